@@ -1,0 +1,33 @@
+//! Reads a file, or standard input for `-`, as text.
+
+use hoplab::formats::limits;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+pub fn read(path: &Path) -> Result<String, String> {
+    decode(path).map_err(|cause| format!("{}: {cause}", name(path)))
+}
+
+fn decode(path: &Path) -> Result<String, String> {
+    let source: Box<dyn Read> = match path == "-" {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).map_err(|error| error.to_string())?),
+    };
+    let mut bytes = Vec::new();
+    let mut bounded = source.take(limits::FILE_BYTES as u64 + 1);
+    bounded.read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    limits::check_file_size(bytes.len())?;
+    // A byte-order mark, such as PowerShell writes, overrides UTF-8.
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (text, encoding, true) => {
+            let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+            Err(format!("line {line}: this is not {} text. Save it as UTF-8.", encoding.name()))
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
+
+use super::{Broker, Cause, Deletion, Refusal, What, rules};
+use crate::topology::{Binding, Destination};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+impl Broker {
+    pub(super) fn bind(&mut self, binding: Rc<Binding>) -> Result<(), Refusal> {
+        let binding = stripped(binding);
+        rules::check_binding_ends(&binding)?;
+        let source = self.router.exchange(&binding.source);
+        let source = source.ok_or_else(|| Refusal::missing("exchange", &binding.source))?;
+        let destination = &binding.destination;
+        if !self.router.contains(destination) {
+            return Err(Refusal::missing(destination.type_name(), destination.name()));
+        }
+        rules::check_binding(&binding, &source.kind)?;
+        if self.router.bind(&binding) {
+            self.record(None, What::Bound(binding));
+        }
+        Ok(())
+    }
+
+    pub(super) fn unbind(&mut self, binding: Rc<Binding>) -> Result<(), Refusal> {
+        let binding = stripped(binding);
+        rules::check_binding_ends(&binding)?;
+        if self.router.unbind(&binding) {
+            self.after_unbinding(vec![binding], None);
+        }
+        Ok(())
+    }
+
+    /// Reports bindings that are gone, and deletes upstream the exchanges that they leave unused.
+    pub(super) fn after_unbinding(&mut self, gone: Vec<Rc<Binding>>, cause: Cause) {
+        let mut pending: VecDeque<_> = gone.into_iter().map(|binding| (binding, cause)).collect();
+        while let Some((binding, cause)) = pending.pop_front() {
+            let name = binding.source.clone();
+            let unbound = self.record(cause, What::Unbound(binding));
+            let auto_delete = self.router.exchange(&name).is_some_and(|it| it.auto_delete);
+            if auto_delete && self.router.bindings_from(&name).next().is_none() {
+                let gone = self.router.remove(&Destination::Exchange(name.clone()));
+                let why = Deletion::AutoDelete;
+                let deleted = self.record(unbound, What::ExchangeDeleted { name, why });
+                pending.extend(gone.into_iter().map(|binding| (binding, deleted)));
+            }
+        }
+    }
+}
+
+fn stripped(mut binding: Rc<Binding>) -> Rc<Binding> {
+    let source = rules::stripped(&binding.source);
+    let destination = binding.destination.with_name(rules::stripped(binding.destination.name()));
+    if source != binding.source || destination != binding.destination {
+        let changed = Rc::make_mut(&mut binding);
+        (changed.source, changed.destination) = (source, destination);
+    }
+    binding
+}

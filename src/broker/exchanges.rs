@@ -1,0 +1,60 @@
+//! Declaring and deleting exchanges.
+
+use super::rules::{self, check_same};
+use super::{Broker, Cause, Code, Deletion, Refusal, What};
+use crate::topology::{Destination, Exchange, Name};
+use std::rc::Rc;
+
+impl Broker {
+    pub(super) fn declare_exchange(&mut self, mut exchange: Rc<Exchange>) -> Result<(), Refusal> {
+        let name = rules::stripped(&exchange.name);
+        if name != exchange.name {
+            Rc::make_mut(&mut exchange).name = name.clone();
+        }
+        if let Some(existing) = self.router.exchange(&name) {
+            rules::check_type(&exchange.kind, &self.config)?;
+            rules::check_not_default(&name)?;
+            return check_equivalent(existing, &exchange);
+        }
+        rules::check_exchange(&exchange, &self.config)?;
+        self.router.add_exchange(exchange.clone());
+        self.router
+            .set_alternate(&name, exchange.arguments.text(Exchange::ALTERNATE).map(Name::from));
+        self.record(None, What::ExchangeDeclared(exchange));
+        Ok(())
+    }
+
+    pub(super) fn delete_exchange(&mut self, name: &Name, if_unused: bool) -> Result<(), Refusal> {
+        let name = rules::stripped(name);
+        rules::check_not_default(&name)?;
+        if name.starts_with("amq.") {
+            let advice = format!("“{name}” belongs to the broker. Remove its bindings instead.");
+            return Err(Code::AccessRefused.because(advice));
+        }
+        if if_unused && self.router.bindings_from(&name).next().is_some() {
+            let advice = format!("“{name}” has bindings. Remove them, or leave out if-unused.");
+            return Err(Code::PreconditionFailed.because(advice));
+        }
+        if self.router.exchange(&name).is_some() {
+            self.remove_exchange(name, Deletion::Requested, None);
+        }
+        Ok(())
+    }
+
+    fn remove_exchange(&mut self, name: Name, why: Deletion, cause: Cause) {
+        let unbound = self.router.remove(&Destination::Exchange(name.clone()));
+        let deleted = self.record(cause, What::ExchangeDeleted { name, why });
+        self.after_unbinding(unbound, deleted);
+    }
+}
+
+/// Of the arguments, the broker compares only the one that it knows.
+fn check_equivalent(existing: &Exchange, wanted: &Exchange) -> Result<(), Refusal> {
+    let name = &existing.name;
+    check_same(name, "type", Some(existing.kind.as_str()), Some(wanted.kind.as_str()))?;
+    check_same(name, "durable", Some(existing.durable), Some(wanted.durable))?;
+    check_same(name, "auto-delete", Some(existing.auto_delete), Some(wanted.auto_delete))?;
+    check_same(name, "internal", Some(existing.internal), Some(wanted.internal))?;
+    let [is, asked] = [existing, wanted].map(|it| it.arguments.get(Exchange::ALTERNATE));
+    check_same(name, Exchange::ALTERNATE, is, asked)
+}

@@ -1,0 +1,48 @@
+//! The broker's "no", with its code and a sentence that says what to change.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    AccessRefused = 403,
+    NotFound = 404,
+    PreconditionFailed = 406,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Code::AccessRefused => "ACCESS_REFUSED",
+            Code::NotFound => "NOT_FOUND",
+            Code::PreconditionFailed => "PRECONDITION_FAILED",
+        }
+    }
+
+    pub(super) fn because(self, advice: impl Into<String>) -> Refusal {
+        Refusal { code: self, advice: advice.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub code: Code,
+    pub advice: String,
+}
+
+impl Refusal {
+    pub(super) fn missing(kind: &str, name: &str) -> Refusal {
+        Code::NotFound.because(format!("There is no {kind} “{name}”. Declare it first."))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ({} {})", self.advice, self.code as u16, self.code.name())
+    }
+}
+
+impl From<Refusal> for String {
+    fn from(refusal: Refusal) -> String {
+        refusal.to_string()
+    }
+}

@@ -1,0 +1,141 @@
+//! What the broker refuses whatever its state, so that an editor can ask before it tries.
+
+use super::{Code, Config, Refusal};
+use crate::routing::headers::{Mode, X_MATCH};
+use crate::topology::{
+    Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Message, Name, Queue, Table,
+    Value,
+};
+
+/// Ten years, the longest that the broker will wait for anything.
+pub const MAX_TTL: i64 = 315_360_000_000;
+
+/// Declaring, binding and deleting remove line breaks from names. Publishing does not.
+pub fn stripped(name: &Name) -> Name {
+    if name.contains(['\r', '\n']) { name.replace(['\r', '\n'], "").into() } else { name.clone() }
+}
+
+pub fn check_length(what: &str, text: &str) -> Result<(), Refusal> {
+    if text.len() <= MAX_NAME_BYTES {
+        return Ok(());
+    }
+    let length = text.len();
+    Err(Code::PreconditionFailed.because(format!(
+        "This {what} is {length} bytes long, and AMQP allows {MAX_NAME_BYTES}. Shorten it."
+    )))
+}
+
+fn check_names_in(table: &Table, what: &str) -> Result<(), Refusal> {
+    table.iter().try_for_each(|(name, _)| check_length(what, name))
+}
+
+pub fn check_unreserved(name: &str) -> Result<(), Refusal> {
+    check_length("name", name)?;
+    if name.starts_with("amq.") {
+        let advice = "Names that start with “amq.” belong to the broker. Choose another.";
+        return Err(Code::AccessRefused.because(advice));
+    }
+    Ok(())
+}
+
+pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
+    if exchange.is_empty() {
+        return Err(Code::AccessRefused.because(
+            "The default exchange cannot be declared, deleted or bound: it already reaches every \
+             queue by name. Use an exchange of your own.",
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
+    match kind {
+        ExchangeType::Other(name) if !(config.plugin_exchanges && name.starts_with("x-")) => {
+            Err(Code::PreconditionFailed.because(format!(
+                "“{name}” is no exchange type. Use direct, fanout, topic or headers."
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusal> {
+    check_type(&exchange.kind, config)?;
+    check_not_default(&exchange.name)?;
+    check_unreserved(&exchange.name)?;
+    check_names_in(&exchange.arguments, "argument name")?;
+    match exchange.arguments.get(Exchange::ALTERNATE) {
+        None | Some(Value::Text(_)) => Ok(()),
+        Some(other) => Err(Code::PreconditionFailed
+            .because(format!("alternate-exchange is {other}. Make it an exchange's name."))),
+    }
+}
+
+pub fn check_queue(queue: &Queue) -> Result<(), Refusal> {
+    check_unreserved(&queue.name)?;
+    check_names_in(&queue.arguments, "argument name")
+}
+
+pub(super) fn check_binding_ends(binding: &Binding) -> Result<(), Refusal> {
+    if let Destination::Exchange(name) = &binding.destination {
+        check_not_default(name)?;
+    }
+    check_not_default(&binding.source)
+}
+
+/// `kind` is the type of the binding's source.
+pub fn check_binding(binding: &Binding, kind: &ExchangeType) -> Result<(), Refusal> {
+    check_binding_ends(binding)?;
+    check_length("binding key", &binding.key)?;
+    check_names_in(&binding.arguments, "argument name")?;
+    match binding.arguments.get(X_MATCH) {
+        Some(value) if *kind == ExchangeType::Headers && Mode::of(&binding.arguments).is_none() => {
+            Err(Code::PreconditionFailed.because(format!(
+                "x-match is {value}. Make it all, any, all-with-x or any-with-x."
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The message's own time to live, if it has one.
+pub fn expiration(message: &Message) -> Result<Option<u64>, Refusal> {
+    let Some(text) = &message.expiration else { return Ok(None) };
+    match text.parse::<i64>() {
+        Ok(millis @ 0..=MAX_TTL) => Ok(Some(millis.unsigned_abs())),
+        _ => Err(Code::PreconditionFailed.because(format!(
+            "The expiration is “{text}”. Make it a whole number of milliseconds, up to ten years."
+        ))),
+    }
+}
+
+pub fn check_message(message: &Message) -> Result<(), Refusal> {
+    check_length("routing key", &message.routing_key)?;
+    check_names_in(&message.headers, "header name")?;
+    expiration(message)?;
+    for header in Message::KEY_HEADERS {
+        if let Some(value) = message.headers.get(header).filter(|it| !matches!(it, Value::List(_)))
+        {
+            return Err(Code::PreconditionFailed.because(format!(
+                "The {header} header is {value}. Make it a list of keys, such as [\"a\", \"b\"]."
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Declaring something again must describe it as it is.
+pub(super) fn check_same<T: PartialEq + ToString>(
+    name: &str,
+    field: &str,
+    existing: Option<T>,
+    wanted: Option<T>,
+) -> Result<(), Refusal> {
+    if existing == wanted {
+        return Ok(());
+    }
+    let [is, asked] = [existing, wanted].map(|it| it.map_or("unset".into(), |it| it.to_string()));
+    Err(Code::PreconditionFailed.because(format!(
+        "“{name}” exists with {field} {is}, not {asked}. Declare it as it is, or delete it first."
+    )))
+}

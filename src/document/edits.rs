@@ -1,0 +1,138 @@
+//! Changes that touch several parts of a vhost and keep them consistent.
+
+use super::Vhost;
+use crate::topology::{Binding, EdgeId, Exchange, Kind, Link, Map, Name, NodeId, Set};
+use kurbo::Vec2;
+use std::rc::Rc;
+
+/// New names for nodes.
+type Renames = Map<NodeId, Name>;
+
+impl Vhost {
+    /// `stem`, or else `stem-2`, `stem-3`… whichever no node of this kind has.
+    pub fn unused_name(&self, kind: Kind, stem: &str) -> Name {
+        let nodes = self.nodes().chain(self.places.keys().cloned());
+        unused(stem, &nodes.filter(|node| node.kind == kind).map(|node| node.name).collect())
+    }
+
+    /// Renames a node, and every reference to it.
+    pub fn rename(&mut self, node: &NodeId, name: &Name) {
+        self.rename_all(&Renames::from_iter([(node.clone(), name.clone())]));
+        self.bindings.remove_duplicates();
+    }
+
+    fn rename_all(&mut self, renames: &Renames) {
+        let new = |kind: Kind, name: &Name| renames.get(&kind.named(name)).cloned();
+        let rename = |kind: Kind, name: &mut Name| *name = new(kind, name).unwrap_or(name.clone());
+        let alternate = |exchange: &Exchange| {
+            new(Kind::Exchange, &exchange.arguments.text(Exchange::ALTERNATE)?.into())
+        };
+        self.exchanges.update_where(
+            |it| new(Kind::Exchange, &it.name).or(alternate(it)).is_some(),
+            |it| {
+                rename(Kind::Exchange, &mut it.name);
+                if let Some(name) = alternate(it) {
+                    it.arguments.insert(Exchange::ALTERNATE, &*name);
+                }
+            },
+        );
+        self.queues.update_where(
+            |it| new(Kind::Queue, &it.name).is_some(),
+            |it| rename(Kind::Queue, &mut it.name),
+        );
+        let destination = |it: &Binding| renames.get(&NodeId::from(&it.destination)).cloned();
+        self.bindings.update_where(
+            |it| new(Kind::Exchange, &it.source).or(destination(it)).is_some(),
+            |it| {
+                rename(Kind::Exchange, &mut it.source);
+                if let Some(name) = destination(it) {
+                    it.destination = it.destination.with_name(name);
+                }
+            },
+        );
+        // The default exchange finds a queue by name, so such a key is a reference too.
+        let queue_named_by =
+            |exchange: &Name, key: &Name| new(Kind::Queue, key).filter(|_| exchange.is_empty());
+        self.messages.update_where(
+            |it| {
+                new(Kind::Exchange, &it.exchange)
+                    .or(queue_named_by(&it.exchange, &it.routing_key))
+                    .is_some()
+            },
+            |it| {
+                it.routing_key =
+                    queue_named_by(&it.exchange, &it.routing_key).unwrap_or(it.routing_key.clone());
+                rename(Kind::Exchange, &mut it.exchange);
+            },
+        );
+        let places = self.places.iter().map(|(node, centre)| {
+            (node.kind.named(renames.get(node).unwrap_or(&node.name)), *centre)
+        });
+        self.places = Rc::new(places.collect());
+    }
+
+    /// Removes nodes, and whatever leads to or from them.
+    pub fn remove_nodes(&mut self, nodes: &Set<NodeId>) {
+        let gone = |kind: Kind, name: &str| nodes.contains(&NodeId::new(kind, name));
+        self.exchanges.remove_where(|it| gone(Kind::Exchange, &it.name));
+        self.queues.remove_where(|it| gone(Kind::Queue, &it.name));
+        self.messages.remove_where(|it| gone(Kind::Exchange, &it.exchange));
+        self.remove_edges(|edge| nodes.contains(&edge.from) || nodes.contains(&edge.to));
+        Rc::make_mut(&mut self.places).retain(|node, _| !nodes.contains(node));
+    }
+
+    pub fn remove_edges(&mut self, is_unwanted: impl Fn(&EdgeId) -> bool) {
+        self.bindings.remove_where(|binding| is_unwanted(&binding.into()));
+        self.exchanges.update_where(
+            |it| {
+                it.arguments.text(Exchange::ALTERNATE).is_some_and(|name| {
+                    let to = NodeId::new(Kind::Exchange, name);
+                    is_unwanted(&Link::Alternate.between(Kind::Exchange.named(&it.name), to))
+                })
+            },
+            |it| drop(it.arguments.remove(Exchange::ALTERNATE)),
+        );
+    }
+
+    /// Copies nodes with their bindings, and returns the copies. What joined two originals joins
+    /// their copies; what joined an original to another node joins its copy to that node.
+    pub fn duplicate(&mut self, nodes: &Set<NodeId>, offset: Vec2) -> Vec<NodeId> {
+        let mut taken: Set<Name> =
+            self.nodes().chain(self.places.keys().cloned()).map(|it| it.name).collect();
+        let mut renames = Renames::default();
+        for node in self.nodes().filter(|node| nodes.contains(node) && !node.is_predeclared()) {
+            let name = unused(&node.name, &taken);
+            taken.insert(name.clone());
+            renames.insert(node, name);
+        }
+        let copied = |kind: Kind, name: &Name| renames.contains_key(&kind.named(name));
+        let mut copies = self.clone();
+        copies.exchanges.remove_where(|it| !copied(Kind::Exchange, &it.name));
+        copies.queues.remove_where(|it| !copied(Kind::Queue, &it.name));
+        copies.bindings.remove_where(|it| {
+            !copied(Kind::Exchange, &it.source)
+                && !renames.contains_key(&NodeId::from(&it.destination))
+        });
+        Rc::make_mut(&mut copies.places).retain(|node, _| renames.contains_key(node));
+        copies.rename_all(&renames);
+
+        copies.exchanges.iter().for_each(|it| self.exchanges.push(it.clone()));
+        copies.queues.iter().for_each(|it| self.queues.push(it.clone()));
+        copies.bindings.iter().for_each(|it| self.bindings.push(it.clone()));
+        copies.places.iter().for_each(|(node, centre)| self.place(node.clone(), *centre + offset));
+        copies.nodes().collect()
+    }
+}
+
+fn unused(wanted: &str, taken: &Set<Name>) -> Name {
+    /// Leaves room for a number within AMQP's limit.
+    const MAX_STEM_BYTES: usize = 240;
+    if !taken.contains(wanted) {
+        return wanted.into();
+    }
+    let numbered = wanted.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = numbered.map_or(wanted, |(stem, _)| stem);
+    let stem = &stem[..stem.floor_char_boundary(MAX_STEM_BYTES)];
+    let mut candidates = (2..).map(|number| Name::from(format!("{stem}-{number}")));
+    candidates.find(|name| !taken.contains(name)).unwrap_or_default()
+}

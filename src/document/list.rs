@@ -1,0 +1,79 @@
+use crate::topology::Set;
+use std::hash::Hash;
+use std::rc::Rc;
+
+/// A list that is copied only when it changes, and then shares its items with the old one.
+#[derive(Debug, PartialEq, Eq)]
+pub struct List<T>(Rc<Vec<Rc<T>>>);
+
+/// How one list differs from an earlier one. A changed item is in both halves.
+pub struct Changes<T> {
+    pub removed: Vec<Rc<T>>,
+    pub added: Vec<Rc<T>>,
+}
+
+impl<T> List<T> {
+    pub fn push(&mut self, item: impl Into<Rc<T>>) {
+        Rc::make_mut(&mut self.0).push(item.into());
+    }
+
+    pub fn remove_where(&mut self, is_unwanted: impl Fn(&T) -> bool) {
+        if self.iter().any(|item| is_unwanted(item)) {
+            Rc::make_mut(&mut self.0).retain(|item| !is_unwanted(item));
+        }
+    }
+}
+
+impl<T: Clone> List<T> {
+    pub fn update_where(&mut self, is_meant: impl Fn(&T) -> bool, mut change: impl FnMut(&mut T)) {
+        for position in 0..self.len() {
+            if is_meant(&self[position]) {
+                change(Rc::make_mut(&mut Rc::make_mut(&mut self.0)[position]));
+            }
+        }
+    }
+}
+
+impl<T: Eq + Hash> List<T> {
+    /// Only the stretch between the first and the last difference is hashed.
+    pub fn changes_since(&self, old: &List<T>) -> Changes<T> {
+        let same = |(a, b): &(&Rc<T>, &Rc<T>)| Rc::ptr_eq(a, b);
+        let start = self.iter().zip(old.iter()).take_while(same).count();
+        let (new, old) = (&self[start..], &old[start..]);
+        let end = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
+        let (new, old) = (&new[..new.len() - end], &old[..old.len() - end]);
+        let only_in = |these: &[Rc<T>], those: &[Rc<T>]| {
+            let those: Set<Rc<T>> = those.iter().cloned().collect();
+            these.iter().filter(|item| !those.contains(*item)).cloned().collect()
+        };
+        Changes { removed: only_in(old, new), added: only_in(new, old) }
+    }
+
+    /// Keeps the first of each group of equal items.
+    pub fn remove_duplicates(&mut self) {
+        let distinct: Set<Rc<T>> = self.iter().cloned().collect();
+        if distinct.len() < self.len() {
+            self.0 = Rc::new(distinct.into_iter().collect());
+        }
+    }
+}
+
+impl<T> Clone for List<T> {
+    fn clone(&self) -> Self {
+        List(self.0.clone())
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        List(Rc::default())
+    }
+}
+
+impl<T> std::ops::Deref for List<T> {
+    type Target = [Rc<T>];
+
+    fn deref(&self) -> &[Rc<T>] {
+        &self.0
+    }
+}

@@ -1,0 +1,56 @@
+use super::List;
+use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, NodeId, Queue};
+use kurbo::Point;
+use std::rc::Rc;
+
+/// One virtual host's part of a document: a diagram of its own.
+///
+/// Things refer to each other by name, as on a broker, and so may refer to what is not there.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vhost {
+    pub name: Name,
+    pub exchanges: List<Exchange>,
+    pub queues: List<Queue>,
+    pub bindings: List<Binding>,
+    /// Messages that the author offers to the reader.
+    pub messages: List<Message>,
+    /// The centre of each node.
+    pub places: Rc<Map<NodeId, Point>>,
+}
+
+impl Vhost {
+    pub const DEFAULT: &str = "/";
+
+    pub fn new(name: &str) -> Vhost {
+        Vhost { name: name.into(), ..Vhost::default() }
+    }
+
+    pub fn exchange(&self, name: &str) -> Option<&Rc<Exchange>> {
+        self.exchanges.iter().find(|exchange| *exchange.name == *name)
+    }
+
+    /// Also finds the exchanges that every broker has.
+    pub fn any_exchange(&self, name: &str) -> Option<Rc<Exchange>> {
+        let predeclared = Exchange::predeclared().find(|exchange| *exchange.name == *name);
+        predeclared.map(Rc::new).or_else(|| self.exchange(name).cloned())
+    }
+
+    pub fn queue(&self, name: &str) -> Option<&Rc<Queue>> {
+        self.queues.iter().find(|queue| *queue.name == *name)
+    }
+
+    /// Every node that the document declares.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let exchanges = self.exchanges.iter().map(|it| Kind::Exchange.named(&it.name));
+        exchanges.chain(self.queues.iter().map(|it| Kind::Queue.named(&it.name)))
+    }
+
+    pub fn declares(&self, node: &NodeId) -> bool {
+        self.nodes().any(|other| other == *node)
+    }
+
+    pub fn place(&mut self, node: NodeId, centre: Point) {
+        // Adding zero turns -0 into 0, which is how it is saved.
+        Rc::make_mut(&mut self.places).insert(node, centre.round() + kurbo::Vec2::ZERO);
+    }
+}

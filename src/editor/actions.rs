@@ -1,0 +1,156 @@
+//! One table behind buttons, menus, keys and the help sheet.
+
+use super::{Editor, Item, Popup, Request, Tab};
+use crate::playback::SPEEDS;
+use crate::topology::Kind;
+
+pub struct Action {
+    pub label: &'static str,
+    /// `Mod` is Ctrl or ⌘. The first is the one that help shows.
+    pub keys: &'static [&'static str],
+    /// Its keys mean something else, or nothing, away from the canvas.
+    pub(super) needs_canvas: bool,
+    is_enabled: fn(&Editor) -> bool,
+    run: fn(&mut Editor),
+}
+
+const fn action(
+    label: &'static str,
+    keys: &'static [&'static str],
+    run: fn(&mut Editor),
+) -> Action {
+    Action { label, keys, needs_canvas: false, is_enabled: |_| true, run }
+}
+
+impl Action {
+    const fn when(self, is_enabled: fn(&Editor) -> bool) -> Action {
+        Action { is_enabled, ..self }
+    }
+
+    const fn on_canvas(self) -> Action {
+        Action { needs_canvas: true, ..self }
+    }
+}
+
+fn has_nodes(editor: &Editor) -> bool {
+    !editor.scene.nodes.is_empty()
+}
+
+pub const NEW: Action = action("New", &[], Editor::open_blank);
+pub const EXAMPLE: Action = action("Open the example", &[], |it| {
+    it.open(Editor::example());
+    it.demonstrate();
+});
+pub const OPEN: Action =
+    action("Open a file…", &["Mod+o"], |it| it.requests.push(Request::PickFile));
+pub const DOWNLOAD: Action = action("Save as a file", &["Mod+s"], Editor::download);
+pub const UNDO: Action = action("Undo", &["Mod+z"], Editor::undo).when(|it| it.history.can_undo());
+pub const REDO: Action =
+    action("Redo", &["Mod+Shift+z", "Mod+y"], Editor::redo).when(|it| it.history.can_redo());
+
+pub const ADD_EXCHANGE: Action =
+    action("Add an exchange", &["e"], |it| it.add(Kind::Exchange, None));
+pub const ADD_QUEUE: Action = action("Add a queue", &["q"], |it| it.add(Kind::Queue, None));
+pub const CONNECT: Action = action("Bind from the selected node", &["b"], Editor::start_wire)
+    .when(|it| it.selected_node().is_some());
+pub const RENAME: Action = action("Edit the name or key", &["Enter", "F2"], |it| {
+    it.selected().cloned().into_iter().for_each(|item| it.edit_in_place(item, false));
+})
+.when(|it| it.selected().is_some())
+.on_canvas();
+pub const INSPECT: Action = action("Go to the inspector", &["i"], Editor::inspect);
+pub const SELECT_ALL: Action = action("Select all", &["Mod+a"], |it| {
+    it.select(it.scene.nodes.keys().cloned().map(Item::Node).collect::<Vec<_>>());
+})
+.on_canvas();
+pub const SELECT_MANY: Action = action("Select several", &[], |it| it.selects_many ^= true);
+pub const DUPLICATE: Action = action("Duplicate", &["Mod+d"], Editor::duplicate_selection)
+    .when(|it| it.selected_nodes().iter().any(|id| it.scene.nodes[id].declared));
+pub const DELETE: Action = action("Delete", &["Delete", "Backspace"], Editor::delete_selection)
+    .when(|it| !it.selection.is_empty())
+    .on_canvas();
+
+pub const ARRANGE: Action = action("Arrange", &["a"], Editor::arrange).when(has_nodes);
+pub const FIT: Action = action("Fit", &["f"], Editor::fit);
+pub const ZOOM_IN: Action = action("Zoom in", &["+", "="], |it| it.viewport.zoom_by(1.25));
+pub const ZOOM_OUT: Action = action("Zoom out", &["-"], |it| it.viewport.zoom_by(0.8));
+pub const CANVAS: Action =
+    action("Go to the canvas", &["g"], |it| it.requests.push(Request::FocusCanvas));
+
+pub const WRITE: Action = action("Go to the routing key", &["k"], Editor::write_message);
+pub const PUBLISH: Action = action("Publish", &["Mod+Enter"], Editor::publish_draft);
+pub const LOG: Action = action("Show the log", &["l"], |it| it.show_tab(Tab::Log));
+pub const PAUSE: Action = action("Pause or play", &["Space"], |it| {
+    let paused = !it.playback.clock.is_paused();
+    it.playback.clock.set_paused(paused);
+    it.announce(if paused { "Paused." } else { "Playing." });
+})
+.on_canvas();
+pub const STEP: Action = action("Step", &["."], |it| it.playback.step());
+pub const SLOWER: Action = action("Slower", &["["], |it| change_speed(it, -1));
+pub const FASTER: Action = action("Faster", &["]"], |it| change_speed(it, 1));
+pub const RESET: Action = action("Reset", &[], |it| {
+    it.reset();
+    it.announce("The broker was reset, and its queues are empty.");
+});
+pub const HELP: Action = action("Help and keys", &["?"], |it| it.popup = Some(Popup::Help));
+
+/// Those that have keys, in the order of the help sheet.
+pub const ACTIONS: &[Action] = &[
+    ADD_EXCHANGE,
+    ADD_QUEUE,
+    CONNECT,
+    RENAME,
+    SELECT_ALL,
+    DUPLICATE,
+    DELETE,
+    UNDO,
+    REDO,
+    WRITE,
+    PUBLISH,
+    PAUSE,
+    STEP,
+    SLOWER,
+    FASTER,
+    ARRANGE,
+    FIT,
+    ZOOM_IN,
+    ZOOM_OUT,
+    CANVAS,
+    INSPECT,
+    LOG,
+    OPEN,
+    DOWNLOAD,
+    HELP,
+];
+
+/// The keys that are not actions, for the help sheet.
+pub const MOVEMENT_KEYS: [(&str, &str); 4] = [
+    ("Select the next node or binding", "Arrows"),
+    ("Add the next node to the selection", "Alt+Arrows"),
+    ("Move the selection; with none, pan", "Shift+Arrows"),
+    ("Cancel, or clear the selection", "Escape"),
+];
+
+fn change_speed(editor: &mut Editor, by: isize) {
+    let clock = &mut editor.playback.clock;
+    let position = SPEEDS.iter().position(|speed| *speed == clock.speed).unwrap_or_default();
+    let speed = SPEEDS[position.saturating_add_signed(by).min(SPEEDS.len() - 1)];
+    clock.speed = speed;
+    editor.announce(format!("Speed {speed}×."));
+}
+
+impl Editor {
+    pub fn can(&self, action: &Action) -> bool {
+        (action.is_enabled)(self)
+    }
+
+    pub fn run(&mut self, action: &Action) {
+        if self.can(action) {
+            self.abandon_gesture();
+            self.popup = None;
+            (action.run)(self);
+            self.catch_up();
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Everything that the user can do and see, as plain data and methods. The views only draw it.
+
+pub mod actions;
+mod composer;
+mod connecting;
+mod documents;
+mod editing;
+pub mod form;
+mod inline;
+mod inspector;
+mod keyboard;
+mod pointer;
+pub mod scene;
+mod selection;
+mod spotlight;
+mod viewport;
+
+pub use composer::Composer;
+pub use inline::Inline;
+pub use pointer::{Gesture, Pointer, Wire};
+pub use selection::Item;
+pub use spotlight::{Light, Spotlight};
+pub use viewport::Viewport;
+
+use crate::document::{Document, History, Version, Vhost};
+use crate::playback::{Clock, Playback, Receipt, Tone};
+use crate::topology::{Map, NodeId, Set};
+use kurbo::Point;
+use scene::Scene;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Inspect,
+    Log,
+}
+
+impl Tab {
+    pub const ALL: [Tab; 2] = [Tab::Inspect, Tab::Log];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Tab::Inspect => "Inspect",
+            Tab::Log => "Log",
+        }
+    }
+}
+
+/// At most one of these is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Popup {
+    File,
+    Again,
+    Message,
+    Help,
+}
+
+/// What only the browser can do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    FocusCanvas,
+    FocusRoutingKey,
+    FocusPanel,
+    PickFile,
+    Download { name: String, text: String },
+}
+
+/// Something said to the user. Its number tells a repeat from the first time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub number: u64,
+    pub tone: Tone,
+    pub text: String,
+}
+
+pub struct Editor {
+    history: History,
+    pub playback: Playback,
+    scene: Scene,
+    /// Where the nodes are that the document does not place.
+    loose: Map<NodeId, Point>,
+    selection: Set<Item>,
+    gesture: Gesture,
+    last_tap: Option<pointer::Tap>,
+    inline: Option<Inline>,
+    rejected: Option<form::Rejected>,
+    composer: Composer,
+    spotlight: Option<Spotlight>,
+    said: u64,
+    landed: Vec<Receipt>,
+    requests: Vec<Request>,
+    pub viewport: Viewport,
+    /// Taps add to the selection and drags draw a box, for those with no Shift key.
+    pub selects_many: bool,
+    pub tab: Tab,
+    /// On a narrow screen the panel is folded away until it is asked for.
+    pub panel_open: bool,
+    pub popup: Option<Popup>,
+    /// Shown over the canvas.
+    pub notice: Option<Notice>,
+    /// Read out by screen readers.
+    pub announcement: Option<Notice>,
+}
+
+impl Editor {
+    pub fn new(document: Document) -> Editor {
+        let mut history = History::default();
+        history.present = Version { document: Rc::new(document), shown: 0 };
+        let mut editor = Editor {
+            playback: Playback::new(history.present.vhost().clone(), Clock::default()),
+            history,
+            scene: Scene::default(),
+            loose: Map::default(),
+            selection: Set::default(),
+            gesture: Gesture::Idle,
+            last_tap: None,
+            inline: None,
+            rejected: None,
+            composer: Composer::default(),
+            spotlight: None,
+            said: 0,
+            landed: Vec::new(),
+            requests: Vec::new(),
+            viewport: Viewport::default(),
+            selects_many: false,
+            tab: Tab::Log,
+            panel_open: false,
+            popup: None,
+            notice: None,
+            announcement: None,
+        };
+        editor.show_afresh();
+        editor
+    }
+
+    pub fn document(&self) -> &Rc<Document> {
+        &self.history.present.document
+    }
+
+    pub fn vhost(&self) -> &Rc<Vhost> {
+        self.history.present.vhost()
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Lets this many milliseconds of real time pass. True if more than dots changed.
+    pub fn tick(&mut self, elapsed: f64) -> bool {
+        let changed = self.playback.tick(elapsed);
+        self.catch_up();
+        changed
+    }
+
+    /// Follows what the playback has shown since it was last asked.
+    fn catch_up(&mut self) {
+        if self.scene.shape != self.playback.shown().shape {
+            self.redraw();
+        }
+        for receipt in self.playback.take_landed() {
+            let (tone, summary) = receipt.summary();
+            if tone == Tone::Good {
+                self.announce(summary)
+            } else {
+                self.notify(tone, summary)
+            }
+            self.landed.push(receipt);
+        }
+    }
+
+    /// The published messages whose dots have landed since this was last called.
+    pub fn take_landed(&mut self) -> Vec<Receipt> {
+        std::mem::take(&mut self.landed)
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// The ready messages of each queue, as shown.
+    pub fn counts(&self) -> impl Iterator<Item = (&str, usize)> {
+        let queues =
+            self.scene.nodes.values().filter(|node| node.is_queue() && node.ghost.is_none());
+        queues.map(|node| (&*node.id.name, self.playback.shown().ready(&node.id.name)))
+    }
+
+    pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
+        self.announce(text);
+        self.notice = self.announcement.clone().map(|said| Notice { tone, ..said });
+    }
+
+    fn announce(&mut self, text: impl Into<String>) {
+        self.said += 1;
+        self.announcement =
+            Some(Notice { number: self.said, tone: Tone::Plain, text: text.into() });
+    }
+
+    /// Tells the user why something they tried did not work.
+    pub fn attempt(&mut self, deed: impl FnOnce(&mut Editor) -> Result<(), String>) {
+        if let Err(cause) = deed(self) {
+            self.notify(Tone::Bad, cause);
+        }
+    }
+
+    pub fn toggle(&mut self, popup: Popup) {
+        self.popup = (self.popup != Some(popup)).then_some(popup);
+    }
+
+    pub fn show_tab(&mut self, tab: Tab) {
+        (self.tab, self.panel_open) = (tab, true);
+    }
+}

@@ -1,0 +1,87 @@
+//! What is on the canvas and where: the document's nodes and edges, and those that it implies.
+
+mod build;
+mod geometry;
+mod placing;
+
+use super::Item;
+use crate::layout::Shape;
+use crate::topology::{Binding, EdgeId, Kind, Map, NodeId};
+use kurbo::{CubicBez, Point, Rect, Size};
+use std::rc::Rc;
+
+pub use build::binding_text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub id: NodeId,
+    pub area: Rect,
+    /// The name, shortened to fit.
+    pub title: String,
+    /// The small print: a type, or limits.
+    pub caption: String,
+    /// Why the broker does not have this node.
+    pub ghost: Option<String>,
+    /// False for what only the broker or a reference puts there.
+    pub declared: bool,
+}
+
+impl Node {
+    pub fn is_queue(&self) -> bool {
+        self.id.kind == Kind::Queue
+    }
+
+    /// Where a connection is dragged from.
+    pub fn handle(&self) -> Point {
+        Point::new(self.area.x1, self.area.center().y)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub item: Item,
+    pub text: String,
+    /// Includes room for a tick or a cross.
+    pub area: Rect,
+}
+
+impl Label {
+    pub const HEIGHT: f64 = 22.0;
+    pub const MARK_WIDTH: f64 = 15.0;
+    const PITCH: f64 = Label::HEIGHT + 3.0;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub id: EdgeId,
+    pub shape: Shape,
+    pub curve: CubicBez,
+    pub bindings: Vec<Rc<Binding>>,
+    /// Stacked on one point of the curve.
+    pub labels: Vec<Label>,
+    /// Covers the curve and its labels.
+    pub bounds: Rect,
+}
+
+impl Edge {
+    /// What a click on the curve selects.
+    pub fn item(&self) -> Item {
+        match &self.bindings[..] {
+            [only] => Item::Binding(only.clone()),
+            _ => Item::Edge(self.id.clone()),
+        }
+    }
+
+    fn label_size(&self) -> Size {
+        let width = self.labels.iter().map(|label| label.area.width()).fold(0.0, f64::max);
+        Size::new(width, self.labels.len() as f64 * Label::PITCH)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub nodes: Map<NodeId, Rc<Node>>,
+    pub edges: Map<EdgeId, Rc<Edge>>,
+    /// The playback's `shape` that this was built for.
+    pub(super) shape: u64,
+}

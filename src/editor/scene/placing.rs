@@ -1,0 +1,154 @@
+//! Gives every node a position.
+
+use super::{Node, Scene, build};
+use crate::editor::Editor;
+use crate::layout::{self, Arc};
+use crate::topology::{Kind, Link, Map, NodeId, Set};
+use kurbo::{Point, Rect, Size, Vec2};
+use std::rc::Rc;
+
+/// From a node to a new neighbour, leaving room for a label between them.
+const NEIGHBOUR_GAP: f64 = 190.0;
+
+impl Node {
+    pub(super) fn move_to(&mut self, centre: Point) {
+        self.area = Rect::from_center_size(centre.round(), self.area.size());
+    }
+}
+
+impl Scene {
+    /// The centre of the nearest free area of this size.
+    pub(in crate::editor) fn room_near(&self, area: Rect) -> Point {
+        self.taken_room().free_spot(area.center(), area.size())
+    }
+
+    /// Where automatic arrangement would put each node.
+    fn arrangement(&self) -> Vec<Point> {
+        let sizes: Vec<Size> = self.nodes.values().map(|node| node.area.size()).collect();
+        let arcs = self.edges.values().filter_map(|edge| {
+            Some(Arc {
+                from: self.nodes.get_index_of(&edge.id.from)?,
+                to: self.nodes.get_index_of(&edge.id.to)?,
+                label: edge.label_size(),
+                beside: edge.id.link == Link::Alternate,
+            })
+        });
+        layout::arrange(&sizes, &arcs.collect::<Vec<_>>())
+    }
+}
+
+impl Editor {
+    pub(super) fn place_nodes(&mut self, scene: &mut Scene) {
+        self.loose.retain(|id, _| scene.nodes.contains_key(id));
+        let mut unplaced = Set::<NodeId>::default();
+        for (id, node) in &mut scene.nodes {
+            match self.vhost().places.get(id).or(self.loose.get(id)) {
+                Some(centre) => Rc::make_mut(node).move_to(*centre),
+                None => drop(unplaced.insert(id.clone())),
+            }
+        }
+        if unplaced.is_empty() {
+            return;
+        }
+        if unplaced.len() == scene.nodes.len() {
+            for (centre, node) in scene.arrangement().into_iter().zip(scene.nodes.values_mut()) {
+                Rc::make_mut(node).move_to(centre);
+            }
+        } else {
+            place_beside_neighbours(scene, unplaced.clone());
+        }
+        self.loose
+            .extend(unplaced.into_iter().map(|id| (id.clone(), scene.nodes[&id].area.center())));
+    }
+
+    /// Writes into the document where its nodes were put, so that they open there again.
+    pub(in crate::editor) fn pin_loose_nodes(&mut self) {
+        let bound = self.scene.edges.values().filter(|edge| !edge.bindings.is_empty());
+        let ends = bound.flat_map(|edge| [edge.id.from.clone(), edge.id.to.clone()]);
+        for id in self.vhost().clone().nodes().chain(ends) {
+            if let Some(centre) = self.loose.swap_remove(&id) {
+                self.history.present.vhost_mut().place(id, centre);
+            }
+        }
+    }
+
+    pub fn arrange(&mut self) {
+        let places: Vec<_> =
+            self.scene.nodes.keys().cloned().zip(self.scene.arrangement()).collect();
+        self.set_places(places);
+        self.fit();
+        self.announce("Arranged from left to right.");
+    }
+
+    pub(in crate::editor) fn set_places(&mut self, places: Vec<(NodeId, Point)>) {
+        self.edit(|vhost| places.into_iter().for_each(|(id, centre)| vhost.place(id, centre)));
+    }
+
+    /// Free room in view for a new node, in the column where its kind belongs.
+    pub(in crate::editor) fn room_for(&self, kind: Kind) -> Point {
+        let across = match kind {
+            Kind::Producer => 0.08,
+            Kind::Exchange => 0.3,
+            Kind::Queue => 0.66,
+            Kind::Consumer | Kind::Stomp => 0.92,
+        };
+        let visible = self.viewport.visible();
+        let width = visible.width().max(900.0);
+        let peer = self
+            .scene
+            .nodes
+            .values()
+            .rfind(|it| it.id.kind == kind && visible.contains(it.area.center()));
+        let column = visible.center() + Vec2::new((across - 0.5) * width, 0.0);
+        self.scene
+            .taken_room()
+            .free_spot(peer.map_or(column, |it| it.area.center()), usual_size(kind))
+    }
+
+    /// Free room to the right of a node, for a new one that it leads to.
+    pub(in crate::editor) fn room_after(&self, id: &NodeId, kind: Kind) -> Point {
+        let size = usual_size(kind);
+        let handle = self.scene.nodes.get(id).map(|node| node.handle()).unwrap_or_default();
+        self.scene.taken_room().free_spot(handle + (NEIGHBOUR_GAP + size.width / 2.0, 0.0), size)
+    }
+}
+
+fn usual_size(kind: Kind) -> Size {
+    build::node(NodeId::new(kind, "new"), String::new()).area.size()
+}
+
+fn place_beside_neighbours(scene: &mut Scene, mut unplaced: Set<NodeId>) {
+    let mut neighbours = Map::<NodeId, Vec<(NodeId, f64)>>::default();
+    for edge in scene.edges.keys() {
+        for (id, other, side) in [(&edge.to, &edge.from, 1.0), (&edge.from, &edge.to, -1.0)] {
+            if unplaced.contains(id) {
+                neighbours.entry(id.clone()).or_default().push((other.clone(), side));
+            }
+        }
+    }
+    let mut taken = layout::Grid::default();
+    let placed =
+        || scene.nodes.values().filter(|node| !unplaced.contains(&node.id)).map(|node| node.area);
+    placed().for_each(|area| taken.insert(area));
+    let bounds = placed().reduce(|all, one| all.union(one)).unwrap_or_default();
+    let mut below = Point::new(bounds.x0, bounds.y1 + 70.0);
+    for id in unplaced.clone() {
+        let size = scene.nodes[&id].area.size();
+        let neighbour =
+            neighbours.get(&id).into_iter().flatten().find(|(other, _)| !unplaced.contains(other));
+        let wanted = match neighbour {
+            Some((other, side)) => {
+                let area = scene.nodes[other].area;
+                area.center() + (side * ((area.width() + size.width) / 2.0 + NEIGHBOUR_GAP), 0.0)
+            }
+            None => {
+                below.y += size.height + 30.0;
+                below + (size.width / 2.0, -size.height - 30.0)
+            }
+        };
+        let node = Rc::make_mut(&mut scene.nodes[&id]);
+        node.move_to(taken.free_spot(wanted, size));
+        taken.insert(node.area);
+        unplaced.swap_remove(&id);
+    }
+}

@@ -1,0 +1,116 @@
+//! What is selected, and how it is put into words.
+
+use super::scene::binding_text;
+use super::{Editor, Tab};
+use crate::topology::{Binding, EdgeId, ExchangeType, Link, NodeId, Set, plural};
+use kurbo::Rect;
+use std::rc::Rc;
+
+/// Something on the canvas that can be selected.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    Node(NodeId),
+    Binding(Rc<Binding>),
+    /// All that joins two nodes in one way.
+    Edge(EdgeId),
+}
+
+impl Editor {
+    pub fn selection(&self) -> &Set<Item> {
+        &self.selection
+    }
+
+    /// The selected item, if there is exactly one.
+    pub fn selected(&self) -> Option<&Item> {
+        self.selection.first().filter(|_| self.selection.len() == 1)
+    }
+
+    pub(super) fn selected_node(&self) -> Option<&NodeId> {
+        if let Some(Item::Node(id)) = self.selected() { Some(id) } else { None }
+    }
+
+    pub(super) fn selected_nodes(&self) -> Set<NodeId> {
+        let node = |item: &Item| if let Item::Node(id) = item { Some(id.clone()) } else { None };
+        self.selection.iter().filter_map(node).collect()
+    }
+
+    pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
+        self.selection =
+            items.into_iter().filter(|item| self.scene.area_of(item).is_some()).collect();
+        self.rejected = None;
+        if !self.selection.is_empty() {
+            self.tab = Tab::Inspect;
+        }
+        match self.selected() {
+            Some(item) => self.announce(self.describe(item)),
+            None if self.selection.is_empty() => {}
+            None => self.announce(format!("{} selected.", plural(self.selection.len(), "item"))),
+        }
+    }
+
+    pub(super) fn toggle_selected(&mut self, item: Item) {
+        let mut items = self.selection.clone();
+        if !items.shift_remove(&item) {
+            items.insert(item);
+        }
+        self.select(items);
+    }
+
+    /// Selects an item and brings it into view.
+    pub fn go_to(&mut self, item: Item) {
+        self.reveal(&item);
+        self.select([item]);
+    }
+
+    pub(super) fn reveal(&mut self, item: &Item) {
+        if let Some(area) = self.scene.area_of(item) {
+            self.viewport.reveal(area);
+        }
+    }
+
+    pub fn fit(&mut self) {
+        self.viewport.fit(self.scene.bounds().unwrap_or(Rect::new(-160.0, -50.0, 160.0, 50.0)));
+        if self.scene.nodes.is_empty() {
+            self.viewport.zoom_by(1.0 / self.viewport.zoom);
+        }
+    }
+
+    pub(super) fn type_of(&self, exchange: &str) -> ExchangeType {
+        self.vhost().any_exchange(exchange).map_or(ExchangeType::Direct, |it| it.kind.clone())
+    }
+
+    /// An item as a screen reader should say it.
+    pub fn describe(&self, item: &Item) -> String {
+        match item {
+            Item::Node(id) => {
+                let mut parts = vec![format!("{} {}", id.kind.noun(), id.title())];
+                if let Some(node) = self.scene.nodes.get(id) {
+                    parts.extend([node.caption.clone()].into_iter().filter(|it| !it.is_empty()));
+                    parts.extend(
+                        node.is_queue()
+                            .then(|| plural(self.playback.shown().ready(&id.name), "message")),
+                    );
+                    parts.extend(node.ghost.clone());
+                }
+                parts.join(", ")
+            }
+            Item::Binding(binding) => {
+                let text = binding_text(binding, &self.type_of(&binding.source));
+                format!("binding from {} to {}, {text}", binding.source, binding.destination.name())
+            }
+            Item::Edge(edge) => {
+                format!("{} from {} to {}", edge.link.noun(), edge.from.title(), edge.to.title())
+            }
+        }
+    }
+}
+
+impl Link {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Link::Binding => "bindings",
+            Link::QueueName => "implicit binding",
+            Link::Alternate => "alternate route",
+        }
+    }
+}

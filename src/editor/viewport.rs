@@ -1,0 +1,111 @@
+//! Which part of the canvas is on screen.
+
+use kurbo::{Insets, Point, Rect, Size, Vec2};
+
+const MIN_ZOOM: f64 = 0.01;
+const MAX_ZOOM: f64 = 3.0;
+/// Fitting a small diagram does not blow it up.
+const MAX_FIT_ZOOM: f64 = 1.1;
+/// Toolbars float over the top and the bottom.
+const MARGINS: Insets = Insets::new(18.0, 66.0, 18.0, 60.0);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Viewport {
+    /// Where the canvas's origin is on screen.
+    pub offset: Vec2,
+    pub zoom: f64,
+    pub size: Size,
+    /// What the view was fitted to, until the user moves it. It stays fitted through a resize.
+    fitted: Option<Rect>,
+}
+
+impl Default for Viewport {
+    fn default() -> Viewport {
+        Viewport { offset: Vec2::ZERO, zoom: 1.0, size: Size::new(1000.0, 640.0), fitted: None }
+    }
+}
+
+impl Viewport {
+    pub fn to_canvas(&self, screen: Point) -> Point {
+        ((screen - self.offset).to_vec2() / self.zoom).to_point()
+    }
+
+    pub fn to_screen(&self, canvas: Point) -> Point {
+        (canvas.to_vec2() * self.zoom + self.offset).to_point()
+    }
+
+    /// The part of the screen that no toolbar covers.
+    fn clear_area(&self) -> Rect {
+        let area = self.size.to_rect() - MARGINS;
+        area.with_size((area.width().max(40.0), area.height().max(40.0)))
+    }
+
+    pub fn visible(&self) -> Rect {
+        let area = self.clear_area();
+        Rect::from_points(
+            self.to_canvas(area.origin()),
+            self.to_canvas(Point::new(area.x1, area.y1)),
+        )
+    }
+
+    /// What is worth drawing. It changes in coarse steps, so that panning seldom changes it.
+    pub fn drawn(&self) -> Rect {
+        const STEP: f64 = 256.0;
+        let corners = [Point::ZERO, self.size.to_vec2().to_point()].map(|it| self.to_canvas(it));
+        Rect::from_points(corners[0], corners[1])
+            .scale_from_origin(1.0 / STEP)
+            .expand()
+            .scale_from_origin(STEP)
+    }
+
+    /// Whether text is large enough to be worth drawing.
+    pub fn shows_detail(&self) -> bool {
+        self.zoom >= 0.22
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        if size.min_side() > 0.0 {
+            self.size = size;
+            if let Some(area) = self.fitted {
+                self.fit(area);
+            }
+        }
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        self.offset += by;
+        self.fitted = None;
+    }
+
+    /// Zooms, keeping what is under this point of the screen in place.
+    pub fn zoom_at(&mut self, screen: Point, factor: f64) {
+        let anchor = self.to_canvas(screen);
+        self.zoom = (self.zoom * factor).clamp(MIN_ZOOM, MAX_ZOOM);
+        self.pan(screen - self.to_screen(anchor));
+    }
+
+    pub fn zoom_by(&mut self, factor: f64) {
+        self.zoom_at(self.clear_area().center(), factor);
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        let room = self.clear_area();
+        let zoom = (room.width() / area.width()).min(room.height() / area.height());
+        self.zoom = zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM);
+        self.offset = room.center().to_vec2() - area.center().to_vec2() * self.zoom;
+        self.fitted = Some(area);
+    }
+
+    /// Pans just far enough to bring an area into view.
+    pub fn reveal(&mut self, area: Rect) {
+        let visible = self.visible();
+        let shift = |low: f64, high: f64| if low > 0.0 { low } else { high.min(0.0) };
+        let by = Vec2::new(
+            shift(visible.x0 - area.x0, visible.x1 - area.x1),
+            shift(visible.y0 - area.y0, visible.y1 - area.y1),
+        );
+        if by.hypot() > 0.5 {
+            self.pan(by * self.zoom);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+/// The version of what is under the `hoplab` key.
+const FORMAT: i64 = 1;

@@ -1,0 +1,46 @@
+use super::FORMAT;
+use crate::document::{Document, List, Vhost};
+use crate::formats::fields::{Object, list};
+use crate::topology::Value;
+
+pub fn write(document: &Document) -> Value {
+    let positions = document.vhosts.iter().flat_map(|vhost| {
+        vhost.places.iter().map(|(node, centre)| {
+            in_vhost(vhost)
+                .with("kind", node.kind.as_str())
+                .with("name", &*node.name)
+                .with("x", centre.x as i64)
+                .with("y", centre.y as i64)
+        })
+    });
+    let own = Object::default()
+        .with("format", FORMAT)
+        .with("title", &*document.title)
+        .with("positions", list(positions))
+        .with_any("messages", section(document, |vhost| &vhost.messages, Object::message));
+    let vhosts = document.vhosts.iter().map(|vhost| Object::default().with("name", &*vhost.name));
+    Object::default()
+        .with("vhosts", list(vhosts))
+        .with("exchanges", section(document, |vhost| &vhost.exchanges, Object::exchange))
+        .with("queues", section(document, |vhost| &vhost.queues, Object::queue))
+        .with("bindings", section(document, |vhost| &vhost.bindings, Object::binding))
+        .with("hoplab", own)
+        .into()
+}
+
+fn in_vhost(vhost: &Vhost) -> Object {
+    Object::default().with("vhost", &*vhost.name)
+}
+
+fn section<T>(
+    document: &Document,
+    of: fn(&Vhost) -> &List<T>,
+    fill: fn(Object, &T) -> Object,
+) -> Value {
+    list(
+        document
+            .vhosts
+            .iter()
+            .flat_map(|vhost| of(vhost).iter().map(move |it| fill(in_vhost(vhost), it))),
+    )
+}

@@ -1,0 +1,103 @@
+//! The JSON shapes of exchanges, queues, bindings and messages, which scripts, definitions and the
+//! JavaScript API share.
+
+use super::fields::{Fields, Object};
+use crate::topology::{Binding, Destination, Exchange, Message, Queue, Value};
+
+impl Fields {
+    pub fn exchange(&mut self) -> Result<Exchange, String> {
+        Ok(Exchange {
+            name: self.name("name")?,
+            kind: (*self.name_or("type", "direct")?).into(),
+            durable: self.flag_or("durable", true)?,
+            auto_delete: self.flag("auto_delete")?,
+            internal: self.flag("internal")?,
+            arguments: self.table("arguments")?,
+        })
+    }
+
+    pub fn queue(&mut self) -> Result<Queue, String> {
+        Ok(Queue {
+            name: self.name("name")?,
+            durable: self.flag_or("durable", true)?,
+            auto_delete: self.flag("auto_delete")?,
+            exclusive: self.flag("exclusive")?,
+            arguments: self.table("arguments")?,
+        })
+    }
+
+    pub fn binding(&mut self) -> Result<Binding, String> {
+        Ok(Binding {
+            source: self.name("source")?,
+            destination: self.destination()?,
+            key: self.name_or("routing_key", "")?,
+            arguments: self.table("arguments")?,
+        })
+    }
+
+    pub fn destination(&mut self) -> Result<Destination, String> {
+        let name = self.name("destination")?;
+        match self.name_or("destination_type", "queue")?.trim().to_ascii_lowercase().as_str() {
+            "queue" => Ok(Destination::Queue(name)),
+            "exchange" => Ok(Destination::Exchange(name)),
+            other => Err(format!("“destination_type” must be queue or exchange, not “{other}”")),
+        }
+    }
+
+    pub fn message(&mut self) -> Result<Message, String> {
+        let text =
+            |value: Value| if let Value::Text(text) = value { text } else { value.to_string() };
+        Ok(Message {
+            exchange: self.name_or("exchange", "")?,
+            routing_key: self.name_or("routing_key", "")?,
+            headers: self.table("headers")?,
+            body: self.take("body").map(text).unwrap_or_default(),
+            mandatory: self.flag("mandatory")?,
+            persistent: self.flag("persistent")?,
+            priority: self.integer("priority")?,
+            expiration: self.take("expiration").map(text),
+        })
+    }
+}
+
+impl Object {
+    pub fn exchange(self, exchange: &Exchange) -> Object {
+        self.with("name", &*exchange.name)
+            .with("type", exchange.kind.as_str())
+            .with("durable", exchange.durable)
+            .with("auto_delete", exchange.auto_delete)
+            .with("internal", exchange.internal)
+            .with("arguments", &exchange.arguments)
+    }
+
+    pub fn queue(self, queue: &Queue) -> Object {
+        self.with("name", &*queue.name)
+            .with("durable", queue.durable)
+            .with("auto_delete", queue.auto_delete)
+            .with_any("exclusive", queue.exclusive)
+            .with("arguments", &queue.arguments)
+    }
+
+    pub fn binding(self, binding: &Binding) -> Object {
+        self.with("source", &*binding.source)
+            .destination(&binding.destination)
+            .with("routing_key", &*binding.key)
+            .with("arguments", &binding.arguments)
+    }
+
+    pub fn destination(self, destination: &Destination) -> Object {
+        self.with("destination", &**destination.name())
+            .with("destination_type", destination.type_name())
+    }
+
+    pub fn message(self, message: &Message) -> Object {
+        self.with("exchange", &*message.exchange)
+            .with("routing_key", &*message.routing_key)
+            .with_any("headers", &message.headers)
+            .with_any("body", &*message.body)
+            .with_any("mandatory", message.mandatory)
+            .with_any("persistent", message.persistent)
+            .with_some("priority", message.priority.map(i64::from))
+            .with_some("expiration", message.expiration.as_deref())
+    }
+}

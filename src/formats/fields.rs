@@ -1,0 +1,146 @@
+//! Takes typed fields out of a JSON object, with errors that name the field.
+
+use crate::topology::{Name, Table, Value};
+
+pub struct Fields(Table);
+
+impl Fields {
+    pub fn of(value: Value) -> Result<Fields, String> {
+        match value {
+            Value::Nested(fields) => Ok(Fields(Table::from_fields(fields))),
+            other => Err(format!("expected an object, found {}", brief(&other))),
+        }
+    }
+
+    /// A null counts as absent.
+    pub fn take(&mut self, field: &str) -> Option<Value> {
+        self.0.remove(field).filter(|value| *value != Value::Null)
+    }
+
+    fn typed<T>(
+        &mut self,
+        field: &str,
+        expected: &str,
+        convert: impl FnOnce(Value) -> Result<T, Value>,
+    ) -> Result<Option<T>, String> {
+        let wrong = |value| format!("“{field}” must be {expected}, not {}", brief(&value));
+        self.take(field).map(convert).transpose().map_err(wrong)
+    }
+
+    pub fn text(&mut self, field: &str) -> Result<Option<String>, String> {
+        self.typed(field, "a string", |value| match value {
+            Value::Text(text) => Ok(text),
+            other => Err(other),
+        })
+    }
+
+    pub fn name(&mut self, field: &str) -> Result<Name, String> {
+        self.text(field)?.map(Name::from).ok_or_else(|| format!("“{field}” is missing"))
+    }
+
+    pub fn name_or(&mut self, field: &str, default: &str) -> Result<Name, String> {
+        Ok(self.text(field)?.map_or_else(|| default.into(), Name::from))
+    }
+
+    /// Hand-written files often quote their booleans.
+    pub fn flag_or(&mut self, field: &str, default: bool) -> Result<bool, String> {
+        let flag = self.typed(field, "true or false", |value| match &value {
+            Value::Bool(flag) => Ok(*flag),
+            Value::Text(text) => text.trim().to_ascii_lowercase().parse().map_err(|_| value),
+            _ => Err(value),
+        })?;
+        Ok(flag.unwrap_or(default))
+    }
+
+    pub fn flag(&mut self, field: &str) -> Result<bool, String> {
+        self.flag_or(field, false)
+    }
+
+    pub fn integer<T: TryFrom<i64>>(&mut self, field: &str) -> Result<Option<T>, String> {
+        self.typed(field, "a whole number in its range", |value| {
+            value.as_int().and_then(|number| number.try_into().ok()).ok_or(value)
+        })
+    }
+
+    pub fn list(&mut self, field: &str) -> Result<Vec<Value>, String> {
+        let items = self.typed(field, "a list", |value| match value {
+            Value::List(items) => Ok(items),
+            other => Err(other),
+        })?;
+        Ok(items.unwrap_or_default())
+    }
+
+    /// Old brokers export an empty table as `[]`.
+    pub fn table(&mut self, field: &str) -> Result<Table, String> {
+        let table = self.typed(field, "an object", |value| match value {
+            Value::Nested(fields) => Ok(Table::from_fields(fields)),
+            Value::List(items) if items.is_empty() => Ok(Table::default()),
+            other => Err(other),
+        })?;
+        Ok(table.unwrap_or_default())
+    }
+
+    /// Refuses what nobody took, which is most likely misspelt.
+    pub fn finish(self) -> Result<(), String> {
+        self.0.iter().next().map_or(Ok(()), |(name, _)| Err(format!("unknown field “{name}”")))
+    }
+}
+
+fn brief(value: &Value) -> String {
+    let text = value.to_string();
+    if text.len() > 40 { format!("a {}", value.type_name()) } else { text }
+}
+
+/// Builds a JSON object whose fields keep their order.
+#[derive(Default)]
+pub struct Object(Vec<(String, Value)>);
+
+impl Object {
+    pub fn with(self, field: &str, value: impl Into<Value>) -> Object {
+        self.with_some(field, Some(value))
+    }
+
+    pub fn with_some(mut self, field: &str, value: Option<impl Into<Value>>) -> Object {
+        self.0.extend(value.map(|value| (field.into(), value.into())));
+        self
+    }
+
+    /// Leaves the field out if it is false, or an empty string, list or object.
+    pub fn with_any(self, field: &str, value: impl Into<Value>) -> Object {
+        let value = value.into();
+        let is_blank = match &value {
+            Value::Bool(flag) => !flag,
+            Value::Text(text) => text.is_empty(),
+            Value::List(items) => items.is_empty(),
+            Value::Nested(fields) => fields.is_empty(),
+            _ => false,
+        };
+        self.with_some(field, (!is_blank).then_some(value))
+    }
+}
+
+impl From<Object> for Value {
+    fn from(object: Object) -> Value {
+        Value::Nested(object.0)
+    }
+}
+
+pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
+    Value::List(items.into_iter().map(Into::into).collect())
+}
+
+/// Parses JSON. The error gives the cause without serde's own "at line … column …".
+pub fn parse_json(text: &str) -> Result<Value, super::ReadError> {
+    serde_json::from_str(text).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        let cause = match error.is_eof() {
+            true => "the JSON ends too early; it may have been cut off".into(),
+            false => format!("not valid JSON: {cause}"),
+        };
+        // serde counts bytes, and an editor counts characters.
+        let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let column = line.char_indices().take_while(|(at, _)| *at < error.column()).count();
+        super::ReadError::at(error.line(), column.max(1), cause)
+    })
+}

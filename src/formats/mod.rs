@@ -1,0 +1,69 @@
+//! Everything that is read from or written as text.
+
+pub mod definitions;
+mod entities;
+mod fields;
+pub mod limits;
+pub mod script;
+pub mod text;
+
+use crate::document::Document;
+use crate::topology::Message;
+use std::fmt;
+
+/// Reads a document in either of its forms, JSON or text.
+pub fn read_document(source: &str) -> Result<Document, ReadError> {
+    limits::check_file_size(source.len())?;
+    let source = without_bom(source);
+    match source.trim_start().starts_with(['{', '[']) {
+        true => definitions::read(source),
+        false => text::read(source),
+    }
+}
+
+/// Reads `{"exchange", "routing_key", "headers", "body", …}`.
+pub fn read_message(json: &str) -> Result<Message, String> {
+    let mut fields = fields::Fields::of(fields::parse_json(json)?)?;
+    let message = fields.message()?;
+    fields.finish()?;
+    Ok(message)
+}
+
+/// Why some input cannot be used, and where in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError {
+    /// Line and column, from 1.
+    pub place: Option<(usize, usize)>,
+    pub cause: String,
+}
+
+impl ReadError {
+    fn at(line: usize, column: usize, cause: impl Into<String>) -> ReadError {
+        ReadError { place: Some((line, column)), cause: cause.into() }
+    }
+}
+
+impl From<String> for ReadError {
+    fn from(cause: String) -> ReadError {
+        ReadError { place: None, cause }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((line, column)) = self.place {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl From<ReadError> for String {
+    fn from(error: ReadError) -> String {
+        error.to_string()
+    }
+}
+
+fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}

@@ -1,0 +1,96 @@
+//! Splits a line into words and `name=value` pairs, and quotes them again.
+
+use crate::formats::ReadError;
+use crate::topology::{Table, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    pub column: usize,
+    pub text: String,
+    /// A quoted word is never a keyword.
+    pub quoted: bool,
+    /// What follows `=`.
+    pub value: Option<Value>,
+}
+
+pub fn tokenize(line: &str, number: usize) -> Result<Vec<Token>, ReadError> {
+    let mut tokens = Vec::new();
+    let (mut rest, mut column, mut counted) = (line.trim_start(), 1, 0);
+    while !rest.is_empty() && !rest.starts_with("//") {
+        let start = line.len() - rest.len();
+        column += line[counted..start].chars().count();
+        counted = start;
+        let token =
+            next_token(&mut rest, column).map_err(|cause| ReadError::at(number, column, cause))?;
+        tokens.push(token);
+        rest = rest.trim_start();
+    }
+    Ok(tokens)
+}
+
+fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
+    let quoted = rest.starts_with('"');
+    let text = match quoted {
+        true => json(rest)?.as_text().unwrap_or_default().into(),
+        false => bare(rest, &['=']).into(),
+    };
+    let mut value = None;
+    if let Some(after) = rest.strip_prefix('=') {
+        *rest = after;
+        value = Some(match rest.starts_with(['"', '[', '{']) {
+            true => json(rest)?,
+            // People separate pairs with commas too.
+            false => Value::from_typed(bare(rest, &[]).trim_end_matches(',')),
+        });
+        *rest = rest.strip_prefix(',').unwrap_or(rest);
+    }
+    if rest.starts_with(|next: char| !next.is_whitespace()) {
+        return Err("a space must follow the closing quote or bracket");
+    }
+    Ok(Token { column, text, quoted, value })
+}
+
+fn bare<'a>(rest: &mut &'a str, stops: &[char]) -> &'a str {
+    let end = rest.find(|next: char| next.is_whitespace() || stops.contains(&next));
+    let word;
+    (word, *rest) = rest.split_at(end.unwrap_or(rest.len()));
+    word
+}
+
+fn json(rest: &mut &str) -> Result<Value, &'static str> {
+    let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+    let value = values.next().and_then(Result::ok);
+    let value = value.ok_or("a quote or bracket is not closed, or what it holds is not JSON")?;
+    *rest = &rest[values.byte_offset()..];
+    Ok(value)
+}
+
+/// Reads `a=1 b="two words"`, as typed on a headers binding.
+pub fn read_pairs(line: &str) -> Result<Table, String> {
+    let pair = |token: Token| match token.value {
+        Some(value) => Ok((token.text, value)),
+        None => Err(format!("“{0}” needs a value, as in {0}=1", token.text)),
+    };
+    tokenize(line, 1).map_err(|error| error.cause)?.into_iter().map(pair).collect()
+}
+
+pub fn write_pairs(table: &Table) -> String {
+    table.iter().map(|(name, value)| pair(&word(name), value)).collect::<Vec<_>>().join(" ")
+}
+
+fn is_plain(text: &str) -> bool {
+    let is_special =
+        |letter: char| letter.is_whitespace() || letter.is_control() || "=\"".contains(letter);
+    !text.is_empty() && !text.contains(is_special) && !text.starts_with("//") && text != "->"
+}
+
+/// Quotes a name or a key if it needs that.
+pub fn word(text: &str) -> String {
+    if is_plain(text) { text.into() } else { Value::from(text).to_string() }
+}
+
+pub fn pair(name: &str, value: &Value) -> String {
+    let typed = value.to_typed();
+    let is_bare = is_plain(&typed) && !typed.starts_with(['[', '{']) && !typed.ends_with(',');
+    format!("{name}={}", if is_bare { typed } else { value.to_string() })
+}

@@ -1,0 +1,46 @@
+use kurbo::{Point, Rect, Size, Vec2};
+use rustc_hash::FxHashMap;
+
+const CELL: f64 = 256.0;
+
+/// Remembers which room is taken, and answers for any small area in constant time.
+#[derive(Default)]
+pub struct Grid {
+    cells: FxHashMap<(i32, i32), Vec<Rect>>,
+}
+
+fn cells(area: Rect) -> impl Iterator<Item = (i32, i32)> {
+    let [left, top, right, bottom] =
+        [area.x0, area.y0, area.x1, area.y1].map(|edge| (edge / CELL).floor() as i32);
+    (left..=right).flat_map(move |column| (top..=bottom).map(move |row| (column, row)))
+}
+
+impl Grid {
+    pub fn insert(&mut self, area: Rect) {
+        /// A heap of nodes in one spot must not make every question slow.
+        const CROWDED: usize = 64;
+        for cell in cells(area) {
+            let taken = self.cells.entry(cell).or_default();
+            if taken.len() < CROWDED {
+                taken.push(area);
+            }
+        }
+    }
+
+    /// Roughly how much of this area is taken. Zero means that it is free.
+    pub fn overlap(&self, area: Rect) -> f64 {
+        let near = cells(area).filter_map(|cell| self.cells.get(&cell)).flatten();
+        near.map(|taken| taken.intersect(area).area()).sum()
+    }
+
+    /// A centre at or near `wanted`, where a box of this size touches nothing.
+    pub fn free_spot(&self, wanted: Point, size: Size) -> Point {
+        const STEP: f64 = 24.0;
+        const TRIES: i32 = 2000;
+        let steps = (0..TRIES).map(|step| if step % 3 == 2 { -step / 3 } else { step - step / 3 });
+        let mut spots = steps.map(|step| wanted + Vec2::new(0.0, f64::from(step) * STEP));
+        let is_free =
+            |spot: &Point| self.overlap(Rect::from_center_size(*spot, size).inset(STEP)) == 0.0;
+        spots.find(is_free).unwrap_or(wanted)
+    }
+}

@@ -1,0 +1,54 @@
+//! Estimates how wide text is drawn. Fonts differ between systems, so it errs on the wide side.
+
+#[derive(Clone, Copy)]
+pub enum Font {
+    /// A node's name: 13 px, bold.
+    Title,
+    /// The small print on a node: 11 px.
+    Caption,
+    /// A binding's key: 12 px, monospace.
+    Code,
+}
+
+impl Font {
+    fn advance(self, letter: char) -> f64 {
+        let ems = match (self, letter) {
+            (_, '\u{1f000}'..) => 1.35,
+            (_, '\u{1100}'..='\u{1fff}' | '\u{2600}'..) => 1.02,
+            (Font::Code, _) => 0.61,
+            (_, 'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ' ' | '\'' | '|' | '·') => 0.33,
+            (_, 'f' | 'r' | 't' | '-' | '(' | ')' | '/') => 0.45,
+            (_, 'm' | 'w' | 'M' | 'W' | '@' | '…' | '%') => 1.0,
+            (_, 'a'..='z' | '0'..='9' | '_') => 0.64,
+            _ => 0.76,
+        };
+        ems * match self {
+            Font::Title => 13.0,
+            Font::Caption => 10.4,
+            Font::Code => 12.0,
+        }
+    }
+
+    pub fn width(self, text: &str) -> f64 {
+        text.chars().map(|letter| self.advance(letter)).sum()
+    }
+
+    /// Shortens text in the middle, since long names tend to differ at their ends.
+    pub fn fit(self, text: &str, width: f64) -> String {
+        if self.width(text) <= width {
+            return text.into();
+        }
+        let half = (width - self.advance('…')) / 2.0;
+        let bytes_that_fit = |letters: &mut dyn Iterator<Item = char>| -> usize {
+            let mut used = 0.0;
+            let fitting = letters.take_while(|&letter| {
+                used += self.advance(letter);
+                used <= half
+            });
+            fitting.map(char::len_utf8).sum()
+        };
+        let (head, tail) =
+            (bytes_that_fit(&mut text.chars()), bytes_that_fit(&mut text.chars().rev()));
+        format!("{}…{}", &text[..head], &text[text.len() - tail..])
+    }
+}

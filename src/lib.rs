@@ -1,0 +1,23 @@
+//! Hoplab, a playground for RabbitMQ routing. `docs/architecture.md` is the map of this crate.
+//!
+//! Each module uses only those declared before it. All but `ui` know no browser, clock, file or
+//! source of randomness.
+
+pub mod topology;
+
+pub mod routing;
+
+pub mod broker;
+
+pub mod document;
+
+pub mod layout;
+
+pub mod formats;
+
+pub mod playback;
+
+pub mod editor;
+
+#[cfg(feature = "web")]
+pub mod ui;

@@ -1,0 +1,127 @@
+//! The exchanges and bindings that exist, kept indexed as they change.
+
+use super::{BindingId, Index, index_for};
+use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
+use rustc_hash::FxHashMap;
+use slab::Slab;
+use std::rc::Rc;
+
+pub(super) struct Junction {
+    pub exchange: Rc<Exchange>,
+    pub alternate: Option<Name>,
+    pub index: Option<Box<dyn Index>>,
+    outgoing: Set<BindingId>,
+}
+
+/// Takes every change as given: deciding what is allowed is the broker's job.
+#[derive(Default)]
+pub struct Router {
+    pub(super) junctions: Map<Name, Junction>,
+    pub(super) queues: Set<Name>,
+    pub(super) bindings: Slab<Rc<Binding>>,
+    ids: FxHashMap<Rc<Binding>, BindingId>,
+    incoming: FxHashMap<Destination, Set<BindingId>>,
+}
+
+impl Router {
+    pub fn exchange(&self, name: &str) -> Option<&Rc<Exchange>> {
+        self.junctions.get(name).map(|junction| &junction.exchange)
+    }
+
+    pub fn exchanges(&self) -> impl Iterator<Item = &Rc<Exchange>> {
+        self.junctions.values().map(|junction| &junction.exchange)
+    }
+
+    pub fn queues(&self) -> &Set<Name> {
+        &self.queues
+    }
+
+    pub fn alternate(&self, exchange: &str) -> Option<&Name> {
+        self.junctions.get(exchange)?.alternate.as_ref()
+    }
+
+    pub fn contains(&self, destination: &Destination) -> bool {
+        match destination {
+            Destination::Queue(name) => self.queues.contains(name),
+            Destination::Exchange(name) => self.junctions.contains_key(name),
+        }
+    }
+
+    pub fn is_bound(&self, binding: &Binding) -> bool {
+        self.ids.contains_key(binding)
+    }
+
+    pub fn bindings_from(&self, exchange: &str) -> impl Iterator<Item = &Rc<Binding>> {
+        let ids = self.junctions.get(exchange).map(|junction| &junction.outgoing);
+        ids.into_iter().flatten().map(|&id| &self.bindings[id])
+    }
+
+    pub fn bindings_to(&self, destination: &Destination) -> impl Iterator<Item = &Rc<Binding>> {
+        self.incoming.get(destination).into_iter().flatten().map(|&id| &self.bindings[id])
+    }
+
+    pub fn add_exchange(&mut self, exchange: Rc<Exchange>) {
+        let (name, index) = (exchange.name.clone(), index_for(&exchange.kind));
+        let junction = Junction { exchange, alternate: None, index, outgoing: Set::default() };
+        self.junctions.entry(name).or_insert(junction);
+    }
+
+    pub fn set_alternate(&mut self, exchange: &str, alternate: Option<Name>) {
+        if let Some(junction) = self.junctions.get_mut(exchange) {
+            junction.alternate = alternate;
+        }
+    }
+
+    pub fn add_queue(&mut self, name: Name) {
+        self.queues.insert(name);
+    }
+
+    /// Removes an exchange or a queue, and returns the bindings that went with it.
+    pub fn remove(&mut self, node: &Destination) -> Vec<Rc<Binding>> {
+        let mut gone: Vec<_> = self.bindings_to(node).cloned().collect();
+        if let Destination::Exchange(name) = node {
+            gone.extend(self.bindings_from(name).cloned());
+        }
+        gone.retain(|binding| self.unbind(binding));
+        match node {
+            Destination::Exchange(name) => drop(self.junctions.swap_remove(name)),
+            Destination::Queue(name) => drop(self.queues.swap_remove(name)),
+        }
+        gone
+    }
+
+    /// False if the binding was there already, or its source is not.
+    pub fn bind(&mut self, binding: &Rc<Binding>) -> bool {
+        let Some(junction) = self.junctions.get_mut(&binding.source) else { return false };
+        if self.ids.contains_key(binding) {
+            return false;
+        }
+        let id = self.bindings.insert(binding.clone());
+        self.ids.insert(binding.clone(), id);
+        self.incoming.entry(binding.destination.clone()).or_default().insert(id);
+        junction.outgoing.insert(id);
+        if let Some(index) = &mut junction.index {
+            index.insert(id, binding);
+        }
+        true
+    }
+
+    /// False if there was no such binding.
+    pub fn unbind(&mut self, binding: &Binding) -> bool {
+        let Some(id) = self.ids.remove(binding) else { return false };
+        self.bindings.remove(id);
+        if let Some(ids) = self.incoming.get_mut(&binding.destination) {
+            ids.swap_remove(&id);
+            if ids.is_empty() {
+                self.incoming.remove(&binding.destination);
+            }
+        }
+        if let Some(junction) = self.junctions.get_mut(&binding.source) {
+            junction.outgoing.swap_remove(&id);
+            if let Some(index) = &mut junction.index {
+                index.remove(id, binding);
+            }
+        }
+        true
+    }
+}

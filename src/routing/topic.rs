@@ -1,0 +1,119 @@
+//! A topic exchange matches dot-separated words, where `*` takes one word and `#` any number.
+
+use super::{Address, BindingId, Index, forget};
+use crate::topology::{Binding, Name};
+use rustc_hash::FxHashMap;
+use slab::Slab;
+
+/// The empty key has no words. In any other, empty words count: `a.` has two.
+pub fn words(key: &str) -> impl Iterator<Item = &str> + Clone {
+    key.split('.').skip(usize::from(key.is_empty()))
+}
+
+const ROOT: usize = 0;
+
+#[derive(Default)]
+struct Node {
+    literals: FxHashMap<Name, usize>,
+    star: Option<usize>,
+    hash: Option<usize>,
+    /// The node stands for a `#`, so it can take another word and stay where it is.
+    repeats: bool,
+    bindings: Vec<BindingId>,
+}
+
+impl Node {
+    fn child(&self, word: &str) -> Option<usize> {
+        match word {
+            "*" => self.star,
+            "#" => self.hash,
+            _ => self.literals.get(word).copied(),
+        }
+    }
+
+    fn set_child(&mut self, word: &str, child: Option<usize>) {
+        match (word, child) {
+            ("*", _) => self.star = child,
+            ("#", _) => self.hash = child,
+            (_, Some(child)) => drop(self.literals.insert(word.into(), child)),
+            (_, None) => drop(self.literals.remove(word)),
+        }
+    }
+
+    fn is_unused(&self) -> bool {
+        self.bindings.is_empty() && self.literals.is_empty() && self.star.or(self.hash).is_none()
+    }
+}
+
+/// Patterns that share their first words share nodes.
+pub(super) struct Trie {
+    nodes: Slab<Node>,
+}
+
+impl Default for Trie {
+    fn default() -> Trie {
+        let mut nodes = Slab::with_capacity(1);
+        nodes.insert(Node::default());
+        Trie { nodes }
+    }
+}
+
+impl Trie {
+    /// Adds a node to a frontier, with the `#`s after it, which may take no word.
+    fn enter(&self, node: usize, frontier: &mut Vec<usize>) {
+        frontier.extend(std::iter::successors(Some(node), |&node| self.nodes[node].hash));
+    }
+}
+
+impl Index for Trie {
+    fn insert(&mut self, id: BindingId, binding: &Binding) {
+        let mut at = ROOT;
+        for word in words(&binding.key) {
+            at = self.nodes[at].child(word).unwrap_or_else(|| {
+                let child = self.nodes.insert(Node { repeats: word == "#", ..Node::default() });
+                self.nodes[at].set_child(word, Some(child));
+                child
+            });
+        }
+        self.nodes[at].bindings.push(id);
+    }
+
+    fn remove(&mut self, id: BindingId, binding: &Binding) {
+        let mut path = Vec::new();
+        let mut at = ROOT;
+        for word in words(&binding.key) {
+            let Some(child) = self.nodes[at].child(word) else { return };
+            path.push((at, word));
+            at = child;
+        }
+        forget(&mut self.nodes[at].bindings, id);
+        while self.nodes[at].is_unused()
+            && let Some((parent, word)) = path.pop()
+        {
+            self.nodes.remove(at);
+            self.nodes[parent].set_child(word, None);
+            at = parent;
+        }
+    }
+
+    /// Follows all partial matches at once, each node once, so many `#`s cost no backtracking.
+    fn find(&self, address: Address, found: &mut Vec<BindingId>) {
+        let (mut frontier, mut next) = (Vec::new(), Vec::new());
+        for key in address.keys {
+            self.enter(ROOT, &mut frontier);
+            for word in words(key) {
+                for at in frontier.drain(..) {
+                    let node = &self.nodes[at];
+                    let steps = [node.literals.get(word).copied(), node.star];
+                    for step in steps.into_iter().flatten().chain(node.repeats.then_some(at)) {
+                        self.enter(step, &mut next);
+                    }
+                }
+                next.sort_unstable();
+                next.dedup();
+                std::mem::swap(&mut frontier, &mut next);
+            }
+            found.extend(frontier.drain(..).flat_map(|at| &self.nodes[at].bindings));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What can be declared on a broker.
+
+use super::{Name, Table};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ExchangeType {
+    Direct,
+    Fanout,
+    Topic,
+    Headers,
+    /// A plugin's type, or a mistake.
+    Other(Name),
+}
+
+impl ExchangeType {
+    pub const BUILT_IN: [ExchangeType; 4] =
+        [Self::Direct, Self::Fanout, Self::Topic, Self::Headers];
+
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Direct => "direct",
+            Self::Fanout => "fanout",
+            Self::Topic => "topic",
+            Self::Headers => "headers",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+impl From<&str> for ExchangeType {
+    fn from(name: &str) -> Self {
+        let known = Self::BUILT_IN.into_iter().find(|kind| kind.as_str() == name);
+        known.unwrap_or_else(|| Self::Other(name.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Exchange {
+    pub name: Name,
+    pub kind: ExchangeType,
+    pub durable: bool,
+    pub auto_delete: bool,
+    pub internal: bool,
+    pub arguments: Table,
+}
+
+impl Exchange {
+    pub const ALTERNATE: &str = "alternate-exchange";
+
+    const PREDECLARED: [(&str, ExchangeType); 7] = [
+        ("", ExchangeType::Direct),
+        ("amq.direct", ExchangeType::Direct),
+        ("amq.fanout", ExchangeType::Fanout),
+        ("amq.topic", ExchangeType::Topic),
+        ("amq.headers", ExchangeType::Headers),
+        ("amq.match", ExchangeType::Headers),
+        ("amq.rabbitmq.trace", ExchangeType::Topic),
+    ];
+
+    pub fn new(name: &str, kind: ExchangeType) -> Exchange {
+        let (name, arguments) = (name.into(), Table::default());
+        Exchange { name, kind, durable: true, auto_delete: false, internal: false, arguments }
+    }
+
+    /// The exchanges that every vhost starts with.
+    pub fn predeclared() -> impl Iterator<Item = Exchange> {
+        Self::PREDECLARED.into_iter().map(|(name, kind)| Exchange {
+            internal: name == "amq.rabbitmq.trace",
+            ..Exchange::new(name, kind)
+        })
+    }
+
+    pub fn is_predeclared(name: &str) -> bool {
+        Self::PREDECLARED.iter().any(|(known, _)| *known == name)
+    }
+
+    /// How an exchange's name reads in a sentence, where the default exchange needs one too.
+    pub fn title(name: &str) -> &str {
+        if name.is_empty() { "(default)" } else { name }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Queue {
+    pub name: Name,
+    pub durable: bool,
+    pub auto_delete: bool,
+    pub exclusive: bool,
+    pub arguments: Table,
+}
+
+impl Queue {
+    pub fn new(name: &str) -> Queue {
+        let (name, arguments) = (name.into(), Table::default());
+        Queue { name, durable: true, auto_delete: false, exclusive: false, arguments }
+    }
+}
+
+/// Where a binding leads. A queue and an exchange may share a name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Destination {
+    Queue(Name),
+    Exchange(Name),
+}
+
+impl Destination {
+    pub fn name(&self) -> &Name {
+        let (Self::Queue(name) | Self::Exchange(name)) = self;
+        name
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Queue(_) => "queue",
+            Self::Exchange(_) => "exchange",
+        }
+    }
+
+    pub fn with_name(&self, name: Name) -> Destination {
+        match self {
+            Self::Queue(_) => Self::Queue(name),
+            Self::Exchange(_) => Self::Exchange(name),
+        }
+    }
+}
+
+/// All four fields together identify a binding, whatever the type of its exchange.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Binding {
+    pub source: Name,
+    pub destination: Destination,
+    pub key: Name,
+    pub arguments: Table,
+}
+
+impl Binding {
+    pub fn new(source: &str, destination: Destination, key: &str) -> Binding {
+        Binding { source: source.into(), destination, key: key.into(), arguments: Table::default() }
+    }
+}

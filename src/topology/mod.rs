@@ -1,0 +1,49 @@
+//! The vocabulary of AMQP 0-9-1: names, typed values, messages, exchanges, queues and bindings.
+
+mod entities;
+mod message;
+mod node;
+mod value;
+
+pub use entities::{Binding, Destination, Exchange, ExchangeType, Queue};
+pub use message::Message;
+pub use node::{EdgeId, Kind, Link, NodeId};
+pub use value::{Table, Value};
+
+/// The name of an exchange, queue or client, or a routing key. Cheap to clone.
+pub type Name = std::rc::Rc<str>;
+
+/// Broker time, in milliseconds.
+pub type Millis = u64;
+
+/// AMQP carries names and keys as short strings.
+pub const MAX_NAME_BYTES: usize = 255;
+
+/// A hash map whose order depends only on what was done to it, so runs repeat exactly.
+pub type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// A hash set whose order depends only on what was done to it.
+pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+/// "1 queue", "2 queues".
+pub fn plural(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with('e')) {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+/// "a", "a and b", "a, b and c", "a, b, c, d and 5 more".
+pub fn listed<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let mut words: Vec<String> = items.iter().take(SHOWN).map(|it| it.as_ref().into()).collect();
+    if items.len() > SHOWN {
+        words[SHOWN - 1] = format!("{} more", items.len() - SHOWN + 1);
+    }
+    match words.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}

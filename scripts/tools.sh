@@ -1,0 +1,198 @@
+# shellcheck shell=bash
+# Finds the tools that ./dev runs. Each `need_*` does nothing if its tool is there, and otherwise
+# installs it or stops with what to do. Written for bash 3.2, which is what macOS has.
+
+CACHE=${HOPLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/hoplab}
+WASM_TARGET=wasm32-unknown-unknown
+TRUNK_VERSION=0.21.14
+# conda-forge has the wasm target for only some releases of Rust.
+CONDA_RUST_VERSION=1.96.0
+RUSTUP_SECONDS=${HOPLAB_RUSTUP_SECONDS:-300}
+
+# Trunk reads NO_COLOR as a boolean option, and refuses the usual `1`.
+if [[ -n ${NO_COLOR:-} ]]; then export NO_COLOR=true; fi
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'dev: %s\n' "$*" >&2
+  exit 1
+}
+
+run() {
+  say "$*"
+  "$@"
+}
+
+has() { command -v "$1" >/dev/null; }
+
+is_root() { ((EUID == 0)); }
+
+# has_version PROGRAM VERSION, for a program that prints its name and then its version.
+has_version() { [[ "$("$1" --version 2>/dev/null) " == *" $2 "* ]]; }
+
+# Puts the programs of one installation in the cache ahead of all others.
+use_cached() {
+  [[ -d $CACHE/$1/bin ]] || return 0
+  export PATH="$CACHE/$1/bin:$PATH"
+}
+
+# within SECONDS COMMAND... macOS has no `timeout`.
+within() {
+  local deadline=$((SECONDS + $1))
+  shift
+  "$@" &
+  local job=$!
+  while kill -0 "$job" 2>/dev/null; do
+    if ((SECONDS >= deadline)); then
+      say "Giving up on $1, which is taking too long"
+      kill "$job" 2>/dev/null
+      break
+    fi
+    sleep 1
+  done
+  wait "$job"
+}
+
+# conda_install FOLDER PACKAGE...
+conda_install() {
+  local folder=$1 verb=create
+  shift
+  has micromamba || return 1
+  if [[ -d $CACHE/$folder/conda-meta ]]; then verb=install; fi
+  say "Installing $* from conda-forge into $CACHE/$folder"
+  micromamba "$verb" --yes --quiet --prefix "$CACHE/$folder" \
+    --override-channels --channel conda-forge "$@" && use_cached "$folder"
+}
+
+# cargo_install CRATE VERSION [OPTION]... Little optimisation, since compiling is the long part.
+cargo_install() {
+  local crate=$1 version=$2
+  shift 2
+  say "Compiling $crate $version into $CACHE/cargo. This takes a few minutes, once."
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
+    cargo install "$crate" --version "$version" --root "$CACHE/cargo" "$@"
+  use_cached cargo
+}
+
+apt_install() {
+  local sudo=(env)
+  has apt-get || return 1
+  if ! is_root; then
+    has sudo || return 1
+    sudo=(sudo env)
+  fi
+  say "Installing $* with apt"
+  "${sudo[@]}" apt-get update -qq &&
+    "${sudo[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
+}
+
+has_wasm_target() {
+  local folder
+  folder=$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null) &&
+    compgen -G "$folder/libstd-*" >/dev/null
+}
+
+install_conda_rust() {
+  conda_install rust "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION"
+}
+
+# Every stage takes the same toolchain, or each would rebuild what the last one built.
+need_rust() {
+  has_wasm_target || use_cached rust
+  has cargo || install_conda_rust || fail "Rust is missing. Install it with rustup, then try again."
+}
+
+need_wasm_target() {
+  need_rust
+  has_wasm_target && return
+  if has rustup; then
+    say "Adding the $WASM_TARGET target with rustup (for up to $RUSTUP_SECONDS s)"
+    within "$RUSTUP_SECONDS" rustup target add "$WASM_TARGET" && has_wasm_target && return
+  fi
+  install_conda_rust && has_wasm_target && return
+  fail "Rust has no $WASM_TARGET target. Run \`rustup target add $WASM_TARGET\`," \
+    "or install micromamba so that a toolchain can come from conda-forge."
+}
+
+need_lint_components() {
+  cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
+  has rustup && run within "$RUSTUP_SECONDS" rustup component add rustfmt clippy && return
+  fail "rustfmt or clippy is missing. Run \`rustup component add rustfmt clippy\`."
+}
+
+need_trunk() {
+  has_version trunk "$TRUNK_VERSION" && has wasm-opt && return
+  use_cached cargo
+  use_cached conda
+  # Without a wasm-opt on PATH, Trunk downloads one.
+  if has_version trunk "$TRUNK_VERSION"; then
+    has wasm-opt || conda_install conda binaryen || true
+  else
+    conda_install conda "trunk=$TRUNK_VERSION" binaryen ||
+      cargo_install trunk "$TRUNK_VERSION" --locked
+  fi
+}
+
+# The tool and the crate must be of exactly the same version.
+need_wasm_bindgen() {
+  local version
+  version=$(sed -n 's/^wasm-bindgen = .*"=\([0-9.]*\)".*/\1/p' Cargo.toml)
+  [[ -n $version ]] || fail "Cargo.toml must pin wasm-bindgen, as in version = \"=0.2.130\"."
+  has_wasm_bindgen "$version" || use_cached cargo
+  # This release does not install with --locked.
+  has_wasm_bindgen "$version" || cargo_install wasm-bindgen-cli "$version"
+}
+
+has_wasm_bindgen() { has_version wasm-bindgen "$1" && has wasm-bindgen-test-runner; }
+
+need_site_tools() {
+  need_wasm_target
+  need_trunk
+  need_wasm_bindgen
+}
+
+find_chromium() {
+  local name
+  for name in ${CHROMIUM:+"$CHROMIUM"} chromium chromium-browser google-chrome \
+    "/Applications/Chromium.app/Contents/MacOS/Chromium" \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    command -v "$name" && return
+  done
+}
+
+# Exports CHROMIUM, which Playwright's configuration reads.
+need_chromium() {
+  find_chromium >/dev/null || apt_install chromium || true
+  CHROMIUM=$(find_chromium) ||
+    fail "The tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
+  export CHROMIUM
+}
+
+# Exports what wasm-bindgen-test-runner needs to drive Chromium.
+need_webdriver() {
+  need_chromium
+  has "${CHROMEDRIVER:-chromedriver}" || apt_install chromium-driver || true
+  CHROMEDRIVER=$(command -v "${CHROMEDRIVER:-chromedriver}") ||
+    fail "The wasm tests need the chromedriver that matches $CHROMIUM." \
+      "Install it, or set CHROMEDRIVER to its path."
+
+  local flags='"--headless=new", "--disable-background-networking", "--disable-component-update"'
+  flags+=', "--disable-sync", "--no-first-run", "--disable-dev-shm-usage"'
+  # Chromium does not start its sandbox for root.
+  if is_root; then flags+=', "--no-sandbox"'; fi
+  mkdir -p target
+  printf '{"goog:chromeOptions": {"binary": "%s", "args": [%s]}}\n' "$CHROMIUM" "$flags" \
+    >target/webdriver.json
+  export CHROMEDRIVER WASM_BINDGEN_TEST_WEBDRIVER_JSON=$PWD/target/webdriver.json
+}
+
+need_node_modules() {
+  has npm || use_cached node
+  has npm || conda_install node nodejs || fail "The tests need Node.js 20 or later, with npm."
+  # npm writes this file last. `-nt` also holds when it is missing.
+  local stamp=node_modules/.package-lock.json
+  if [[ package.json -nt $stamp || package-lock.json -nt $stamp ]]; then
+    run npm ci --no-audit --no-fund
+  fi
+}

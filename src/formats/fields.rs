@@ -80,6 +80,11 @@ impl Fields {
         Ok(table.unwrap_or_default())
     }
 
+    /// Looks at a field without taking it.
+    pub fn peek_text(&self, field: &str) -> Option<&str> {
+        self.0.text(field)
+    }
+
     /// Refuses what nobody took, which is most likely misspelt.
     pub fn finish(self) -> Result<(), String> {
         self.0.iter().next().map_or(Ok(()), |(name, _)| Err(format!("unknown field “{name}”")))

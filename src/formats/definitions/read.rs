@@ -9,6 +9,9 @@ use std::rc::Rc;
 /// A file with none of these is some other JSON.
 const SECTIONS: [&str; 6] = ["exchanges", "queues", "bindings", "policies", "vhosts", "hoplab"];
 
+/// The fields of an entry that AMQP limits in length.
+const NAMES: [&str; 5] = ["name", "source", "destination", "exchange", "routing_key"];
+
 pub fn read(json: &str) -> Result<Document, ReadError> {
     let value = parse_json(json)?;
     let is_topology = matches!(&value, Value::Nested(fields) if fields.iter().any(|(name, _)| SECTIONS.contains(&name.as_str())));
@@ -84,6 +87,10 @@ impl Reader {
     fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
         for (index, entry) in entries.into_iter().enumerate() {
             let added = Fields::of(entry).and_then(|mut fields| {
+                NAMES
+                    .iter()
+                    .filter_map(|it| fields.peek_text(it))
+                    .try_for_each(limits::check_name)?;
                 let vhost = self.vhost(fields.text("vhost")?.map(Name::from));
                 add(&mut fields, vhost)
             });

@@ -37,6 +37,13 @@ impl Statement {
         ReadError::at(self.number, self.column, cause)
     }
 
+    fn check_lengths(&self) -> Result<(), ReadError> {
+        self.words.iter().try_for_each(|word| {
+            let error = |cause| ReadError::at(self.number, word.column, cause);
+            limits::check_name(&word.text).map_err(error)
+        })
+    }
+
     fn optional(&mut self) -> Option<Name> {
         let token = self.words.pop_front();
         self.column = token.as_ref().map_or(self.end, |token| token.column);
@@ -67,7 +74,11 @@ struct Reader {
 
 impl Reader {
     fn statement(&mut self, mut line: Statement) -> Result<(), ReadError> {
-        match line.word("a keyword")?.to_ascii_lowercase().as_str() {
+        let keyword = line.word("a keyword")?.to_ascii_lowercase();
+        if keyword != "title" {
+            line.check_lengths()?;
+        }
+        match keyword.as_str() {
             "title" => self.title = line.word("the title")?.to_string(),
             "exchange" => self.exchange(&mut line)?,
             "queue" => self.queue(&mut line)?,

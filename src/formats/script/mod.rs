@@ -13,7 +13,7 @@ pub fn run(script: &str) -> impl Iterator<Item = Result<Value, String>> {
     lines.filter(|(line, _)| !line.trim().is_empty()).map(|(line, number)| {
         let case = parse_json(line).map_err(|mut error| {
             error.place = error.place.map(|(_, column)| (number, column));
-            error.to_string()
+            format!("{error}. A script has one whole JSON case on each line.")
         })?;
         run_case(case).map_err(|cause| format!("line {number}: {cause}"))
     })

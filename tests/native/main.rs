@@ -1,1 +1,13 @@
+//! Everything that can be tested without a browser, in one binary so that it links once.
 
+mod cli;
+mod conformance;
+mod corpus;
+mod editor;
+mod formats;
+mod gestures;
+mod layers;
+mod layout;
+mod playback;
+mod routing;
+mod support;

@@ -166,12 +166,17 @@ impl Editor {
     }
 
     pub fn draft_form(&self) -> Vec<Section> {
-        let fields = message_fields("draft", self.draft(), |editor, change| {
+        let mut fields = message_fields("draft", self.draft(), |editor, change| {
             let mut draft = (**editor.draft()).clone();
             change(&mut draft)?;
             editor.change_draft(|it| *it = draft);
             Ok(())
         });
+        for row in &mut fields {
+            if let Row::Field(field) = row {
+                field.is_live = true;
+            }
+        }
         let done = Button::new("Done", |editor| editor.toggle(Popup::Message));
         vec![self.checked(Section::open("Message", fields).with(Row::Buttons(vec![done])))]
     }

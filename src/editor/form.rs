@@ -48,6 +48,8 @@ pub struct Field {
     pub control: Control,
     pub value: Value,
     pub error: Option<String>,
+    /// Takes every keystroke. Only for what is not saved, since each would be a step to undo.
+    pub is_live: bool,
     set: Setter,
 }
 
@@ -105,7 +107,7 @@ impl Field {
 
     fn boxed(label: &'static str, control: Control, value: Value, set: Setter) -> Field {
         let key = label.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
-        Field { key, label, help: String::new(), control, value, error: None, set }
+        Field { key, label, help: String::new(), control, value, error: None, is_live: false, set }
     }
 
     pub fn help(self, help: impl Into<String>) -> Field {

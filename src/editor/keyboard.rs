@@ -24,6 +24,14 @@ impl Editor {
         action.inspect(|action| self.run(action)).is_some()
     }
 
+    /// Escape in a field closes its popup or, with none, returns to the canvas.
+    pub fn leave_field(&mut self) -> bool {
+        if self.popup.take().is_none() {
+            self.requests.push(super::Request::FocusCanvas);
+        }
+        true
+    }
+
     fn escape(&mut self) {
         if self.popup.take().is_none() && !self.abandon_gesture() {
             self.dismiss();

@@ -24,7 +24,7 @@ pub use viewport::Viewport;
 
 use crate::document::{Document, History, Version, Vhost};
 use crate::playback::{Clock, Playback, Receipt, Tone};
-use crate::topology::{Map, NodeId, Set};
+use crate::topology::{Kind, Map, NodeId, Set};
 use kurbo::Point;
 use scene::Scene;
 use std::rc::Rc;
@@ -55,6 +55,17 @@ pub enum Popup {
     Help,
 }
 
+impl Popup {
+    pub fn name(self) -> &'static str {
+        match self {
+            Popup::File => "file",
+            Popup::Again => "again",
+            Popup::Message => "message",
+            Popup::Help => "help",
+        }
+    }
+}
+
 /// What only the browser can do.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
@@ -80,6 +91,8 @@ pub struct Editor {
     /// Where the nodes are that the document does not place.
     loose: Map<NodeId, Point>,
     selection: Set<Item>,
+    /// Counts the times that something else was selected.
+    selections: u64,
     gesture: Gesture,
     last_tap: Option<pointer::Tap>,
     inline: Option<Inline>,
@@ -112,6 +125,7 @@ impl Editor {
             scene: Scene::default(),
             loose: Map::default(),
             selection: Set::default(),
+            selections: 0,
             gesture: Gesture::Idle,
             last_tap: None,
             inline: None,
@@ -204,6 +218,23 @@ impl Editor {
 
     pub fn toggle(&mut self, popup: Popup) {
         self.popup = (self.popup != Some(popup)).then_some(popup);
+    }
+
+    /// Changes when the panel turns to something else, which is when its fields start afresh.
+    pub fn panel_subject(&self) -> u64 {
+        self.selections * 16 + self.tab as u64
+    }
+
+    /// What a beginner should do next, and whether the canvas is blank.
+    pub fn next_step(&self) -> Option<(bool, &'static str)> {
+        let has_exchange = || self.scene.nodes.keys().any(|id| id.kind == Kind::Exchange);
+        if self.scene.nodes.is_empty() {
+            Some((true, "Start with “+ Exchange” above: click it, or drag it here."))
+        } else if self.scene.edges.is_empty() && self.notice.is_none() && has_exchange() {
+            Some((false, "Drag from the exchange's round handle to bind a queue."))
+        } else {
+            None
+        }
     }
 
     pub fn show_tab(&mut self, tab: Tab) {

@@ -1,6 +1,6 @@
 //! What is selected, and how it is put into words.
 
-use super::scene::binding_text;
+use super::scene::{Edge, binding_text};
 use super::{Editor, Tab};
 use crate::topology::{Binding, EdgeId, ExchangeType, Link, NodeId, Set, plural};
 use kurbo::Rect;
@@ -25,6 +25,13 @@ impl Editor {
         self.selection.first().filter(|_| self.selection.len() == 1)
     }
 
+    pub fn is_edge_selected(&self, edge: &Edge) -> bool {
+        let mut bindings = edge.bindings.iter().cloned().map(Item::Binding);
+        !self.selection.is_empty()
+            && (self.selection.contains(&Item::Edge(edge.id.clone()))
+                || bindings.any(|item| self.selection.contains(&item)))
+    }
+
     pub(super) fn selected_node(&self) -> Option<&NodeId> {
         if let Some(Item::Node(id)) = self.selected() { Some(id) } else { None }
     }
@@ -35,8 +42,9 @@ impl Editor {
     }
 
     pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
-        self.selection =
-            items.into_iter().filter(|item| self.scene.area_of(item).is_some()).collect();
+        let items = items.into_iter().filter(|item| self.scene.area_of(item).is_some()).collect();
+        self.selections += u64::from(self.selection != items);
+        self.selection = items;
         self.rejected = None;
         if !self.selection.is_empty() {
             self.tab = Tab::Inspect;
@@ -65,6 +73,14 @@ impl Editor {
     pub(super) fn reveal(&mut self, item: &Item) {
         if let Some(area) = self.scene.area_of(item) {
             self.viewport.reveal(area);
+        }
+    }
+
+    /// What is being typed on stays in view when a keyboard or a panel takes room.
+    pub fn resize(&mut self, size: kurbo::Size) {
+        self.viewport.resize(size);
+        if let Some(item) = self.selected().cloned() {
+            self.reveal(&item);
         }
     }
 
@@ -106,6 +122,11 @@ impl Editor {
 }
 
 impl Link {
+    /// The ways that a message takes only when something went wrong.
+    pub fn is_dashed(self) -> bool {
+        self == Link::Alternate
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Link::Binding => "bindings",

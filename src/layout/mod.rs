@@ -4,6 +4,7 @@ mod arrange;
 mod columns;
 mod curves;
 mod grid;
+pub mod outline;
 mod ranks;
 pub mod text;
 

@@ -1,1 +1,41 @@
+//! The views, storage and the element's API. Views draw what the editor says and decide nothing.
 
+mod app;
+mod browser;
+mod canvas;
+mod controls;
+mod element;
+mod form;
+mod handle;
+mod header;
+mod help;
+mod keys;
+mod log;
+mod panel;
+mod publish_bar;
+mod saving;
+mod storage;
+mod toolbars;
+
+pub use element::Lab;
+
+use crate::playback::Tone;
+use handle::{Handle, Ui};
+
+fn tone_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "plain",
+        Tone::Good => "good",
+        Tone::Warning => "warning",
+        Tone::Bad => "bad",
+    }
+}
+
+/// The class that colours one message wherever it is shown.
+fn colour_class(message: crate::broker::MessageId) -> &'static str {
+    ["m0", "m1", "m2", "m3", "m4", "m5"][message as usize % canvas::MESSAGE_COLOURS.len()]
+}
+
+fn aria(flag: bool) -> &'static str {
+    if flag { "true" } else { "false" }
+}

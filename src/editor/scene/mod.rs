@@ -11,6 +11,7 @@ use kurbo::{CubicBez, Point, Rect, Size};
 use std::rc::Rc;
 
 pub use build::binding_text;
+pub use placing::usual_size;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {

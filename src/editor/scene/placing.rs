@@ -113,7 +113,7 @@ impl Editor {
     }
 }
 
-fn usual_size(kind: Kind) -> Size {
+pub fn usual_size(kind: Kind) -> Size {
     build::node(NodeId::new(kind, "new"), String::new()).area.size()
 }
 

@@ -1,0 +1,57 @@
+//! Small things that only the browser can do.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlAnchorElement, HtmlElement, HtmlInputElement, ShadowRoot};
+
+pub fn download(name: &str, text: &str) {
+    let url = ObjectUrl::from(Blob::new(text));
+    let Ok(link) = document().create_element("a") else { return };
+    let link: HtmlAnchorElement = link.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    Timeout::new(60_000, move || drop(url)).forget();
+}
+
+pub fn prefers_reduced_motion() -> bool {
+    let query = window().match_media("(prefers-reduced-motion: reduce)");
+    query.ok().flatten().is_some_and(|query| query.matches())
+}
+
+pub fn find(root: &Element, selector: &str) -> Option<HtmlElement> {
+    root.query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
+}
+
+/// Focuses an element, and selects its text so that typing replaces it.
+pub fn focus(element: &HtmlElement) {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok();
+    if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
+        input.select();
+    }
+}
+
+/// The focused element in the same shadow root or document as `element`.
+pub fn focused_near(element: &Element) -> Option<Element> {
+    match element.get_root_node().dyn_into::<ShadowRoot>() {
+        Ok(root) => root.active_element(),
+        Err(_) => document().active_element().filter(|it| it.tag_name() != "BODY"),
+    }
+}
+
+pub fn target(event: &Event) -> Option<Element> {
+    event.target()?.dyn_into().ok()
+}
+
+pub fn is_within(event: &Event, selector: &str) -> bool {
+    target(event).is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))))
+}
+
+/// A strict content security policy allows this, though not `style` attributes.
+pub fn set_style(element: &HtmlElement, property: &str, value: &str) {
+    element.style().set_property(property, value).ok();
+}

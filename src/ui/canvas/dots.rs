@@ -1,0 +1,107 @@
+//! Paints messages on a canvas, outside the virtual DOM.
+
+use crate::broker::MessageId;
+use crate::editor::Editor;
+use crate::playback::{Fate, Path};
+use crate::topology::{Map, NodeId};
+use kurbo::{ParamCurve, Point};
+use std::f64::consts::TAU;
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d as Pen, HtmlCanvasElement};
+
+/// The same as `.m0` to `.m5` in `theme.css`. White reads on each, in either theme.
+pub const MESSAGE_COLOURS: [&str; 6] =
+    ["#0b7285", "#c2410c", "#1864ab", "#9c36b5", "#087f5b", "#c2255c"];
+
+/// With more dots than this, they have no halo and no number.
+const DETAILED_DOTS: usize = 60;
+
+pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
+    let Ok(Some(pen)) = canvas.get_context("2d") else { return };
+    let pen: Pen = pen.unchecked_into();
+    let (view, scene) = (&editor.viewport, editor.scene());
+    let density = gloo::utils::window().device_pixel_ratio();
+    let (width, height) = ((view.size.width * density) as u32, (view.size.height * density) as u32);
+    if (canvas.width(), canvas.height()) != (width, height) {
+        canvas.set_width(width);
+        canvas.set_height(height);
+    }
+    pen.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok();
+    pen.clear_rect(0.0, 0.0, view.size.width, view.size.height);
+
+    let clock = &editor.playback.clock;
+    let shows_travel = !clock.reduced_motion || clock.is_paused();
+    let (mut dots, mut ends) = (Vec::new(), Map::<&NodeId, (Fate, f64)>::default());
+    for (dot, progress) in editor.playback.dots() {
+        let eased = progress * (0.5 + 0.5 * progress * (3.0 - 2.0 * progress)).min(1.0);
+        let at = match &dot.path {
+            Path::Along(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(eased)),
+            Path::Into(node) => scene.nodes.get(node).map(|node| {
+                Point::new(node.area.x0 - 56.0 * (1.0 - progress), node.area.center().y)
+            }),
+            Path::End(node, fate) => {
+                ends.insert(node, (*fate, if clock.reduced_motion { 0.0 } else { progress }));
+                None
+            }
+        };
+        let at = at.map(|at| view.to_screen(at)).filter(|at| view.size.to_rect().contains(*at));
+        dots.extend(at.filter(|_| shows_travel).map(|at| (dot.message, at)));
+    }
+    pen.set_text_align("center");
+    pen.set_text_baseline("middle");
+    paint_dots(&pen, &dots, (9.0 * view.zoom).clamp(3.5, 10.0));
+    for (id, (fate, progress)) in ends {
+        if let Some(node) = scene.nodes.get(id) {
+            let top = view.to_screen(Point::new(node.area.center().x, node.area.y0));
+            paint_end(&pen, fate, top - (0.0, 14.0 + 10.0 * progress), progress);
+        }
+    }
+}
+
+/// One path for each colour, which is what keeps thousands of dots cheap.
+fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
+    let is_detailed = dots.len() <= DETAILED_DOTS;
+    let layers: &[(f64, f64)] =
+        if is_detailed { &[(1.55, 0.22), (1.0, 1.0)] } else { &[(0.6, 1.0)] };
+    for (scale, alpha) in layers {
+        pen.set_global_alpha(*alpha);
+        for (index, colour) in MESSAGE_COLOURS.iter().enumerate() {
+            pen.begin_path();
+            for (_, at) in
+                dots.iter().filter(|(id, _)| *id as usize % MESSAGE_COLOURS.len() == index)
+            {
+                pen.move_to(at.x + radius * scale, at.y);
+                pen.arc(at.x, at.y, radius * scale, 0.0, TAU).ok();
+            }
+            pen.set_fill_style_str(colour);
+            pen.fill();
+        }
+    }
+    if is_detailed && radius >= 7.0 {
+        pen.set_font("600 10px system-ui, sans-serif");
+        pen.set_fill_style_str("#fff");
+        for (id, at) in dots.iter().filter(|(id, _)| *id < 100) {
+            pen.fill_text(&id.to_string(), at.x, at.y + 0.5).ok();
+        }
+    }
+}
+
+fn paint_end(pen: &Pen, fate: Fate, at: Point, progress: f64) {
+    let colour = match fate {
+        Fate::Dropped | Fate::Nacked => "#c92a2a",
+        Fate::Returned | Fate::Overflowed => "#9a5b00",
+        Fate::NoMatch | Fate::Unknown => "#5c636a",
+    };
+    let half = fate.label().chars().count() as f64 * 3.2;
+    pen.set_global_alpha(((1.0 - progress) * 4.0).min(1.0));
+    pen.set_stroke_style_str(colour);
+    pen.set_line_cap("round");
+    pen.set_line_width(22.0);
+    pen.begin_path();
+    pen.move_to(at.x - half, at.y);
+    pen.line_to(at.x + half, at.y);
+    pen.stroke();
+    pen.set_font("600 12px system-ui, sans-serif");
+    pen.set_fill_style_str("#fff");
+    pen.fill_text(fate.label(), at.x, at.y + 0.5).ok();
+}

@@ -1,0 +1,131 @@
+//! The field for typing a name or a key in place.
+
+use crate::editor::{Inline, Item};
+use crate::topology::ExchangeType;
+use crate::ui::{Handle, Ui, aria, browser};
+use kurbo::{Point, Size};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+pub fn view(ui: Ui) -> Option<Html> {
+    let inline = ui.editor.inline()?;
+    let area = ui.editor.scene().area_of(&inline.item)?;
+    let centre = ui.editor.viewport.to_screen(area.center());
+    // A node's handle stays free beside the field, so that binding can come next.
+    let width = match inline.item {
+        Item::Node(_) => (area.width() * ui.editor.viewport.zoom - 28.0).max(108.0),
+        _ => 190.0,
+    };
+    Some(html! {
+        <InlineField
+            key={inline.number}
+            handle={ui.handle.clone()}
+            inline={inline.clone()}
+            kind={ui.editor.inline_type()}
+            {centre}
+            {width}
+            room={ui.editor.viewport.size}
+        />
+    })
+}
+
+#[derive(PartialEq, Properties)]
+struct InlineProps {
+    handle: Handle,
+    inline: Inline,
+    /// The type of the exchange that is being named.
+    kind: Option<ExchangeType>,
+    centre: Point,
+    width: f64,
+    room: Size,
+}
+
+#[component]
+fn InlineField(props: &InlineProps) -> Html {
+    let InlineProps { handle, inline, kind, centre, width, room } = props;
+    let (frame, input, number) = (use_node_ref(), use_node_ref(), inline.number);
+    use_effect({
+        let (frame, centre, width, room) = (frame.clone(), *centre, *width, *room);
+        move || frame.cast().iter().for_each(|frame| place(frame, centre, width, room))
+    });
+    use_effect_with((input.clone(), number), {
+        let text = inline.text.clone();
+        move |(input, _)| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.set_value(&text);
+                browser::focus(&input);
+            }
+        }
+    });
+    let finish = {
+        let input = input.clone();
+        handle.on(move |editor, by_enter| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                editor.finish_inline(number, &input.value(), by_enter);
+            }
+        })
+    };
+    let onkeydown = {
+        let (finish, handle) = (finish.clone(), handle.clone());
+        move |event: KeyboardEvent| {
+            match &*event.key() {
+                _ if event.is_composing() => return,
+                "Enter" if browser::is_within(&event, "input") => finish.emit(true),
+                "Escape" => handle.change(|editor| editor.cancel_inline()),
+                _ => return,
+            }
+            event.prevent_default();
+        }
+    };
+    let onfocusout = move |event: FocusEvent| {
+        let next = event.related_target().and_then(|it| it.dyn_into::<Element>().ok());
+        if next.is_none_or(|it| !matches!(it.closest(".inline"), Ok(Some(_)))) {
+            finish.emit(false);
+        }
+    };
+    let about = inline.error.as_deref().unwrap_or(inline.hint);
+    html! {
+        <div class="inline" ref={frame} {onkeydown} {onfocusout}>
+            <input
+                ref={input}
+                aria-label={inline.label}
+                aria-describedby="inline-about"
+                aria-invalid={aria(inline.error.is_some())}
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                enterkeyhint="done"
+            />
+            {kind.as_ref().map(|kind| types(handle, kind))}
+            <p id="inline-about" class={classes!("note", inline.error.is_some().then_some("bad"))}>{about}</p>
+        </div>
+    }
+}
+
+fn types(handle: &Handle, chosen: &ExchangeType) -> Html {
+    let buttons = ExchangeType::BUILT_IN.map(|kind| {
+        let (label, is_chosen) = (kind.as_str().to_string(), kind == *chosen);
+        html! {
+            <button
+                type="button"
+                aria-pressed={aria(is_chosen)}
+                onmousedown={|event: MouseEvent| event.prevent_default()}
+                onclick={handle.click(move |editor| editor.set_inline_type(kind.clone()))}
+            >
+                {label}
+            </button>
+        }
+    });
+    html! { <div class="chips" role="group" aria-label="Exchange type">{for buttons}</div> }
+}
+
+/// Over its item, but never outside the canvas.
+fn place(frame: &HtmlElement, centre: Point, field_width: f64, room: Size) {
+    browser::set_style(frame, "--field-width", &format!("{field_width}px"));
+    let (width, height) = (f64::from(frame.offset_width()), f64::from(frame.offset_height()));
+    let left = (centre.x - width / 2.0).min(room.width - width - 4.0).max(4.0);
+    let top = (centre.y - 16.0).min(room.height - height - 4.0).max(4.0);
+    browser::set_style(frame, "left", &format!("{left}px"));
+    browser::set_style(frame, "top", &format!("{top}px"));
+}

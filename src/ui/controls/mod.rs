@@ -1,0 +1,23 @@
+//! Buttons, fields and popups that know nothing of what they edit.
+
+mod buttons;
+mod icons;
+mod popups;
+mod select;
+mod table_editor;
+mod text_box;
+
+pub use buttons::{action, button, icon_action, icon_button, menu_item, toggle_action};
+pub use icons::Icon;
+pub use popups::{dialog, menu, popup};
+pub use select::Select;
+pub use table_editor::TableEditor;
+pub use text_box::TextBox;
+
+use crate::broker::MessageId;
+use yew::{Html, classes, html};
+
+/// A message's number on its colour.
+pub fn message_badge(id: MessageId) -> Html {
+    html! { <span class={classes!("badge", super::colour_class(id))}>{id}</span> }
+}

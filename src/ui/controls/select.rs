@@ -1,0 +1,45 @@
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct SelectProps {
+    #[prop_or_default]
+    pub id: Option<AttrValue>,
+    /// For one that has no `<label>`.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
+    #[prop_or_default]
+    pub described_by: Option<AttrValue>,
+    /// Values and their labels.
+    pub choices: Vec<(String, String)>,
+    pub value: String,
+    pub on_choose: Callback<String>,
+}
+
+#[component]
+pub fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    // After every draw, since a choice may have been refused.
+    use_effect({
+        let (node, value) = (node.clone(), props.value.clone());
+        move || node.cast::<HtmlSelectElement>().iter().for_each(|it| it.set_value(&value))
+    });
+    let onchange = props
+        .on_choose
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let options = use_memo(props.choices.clone(), |choices| {
+        let option = |(value, label): &(String, String)| html! { <option value={value.clone()}>{label}</option> };
+        choices.iter().map(option).collect::<Html>()
+    });
+    html! {
+        <select
+            ref={node}
+            id={&props.id}
+            aria-label={&props.label}
+            aria-describedby={&props.described_by}
+            {onchange}
+        >
+            {(*options).clone()}
+        </select>
+    }
+}

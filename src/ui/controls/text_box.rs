@@ -1,0 +1,83 @@
+//! A text field that keeps what is being typed while the page redraws around it.
+
+use crate::ui::aria;
+use web_sys::{HtmlInputElement, HtmlTextAreaElement};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct TextBoxProps {
+    #[prop_or_default]
+    pub id: Option<AttrValue>,
+    /// For one that has no `<label>`.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
+    #[prop_or_default]
+    pub described_by: Option<AttrValue>,
+    #[prop_or_default]
+    pub placeholder: &'static str,
+    #[prop_or_default]
+    pub has_lines: bool,
+    #[prop_or_default]
+    pub is_number: bool,
+    #[prop_or_default]
+    pub is_invalid: bool,
+    /// Commits every keystroke, not only on Enter or leaving.
+    #[prop_or_default]
+    pub is_live: bool,
+    pub value: String,
+    pub on_commit: Callback<String>,
+}
+
+fn text_of(node: &NodeRef, has_lines: bool) -> Option<String> {
+    match has_lines {
+        true => node.cast::<HtmlTextAreaElement>().map(|it| it.value()),
+        false => node.cast::<HtmlInputElement>().map(|it| it.value()),
+    }
+}
+
+fn show(node: &NodeRef, has_lines: bool, text: &str) {
+    match has_lines {
+        _ if text_of(node, has_lines).as_deref() == Some(text) => {}
+        true => node.cast::<HtmlTextAreaElement>().iter().for_each(|it| it.set_value(text)),
+        false => node.cast::<HtmlInputElement>().iter().for_each(|it| it.set_value(text)),
+    }
+}
+
+#[component]
+pub fn TextBox(props: &TextBoxProps) -> Html {
+    let (node, has_lines, is_live) = (use_node_ref(), props.has_lines, props.is_live);
+    // The value that follows a keystroke is that keystroke's echo, perhaps spelt another way.
+    let was_typed = use_mut_ref(|| false);
+    let shown = use_mut_ref(|| None::<String>);
+    use_effect({
+        let (node, was_typed, value) = (node.clone(), was_typed.clone(), props.value.clone());
+        move || {
+            let is_new = shown.replace(Some(value.clone())).as_ref() != Some(&value);
+            if !was_typed.take() && is_new {
+                show(&node, has_lines, &value);
+            }
+        }
+    });
+    let commit = {
+        let (node, on_commit) = (node.clone(), props.on_commit.clone());
+        Callback::from(move |()| on_commit.emit(text_of(&node, has_lines).unwrap_or_default()))
+    };
+    let onchange = (!is_live).then(|| commit.reform(|_: Event| ()));
+    let oninput = is_live.then(|| commit.reform(move |_: InputEvent| _ = was_typed.replace(true)));
+    html! {
+        <@{if has_lines { "textarea" } else { "input" }}
+            ref={node}
+            id={&props.id}
+            aria-label={&props.label}
+            aria-describedby={&props.described_by}
+            aria-invalid={aria(props.is_invalid)}
+            placeholder={props.placeholder}
+            inputmode={props.is_number.then_some("numeric")}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck="false"
+            {onchange}
+            {oninput}
+        />
+    }
+}

@@ -1,0 +1,114 @@
+//! Draws the editor's sections, rows and fields.
+
+use super::controls::{self, Select, TableEditor, TextBox};
+use super::{Ui, tone_class};
+use crate::editor::form::{Button, Control, Field, MessageCard, Row, Section};
+use crate::topology::{Table, Value};
+use yew::{Html, classes, html};
+
+pub fn view(ui: Ui, sections: Vec<Section>) -> Html {
+    sections.into_iter().map(|it| section(ui, it)).collect()
+}
+
+fn section(ui: Ui, Section { title, folded, rows }: Section) -> Html {
+    // Keys keep the focus in a field while notes come and go around it.
+    let rows = rows.into_iter().enumerate().map(|(position, it)| {
+        let key =
+            if let Row::Field(field) = &it { field.key.clone() } else { position.to_string() };
+        html! { <div class="row" {key}>{row(ui, it)}</div> }
+    });
+    let rows = html! { <>{for rows}</> };
+    match folded {
+        true => html! { <details class="section"><summary>{title}</summary>{rows}</details> },
+        false => html! {
+            <div class="section">{(!title.is_empty()).then(|| html! { <h2>{title}</h2> })}{rows}</div>
+        },
+    }
+}
+
+fn row(ui: Ui, row: Row) -> Html {
+    match row {
+        Row::Field(it) => field(ui, it),
+        Row::Buttons(all) => buttons(ui, "buttons", all),
+        Row::Links(all) => buttons(ui, "links", all),
+        Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
+        Row::Messages(cards) => {
+            html! { <ol class="cards">{for cards.into_iter().map(|it| card(ui, it))}</ol> }
+        }
+    }
+}
+
+fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
+    let buttons = buttons.into_iter().map(|Button { label, deed }| {
+        controls::button(&label, ui.handle.click(move |editor| deed(editor)))
+    });
+    html! { <div {class}>{for buttons}</div> }
+}
+
+fn card(ui: Ui, card: MessageCard) -> Html {
+    let facts =
+        card.facts.into_iter().map(|(name, value)| html! { <><dt>{name}</dt><dd>{value}</dd></> });
+    let key = if card.routing_key.is_empty() { "(empty key)".into() } else { card.routing_key };
+    html! {
+        <li>
+            <p>{controls::message_badge(card.id)}<code>{key}</code></p>
+            {(!card.body.is_empty()).then(|| html! { <pre>{card.body}</pre> })}
+            <dl class="facts">{for facts}</dl>
+            {(!card.buttons.is_empty()).then(|| buttons(ui, "buttons", card.buttons))}
+        </li>
+    }
+}
+
+fn field(ui: Ui, field: Field) -> Html {
+    let (id, about) = (format!("field-{}", field.key), format!("about-{}", field.key));
+    let label = match field.control {
+        Control::Table => html! { <span class="label">{field.label}</span> },
+        _ => html! { <label for={id.clone()}>{field.label}</label> },
+    };
+    html! {
+        <div class={classes!("field", (field.control == Control::Toggle).then_some("toggle"))}>
+            {label}
+            {control(ui, &field, id, about.clone())}
+            <div id={about} class="about">
+                {field.error.map(|cause| html! { <p class="note bad">{cause}</p> })}
+                {(!field.help.is_empty()).then(|| html! { <p class="note">{field.help}</p> })}
+            </div>
+        </div>
+    }
+}
+
+fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
+    let edited = field.clone();
+    let set = ui.handle.on(move |editor, value: Value| editor.set_field(&edited, value));
+    let set_text = set.reform(Value::Text);
+    let (value, is_live) = (field.value.text().to_string(), field.is_live);
+    match &field.control {
+        Control::Text(_) | Control::Number(_) | Control::Lines => {
+            let (placeholder, is_number) = match field.control {
+                Control::Text(placeholder) => (placeholder, false),
+                Control::Number(placeholder) => (placeholder, true),
+                _ => ("", false),
+            };
+            html! {
+                <TextBox
+                    {id} {described_by} {value} {placeholder} {is_number} {is_live}
+                    has_lines={field.control == Control::Lines}
+                    is_invalid={field.error.is_some()}
+                    on_commit={set_text}
+                />
+            }
+        }
+        Control::Toggle => {
+            let checked = field.value.flag();
+            let onchange = set.reform(move |_| Value::Bool(!checked));
+            html! { <input type="checkbox" {id} aria-describedby={described_by} {checked} {onchange} /> }
+        }
+        Control::Choice(choices) => {
+            html! { <Select {id} {described_by} choices={choices.clone()} {value} on_choose={set_text} /> }
+        }
+        Control::Table => {
+            let on_change = set.reform(|table: Table| Value::from(&table));
+            html! { <TableEditor label={field.label} table={field.value.table()} {is_live} {on_change} /> }
+        }
+    }
+}

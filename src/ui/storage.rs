@@ -1,0 +1,97 @@
+//! Keeps the document in the browser, and never writes over what it has not read.
+
+use crate::document::Document;
+use crate::formats::{self, definitions};
+use std::rc::Rc;
+
+/// `www/hoplab.js` reads this too, to offer the document when the wasm fails.
+pub const KEY: &str = "hoplab.document";
+
+/// Why changes are not being saved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    Blocked,
+    Full,
+    Unreadable(String),
+    OtherTab,
+}
+
+impl Trouble {
+    pub fn explanation(&self) -> String {
+        match self {
+            Trouble::Blocked => "This browser blocks storage, so your work is not saved.".into(),
+            Trouble::Full => {
+                "The browser's storage is full. It keeps your last saved version, not this one."
+                    .into()
+            }
+            Trouble::Unreadable(cause) => format!(
+                "The saved diagram cannot be read ({cause}). It is kept, and nothing is saved over it."
+            ),
+            Trouble::OtherTab => {
+                "Another tab changed this diagram. Changes here are not saved until you choose."
+                    .into()
+            }
+        }
+    }
+}
+
+pub struct Storage {
+    area: Option<web_sys::Storage>,
+    /// The stored text as this tab last read or wrote it.
+    seen: Option<String>,
+    /// The document that needs no saving.
+    saved: Option<Rc<Document>>,
+    pub trouble: Option<Trouble>,
+}
+
+impl Storage {
+    pub fn new() -> Storage {
+        let area = gloo::utils::window().local_storage().ok().flatten();
+        let trouble = area.is_none().then_some(Trouble::Blocked);
+        Storage { area, seen: None, saved: None, trouble }
+    }
+
+    pub fn stored(&self) -> Option<String> {
+        self.area.as_ref()?.get_item(KEY).ok().flatten()
+    }
+
+    pub fn read(&mut self) -> Option<Document> {
+        self.accept_stored();
+        let read = formats::read_document(self.seen.as_ref()?);
+        read.inspect_err(|error| self.trouble = Some(Trouble::Unreadable(error.to_string()))).ok()
+    }
+
+    /// Allows the next save to replace what is stored now.
+    pub fn accept_stored(&mut self) {
+        (self.seen, self.saved) = (self.stored(), None);
+        self.trouble.take_if(|trouble| *trouble != Trouble::Blocked);
+    }
+
+    pub fn mark_saved(&mut self, document: &Rc<Document>) {
+        self.saved = Some(document.clone());
+    }
+
+    pub fn is_saved(&self, document: &Rc<Document>) -> bool {
+        self.saved.as_ref().is_some_and(|saved| Rc::ptr_eq(saved, document))
+    }
+
+    pub fn look_for_other_tab(&mut self) {
+        if self.stored().is_some_and(|stored| Some(stored) != self.seen) {
+            self.trouble = Some(Trouble::OtherTab);
+        }
+    }
+
+    pub fn save(&mut self, document: &Rc<Document>) {
+        if self.is_saved(document) {
+            return;
+        }
+        self.look_for_other_tab();
+        let (Some(area), None | Some(Trouble::Full)) = (&self.area, &self.trouble) else { return };
+        let text = definitions::write(document).to_string();
+        self.trouble = area.set_item(KEY, &text).err().map(|_| Trouble::Full);
+        if self.trouble.is_none() {
+            self.seen = Some(text);
+            self.mark_saved(document);
+        }
+    }
+}

@@ -92,6 +92,9 @@ export class HopLab extends HTMLElement {
   /** @type {(started: Promise<void>) => void} */
   #begin = () => {};
   #hasBegun = false;
+  #hasFailed = false;
+  /** How to reject each call that waits for the wasm. @type {Set<(error: Error) => void>} */
+  #waiting = new Set();
 
   /** Resolves when the diagram is drawn and usable. @type {Promise<void>} */
   ready = new Promise((resolve) => (this.#begin = resolve));
@@ -112,7 +115,7 @@ export class HopLab extends HTMLElement {
     const mount = make("div", { className: "mount" });
     this.#root.adoptedStyleSheets = [...this.#root.adoptedStyleSheets, sheet(wasm.styles())];
     this.#root.replaceChildren(mount);
-    await new Promise((resolve) => {
+    await this.#answer((resolve) => {
       const onReady = () => resolve(undefined);
       this.#lab = this.hasAttribute("site")
         ? wasm.Lab.site(mount, onReady)
@@ -120,9 +123,31 @@ export class HopLab extends HTMLElement {
     });
   }
 
-  /** @param {string} what @param {string} cause */
+  /**
+   * Waits for the wasm to call back, which it never does after a panic.
+   * @template T @param {(resolve: (answer: T) => void) => void} ask @returns {Promise<T>}
+   */
+  async #answer(ask) {
+    /** @type {(error: Error) => void} */
+    let abandon = () => {};
+    try {
+      return await new Promise((resolve, reject) => {
+        abandon = reject;
+        this.#waiting.add(reject);
+        ask(resolve);
+      });
+    } finally {
+      this.#waiting.delete(abandon);
+    }
+  }
+
+  /** Only the first failure is shown: the others follow from it.
+   * @param {string} what @param {string} cause */
   #fail(what, cause) {
+    if (this.#hasFailed) return;
+    this.#hasFailed = true;
     this.#lab = undefined;
+    for (const reject of this.#waiting) reject(new Error(`${what}: ${cause}`));
     const box = make("div", { className: "failure", role: "alert" });
     box.append(make("p", { textContent: `${what}: ${cause}` }));
     if (this.hasAttribute("site")) {
@@ -156,8 +181,8 @@ export class HopLab extends HTMLElement {
    * @returns {Promise<{ queues: string[] }>}
    */
   publish(message = {}) {
-    return this.#whenReady(
-      (lab) => new Promise((landed) => lab.publish(JSON.stringify(message), landed)),
+    return this.#whenReady((lab) =>
+      this.#answer((landed) => lab.publish(JSON.stringify(message), landed)),
     ).then(JSON.parse);
   }
 

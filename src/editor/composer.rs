@@ -11,6 +11,8 @@ use crate::topology::{Exchange, Kind, Message, Name, Set, plural};
 use std::rc::Rc;
 
 const REMEMBERED: usize = 12;
+/// The owner of the draft's fields.
+const DRAFT: &str = "draft";
 
 #[derive(Default)]
 pub struct Composer {
@@ -128,6 +130,12 @@ impl Editor {
     }
 
     pub fn publish_draft(&mut self) {
+        // The draft still holds the field's last good value, which is not what the user typed.
+        if let Some(cause) = self.refusal_in(DRAFT) {
+            self.announce(format!("Not published. {cause}"));
+            self.popup = Some(Popup::Message);
+            return;
+        }
         self.send(self.draft().clone());
     }
 
@@ -166,7 +174,7 @@ impl Editor {
     }
 
     pub fn draft_form(&self) -> Vec<Section> {
-        let mut fields = message_fields("draft", self.draft(), |editor, change| {
+        let mut fields = message_fields(DRAFT, self.draft(), |editor, change| {
             let mut draft = (**editor.draft()).clone();
             change(&mut draft)?;
             editor.change_draft(|it| *it = draft);

@@ -149,6 +149,12 @@ impl Editor {
         }
     }
 
+    /// Why one of this owner's fields was refused, if one still is.
+    pub(super) fn refusal_in(&self, owner: &str) -> Option<&str> {
+        let rejected = self.rejected.as_ref()?;
+        rejected.key.strip_prefix(owner)?.starts_with('-').then_some(&rejected.cause)
+    }
+
     /// Puts a refused value, and the cause, back into its field.
     pub(super) fn checked(&self, mut section: Section) -> Section {
         for row in &mut section.rows {

@@ -36,6 +36,7 @@ pub struct App {
     last_popup: Option<Popup>,
     reading: Option<FileReader>,
     _page_keys: Option<EventListener>,
+    _motion: Option<EventListener>,
 }
 
 impl Component for App {
@@ -52,6 +53,7 @@ impl Component for App {
             last_popup: None,
             reading: None,
             _page_keys: saving.as_ref().map(|_| listen_to_page(handle.clone())),
+            _motion: follow_motion_setting(handle.clone()),
         }
     }
 
@@ -103,7 +105,7 @@ impl Component for App {
                             <Canvas handle={handle.clone()} version={self.version} />
                             {toolbars::clock(ui)}
                             {toolbars::view_tools(ui)}
-                            {toolbars::notice(ui)}
+                            {toolbars::notice(ui).unwrap_or_default()}
                         </div>
                         {publish_bar::view(ui)}
                     </div>
@@ -164,6 +166,14 @@ fn read_file(handle: Handle, file: gloo::file::File) -> Option<FileReader> {
     Some(read_as_text(&file, move |text| {
         let load = |editor: &mut Editor| editor.load(&text.map_err(|error| error.to_string())?);
         handle.change(|editor| editor.attempt(|editor| load(editor).map_err(refuse)));
+    }))
+}
+
+fn follow_motion_setting(handle: Handle) -> Option<EventListener> {
+    let query = browser::reduced_motion_query()?;
+    Some(EventListener::new(&query, "change", move |_| {
+        let is_reduced = browser::prefers_reduced_motion();
+        handle.quietly(|editor| editor.playback.clock.reduced_motion = is_reduced);
     }))
 }
 

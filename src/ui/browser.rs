@@ -16,9 +16,12 @@ pub fn download(name: &str, text: &str) {
     Timeout::new(60_000, move || drop(url)).forget();
 }
 
+pub fn reduced_motion_query() -> Option<web_sys::MediaQueryList> {
+    window().match_media("(prefers-reduced-motion: reduce)").ok().flatten()
+}
+
 pub fn prefers_reduced_motion() -> bool {
-    let query = window().match_media("(prefers-reduced-motion: reduce)");
-    query.ok().flatten().is_some_and(|query| query.matches())
+    reduced_motion_query().is_some_and(|query| query.matches())
 }
 
 pub fn find(root: &Element, selector: &str) -> Option<HtmlElement> {

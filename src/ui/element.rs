@@ -32,7 +32,8 @@ pub fn styles() -> String {
 pub fn on_panic(report: Function) {
     thread_local!(static REPORT: RefCell<Option<Function>> = const { RefCell::new(None) });
     REPORT.set(Some(report));
-    std::panic::set_hook(Box::new(|panic| {
+    // Yew would replace a hook that was set through `std`.
+    yew::set_custom_panic_hook(Box::new(|panic| {
         let cause = JsValue::from(panic.to_string());
         REPORT.with_borrow(|report| report.as_ref().map(|it| it.call1(&JsValue::NULL, &cause)));
     }));

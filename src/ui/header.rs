@@ -19,7 +19,7 @@ pub fn view(ui: Ui, status: Option<&'static str>) -> Html {
                 <span>{ui.editor.document().name()}</span>
                 {status.map(|status| html! { <span class="status">{status}</span> })}
             </p>
-            {vhosts(ui)}
+            {vhosts(ui).unwrap_or_default()}
             {controls::menu(ui, Popup::File, "File", file)}
             {controls::icon_action(ui, &UNDO, Icon::Undo)}
             {controls::icon_action(ui, &REDO, Icon::Redo)}

@@ -63,9 +63,11 @@ impl Saving {
                     event.prevent_default();
                 }
             }),
-            listen(&window(), "storage", |storage, _, event| {
-                if event.unchecked_ref::<StorageEvent>().key().as_deref() == Some(KEY) {
+            listen(&window(), "storage", |storage, editor, event| {
+                // Clearing the storage names no key.
+                if event.unchecked_ref::<StorageEvent>().key().is_none_or(|key| key == KEY) {
                     storage.look_for_other_tab();
+                    storage.save(editor.document());
                 }
             }),
         ];

@@ -3,6 +3,7 @@
 use crate::document::Document;
 use crate::formats::{self, definitions};
 use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// `www/hoplab.js` reads this too, to offer the document when the wasm fails.
 pub const KEY: &str = "hoplab.document";
@@ -17,6 +18,11 @@ pub enum Trouble {
 }
 
 impl Trouble {
+    fn of_write(error: JsValue) -> Trouble {
+        let is_full = error.unchecked_into::<js_sys::Error>().name() == "QuotaExceededError";
+        if is_full { Trouble::Full } else { Trouble::Blocked }
+    }
+
     pub fn explanation(&self) -> String {
         match self {
             Trouble::Blocked => "This browser blocks storage, so your work is not saved.".into(),
@@ -76,19 +82,24 @@ impl Storage {
     }
 
     pub fn look_for_other_tab(&mut self) {
-        if self.stored().is_some_and(|stored| Some(stored) != self.seen) {
-            self.trouble = Some(Trouble::OtherTab);
+        match self.stored() {
+            stored if stored == self.seen => {}
+            Some(_) => self.trouble = Some(Trouble::OtherTab),
+            // Storage was cleared, so this tab has the only copy.
+            None => self.accept_stored(),
         }
     }
 
     pub fn save(&mut self, document: &Rc<Document>) {
-        if self.is_saved(document) {
+        // Listeners and timers outlive a panic, but the document is no longer to be trusted.
+        if self.is_saved(document) || std::thread::panicking() {
             return;
         }
         self.look_for_other_tab();
         let (Some(area), None | Some(Trouble::Full)) = (&self.area, &self.trouble) else { return };
         let text = definitions::write(document).to_string();
-        self.trouble = area.set_item(KEY, &text).err().map(|_| Trouble::Full);
+        self.trouble = area.set_item(KEY, &text).err().map(Trouble::of_write);
+        self.saved = None;
         if self.trouble.is_none() {
             self.seen = Some(text);
             self.mark_saved(document);

@@ -54,6 +54,7 @@ impl Editor {
         let mut facts = vec![("exchange".into(), Exchange::title(&envelope.exchange).into())];
         facts.extend(message.persistent.then(|| ("persistent".into(), "yes".into())));
         facts.extend(message.priority.map(|priority| ("priority".into(), priority.to_string())));
+        facts.extend(message.expiration.iter().map(|it| ("expiration".into(), format!("{it} ms"))));
         facts.extend(envelope.headers.iter().map(|(name, value)| (name.into(), value.to_string())));
         MessageCard {
             id: envelope.id,

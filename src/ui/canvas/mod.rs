@@ -11,7 +11,7 @@ pub mod pointer;
 
 pub use dots::MESSAGE_COLOURS;
 
-use super::{Handle, Ui, browser};
+use super::{Handle, Ui};
 use crate::editor::{Editor, Gesture};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
@@ -101,9 +101,9 @@ impl Component for Canvas {
                         </g>
                     </svg>
                     <canvas ref={&self.overlay} />
-                    {hint(&editor)}
+                    {hint(&editor).unwrap_or_default()}
                 </div>
-                {inline::view(Ui { editor: &editor, handle })}
+                {inline::view(Ui { editor: &editor, handle }).unwrap_or_default()}
             </>
         }
     }
@@ -145,10 +145,6 @@ impl Canvas {
         if !handle.read().playback.is_moving() {
             (self.frame, self.last_frame) = (None, None);
         } else if self.frame.is_none() {
-            if self.last_frame.is_none() {
-                let is_reduced = browser::prefers_reduced_motion();
-                handle.quietly(|editor| editor.playback.clock.reduced_motion = is_reduced);
-            }
             let link = context.link().clone();
             self.frame =
                 Some(request_animation_frame(move |time| link.send_message(Message::Frame(time))));

@@ -27,7 +27,7 @@ fn anchored(ui: Ui, popup: Popup, class: &'static str, label: Html, content: Opt
             >
                 {label}
             </button>
-            {content.map(|content| html! { <div {class}>{content}</div> })}
+            {content.map(|content| html! { <div {class}>{content}</div> }).unwrap_or_default()}
         </div>
     }
 }

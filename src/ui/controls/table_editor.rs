@@ -48,7 +48,7 @@ impl TableEditor {
                     value={value.cell()} on_commit={on(Change::Cell)} />
                 <Select label={label("type")} {choices}
                     value={value.type_name()} on_choose={on(Change::Type)} />
-                {(at < self.rows.len()).then(|| icon_button(Icon::Close, "Remove the row", remove))}
+                {(at < self.rows.len()).then(|| icon_button(Icon::Close, "Remove the row", remove)).unwrap_or_default()}
             </div>
         }
     }
@@ -100,7 +100,7 @@ impl Component for TableEditor {
                 {rows.map(|(at, (name, value))| html! {
                     <key={at}>{self.row(context, at, name, value)}</>
                 }).collect::<Html>()}
-                {repeat.map(|text| html! { <p class="note warning">{text}</p> })}
+                {repeat.map(|text| html! { <p class="note warning">{text}</p> }).unwrap_or_default()}
             </div>
         }
     }

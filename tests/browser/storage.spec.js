@@ -1,0 +1,152 @@
+import { readFile } from "node:fs/promises";
+import { button, counts, expect, lab, load, node, open, test } from "./support.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+const KEY = "hoplab.document";
+
+/** @param {Page} page */
+const stored = (page) => page.evaluate((key) => localStorage.getItem(key), KEY);
+
+/** @param {Page} page @param {string} status */
+const expectStatus = (page, status) => expect(page.locator(".status")).toHaveText(status);
+
+/** @param {Page} page */
+async function openSaved(page) {
+  await open(page, "queue kept");
+  await expect.poll(() => stored(page)).toContain('"kept"');
+}
+
+/** @param {Page} page @param {string} label */
+async function downloaded(page, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+test("an edit is saved as definitions, and survives a reload made at once", async ({ page }) => {
+  await open(page, "queue kept");
+  await button(page, "+ Queue").click();
+  await page.keyboard.type("added\n");
+  const place = await node(page, "added").getAttribute("transform");
+  await page.reload();
+  await expect(node(page, "added")).toHaveAttribute("transform", String(place));
+  expect(JSON.parse(String(await stored(page)))).toMatchObject({
+    hoplab: { format: 1 },
+    queues: expect.arrayContaining([expect.objectContaining({ name: "kept" })]),
+  });
+});
+
+test("two tabs ask before one replaces the other's work", async ({ page, context }) => {
+  await openSaved(page);
+  const other = await context.newPage();
+  await open(other, "queue theirs");
+  await expect(page.getByRole("alert")).toContainText("Another tab changed");
+  await load(page, "queue mine");
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  await expectStatus(page, "not saved");
+  expect(await stored(page)).toContain('"theirs"');
+
+  await button(page, "Keep this one").click();
+  await expectStatus(page, "saved");
+  await button(other, "Load the other tab's").click();
+  expect(await counts(other)).toEqual({ mine: 0 });
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await button(other, "Undo").click();
+  expect(await counts(other)).toEqual({ theirs: 0 });
+});
+
+test("work is saved again when another tab clears the storage", async ({ page, context }) => {
+  await openSaved(page);
+  const other = await context.newPage();
+  await open(other);
+  await other.evaluate(() => localStorage.clear());
+  await expect.poll(() => stored(other)).toContain('"kept"');
+});
+
+test("full storage keeps the last version, and saves what fits again", async ({ page }) => {
+  await openSaved(page);
+  const before = await stored(page);
+  await page.evaluate(() => {
+    for (let size = 1 << 22, count = 0; size > 0; ) {
+      try {
+        localStorage.setItem(`filler${count++}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  await load(page, "queue kept\nqueue extra");
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  expect(await stored(page)).toBe(before);
+  expect(await downloaded(page, "Save as a file")).toContain('"extra"');
+  await button(page, "Undo").click();
+  await expectStatus(page, "saved");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+for (const blocked of ["localStorage", "setItem"]) {
+  test(`a blocked ${blocked} is reported, and the page works`, async ({ page }) => {
+    await page.addInitScript((blocked) => {
+      const refuse = () => {
+        throw new DOMException("denied", "SecurityError");
+      };
+      if (blocked === "setItem") Storage.prototype.setItem = refuse;
+      else Object.defineProperty(window, blocked, { get: refuse });
+    }, blocked);
+    await open(page, "queue mine");
+    await expect(page.getByRole("alert")).toContainText("blocks storage");
+    await expectStatus(page, "not saved");
+    expect(await downloaded(page, "Save as a file")).toContain('"mine"');
+  });
+}
+
+test("an unreadable document is kept until the user replaces it", async ({ page }) => {
+  const broken = '{"queues": [';
+  await open(page);
+  await page.evaluate(([key, text]) => localStorage.setItem(key, text), [KEY, broken]);
+  await open(page, "queue mine");
+  await expect(page.getByRole("alert")).toContainText("cannot be read");
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  expect(await downloaded(page, "Download it")).toBe(broken);
+  await button(page, "Replace it with this one").click();
+  await expectStatus(page, "saved");
+  expect(await stored(page)).toContain('"mine"');
+});
+
+for (const [fault, response] of Object.entries({
+  missing: { status: 404 },
+  corrupt: { body: "not wasm" },
+})) {
+  test(`${fault} wasm gives a message and the saved document`, async ({ page, pageErrors }) => {
+    await openSaved(page);
+    await page.route("**/*.wasm", (route) => route.fulfill(response));
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText("Hoplab could not start");
+    expect(await downloaded(page, "Download your last saved diagram")).toBe(await stored(page));
+    await page.unrouteAll();
+    await button(page, "Reload").click();
+    await expect(node(page, "kept")).toBeVisible();
+    expect(pageErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
+  });
+}
+
+test("a panic gives a message and the saved document", async ({ page, pageErrors }) => {
+  await openSaved(page);
+  const before = await stored(page);
+  await button(page, "Pause").click();
+  const outcome = await lab(page).evaluate(async (/** @type {any} */ lab) => {
+    const inFlight = lab.publish({ routing_key: "kept" }).catch(String);
+    await new Promise(requestAnimationFrame);
+    // Yew panics when it cannot make an element.
+    document.createElementNS = () => {
+      throw new Error("no SVG");
+    };
+    lab.shadowRoot.querySelector(".palette button").click();
+    return inFlight;
+  });
+  expect(outcome).toContain("Hoplab stopped");
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  await expect(page.getByRole("alert")).toContainText(/Hoplab stopped.*no SVG/s);
+  expect(await downloaded(page, "Download your last saved diagram")).toBe(before);
+  expect(pageErrors.splice(0).join()).toContain("unreachable");
+});

@@ -52,9 +52,9 @@ fn card(ui: Ui, card: MessageCard) -> Html {
     html! {
         <li>
             <p>{controls::message_badge(card.id)}<code>{key}</code></p>
-            {(!card.body.is_empty()).then(|| html! { <pre>{card.body}</pre> }).unwrap_or_default()}
+            if !card.body.is_empty() { <pre>{card.body}</pre> }
             <dl class="facts">{for facts}</dl>
-            {(!card.buttons.is_empty()).then(|| buttons(ui, "buttons", card.buttons)).unwrap_or_default()}
+            if !card.buttons.is_empty() { {buttons(ui, "buttons", card.buttons)} }
         </li>
     }
 }

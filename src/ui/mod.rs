@@ -1,7 +1,8 @@
 //! The views, storage and the element's API. Views draw what the editor says and decide nothing.
 //!
 //! Yew pairs unkeyed children from the last, so a `None` among them hands each earlier sibling its
-//! neighbour's state and focus. An optional child therefore ends in `unwrap_or_default()`.
+//! neighbour's state and focus. An optional child is therefore an `if`, or ends in
+//! `unwrap_or_default()`.
 
 mod app;
 mod browser;

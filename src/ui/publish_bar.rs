@@ -40,7 +40,7 @@ pub fn view(ui: Ui) -> Html {
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
             {controls::popup(ui, Popup::Message, &extras, || form::view(ui, editor.draft_form()))}
-            {(!earlier.is_empty()).then(|| controls::menu(ui, Popup::Again, "Again", again)).unwrap_or_default()}
+            if !earlier.is_empty() { {controls::menu(ui, Popup::Again, "Again", again)} }
             <button class="primary" type="submit" form="publish">
                 {"Publish"}<span aria-hidden="true">{" ↵"}</span>
             </button>

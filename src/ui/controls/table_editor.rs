@@ -48,7 +48,7 @@ impl TableEditor {
                     value={value.cell()} on_commit={on(Change::Cell)} />
                 <Select label={label("type")} {choices}
                     value={value.type_name()} on_choose={on(Change::Type)} />
-                {(at < self.rows.len()).then(|| icon_button(Icon::Close, "Remove the row", remove)).unwrap_or_default()}
+                if at < self.rows.len() { {icon_button(Icon::Close, "Remove the row", remove)} }
             </div>
         }
     }

@@ -45,10 +45,11 @@ impl Graph<'_> {
         self.incident[node].iter().map(|&index| &self.arcs[index])
     }
 
-    /// A node needs as much height as the labels that lead to it.
+    /// A node needs twice the height of the labels that lead to it: they sit halfway along,
+    /// where edges that fan out are only half as far apart.
     fn height(&self, node: usize) -> f64 {
         let labels = self.arcs_at(node).filter(|arc| arc.to == node).map(|arc| arc.label.height);
-        self.sizes[node].height.max(labels.sum::<f64>().min(240.0) - ROW_GAP / 2.0)
+        self.sizes[node].height.max((2.0 * labels.sum::<f64>()).min(240.0) - ROW_GAP / 2.0)
     }
 
     /// Wide enough for the labels, and wider where edges have far to climb.

@@ -3,9 +3,11 @@
 use super::Arc;
 
 /// For each node, the indexes of the arcs that start or end there. Loops are left out.
+/// Arcs that lead aside come last, which puts their ends below the main flow.
 pub fn incident(nodes: usize, arcs: &[Arc]) -> Vec<Vec<usize>> {
     let mut incident = vec![Vec::new(); nodes];
-    for (index, arc) in arcs.iter().enumerate().filter(|(_, arc)| arc.from != arc.to) {
+    let of_kind = |beside| arcs.iter().enumerate().filter(move |(_, arc)| arc.beside == beside);
+    for (index, arc) in of_kind(false).chain(of_kind(true)).filter(|(_, arc)| arc.from != arc.to) {
         incident[arc.from].push(index);
         incident[arc.to].push(index);
     }

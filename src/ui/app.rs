@@ -100,11 +100,13 @@ impl Component for App {
                 {saving.as_ref().map(|it| it.banner())}
                 <main class="workspace">
                     <div class="stage">
-                        <div class="board">
-                            {toolbars::palette(ui)}
-                            <Canvas handle={handle.clone()} version={self.version} />
-                            {toolbars::clock(ui)}
-                            {toolbars::view_tools(ui)}
+                        <div class="board-frame">
+                            <div class="board">
+                                {toolbars::palette(ui)}
+                                <Canvas handle={handle.clone()} version={self.version} />
+                                {toolbars::clock(ui)}
+                                {toolbars::view_tools(ui)}
+                            </div>
                             {toolbars::notice(ui).unwrap_or_default()}
                         </div>
                         {publish_bar::view(ui)}

@@ -3,7 +3,9 @@
 use crate::editor::Editor;
 use crate::editor::actions::Action;
 use std::cell::{Ref, RefCell};
+use std::pin::pin;
 use std::rc::Rc;
+use std::task::{Context, Waker};
 use yew::{Callback, MouseEvent};
 
 /// Changes happen at once, so that a handler can act on the result. Drawing follows later.
@@ -45,8 +47,15 @@ impl Handle {
         change(&mut self.0.editor.borrow_mut())
     }
 
+    /// The page, and its focus, are up to date before the browser delivers another event.
     pub fn redraw(&self) {
         self.0.on_change.borrow().emit(());
+        // Left alone, Yew yields after 16 ms with its effects still to run. Keys typed in that gap
+        // would miss the field that is about to be focused, and act as shortcuts.
+        yew::platform::spawn_local(async {
+            // One poll does all the work. Two flushes that were awaited would wake each other forever.
+            _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
+        });
     }
 
     pub fn on<E: 'static>(&self, deed: impl Fn(&mut Editor, E) + 'static) -> Callback<E> {

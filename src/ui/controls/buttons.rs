@@ -30,7 +30,10 @@ pub fn toggle_action(ui: Ui, action: &'static Action, icon: Icon, is_on: bool) -
 }
 
 pub fn menu_item(ui: Ui, action: &'static Action) -> Html {
-    let shortcut = action.keys.first().map(|it| html! { <small>{keys::written(it)}</small> });
+    let shortcut = action
+        .keys
+        .first()
+        .map(|it| html! { <small aria-hidden="true">{keys::written(it)}</small> });
     action_button(ui, action, "", None, html! { <>{action.label}{shortcut}</> })
 }
 
@@ -46,12 +49,14 @@ fn action_button(
         Some(chord) => format!("{} ({})", action.label, keys::written(chord)),
         None => action.label.into(),
     };
+    // A menu item has no class and always shows its label, which then is its name.
+    let name = (!class.is_empty()).then_some(action.label);
     html! {
         <button
             type="button"
             {class}
             {title}
-            aria-label={action.label}
+            aria-label={name}
             aria-pressed={is_on.map(aria)}
             aria-disabled={aria(!ui.editor.can(action))}
             onclick={ui.handle.run(action)}

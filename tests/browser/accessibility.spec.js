@@ -1,0 +1,44 @@
+import axe from "axe-core";
+import { PAIR, keys } from "./diagram.js";
+import { PHONE, button, click, expect, node, open, publish, test } from "./support.js";
+
+/** @param {import("@playwright/test").Page} page @param {string} state */
+async function expectNoViolations(page, state) {
+  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run()"));
+  const found = violations.flatMap((rule) => rule.nodes.map((it) => `${rule.id}: ${it.html} ${it.failureSummary}`));
+  expect.soft(found, state).toEqual([]);
+}
+
+for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  for (const [screen, options] of Object.entries({ desktop: {}, phone: PHONE })) {
+    test.describe(`${colorScheme}, ${screen}`, () => {
+      test.use({ colorScheme, ...options });
+
+      test("axe finds nothing, whatever is open", async ({ page }) => {
+        test.slow();
+        await open(page);
+        await page.evaluate(axe.source);
+        await publish(page, { exchange: "orders", routing_key: "order.pay.success" });
+        await page.getByRole("tab", { name: "Log" }).click();
+        await expectNoViolations(page, "the log");
+        await page.getByRole("tab", { name: "Inspect" }).click();
+        await click(page, node(page, "audit"));
+        await expectNoViolations(page, "a queue");
+        for (const name of ["File", "Body, headers…", "Again", "Help and keys", "+ Exchange"]) {
+          await button(page, name).click();
+          await expect(page.locator(".popup, dialog, .inline").first()).toBeVisible();
+          await expectNoViolations(page, name);
+          await page.keyboard.press("Escape");
+        }
+      });
+    });
+  }
+}
+
+test("outcomes are announced, and marked by more than colour", async ({ page }) => {
+  await open(page, `${PAIR}\nbind logs -> errors *.error`);
+  await page.locator("#routing-key").fill("db.info");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("status")).toContainText(/\ball\b/);
+  await expect(keys(page)).toHaveText(["✓ #", "✕ *.error"]);
+});

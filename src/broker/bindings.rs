@@ -1,12 +1,12 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
 use super::{Broker, Cause, Deletion, Refusal, What, rules};
-use crate::topology::{Binding, Destination};
+use crate::topology::{Binding, Destination, Name};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 impl Broker {
-    pub(super) fn bind(&mut self, binding: Rc<Binding>) -> Result<(), Refusal> {
+    pub(super) fn bind(&mut self, client: &Name, binding: Rc<Binding>) -> Result<(), Refusal> {
         let binding = stripped(binding);
         rules::check_binding_ends(&binding)?;
         let source = self.router.exchange(&binding.source);
@@ -16,19 +16,29 @@ impl Broker {
             return Err(Refusal::missing(destination.type_name(), destination.name()));
         }
         rules::check_binding(&binding, &source.kind)?;
+        self.check_access(client, destination)?;
         if self.router.bind(&binding) {
             self.record(None, What::Bound(binding));
         }
         Ok(())
     }
 
-    pub(super) fn unbind(&mut self, binding: Rc<Binding>) -> Result<(), Refusal> {
+    pub(super) fn unbind(&mut self, client: &Name, binding: Rc<Binding>) -> Result<(), Refusal> {
         let binding = stripped(binding);
         rules::check_binding_ends(&binding)?;
-        if self.router.unbind(&binding) {
+        if self.router.is_bound(&binding) {
+            self.check_access(client, &binding.destination)?;
+            self.router.unbind(&binding);
             self.after_unbinding(vec![binding], None);
         }
         Ok(())
+    }
+
+    fn check_access(&mut self, client: &Name, destination: &Destination) -> Result<(), Refusal> {
+        match destination {
+            Destination::Queue(name) => self.accessible_queue(client, name).map(drop),
+            Destination::Exchange(_) => Ok(()),
+        }
     }
 
     /// Reports bindings that are gone, and deletes upstream the exchanges that they leave unused.

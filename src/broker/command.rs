@@ -1,4 +1,5 @@
-use crate::topology::{Binding, Exchange, Message, Name, Queue};
+use super::{ConsumerId, DeliveryTag};
+use crate::topology::{Binding, Exchange, Frame, Message, Millis, Name, Policy, Queue, Value};
 use std::rc::Rc;
 
 /// Something that a client or an operator asks of the broker.
@@ -12,6 +13,7 @@ pub enum Command {
     DeclareQueue(Rc<Queue>),
     DeleteQueue {
         name: Name,
+        if_unused: bool,
         if_empty: bool,
     },
     Purge(Name),
@@ -22,5 +24,39 @@ pub enum Command {
     },
     Bind(Rc<Binding>),
     Unbind(Rc<Binding>),
+    SetPolicy(Rc<Policy>),
+    DeletePolicy(Name),
     Publish(Rc<Message>),
+    Consume(Subscription),
+    Cancel(ConsumerId),
+    /// `multiple` takes in the client's older deliveries too.
+    Settle {
+        tag: DeliveryTag,
+        multiple: bool,
+        verdict: Verdict,
+    },
+    Disconnect,
+    Stomp(Rc<Frame>),
+    Advance(Millis),
+    Restart,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subscription {
+    pub consumer: ConsumerId,
+    pub queue: Name,
+    /// 0 is no limit.
+    pub prefetch: u16,
+    pub auto_ack: bool,
+    /// The `x-priority` argument, which the broker refuses unless it is a whole number.
+    pub priority: Value,
+    pub exclusive: bool,
+}
+
+/// What a consumer says of a delivery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    Ack,
+    Reject,
+    Requeue,
 }

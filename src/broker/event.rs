@@ -1,13 +1,13 @@
 //! What the broker reports: facts with their causes, for others to animate and put into words.
 
-use super::{Envelope, Stored};
+use super::{ConsumerId, Delivery, Envelope, Stored, Verdict};
 use crate::routing::{Hop, Route};
-use crate::topology::{Binding, Exchange, Millis, Name, Queue};
+use crate::topology::{Binding, Destination, Exchange, Frame, Millis, Name, Policy, Queue};
 use std::rc::Rc;
 
 pub type EventId = u64;
 
-/// The event that something follows from. `None` when it is the direct effect of a command.
+/// The event that something follows from. `None` for the direct effect of a command or a timer.
 pub(super) type Cause = Option<EventId>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,9 +32,16 @@ pub enum What {
     },
     Bound(Rc<Binding>),
     Unbound(Rc<Binding>),
+    /// Another policy, or none, now applies to an exchange or a queue.
+    PolicyApplied {
+        to: Destination,
+        policy: Option<Rc<Policy>>,
+    },
+    Restarted,
 
     /// A message enters its first exchange.
     Published {
+        client: Name,
         envelope: Rc<Envelope>,
         route: Rc<Route>,
     },
@@ -60,16 +67,75 @@ pub enum What {
         queue: Name,
         copy: Stored,
     },
-    /// A full queue turns the message away, and its publisher gets a nack.
+    /// A full queue turns the message away. Unless it is a dead letter, its publisher gets a nack.
     Nacked {
         queue: Name,
         envelope: Rc<Envelope>,
     },
-    /// A ready message leaves its queue, and not for a consumer.
+    /// A copy's stay in its queue ends, and not by an ack.
     Removed {
         queue: Name,
         copy: Stored,
         why: Exit,
+    },
+
+    /// `envelope` is the dead letter, on its way from the queue to its exchange.
+    DeadLettered {
+        queue: Name,
+        envelope: Rc<Envelope>,
+        route: Rc<Route>,
+    },
+    /// The queue's dead-letter exchange does not exist.
+    DeadLetterLost {
+        queue: Name,
+        envelope: Rc<Envelope>,
+        exchange: Name,
+    },
+    /// A dead letter is kept out of a queue in which it has died before.
+    CycleCut {
+        queue: Name,
+        envelope: Rc<Envelope>,
+    },
+    /// Dead letters multiplied past the budget for one instant, and this one was let go.
+    Halted {
+        queue: Name,
+        envelope: Rc<Envelope>,
+    },
+
+    Subscribed {
+        consumer: ConsumerId,
+        queue: Name,
+    },
+    Unsubscribed {
+        consumer: ConsumerId,
+        queue: Name,
+        why: Parting,
+    },
+    /// With `auto_ack` this is the copy's end. Otherwise it is unacked until it is released.
+    Delivered {
+        delivery: Rc<Delivery>,
+        auto_ack: bool,
+    },
+    Released {
+        delivery: Rc<Delivery>,
+        why: Release,
+    },
+    /// A released copy is ready again.
+    Requeued {
+        queue: Name,
+        copy: Stored,
+    },
+    Disconnected {
+        client: Name,
+    },
+
+    FrameReceived {
+        client: Name,
+        frame: Rc<Frame>,
+    },
+    FrameSent {
+        client: Name,
+        frame: Rc<Frame>,
     },
 }
 
@@ -78,15 +144,51 @@ pub enum What {
 pub enum Deletion {
     Requested,
     AutoDelete,
+    Expired,
+    OwnerLeft,
+    Restart,
 }
 
 /// Why a copy left its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Overflow,
+    Expired,
+    Rejected,
+    DeliveryLimit,
     Purged,
     QueueDeleted,
     Moved,
+    Restart,
+}
+
+impl Exit {
+    /// As `x-death` names it. `None` for what is never dead-lettered.
+    pub fn death_reason(self) -> Option<&'static str> {
+        match self {
+            Exit::Overflow => Some("maxlen"),
+            Exit::Expired => Some("expired"),
+            Exit::Rejected => Some("rejected"),
+            Exit::DeliveryLimit => Some("delivery_limit"),
+            Exit::Purged | Exit::QueueDeleted | Exit::Moved | Exit::Restart => None,
+        }
+    }
+}
+
+/// Why a consumer stopped consuming.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parting {
+    Cancelled,
+    Disconnected,
+    QueueDeleted,
+}
+
+/// Why a delivery is no longer unacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Release {
+    Settled(Verdict),
+    Disconnected,
+    QueueDeleted,
 }
 
 impl What {
@@ -97,8 +199,17 @@ impl What {
             | What::Hopped { envelope, .. }
             | What::DeadEnd { envelope, .. }
             | What::Nacked { envelope, .. }
+            | What::DeadLettered { envelope, .. }
+            | What::DeadLetterLost { envelope, .. }
+            | What::CycleCut { envelope, .. }
+            | What::Halted { envelope, .. }
             | What::Unroutable { envelope, .. } => Some(envelope),
-            What::Enqueued { copy, .. } | What::Removed { copy, .. } => Some(&copy.envelope),
+            What::Enqueued { copy, .. }
+            | What::Removed { copy, .. }
+            | What::Requeued { copy, .. } => Some(&copy.envelope),
+            What::Delivered { delivery, .. } | What::Released { delivery, .. } => {
+                Some(&delivery.copy.envelope)
+            }
             _ => None,
         }
     }
@@ -107,9 +218,15 @@ impl What {
     pub fn queue(&self) -> Option<&Name> {
         match self {
             What::QueueDeclared(queue) => Some(&queue.name),
+            What::Delivered { delivery, .. } | What::Released { delivery, .. } => {
+                Some(&delivery.queue)
+            }
             What::QueueDeleted { name: queue, .. }
             | What::Enqueued { queue, .. }
             | What::Nacked { queue, .. }
+            | What::Requeued { queue, .. }
+            | What::Subscribed { queue, .. }
+            | What::Unsubscribed { queue, .. }
             | What::Removed { queue, .. } => Some(queue),
             _ => None,
         }

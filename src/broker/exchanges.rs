@@ -18,8 +18,7 @@ impl Broker {
         }
         rules::check_exchange(&exchange, &self.config)?;
         self.router.add_exchange(exchange.clone());
-        self.router
-            .set_alternate(&name, exchange.arguments.text(Exchange::ALTERNATE).map(Name::from));
+        self.choose_alternate(&exchange);
         self.record(None, What::ExchangeDeclared(exchange));
         Ok(())
     }

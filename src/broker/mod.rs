@@ -3,33 +3,49 @@
 //! The broker is instant and deterministic. Time is an input, and nothing depends on hash order.
 
 mod bindings;
+mod clients;
 mod command;
+mod consumers;
+mod dead_letters;
 mod envelope;
 mod event;
 mod exchanges;
+pub mod policy;
 mod publish;
-mod queues;
-mod ready;
+pub mod queue;
 mod refusal;
+mod restart;
 pub mod rules;
+mod settling;
+pub mod stomp;
+mod timers;
 
-pub use command::Command;
-pub use envelope::{CopyId, Envelope, MessageId, Stored};
-pub use event::{Deletion, Event, EventId, Exit, What};
-pub use queues::LiveQueue;
-pub use ready::Ready;
+pub use clients::{ConsumerId, Delivery, DeliveryTag};
+pub use command::{Command, Subscription, Verdict};
+pub use envelope::{CopyId, Death, Envelope, MessageId, Stored};
+pub use event::{Deletion, Event, EventId, Exit, Parting, Release, What};
+pub use queue::{LiveQueue, Ready};
 pub use refusal::{Code, Refusal};
 
 use crate::routing::Router;
 use crate::topology::{Exchange, Map, Millis, Name};
 use event::{Cause, Journal};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// How the broker was configured when it started.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     /// Accept `x-` exchange types as if their plugins were on. Nothing is routed through them.
     pub plugin_exchanges: bool,
+    /// `stomp.default_topic_exchange`: the exchange behind `/topic/`.
+    pub stomp_topic_exchange: Name,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config { plugin_exchanges: false, stomp_topic_exchange: stomp::TOPIC_EXCHANGE.into() }
+    }
 }
 
 /// What one command did.
@@ -44,9 +60,17 @@ pub struct Broker {
     config: Config,
     router: Router,
     queues: Map<Name, LiveQueue>,
+    policies: policy::Policies,
+    clients: Map<Name, clients::Client>,
+    durable_subscriptions: stomp::DurableNames,
+    timers: timers::Timers,
+    /// Messages that are routed and that their queues have yet to take.
+    mail: VecDeque<publish::Letter>,
     journal: Journal,
     messages_published: MessageId,
     copies_made: CopyId,
+    /// The number in the next generated queue name, where a real broker puts random letters.
+    pub next_generated: u64,
 }
 
 impl Default for Broker {
@@ -56,6 +80,9 @@ impl Default for Broker {
 }
 
 impl Broker {
+    /// The client that [`Broker::apply`] speaks for.
+    pub const MAIN_CLIENT: &str = "main";
+
     pub fn new(config: Config) -> Broker {
         let mut router = Router::default();
         Exchange::predeclared().for_each(|exchange| router.add_exchange(Rc::new(exchange)));
@@ -63,30 +90,57 @@ impl Broker {
             config,
             router,
             queues: Map::default(),
+            policies: policy::Policies::default(),
+            clients: Map::default(),
+            durable_subscriptions: Map::default(),
+            timers: timers::Timers::default(),
+            mail: VecDeque::new(),
             journal: Journal::default(),
             messages_published: 0,
             copies_made: 0,
+            next_generated: 1,
         }
     }
 
-    /// Carries out a command, and all that follows from it, until the broker is at rest.
     pub fn apply(&mut self, command: Command) -> Outcome {
-        let refusal = self.dispatch(command).err();
+        self.apply_as(&Broker::MAIN_CLIENT.into(), command)
+    }
+
+    /// Carries out a client's command, and all that follows from it, until the broker is at rest.
+    pub fn apply_as(&mut self, client: &Name, command: Command) -> Outcome {
+        let refusal = self.dispatch(client, command).err();
+        self.deliver_mail();
         Outcome { events: self.journal.take(), refusal }
     }
 
-    fn dispatch(&mut self, command: Command) -> Result<(), Refusal> {
+    fn dispatch(&mut self, client: &Name, command: Command) -> Result<(), Refusal> {
         match command {
-            Command::DeclareExchange(exchange) => self.declare_exchange(exchange),
-            Command::DeleteExchange { name, if_unused } => self.delete_exchange(&name, if_unused),
-            Command::DeclareQueue(queue) => self.declare_queue(queue),
-            Command::DeleteQueue { name, if_empty } => self.delete_queue(&name, if_empty),
-            Command::Purge(name) => self.purge(&name),
-            Command::MoveMessages { from, to } => self.move_messages(&from, &to),
-            Command::Bind(binding) => self.bind(binding),
-            Command::Unbind(binding) => self.unbind(binding),
-            Command::Publish(message) => self.publish(message),
+            Command::DeclareExchange(exchange) => self.declare_exchange(exchange)?,
+            Command::DeleteExchange { name, if_unused } => {
+                self.delete_exchange(&name, if_unused)?
+            }
+            Command::DeclareQueue(queue) => _ = self.declare_queue(client, queue)?,
+            Command::DeleteQueue { name, if_unused, if_empty } => {
+                self.delete_queue(client, &name, if_unused, if_empty)?;
+            }
+            Command::Purge(name) => self.purge(client, &name)?,
+            Command::MoveMessages { from, to } => self.move_messages(&from, &to)?,
+            Command::Bind(binding) => self.bind(client, binding)?,
+            Command::Unbind(binding) => self.unbind(client, binding)?,
+            Command::SetPolicy(policy) => self.set_policy(policy)?,
+            Command::DeletePolicy(name) => self.delete_policy(&name)?,
+            Command::Publish(message) => self.publish(client, message)?,
+            Command::Consume(subscription) => self.consume(subscription)?,
+            Command::Cancel(consumer) => self.cancel(&consumer),
+            Command::Settle { tag, multiple, verdict } => {
+                self.settle(client, tag, multiple, verdict)?
+            }
+            Command::Disconnect => self.disconnect(client, None),
+            Command::Stomp(frame) => self.receive_frame(client, frame),
+            Command::Advance(millis) => self.advance(millis),
+            Command::Restart => self.restart(),
         }
+        Ok(())
     }
 
     pub fn now(&self) -> Millis {
@@ -111,5 +165,15 @@ impl Broker {
 
     fn record(&mut self, cause: Cause, what: What) -> Cause {
         self.journal.record(cause, what)
+    }
+
+    fn generate_name(&mut self, prefix: &str) -> Name {
+        loop {
+            let name = Name::from(format!("{prefix}-{}", self.next_generated));
+            self.next_generated += 1;
+            if !self.queues.contains_key(&name) {
+                return name;
+            }
+        }
     }
 }

@@ -6,6 +6,18 @@ use crate::topology::{Destination, Message, Name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
+/// Dead letters can breed in no time: queues with a TTL of 0 behind a fanout multiply them. One
+/// instant may have this many arrivals, and `BUDGET_PER_LETTER` more for each that it began with.
+const BUDGET: usize = 10_000;
+const BUDGET_PER_LETTER: usize = 16;
+
+/// A message that is routed to a queue.
+pub(super) struct Letter {
+    pub queue: Name,
+    pub envelope: Rc<Envelope>,
+    pub cause: Cause,
+}
+
 impl Broker {
     /// Where a message would go if it were published now. Nothing changes.
     pub fn preview(&self, message: &Rc<Message>) -> Result<Route, Refusal> {
@@ -26,28 +38,48 @@ impl Broker {
         rules::check_message(message)
     }
 
-    pub(super) fn publish(&mut self, message: Rc<Message>) -> Result<(), Refusal> {
+    pub(super) fn publish(&mut self, client: &Name, message: Rc<Message>) -> Result<(), Refusal> {
         self.check_publish(&message)?;
         self.messages_published += 1;
         let envelope = Rc::new(Envelope::new(self.messages_published, message));
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
-        let published =
-            self.record(None, What::Published { envelope: envelope.clone(), route: route.clone() });
+        let published = self.record(
+            None,
+            What::Published {
+                client: client.clone(),
+                envelope: envelope.clone(),
+                route: route.clone(),
+            },
+        );
         let arrivals = self.travel(&envelope, &route, published, envelope.message.mandatory);
-        for (queue, hopped) in arrivals {
-            self.enqueue(&queue, envelope.clone(), hopped);
-        }
+        self.mail.extend(arrivals);
         Ok(())
     }
 
-    /// Records a route hop by hop, and returns the hop into each queue.
+    /// Queues take their messages in the order sent, so a dead letter waits for those before it.
+    pub(super) fn deliver_mail(&mut self) {
+        let mut budget = BUDGET + BUDGET_PER_LETTER * self.mail.len();
+        while let Some(letter) = self.mail.pop_front() {
+            if budget == 0 {
+                self.record(
+                    letter.cause,
+                    What::Halted { queue: letter.queue, envelope: letter.envelope },
+                );
+            } else {
+                budget -= 1;
+                self.enqueue(letter);
+            }
+        }
+    }
+
+    /// Records a route hop by hop, and returns what is to arrive at each queue.
     pub(super) fn travel(
         &mut self,
         envelope: &Rc<Envelope>,
         route: &Route,
         start: Cause,
         mandatory: bool,
-    ) -> Vec<(Name, Cause)> {
+    ) -> Vec<Letter> {
         let is_lost = route.queues.is_empty() && route.is_certain();
         let mut entered = FxHashMap::<Name, Cause>::default();
         let mut arrivals = Vec::new();
@@ -56,10 +88,20 @@ impl Broker {
             let cause = entered.get(&exchange).copied().unwrap_or(start);
             let mut last = cause;
             for hop in &visit.hops {
-                let (envelope, from) = (envelope.clone(), exchange.clone());
-                last = self.record(cause, What::Hopped { envelope, from, hop: hop.clone() });
+                last = self.record(
+                    cause,
+                    What::Hopped {
+                        envelope: envelope.clone(),
+                        from: exchange.clone(),
+                        hop: hop.clone(),
+                    },
+                );
                 match &hop.to {
-                    Destination::Queue(name) if hop.first => arrivals.push((name.clone(), last)),
+                    Destination::Queue(name) if hop.first => arrivals.push(Letter {
+                        queue: name.clone(),
+                        envelope: envelope.clone(),
+                        cause: last,
+                    }),
                     Destination::Exchange(name) if hop.first => {
                         entered.insert(name.clone(), last);
                     }

@@ -4,15 +4,24 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
+    /// From the HTTP API, through which policies are set.
+    BadRequest = 400,
     AccessRefused = 403,
     NotFound = 404,
+    ResourceLocked = 405,
     PreconditionFailed = 406,
+    NotAllowed = 530,
+    NotImplemented = 540,
 }
 
 impl Code {
     pub fn name(self) -> &'static str {
         match self {
             Code::AccessRefused => "ACCESS_REFUSED",
+            Code::BadRequest => "BAD_REQUEST",
+            Code::ResourceLocked => "RESOURCE_LOCKED",
+            Code::NotAllowed => "NOT_ALLOWED",
+            Code::NotImplemented => "NOT_IMPLEMENTED",
             Code::NotFound => "NOT_FOUND",
             Code::PreconditionFailed => "PRECONDITION_FAILED",
         }

@@ -2,7 +2,7 @@
 //! JavaScript API share.
 
 use super::fields::{Fields, Object};
-use crate::topology::{Binding, Destination, Exchange, Message, Queue, Value};
+use crate::topology::{Binding, Destination, Exchange, Frame, Message, Policy, Queue, Value};
 
 impl Fields {
     pub fn exchange(&mut self) -> Result<Exchange, String> {
@@ -56,7 +56,35 @@ impl Fields {
             persistent: self.flag("persistent")?,
             priority: self.integer("priority")?,
             expiration: self.take("expiration").map(text),
+            properties: self.table("properties")?,
         })
+    }
+
+    pub fn policy(&mut self) -> Result<Policy, String> {
+        Ok(Policy {
+            name: self.name("name")?,
+            pattern: self.name("pattern")?.to_string(),
+            apply_to: self.name_or("apply-to", "all")?,
+            priority: self.integer("priority")?.unwrap_or(0),
+            definition: self.table("definition")?,
+        })
+    }
+
+    pub fn frame(&mut self) -> Result<Frame, String> {
+        let header = |(name, value): (String, Value)| match value {
+            Value::Text(text) => Ok((name, text)),
+            other => Err(format!("the header “{name}” must be a string, not {other}")),
+        };
+        let headers = match self.take("headers") {
+            None => Vec::new(),
+            Some(Value::Nested(fields)) => {
+                fields.into_iter().map(header).collect::<Result<_, _>>()?
+            }
+            Some(_) => return Err("“headers” must be an object".into()),
+        };
+        let (command, body) =
+            (self.name("command")?.to_string(), self.text("body")?.unwrap_or_default());
+        Ok(Frame { command, headers, body })
     }
 }
 
@@ -99,5 +127,6 @@ impl Object {
             .with_any("persistent", message.persistent)
             .with_some("priority", message.priority.map(i64::from))
             .with_some("expiration", message.expiration.as_deref())
+            .with_any("properties", &message.properties)
     }
 }

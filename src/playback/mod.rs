@@ -48,7 +48,7 @@ pub struct Playback {
 impl Playback {
     pub fn new(vhost: Rc<Vhost>, clock: Clock) -> Playback {
         let mut playback = Playback {
-            broker: Broker::new(Config { plugin_exchanges: true }),
+            broker: Broker::new(Config { plugin_exchanges: true, ..Config::default() }),
             vhost: Rc::new(Vhost::new(&vhost.name)),
             refused: Map::default(),
             schedule: Schedule::default(),
@@ -80,7 +80,7 @@ impl Playback {
     pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, Refusal> {
         let outcome = self.broker.apply(Command::Publish(message));
         let mut happened = outcome.events.iter().map(|event| &event.what);
-        let Some(What::Published { envelope, route }) = happened.next() else {
+        let Some(What::Published { envelope, route, .. }) = happened.next() else {
             let refusal = outcome.refusal.expect("a publish is either made or refused");
             self.log.note(self.broker.now(), Tone::Bad, format!("Publish refused. {refusal}"));
             return Err(refusal);

@@ -25,7 +25,9 @@ impl Playback {
         {
             self.refused.swap_remove(&node);
             let command = match node.kind {
-                Kind::Queue => Command::DeleteQueue { name: node.name, if_empty: false },
+                Kind::Queue => {
+                    Command::DeleteQueue { name: node.name, if_unused: false, if_empty: false }
+                }
                 _ => Command::DeleteExchange { name: node.name, if_unused: false },
             };
             self.remove(command, &mut wanted);

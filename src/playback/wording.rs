@@ -1,7 +1,7 @@
 //! Events in plain words.
 
 use super::{Receipt, Tone};
-use crate::broker::{Deletion, Envelope, Exit, What};
+use crate::broker::{Deletion, Delivery, Envelope, Exit, Parting, Release, Verdict, What};
 use crate::routing::{Hop, Via};
 use crate::topology::{Destination, Exchange, listed};
 
@@ -14,15 +14,26 @@ pub fn tone(what: &What) -> Option<Tone> {
             (!ends_in_queue).then_some(Tone::Plain)
         }
         What::Enqueued { .. } => Some(Tone::Good),
-        What::Removed { why: Exit::Moved, .. } => None,
-        What::DeadEnd { .. } | What::Removed { .. } => Some(Tone::Warning),
+        What::Removed { why: Exit::Moved | Exit::Rejected, .. } => None,
+        What::DeadEnd { .. }
+        | What::Removed { .. }
+        | What::DeadLettered { .. }
+        | What::Restarted => Some(Tone::Warning),
         What::ExchangeDeleted { why, .. } | What::QueueDeleted { why, .. } => {
             (*why != Deletion::Requested).then_some(Tone::Warning)
         }
-        What::Unroutable { .. } | What::Nacked { .. } => Some(Tone::Bad),
-        What::ExchangeDeclared(_) | What::QueueDeclared(_) | What::Bound(_) | What::Unbound(_) => {
-            None
+        What::Unroutable { .. }
+        | What::Nacked { .. }
+        | What::DeadLetterLost { .. }
+        | What::CycleCut { .. }
+        | What::Halted { .. } => Some(Tone::Bad),
+        What::Delivered { .. } => Some(Tone::Plain),
+        What::Released { why: Release::Settled(Verdict::Ack), .. } => Some(Tone::Good),
+        What::Released { .. } | What::Unsubscribed { why: Parting::QueueDeleted, .. } => {
+            Some(Tone::Warning)
         }
+        What::FrameSent { frame, .. } => (frame.command == "ERROR").then_some(Tone::Bad),
+        _ => None,
     }
 }
 
@@ -47,13 +58,68 @@ pub fn sentence(what: &What) -> String {
         }
         What::Unroutable { envelope, returned, .. } => unroutable(envelope, *returned),
         What::Enqueued { queue, .. } => format!("Reached {queue}."),
-        What::Nacked { queue, .. } => format!("Refused by {queue}, which is full."),
-        What::Removed { queue, why, .. } => match why {
+        What::Nacked { queue, envelope } if envelope.deaths.is_empty() => {
+            format!("Refused by {queue}, which is full. The publisher gets a nack.")
+        }
+        What::Nacked { queue, .. } => format!("Refused by {queue}, which is full. Nobody is told."),
+        What::Removed { queue, why, copy } => match why {
             Exit::Overflow => format!("Pushed out of {queue}, which is over its limit."),
+            Exit::Expired => format!("Expired in {queue}."),
+            Exit::Rejected => format!("Rejected from {queue}."),
+            Exit::DeliveryLimit => {
+                format!("Given up by {queue} after {} deliveries, its limit.", copy.returns)
+            }
             Exit::Purged => format!("Purged from {queue}."),
             Exit::QueueDeleted => format!("Lost when {queue} was deleted."),
             Exit::Moved => format!("Moved out of {queue}."),
+            Exit::Restart => format!("Lost from {queue} in the restart: it is not persistent."),
         },
+        What::DeadLettered { queue, envelope, .. } => {
+            format!(
+                "Dead-lettered from {queue} to {} with {}.",
+                Exchange::title(&envelope.exchange),
+                key(envelope)
+            )
+        }
+        What::DeadLetterLost { queue, exchange, .. } => {
+            format!("Dropped: {exchange}, the dead-letter exchange of {queue}, does not exist.")
+        }
+        What::CycleCut { queue, envelope } => format!(
+            "Dropped on its return to {queue}: the broker cuts a cycle with no rejection in it. {}",
+            history(envelope)
+        ),
+        What::Halted { queue, .. } => {
+            format!(
+                "Stopped before {queue}: dead letters multiply with no time passing, past what Hoplab follows."
+            )
+        }
+        What::Delivered { delivery, auto_ack } => format!(
+            "{} from {} to {}{}.",
+            if delivery.copy.redelivered { "Delivered again" } else { "Delivered" },
+            delivery.queue,
+            delivery.consumer.client,
+            if *auto_ack { ", which needs no ack" } else { "" }
+        ),
+        What::Released { delivery, why } => released(delivery, *why),
+        What::Requeued { queue, .. } => format!("Ready again in {queue}."),
+        What::Subscribed { consumer, queue } => {
+            format!("{} consumes from {queue}.", consumer.client)
+        }
+        What::Unsubscribed { consumer, queue, why } => {
+            let because = if *why == Parting::QueueDeleted { ", which was deleted" } else { "" };
+            format!("{} no longer consumes from {queue}{because}.", consumer.client)
+        }
+        What::Disconnected { client } => format!("{client} disconnected."),
+        What::FrameReceived { client, frame } => format!("{client} sent {}.", frame.command),
+        What::FrameSent { client, frame } => {
+            let message = frame.header("message").unwrap_or_default();
+            format!("{client} got {} “{message}”. {}", frame.command, frame.body)
+        }
+        What::PolicyApplied { to, policy: Some(policy) } => {
+            format!("The policy {} applies to {}.", policy.name, to.name())
+        }
+        What::PolicyApplied { to, .. } => format!("No policy applies to {}.", to.name()),
+        What::Restarted => "The broker restarted.".into(),
         What::ExchangeDeclared(exchange) => format!("Declared the exchange {}.", exchange.name),
         What::QueueDeclared(queue) => format!("Declared the queue {}.", queue.name),
         What::ExchangeDeleted { name, why } | What::QueueDeleted { name, why } => {
@@ -62,6 +128,28 @@ pub fn sentence(what: &What) -> String {
         What::Bound(it) => format!("Bound {} to {}.", it.destination.name(), it.source),
         What::Unbound(it) => format!("Unbound {} from {}.", it.destination.name(), it.source),
     }
+}
+
+fn released(delivery: &Delivery, why: Release) -> String {
+    let (client, queue) = (&delivery.consumer.client, &delivery.queue);
+    match why {
+        Release::Settled(Verdict::Ack) => format!("Acked by {client}."),
+        Release::Settled(Verdict::Reject) => format!("Rejected by {client}, without requeue."),
+        Release::Settled(Verdict::Requeue) => {
+            format!("Rejected by {client}, and requeued in {queue}.")
+        }
+        Release::Disconnected => format!("Back to {queue}: {client} disconnected before it acked."),
+        Release::QueueDeleted => format!("Lost, unacked, when {queue} was deleted."),
+    }
+}
+
+/// A message's `x-death`, oldest first.
+pub fn history(envelope: &Envelope) -> String {
+    let deaths = envelope.deaths.iter().rev().map(|death| {
+        let times = if death.count > 1 { format!(" {} times", death.count) } else { String::new() };
+        format!("{} in {}{times}", death.why.death_reason().unwrap_or_default(), death.queue)
+    });
+    format!("Its history: {}.", deaths.collect::<Vec<_>>().join(", then "))
 }
 
 fn hopped(from: &str, hop: &Hop) -> String {
@@ -86,6 +174,7 @@ fn unroutable(envelope: &Envelope, returned: bool) -> String {
     };
     match returned {
         true => format!("Returned to the publisher: {cause}, and it is mandatory."),
+        false if !envelope.deaths.is_empty() => format!("The dead letter was dropped: {cause}."),
         false => format!("Dropped: {cause}. It is not mandatory, so the publisher is not told."),
     }
 }
@@ -95,6 +184,9 @@ impl Deletion {
         match self {
             Deletion::Requested => "a client asked for that",
             Deletion::AutoDelete => "it is auto-delete, and nothing uses it any more",
+            Deletion::Expired => "it went unused for longer than its expiry",
+            Deletion::OwnerLeft => "it is exclusive, and its connection closed",
+            Deletion::Restart => "it is not durable, and the broker restarted",
         }
     }
 }
@@ -104,9 +196,9 @@ impl Receipt {
     pub fn summary(&self) -> (Tone, String) {
         let (envelope, route) = (&self.envelope, &self.route);
         let taken: Vec<_> = route.queues.iter().filter(|it| !self.nacked_by.contains(it)).collect();
-        let mut parts = vec![format!("Message {} with {}:", envelope.id, key(envelope))];
+        let mut parts = vec![format!("Message {} with {}.", envelope.id, key(envelope))];
         if !taken.is_empty() {
-            parts.push(format!("reached {}.", listed(&taken)));
+            parts.push(format!("Reached {}.", listed(&taken)));
         }
         if !self.nacked_by.is_empty() {
             parts.push(format!("Nacked: no room in {}.", listed(&self.nacked_by)));

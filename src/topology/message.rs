@@ -12,6 +12,8 @@ pub struct Message {
     pub priority: Option<u8>,
     /// Milliseconds, as text: AMQP carries it so, and the broker refuses what is no number.
     pub expiration: Option<String>,
+    /// Those that change nothing in a broker, such as `reply-to`, by their STOMP names.
+    pub properties: Table,
 }
 
 impl Message {

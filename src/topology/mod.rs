@@ -1,13 +1,17 @@
 //! The vocabulary of AMQP 0-9-1: names, typed values, messages, exchanges, queues and bindings.
 
 mod entities;
+mod frame;
 mod message;
 mod node;
+mod policy;
 mod value;
 
 pub use entities::{Binding, Destination, Exchange, ExchangeType, Queue};
+pub use frame::Frame;
 pub use message::Message;
 pub use node::{EdgeId, Kind, Link, NodeId};
+pub use policy::Policy;
 pub use value::{Table, Value};
 
 /// The name of an exchange, queue or client, or a routing key. Cheap to clone.

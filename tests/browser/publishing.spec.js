@@ -89,7 +89,7 @@ test("matching bindings light up, the others fade, and the outcome is said", asy
   await expect(page.locator(".label.miss")).toHaveText([/order\.\*\.success/]);
   await expect(page.locator(".edge.match")).toHaveCount(1);
   await expect(page.locator(".edge.miss")).toHaveCount(1);
-  await expect(page.getByRole("status")).toContainText("reached audit.");
+  await expect(page.getByRole("status")).toContainText("Reached audit.");
 });
 
 test("an unroutable message is dropped, or returned if mandatory", async ({ page }) => {

@@ -11,12 +11,26 @@ macro_rules! areas {
 
 /// Each file's name and text.
 pub const AREAS: &[(&str, &str)] = areas![
+    "articles",
     "basics",
+    "consumers",
+    "errors",
+    "expiry",
     "graphs",
     "headers",
+    "policies",
+    "queues",
+    "quorum",
+    "random-consumers",
+    "random-expiry",
     "random-graphs",
     "random-headers",
+    "random-policies",
+    "random-queues",
+    "random-stomp",
     "random-topic",
+    "restart",
+    "stomp",
     "topic"
 ];
 

@@ -4,9 +4,9 @@ mod report;
 mod step;
 
 use super::fields::{Fields, Object, list, parse_json};
-use crate::broker::Broker;
+use crate::broker::{Broker, Config, Outcome};
 use crate::topology::Value;
-
+use step::Driver;
 /// Runs each line that is not blank, and yields its result or an error that names it.
 pub fn run(script: &str) -> impl Iterator<Item = Result<Value, String>> {
     let lines = super::without_bom(script).lines().zip(1..);
@@ -20,17 +20,32 @@ pub fn run(script: &str) -> impl Iterator<Item = Result<Value, String>> {
 }
 
 fn run_case(case: Value) -> Result<Value, String> {
-    let Some(Value::List(steps)) = Fields::of(case)?.take("steps") else {
+    let (broker, outcomes) = play(case)?;
+    let steps = list(outcomes.iter().map(report::step));
+    Ok(Object::default().with("steps", steps).with("queues", report::queues(&broker)).into())
+}
+
+/// The broker at the end of a case, and what each step did.
+pub fn play(case: Value) -> Result<(Broker, Vec<Outcome>), String> {
+    let mut case = Fields::of(case)?;
+    let Some(Value::List(steps)) = case.take("steps") else {
         return Err("a case needs a list of “steps”".into());
     };
-    let mut broker = Broker::default();
-    let mut results = Vec::new();
-    for (index, step) in steps.into_iter().enumerate() {
-        let command = step::read(step).map_err(|cause| format!("steps[{index}]: {cause}"))?;
-        results.push(report::step(&broker.apply(command)));
-    }
-    Ok(Object::default()
-        .with("steps", list(results))
-        .with("queues", report::queues(&broker))
-        .into())
+    let mut driver = Driver::new(config(&mut case).map_err(|cause| format!("config: {cause}"))?);
+    let outcomes = steps.into_iter().enumerate().map(|(index, step)| {
+        driver.broker.next_generated = index as u64;
+        driver.run(step).map_err(|cause| format!("steps[{index}]: {cause}"))
+    });
+    let outcomes = outcomes.collect::<Result<_, _>>()?;
+    Ok((driver.broker, outcomes))
+}
+
+/// Settings, named as in `rabbitmq.conf`.
+fn config(case: &mut Fields) -> Result<Config, String> {
+    let (mut settings, usual) =
+        (Fields::of(Value::from(&case.table("config")?))?, Config::default());
+    let stomp_topic_exchange =
+        settings.name_or("stomp.default_topic_exchange", &usual.stomp_topic_exchange)?;
+    settings.finish()?;
+    Ok(Config { stomp_topic_exchange, ..usual })
 }

@@ -1,30 +1,111 @@
-//! What a client would have seen, in the shape of a recording.
+//! What the clients would have seen, in the shape of a recording.
 
-use crate::broker::{Broker, Outcome, Stored, What};
+use super::step::STOMP_PREFIX;
+use crate::broker::{Broker, Outcome, Parting, Stored, What};
 use crate::formats::fields::{Object, list};
-use crate::topology::{Table, Value};
+use crate::topology::{Frame, Map, Table, Value};
 
 pub fn step(outcome: &Outcome) -> Value {
-    let happened = || outcome.events.iter().map(|event| &event.what);
+    let mut seen = Seen::default();
+    match outcome.events.first().map(|event| &event.what) {
+        // A restart ends every client, and so nobody sees anything.
+        Some(What::Restarted) => {}
+        first => {
+            let has_confirms = matches!(first, Some(What::Published { .. }));
+            outcome.events.iter().for_each(|event| seen.note(&event.what, has_confirms));
+        }
+    }
+    seen.cancelled.sort_unstable();
+    let frames = seen.frames.into_iter().map(|(client, mut frames)| {
+        frames.sort_by_key(|frame| frame.header("subscription").unwrap_or_default());
+        (client, list(frames.into_iter().map(frame)))
+    });
+    let deliveries = seen
+        .deliveries
+        .into_iter()
+        .map(|(client, all)| (client, list(all.into_iter().map(message))));
     Object::default()
         .with_some("error", outcome.refusal.as_ref().map(|refusal| refusal.code as i64))
-        .with_any(
-            "returned",
-            happened().any(|it| matches!(it, What::Unroutable { returned: true, .. })),
-        )
-        .with_any("nacked", happened().any(|it| matches!(it, What::Nacked { .. })))
+        .with_any("returned", seen.returned)
+        .with_any("nacked", seen.nacked)
+        .with_any("deliveries", &deliveries.collect::<Table>())
+        .with_any("cancelled", list(seen.cancelled))
+        .with_any("frames", &frames.collect::<Table>())
+        .with_any("closed", list(seen.closed))
+        .with_any("halted", seen.halted)
         .into()
 }
 
+#[derive(Default)]
+struct Seen<'a> {
+    returned: bool,
+    nacked: bool,
+    halted: bool,
+    deliveries: Map<&'a str, Vec<&'a Stored>>,
+    cancelled: Vec<&'a str>,
+    frames: Map<&'a str, Vec<&'a Frame>>,
+    closed: Vec<&'a str>,
+}
+
+impl<'a> Seen<'a> {
+    fn note(&mut self, what: &'a What, has_confirms: bool) {
+        let is_amqp = |client: &str| !client.starts_with(STOMP_PREFIX);
+        match what {
+            What::Unroutable { returned, .. } => self.returned |= returned,
+            What::Nacked { envelope, .. } => {
+                self.nacked |= has_confirms && envelope.deaths.is_empty()
+            }
+            What::Halted { .. } => self.halted = true,
+            What::Delivered { delivery, .. } if is_amqp(&delivery.consumer.client) => {
+                self.deliveries.entry(&delivery.consumer.client).or_default().push(&delivery.copy);
+            }
+            What::Unsubscribed { consumer, why: Parting::QueueDeleted, .. }
+                if is_amqp(&consumer.client) =>
+            {
+                self.cancelled.push(&consumer.client);
+            }
+            What::FrameSent { client, frame }
+                if ["MESSAGE", "ERROR"].contains(&&*frame.command) =>
+            {
+                self.frames.entry(client.trim_start_matches(STOMP_PREFIX)).or_default().push(frame);
+            }
+            What::Disconnected { client } => self.closed.extend(client.strip_prefix(STOMP_PREFIX)),
+            _ => {}
+        }
+    }
+}
+
+/// An exclusive queue cannot be read from outside.
 pub fn queues(broker: &Broker) -> Value {
-    let queues = broker.queues().map(|it| (&*it.declared.name, list(it.ready.iter().map(message))));
+    let queues = broker.queues().map(|queue| {
+        let messages =
+            queue.owner.is_none().then(|| list(queue.in_delivery_order().map(|it| message(&it))));
+        (&*queue.declared.name, messages.unwrap_or(Value::Null))
+    });
     Value::from(&queues.collect::<Table>())
 }
 
 fn message(copy: &Stored) -> Object {
     let envelope = &copy.envelope;
+    let deaths = envelope.deaths.iter().map(|death| {
+        Object::default()
+            .with("queue", &*death.queue)
+            .with_some("reason", death.why.death_reason())
+            .with("count", death.count as i64)
+    });
     Object::default()
         .with("body", &*envelope.message.body)
         .with("exchange", &*envelope.exchange)
         .with("routing_key", &**envelope.routing_key())
+        .with_any("redelivered", copy.redelivered)
+        .with_any("x-death", list(deaths))
+}
+
+fn frame(frame: &Frame) -> Object {
+    let is_message = frame.command == "MESSAGE";
+    let names = ["destination", "subscription", if is_message { "reply-to" } else { "message" }];
+    let start = Object::default().with("command", &*frame.command);
+    let view = names.into_iter().fold(start, |view, name| view.with_some(name, frame.header(name)));
+    view.with_some("body", is_message.then_some(&*frame.body))
+        .with_any("redelivered", frame.header("redelivered") == Some("true"))
 }

@@ -1,13 +1,83 @@
-//! Turns a script's step into a command.
+//! Turns a script's steps into commands, as the clients that they name would.
 
-use crate::broker::Command;
+use crate::broker::{Broker, Command, Config, ConsumerId, Outcome, Subscription, Verdict, What};
 use crate::formats::fields::Fields;
-use crate::topology::Value;
+use crate::topology::{Map, Name, Value};
 use std::rc::Rc;
 
-pub fn read(step: Value) -> Result<Command, String> {
-    let mut fields = Fields::of(step)?;
-    let command = match &*fields.name("op")? {
+pub struct Driver {
+    pub broker: Broker,
+    /// The `ack` header of each body's latest delivery to each STOMP client.
+    ack_ids: Map<(Name, String), String>,
+}
+
+impl Driver {
+    pub fn new(config: Config) -> Driver {
+        Driver { broker: Broker::new(config), ack_ids: Map::default() }
+    }
+
+    pub fn run(&mut self, step: Value) -> Result<Outcome, String> {
+        let mut fields = Fields::of(step)?;
+        let op = fields.name("op")?;
+        let client = match &*op {
+            "consume" | "cancel" | "ack" | "reject" => fields.name("consumer")?,
+            // A STOMP connection is never also an AMQP one.
+            "stomp" => format!("{STOMP_PREFIX}{}", fields.name("client")?).into(),
+            _ => fields.name_or("client", Broker::MAIN_CLIENT)?,
+        };
+        let command = match &*op {
+            "ack" | "reject" => self.settle(&op, &client, &mut fields)?,
+            "stomp" => Some(self.frame(&client, &mut fields)?),
+            _ => Some(command(&op, &client, &mut fields)?),
+        };
+        fields.finish()?;
+        let outcome = command.map(|it| self.broker.apply_as(&client, it)).unwrap_or_default();
+        for event in &outcome.events {
+            if let What::FrameSent { client, frame } = &event.what
+                && let Some(id) = frame.header("ack")
+            {
+                self.ack_ids.insert((client.clone(), frame.body.clone()), id.into());
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// `None` if the client holds no such delivery.
+    fn settle(
+        &self,
+        op: &str,
+        client: &Name,
+        fields: &mut Fields,
+    ) -> Result<Option<Command>, String> {
+        let verdict = match op {
+            "ack" => Verdict::Ack,
+            _ if fields.flag("requeue")? => Verdict::Requeue,
+            _ => Verdict::Reject,
+        };
+        let (body, multiple) = (fields.text("message")?, fields.flag("multiple")?);
+        let mut held = self.broker.unacked(client);
+        let named =
+            held.find(|it| body.as_ref().is_none_or(|body| it.copy.envelope.message.body == *body));
+        Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, verdict }))
+    }
+
+    fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, String> {
+        let mut frame = fields.frame()?;
+        if let Some(body) = fields.text("message")? {
+            let id = self.ack_ids.get(&(client.clone(), body.clone()));
+            let id = id.ok_or_else(|| {
+                format!("“{body}” was never delivered to this client for it to settle")
+            })?;
+            frame.headers.insert(0, ("id".into(), id.clone()));
+        }
+        Ok(Command::Stomp(Rc::new(frame)))
+    }
+}
+
+pub const STOMP_PREFIX: &str = "\0stomp ";
+
+fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, String> {
+    Ok(match op {
         "declare_exchange" => Command::DeclareExchange(Rc::new(fields.exchange()?)),
         "declare_queue" => Command::DeclareQueue(Rc::new(fields.queue()?)),
         "bind" => Command::Bind(Rc::new(fields.binding()?)),
@@ -16,13 +86,27 @@ pub fn read(step: Value) -> Result<Command, String> {
             name: fields.name("name")?,
             if_unused: fields.flag("if_unused")?,
         },
-        "delete_queue" => {
-            Command::DeleteQueue { name: fields.name("name")?, if_empty: fields.flag("if_empty")? }
-        }
+        "delete_queue" => Command::DeleteQueue {
+            name: fields.name("name")?,
+            if_unused: fields.flag("if_unused")?,
+            if_empty: fields.flag("if_empty")?,
+        },
         "purge" => Command::Purge(fields.name("queue")?),
+        "set_policy" => Command::SetPolicy(Rc::new(fields.policy()?)),
+        "delete_policy" => Command::DeletePolicy(fields.name("name")?),
         "publish" => Command::Publish(Rc::new(fields.message()?)),
+        "consume" => Command::Consume(Subscription {
+            consumer: ConsumerId::sole(client),
+            queue: fields.name("queue")?,
+            prefetch: fields.integer("prefetch")?.unwrap_or(0),
+            auto_ack: fields.flag("auto_ack")?,
+            priority: fields.take("priority").unwrap_or(0.into()),
+            exclusive: fields.flag("exclusive")?,
+        }),
+        "cancel" => Command::Cancel(ConsumerId::sole(client)),
+        "disconnect" => Command::Disconnect,
+        "advance" => Command::Advance(fields.integer("ms")?.ok_or("“ms” is missing")?),
+        "restart" => Command::Restart,
         other => return Err(format!("unknown op “{other}”")),
-    };
-    fields.finish()?;
-    Ok(command)
+    })
 }

@@ -1,0 +1,83 @@
+//! What becomes of a message that a queue gives up.
+
+use super::{Broker, Cause, Death, Envelope, Exit, Stored, What};
+use crate::topology::Name;
+use std::rc::Rc;
+
+impl Broker {
+    /// Ends a copy's stay in its queue, and dead-letters it if the reason and the queue allow.
+    pub(super) fn discard(&mut self, queue: &Name, copy: Stored, why: Exit, cause: Cause) -> Cause {
+        let envelope = copy.envelope.clone();
+        let removed = self.record(cause, What::Removed { queue: queue.clone(), copy, why });
+        self.dead_letter(queue, &envelope, why, removed);
+        removed
+    }
+
+    pub(super) fn dead_letter(
+        &mut self,
+        queue: &Name,
+        old: &Rc<Envelope>,
+        why: Exit,
+        cause: Cause,
+    ) {
+        let (Some(live), Some(_)) = (self.queue(queue), why.death_reason()) else { return };
+        let Some(exchange) = live.settings.dead_letter_exchange.clone() else { return };
+        if self.router.exchange(&exchange).is_none() {
+            self.record(
+                cause,
+                What::DeadLetterLost { queue: queue.clone(), envelope: old.clone(), exchange },
+            );
+            return;
+        }
+        let envelope =
+            Rc::new(old.dead(queue, why, exchange, live.settings.dead_letter_key.clone()));
+        let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
+        let sent = What::DeadLettered {
+            queue: queue.clone(),
+            envelope: envelope.clone(),
+            route: route.clone(),
+        };
+        let sent = self.record(cause, sent);
+        for letter in self.travel(&envelope, &route, sent, false) {
+            if envelope.would_cycle_through(&letter.queue) {
+                self.record(
+                    letter.cause,
+                    What::CycleCut { queue: letter.queue, envelope: letter.envelope },
+                );
+            } else {
+                self.mail.push_back(letter);
+            }
+        }
+    }
+}
+
+impl Envelope {
+    /// This message as a dead letter from `queue`. Without a `key` it keeps all of its own.
+    pub fn dead(&self, queue: &Name, why: Exit, exchange: Name, key: Option<Name>) -> Envelope {
+        let mut dead = Envelope { exchange, ..self.clone() };
+        if let Some(key) = key {
+            dead.keys = vec![key];
+        }
+        let earlier = dead.deaths.iter().position(|it| it.queue == *queue && it.why == why);
+        let count = earlier.map_or(0, |position| dead.deaths.remove(position).count) + 1;
+        dead.deaths.insert(0, Death { queue: queue.clone(), why, count });
+        let facts = [
+            ("queue", &**queue),
+            ("reason", why.death_reason().unwrap_or_default()),
+            ("exchange", &self.exchange),
+        ];
+        for (name, value) in facts {
+            dead.headers.insert(&format!("x-last-death-{name}"), value);
+            if self.deaths.is_empty() {
+                dead.headers.insert(&format!("x-first-death-{name}"), value);
+            }
+        }
+        dead
+    }
+
+    /// Whether it died in this queue before, and nobody has rejected it there or since.
+    pub fn would_cycle_through(&self, queue: &Name) -> bool {
+        let mut since_rejection = self.deaths.iter().take_while(|it| it.why != Exit::Rejected);
+        since_rejection.any(|death| death.queue == *queue)
+    }
+}

@@ -1,0 +1,103 @@
+//! A message arrives at a queue, which may be full.
+
+use super::{LiveQueue, Overflow, QueueType};
+use crate::broker::publish::Letter;
+use crate::broker::{Broker, Cause, Envelope, Exit, Stored, What};
+use crate::topology::Name;
+
+impl LiveQueue {
+    /// A quorum queue refuses only once it is over its limit, and never a dead letter.
+    fn refuses(&self, envelope: &Envelope) -> bool {
+        match self.settings.kind {
+            _ if self.settings.overflow == Overflow::DropHead => false,
+            QueueType::Classic => self.exceeds(1.0, 1, envelope.size()),
+            _ => self.is_refusing && envelope.deaths.is_empty(),
+        }
+    }
+}
+
+impl Broker {
+    pub(in crate::broker) fn enqueue(&mut self, Letter { queue: name, envelope, cause }: Letter) {
+        let Some(queue) = self.queues.get_mut(&name) else { return };
+        if queue.refuses(&envelope) {
+            let dead_letters = queue.settings.overflow == Overflow::RejectPublishDlx;
+            let nacked = self
+                .record(cause, What::Nacked { queue: name.clone(), envelope: envelope.clone() });
+            if dead_letters {
+                self.dead_letter(&name, &envelope, Exit::Overflow, nacked);
+            }
+            return;
+        }
+        self.copies_made += 1;
+        let ttl = [queue.settings.ttl, envelope.expiration()].into_iter().flatten().min();
+        let copy = Stored {
+            id: self.copies_made,
+            place: queue.place_for(&envelope),
+            deadline: ttl.map(|ttl| self.journal.now.saturating_add(ttl)),
+            envelope,
+            returns: 0,
+            redelivered: false,
+        };
+        let enqueued =
+            self.journal.record(cause, What::Enqueued { queue: name.clone(), copy: copy.clone() });
+        if queue.settings.kind == QueueType::Classic {
+            self.keep_or_deliver(&name, copy, enqueued);
+        } else {
+            queue.ready.insert(copy);
+            self.after_requeue(&name, enqueued);
+        }
+    }
+
+    /// A classic queue offers a message to its consumers before any limit or deadline counts.
+    fn keep_or_deliver(&mut self, name: &Name, copy: Stored, cause: Cause) {
+        let queue = &mut self.queues[name];
+        if let Some(subscription) = queue.line.take_turn() {
+            self.deliver(subscription, copy, cause);
+        } else if queue.settings.ttl == Some(0) && queue.settings.dead_letter_exchange.is_none() {
+            self.discard(name, copy, Exit::Expired, cause);
+        } else {
+            let (was_empty, has_deadline) = (queue.ready.is_empty(), copy.deadline.is_some());
+            queue.ready.insert(copy);
+            let has_trimmed = self.trim(name, cause);
+            let is_alone = self.queues[name].ready.len() == 1;
+            if if has_trimmed { has_deadline || !is_alone } else { was_empty } {
+                self.expire_head(name, cause);
+            }
+        }
+    }
+
+    /// Drops from the head until the queue is within its limits, if that is its way. True if it did.
+    pub(in crate::broker) fn trim(&mut self, name: &Name, cause: Cause) -> bool {
+        let mut has_trimmed = false;
+        while let Some(queue) = self.queues.get_mut(name).filter(|it| it.exceeds(1.0, 0, 0)) {
+            if queue.settings.overflow != Overflow::DropHead {
+                queue.is_refusing = true;
+                break;
+            }
+            let Some(copy) = queue.take_head() else { break };
+            self.discard(name, copy, Exit::Overflow, cause);
+            has_trimmed = true;
+        }
+        has_trimmed
+    }
+
+    /// Puts the queue's arguments and policy into effect, one setting after another. So a new
+    /// limit meets the old overflow mode, which may trim a queue that is about to refuse instead.
+    pub(in crate::broker) fn apply_settings(&mut self, name: &Name, cause: Cause) {
+        let Some(queue) = self.queues.get_mut(name) else { return };
+        let new = super::Settings::of(&queue.declared, queue.policy.as_deref());
+        let super::Settings { overflow, max_bytes, .. } = queue.settings;
+        self.timers.stop(&mut queue.head_timer);
+        self.timers.stop(&mut queue.lease_timer);
+        let classic_steps = [(max_bytes, overflow), (new.max_bytes, overflow)];
+        let steps = classic_steps.into_iter().filter(|_| new.kind == QueueType::Classic);
+        for (max_bytes, overflow) in steps.chain([(new.max_bytes, new.overflow)]) {
+            self.queues[name].settings = super::Settings { max_bytes, overflow, ..new.clone() };
+            self.trim(name, cause);
+        }
+        let queue = &mut self.queues[name];
+        queue.is_refusing &= queue.exceeds(0.8, 0, 0);
+        self.renew_lease(name);
+        self.expire_head(name, cause);
+    }
+}

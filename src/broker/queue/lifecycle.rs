@@ -1,0 +1,148 @@
+//! Declaring, emptying and deleting queues.
+
+use super::arguments::check_same_arguments;
+use super::{LiveQueue, QueueType};
+use crate::broker::publish::Letter;
+use crate::broker::rules::{self, check_same};
+use crate::broker::{Broker, Cause, Code, Deletion, Exit, Parting, Refusal, What};
+use crate::topology::{Destination, Name, Queue};
+use std::rc::Rc;
+
+fn locked(name: &str) -> Refusal {
+    Code::ResourceLocked.because(format!(
+        "“{name}” is exclusive to another connection, or was declared with another “exclusive”. \
+         Use it from the connection that declared it, as it was declared."
+    ))
+}
+
+impl Broker {
+    /// Returns the queue's name, which the broker makes up if there is none.
+    pub(in crate::broker) fn declare_queue(
+        &mut self,
+        client: &Name,
+        mut queue: Rc<Queue>,
+    ) -> Result<Name, Refusal> {
+        let mut name = rules::stripped(&queue.name);
+        rules::check_unreserved(&name)?;
+        let owner = queue.exclusive.then(|| client.clone());
+        if let Some(existing) = self.queues.get(&name) {
+            existing.check_equivalent(&queue, &owner)?;
+            self.renew_lease(&name);
+            return Ok(name);
+        }
+        rules::check_queue(&queue)?;
+        if name.is_empty() {
+            name = self.generate_name("amq.gen");
+        }
+        if name != queue.name {
+            Rc::make_mut(&mut queue).name = name.clone();
+        }
+        let policy = self.policies.for_queue(&queue).next().cloned();
+        self.router.add_queue(name.clone());
+        self.queues.insert(name.clone(), LiveQueue::new(queue.clone(), owner, policy));
+        self.record(None, What::QueueDeclared(queue));
+        self.renew_lease(&name);
+        Ok(name)
+    }
+
+    /// The queue, unless it is missing or exclusive to another client.
+    pub(in crate::broker) fn accessible_queue(
+        &mut self,
+        client: &Name,
+        name: &Name,
+    ) -> Result<&mut LiveQueue, Refusal> {
+        match self.queues.get_mut(name) {
+            None => Err(Refusal::missing("queue", name)),
+            Some(queue) if queue.owner.as_ref().is_some_and(|it| it != client) => Err(locked(name)),
+            Some(queue) => Ok(queue),
+        }
+    }
+
+    pub(in crate::broker) fn delete_queue(
+        &mut self,
+        client: &Name,
+        name: &Name,
+        if_unused: bool,
+        if_empty: bool,
+    ) -> Result<(), Refusal> {
+        let name = rules::stripped(name);
+        if !self.queues.contains_key(&name) {
+            return Ok(());
+        }
+        let queue = self.accessible_queue(client, &name)?;
+        if queue.settings.kind == QueueType::Quorum && (if_unused || if_empty) {
+            let advice = "A quorum queue cannot be deleted on a condition. Leave out if-unused and if-empty.";
+            return Err(Code::NotImplemented.because(advice));
+        } else if if_empty && !queue.ready.is_empty() {
+            let advice = format!("“{name}” holds messages. Purge it, or leave out if-empty.");
+            return Err(Code::PreconditionFailed.because(advice));
+        } else if if_unused && !queue.line.is_empty() {
+            let advice = format!("“{name}” has consumers. Stop them, or leave out if-unused.");
+            return Err(Code::PreconditionFailed.because(advice));
+        }
+        self.remove_queue(&name, Deletion::Requested, None);
+        Ok(())
+    }
+
+    pub(in crate::broker) fn remove_queue(&mut self, name: &Name, why: Deletion, cause: Cause) {
+        self.empty(name, Exit::QueueDeleted, cause);
+        self.orphan_deliveries(name, cause);
+        let Some(mut queue) = self.queues.swap_remove(name) else { return };
+        self.timers.stop(&mut queue.head_timer);
+        self.timers.stop(&mut queue.lease_timer);
+        for consumer in queue.line.consumers() {
+            self.dismiss_consumer(name, consumer.clone(), Parting::QueueDeleted, cause);
+        }
+        let unbound = self.router.remove(&Destination::Queue(name.clone()));
+        let deleted = self.record(cause, What::QueueDeleted { name: name.clone(), why });
+        self.after_unbinding(unbound, deleted);
+    }
+
+    pub(in crate::broker) fn purge(&mut self, client: &Name, name: &Name) -> Result<(), Refusal> {
+        if self.accessible_queue(client, name)?.settings.kind == QueueType::Stream {
+            return Err(
+                Code::NotImplemented.because("A stream cannot be purged. Delete it instead.")
+            );
+        }
+        self.empty(name, Exit::Purged, None);
+        Ok(())
+    }
+
+    pub(in crate::broker) fn move_messages(
+        &mut self,
+        from: &Name,
+        to: &Name,
+    ) -> Result<(), Refusal> {
+        self.queue(to).ok_or_else(|| Refusal::missing("queue", to))?;
+        for letter in self.empty(from, Exit::Moved, None) {
+            self.enqueue(Letter { queue: to.clone(), ..letter });
+        }
+        Ok(())
+    }
+
+    fn empty(&mut self, name: &Name, why: Exit, cause: Cause) -> Vec<Letter> {
+        let mut removed = Vec::new();
+        while let Some(copy) = self.queues.get_mut(name).and_then(LiveQueue::take_head) {
+            let envelope = copy.envelope.clone();
+            removed.push(Letter {
+                queue: name.clone(),
+                envelope,
+                cause: self.discard(name, copy, why, cause),
+            });
+        }
+        removed
+    }
+}
+
+impl LiveQueue {
+    fn check_equivalent(&self, wanted: &Queue, owner: &Option<Name>) -> Result<(), Refusal> {
+        let (existing, name) = (&*self.declared, &self.declared.name);
+        if self.owner != *owner {
+            return Err(locked(name));
+        }
+        let [is, asked] = [existing, wanted].map(|it| it.durable && !it.exclusive);
+        check_same(name, "durable", Some(is), Some(asked))?;
+        check_same(name, "auto-delete", Some(existing.auto_delete), Some(wanted.auto_delete))?;
+        check_same_arguments(existing, wanted)
+    }
+}

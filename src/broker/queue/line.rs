@@ -1,0 +1,149 @@
+//! A queue's consumers, and whose turn it is.
+
+use super::{QueueType, Settings};
+use crate::broker::{Code, ConsumerId, Refusal, Subscription};
+
+#[derive(Clone)]
+struct Consumer {
+    subscription: Subscription,
+    unacked: i64,
+    /// False from when it is found full until it settles something.
+    is_in_line: bool,
+}
+
+impl Consumer {
+    fn has_room(&self) -> bool {
+        let Subscription { auto_ack, prefetch, .. } = self.subscription;
+        auto_ack || prefetch == 0 || self.unacked < prefetch.into()
+    }
+}
+
+#[derive(Clone)]
+pub struct Line {
+    /// Of one priority, the first has waited longest.
+    consumers: Vec<Consumer>,
+    is_quorum: bool,
+    is_single_active: bool,
+    active: Option<ConsumerId>,
+    has_had_consumers: bool,
+}
+
+impl Line {
+    pub(super) fn new(settings: &Settings) -> Line {
+        Line {
+            consumers: Vec::new(),
+            is_quorum: settings.kind == QueueType::Quorum,
+            is_single_active: settings.single_active,
+            active: None,
+            has_had_consumers: false,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.consumers.is_empty()
+    }
+
+    /// What auto-delete waits for.
+    pub fn is_abandoned(&self) -> bool {
+        self.has_had_consumers && self.is_empty()
+    }
+
+    pub fn consumers(&self) -> impl Iterator<Item = &ConsumerId> {
+        self.consumers.iter().map(|it| &it.subscription.consumer)
+    }
+
+    fn position(&self, id: &ConsumerId) -> Option<usize> {
+        self.consumers().position(|other| other == id)
+    }
+
+    pub fn admit(&mut self, subscription: Subscription) -> Result<(), Refusal> {
+        self.check_exclusive(&subscription)?;
+        self.consumers.push(Consumer { subscription, unacked: 0, is_in_line: true });
+        self.has_had_consumers = true;
+        self.elect();
+        Ok(())
+    }
+
+    /// A quorum queue ignores the flag.
+    fn check_exclusive(
+        &self,
+        Subscription { exclusive, queue, .. }: &Subscription,
+    ) -> Result<(), Refusal> {
+        let advice = if self.is_quorum {
+            return Ok(());
+        } else if self.consumers.iter().any(|it| it.subscription.exclusive) {
+            "has an exclusive consumer. Stop that one first"
+        } else if *exclusive && self.is_single_active {
+            "has a single active consumer. Leave out exclusive"
+        } else if *exclusive && !self.is_empty() {
+            "has other consumers. Stop them, or leave out exclusive"
+        } else {
+            return Ok(());
+        };
+        Err(Code::AccessRefused.because(format!("“{queue}” {advice}.")))
+    }
+
+    pub fn remove(&mut self, id: &ConsumerId) {
+        self.consumers.retain(|it| it.subscription.consumer != *id);
+        self.active.take_if(|active| active == id);
+        self.elect();
+    }
+
+    /// The first of the highest priority.
+    fn best(&self, is_candidate: fn(&Consumer) -> bool) -> Option<usize> {
+        let candidates = self.consumers.iter().enumerate().filter(|(_, it)| is_candidate(it));
+        candidates.rev().max_by_key(|(_, it)| it.subscription.priority.as_int()).map(|(at, _)| at)
+    }
+
+    /// In a quorum queue, the active consumer makes way for a higher priority once it is idle.
+    fn rival(&self, active: usize) -> Option<usize> {
+        let priority = |at: usize| self.consumers[at].subscription.priority.as_int();
+        self.best(|_| true).filter(|best| self.is_quorum && priority(*best) > priority(active))
+    }
+
+    fn elect(&mut self) {
+        let elected = match self.active.as_ref().and_then(|id| self.position(id)) {
+            _ if !self.is_single_active => None,
+            Some(active) if self.consumers[active].unacked > 0 => Some(active),
+            Some(active) => self.rival(active).or(Some(active)),
+            None => self.best(|_| true),
+        };
+        self.active = elected.map(|at| self.consumers[at].subscription.consumer.clone());
+    }
+
+    /// Chooses who gets the next message, and counts it against their prefetch.
+    pub fn take_turn(&mut self) -> Option<Subscription> {
+        let at = match &self.active {
+            Some(id) => self
+                .position(id)
+                .filter(|at| self.consumers[*at].has_room() && self.rival(*at).is_none())?,
+            None => self.next_in_line()?,
+        };
+        let consumer = &mut self.consumers[at];
+        consumer.unacked += i64::from(!consumer.subscription.auto_ack);
+        // A classic queue notices that a consumer is full only when its turn comes again.
+        consumer.is_in_line = !self.is_quorum || consumer.has_room();
+        Some(consumer.subscription.clone())
+    }
+
+    fn next_in_line(&mut self) -> Option<usize> {
+        loop {
+            let at = self.best(|it| it.is_in_line)?;
+            if self.consumers[at].has_room() {
+                self.consumers[at..].rotate_left(1);
+                return Some(self.consumers.len() - 1);
+            }
+            self.consumers[at].is_in_line = false;
+        }
+    }
+
+    /// A consumer that had left the line joins it at the back.
+    pub fn give_credit(&mut self, id: &ConsumerId, settled: usize) {
+        let Some(at) = self.position(id) else { return };
+        self.consumers[at].unacked -= settled as i64;
+        if !std::mem::replace(&mut self.consumers[at].is_in_line, true) && !self.is_single_active {
+            self.consumers[at..].rotate_left(1);
+        }
+        self.elect();
+    }
+}

@@ -1,0 +1,119 @@
+//! A queue that exists: its messages, its consumers and its limits.
+
+mod arguments;
+mod intake;
+mod lifecycle;
+mod line;
+mod ready;
+mod settings;
+
+pub(super) use arguments::check_arguments;
+pub use ready::Ready;
+pub use settings::{Origin, Overflow, QueueType, Settings, effective};
+
+use super::timers::TimerId;
+use super::{Envelope, Release, Stored};
+use crate::topology::{Name, Policy, Queue};
+use line::Line;
+use std::rc::Rc;
+
+/// A quorum queue's lanes. A classic queue has one for each priority.
+const RETURNED: u8 = 0;
+const URGENT: u8 = 1;
+const NORMAL: u8 = 2;
+
+#[derive(Clone)]
+pub struct LiveQueue {
+    pub declared: Rc<Queue>,
+    /// The connection that an exclusive queue belongs to.
+    pub owner: Option<Name>,
+    pub policy: Option<Rc<Policy>>,
+    pub settings: Settings,
+    pub ready: Ready,
+    pub(super) line: Line,
+    pub(super) head_timer: Option<TimerId>,
+    pub(super) lease_timer: Option<TimerId>,
+    turns_given: u64,
+    /// How many messages a quorum queue has taken from its urgent and normal lanes.
+    taken: u64,
+    /// A quorum queue went over its limit, and has not yet come well below it.
+    is_refusing: bool,
+}
+
+impl LiveQueue {
+    fn new(declared: Rc<Queue>, owner: Option<Name>, policy: Option<Rc<Policy>>) -> LiveQueue {
+        let settings = Settings::of(&declared, policy.as_deref());
+        LiveQueue {
+            line: Line::new(&settings),
+            declared,
+            owner,
+            policy,
+            settings,
+            ready: Ready::default(),
+            head_timer: None,
+            lease_timer: None,
+            turns_given: 0,
+            taken: 0,
+            is_refusing: false,
+        }
+    }
+
+    /// At the back of a lane.
+    fn last_place(&mut self, lane: u8) -> (u8, u64) {
+        self.turns_given += 1;
+        (lane, self.turns_given)
+    }
+
+    fn place_for(&mut self, envelope: &Envelope) -> (u8, u64) {
+        let priority = envelope.message.priority.unwrap_or(0);
+        self.last_place(match self.settings.kind {
+            QueueType::Quorum if priority > 4 => URGENT,
+            QueueType::Quorum => NORMAL,
+            _ => u8::MAX - priority.min(self.settings.max_priority),
+        })
+    }
+
+    /// A classic queue gives a copy its old place. A quorum queue puts it behind the other returns
+    /// or, if it has no delivery limit to end a loop, behind everything.
+    pub(super) fn put_back(&mut self, copy: &mut Stored, why: Release) {
+        if self.settings.kind == QueueType::Quorum {
+            copy.place = match (self.settings.delivery_limit, why) {
+                (None, Release::Settled(_)) => self.last_place(NORMAL),
+                _ => self.last_place(RETURNED),
+            };
+        }
+        self.ready.insert(copy.clone());
+    }
+
+    /// The message to be delivered next. A quorum queue gives every third turn to the oldest.
+    pub fn head(&self) -> Option<&Stored> {
+        let first = self.ready.iter().next()?;
+        let is_fair_turn = self.settings.kind == QueueType::Quorum
+            && first.place.0 == URGENT
+            && self.taken % 3 == 2;
+        let older = || self.ready.first_in_lane(NORMAL).filter(|it| it.place.1 < first.place.1);
+        is_fair_turn.then(older).flatten().or(Some(first))
+    }
+
+    pub(super) fn take_head(&mut self) -> Option<Stored> {
+        let head = self.head()?.clone();
+        self.taken += u64::from(head.place.0 != RETURNED);
+        let head = self.ready.remove(&head);
+        self.is_refusing &= self.exceeds(0.8, 0, 0);
+        head
+    }
+
+    pub fn in_delivery_order(&self) -> impl Iterator<Item = Stored> + use<> {
+        let mut rest = self.clone();
+        std::iter::from_fn(move || rest.take_head())
+    }
+
+    /// Whether the ready messages, with some more, would be over this share of a limit.
+    fn exceeds(&self, share: f64, messages: u64, bytes: u64) -> bool {
+        let over = |amount: u64, limit: Option<u64>| {
+            limit.is_some_and(|it| amount as f64 > it as f64 * share)
+        };
+        over(self.ready.len() as u64 + messages, self.settings.max_length)
+            || over(self.ready.bytes() + bytes, self.settings.max_bytes)
+    }
+}

@@ -1,0 +1,120 @@
+//! What a queue's arguments and its policy add up to.
+
+use crate::topology::{Millis, Name, Policy, Queue, Value};
+
+/// How often a quorum queue takes a message back, unless it is told otherwise.
+const DEFAULT_DELIVERY_LIMIT: i64 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueueType {
+    Classic,
+    Quorum,
+    /// Messages reach it, but reading and retention are not simulated.
+    Stream,
+}
+
+impl QueueType {
+    pub fn of(queue: &Queue) -> QueueType {
+        match queue.arguments.text("x-queue-type") {
+            Some("quorum") => QueueType::Quorum,
+            Some("stream") => QueueType::Stream,
+            _ => QueueType::Classic,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            QueueType::Classic => "classic",
+            QueueType::Quorum => "quorum",
+            QueueType::Stream => "stream",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overflow {
+    DropHead,
+    RejectPublish,
+    RejectPublishDlx,
+}
+
+/// Where a value in effect comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Argument,
+    Policy,
+}
+
+/// The value in effect for a policy key such as `max-length`, whose argument is `x-max-length`.
+///
+/// Of two numbers the smaller wins, and otherwise the argument. A negative delivery limit is no
+/// limit, and a quorum queue takes its overflow mode from the policy first.
+pub fn effective<'a>(
+    queue: &'a Queue,
+    policy: Option<&'a Policy>,
+    key: &str,
+) -> Option<(&'a Value, Origin)> {
+    let argument = queue.arguments.get(&format!("x-{key}"));
+    let by_policy = policy.and_then(|policy| policy.definition.get(key));
+    let policy_wins = match (argument, by_policy) {
+        (Some(Value::Int(own)), Some(Value::Int(other))) => {
+            other.cast_unsigned() < own.cast_unsigned()
+        }
+        (Some(_), Some(_)) => key == "overflow" && QueueType::of(queue) == QueueType::Quorum,
+        (own, _) => own.is_none(),
+    };
+    if policy_wins {
+        Some((by_policy?, Origin::Policy))
+    } else {
+        Some((argument?, Origin::Argument))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub kind: QueueType,
+    pub ttl: Option<Millis>,
+    pub expires: Option<Millis>,
+    pub max_length: Option<u64>,
+    pub max_bytes: Option<u64>,
+    pub overflow: Overflow,
+    pub dead_letter_exchange: Option<Name>,
+    pub dead_letter_key: Option<Name>,
+    pub delivery_limit: Option<u64>,
+    /// 0 for a queue without priorities.
+    pub max_priority: u8,
+    pub single_active: bool,
+}
+
+impl Settings {
+    pub fn of(queue: &Queue, policy: Option<&Policy>) -> Settings {
+        let kind = QueueType::of(queue);
+        let value = |key| effective(queue, policy, key).map(|(value, _)| value);
+        let text = |key| value(key).and_then(Value::as_text);
+        let integer = |key| value(key).and_then(Value::as_int);
+        let amount = |key| integer(key).and_then(|number| u64::try_from(number).ok());
+        let delivery_limit = integer("delivery-limit").unwrap_or(DEFAULT_DELIVERY_LIMIT);
+        Settings {
+            kind,
+            ttl: amount("message-ttl"),
+            expires: amount("expires"),
+            max_length: amount("max-length"),
+            max_bytes: amount("max-length-bytes").filter(|_| kind != QueueType::Stream),
+            overflow: match text("overflow") {
+                Some("reject-publish") => Overflow::RejectPublish,
+                Some("reject-publish-dlx") if kind == QueueType::Classic => {
+                    Overflow::RejectPublishDlx
+                }
+                _ => Overflow::DropHead,
+            },
+            dead_letter_exchange: text("dead-letter-exchange").map(Name::from),
+            dead_letter_key: text("dead-letter-routing-key").map(Name::from),
+            delivery_limit: u64::try_from(delivery_limit)
+                .ok()
+                .filter(|_| kind == QueueType::Quorum),
+            // A maximum of 0 still makes a priority queue, with the priorities 0 and 1.
+            max_priority: amount("max-priority").map_or(0, |max| max.clamp(1, 255) as u8),
+            single_active: value("single-active-consumer") == Some(&Value::Bool(true)),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! A clean stop and start.
+
+use super::queue::QueueType;
+use super::{Broker, ConsumerId, Deletion, Exit, Parting, Release, What};
+use crate::topology::Name;
+
+impl Broker {
+    pub(super) fn restart(&mut self) {
+        let cause = self.record(None, What::Restarted);
+        // Every consumer goes before any message comes back, so none is delivered on the way down.
+        for (name, client) in std::mem::take(&mut self.clients) {
+            for (tag, queue) in client.consuming {
+                let consumer = ConsumerId { client: name.clone(), tag };
+                self.dismiss_consumer(&queue, consumer, Parting::Disconnected, cause);
+            }
+            for held in client.unacked.iter().filter(|it| !it.is_orphan) {
+                self.take_back(&held.delivery, Release::Disconnected, cause);
+            }
+            self.record(cause, What::Disconnected { client: name });
+        }
+        for name in self.queues.keys().cloned().collect::<Vec<Name>>() {
+            let queue = &mut self.queues[&name];
+            if !queue.declared.durable || queue.owner.is_some() {
+                self.remove_queue(&name, Deletion::Restart, cause);
+            } else if queue.declared.auto_delete && queue.line.is_abandoned() {
+                self.remove_queue(&name, Deletion::AutoDelete, cause);
+            } else if queue.settings.kind == QueueType::Classic {
+                for copy in queue.ready.take_where(|it| !it.envelope.message.persistent) {
+                    self.discard(&name, copy, Exit::Restart, cause);
+                }
+            }
+        }
+        for name in self.queues.keys().cloned().collect::<Vec<Name>>() {
+            self.apply_settings(&name, cause);
+        }
+    }
+}

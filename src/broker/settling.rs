@@ -1,0 +1,82 @@
+//! Acks, rejections and requeues.
+
+use super::queue::QueueType;
+use super::{Broker, Cause, Code, Delivery, DeliveryTag, Exit, Refusal, Release, Verdict, What};
+use crate::topology::Name;
+use std::rc::Rc;
+
+impl Broker {
+    pub(super) fn settle(
+        &mut self,
+        client: &Name,
+        tag: DeliveryTag,
+        multiple: bool,
+        verdict: Verdict,
+    ) -> Result<(), Refusal> {
+        let unacked = &mut self.client(client).unacked;
+        let last = unacked.binary_search_by_key(&tag, |it| it.delivery.tag).map_err(|_| {
+            Code::PreconditionFailed
+                .because(format!("Delivery {tag} is not unacked. Settle each delivery once."))
+        })?;
+        let taken = unacked.drain(if multiple { 0 } else { last }..=last);
+        let mut settled: Vec<_> = taken.filter(|it| !it.is_orphan).map(|it| it.delivery).collect();
+        // Each queue hears of one consumer's deliveries together.
+        let group = |it: &Rc<Delivery>| (it.queue.clone(), it.consumer.tag.clone());
+        settled.sort_by_key(group);
+        for deliveries in settled.chunk_by_mut(|a, b| group(a) == group(b)) {
+            self.settle_together(deliveries, verdict);
+        }
+        Ok(())
+    }
+
+    fn settle_together(&mut self, deliveries: &mut [Rc<Delivery>], verdict: Verdict) {
+        let (name, why) = (deliveries[0].queue.clone(), Release::Settled(verdict));
+        let Some(queue) = self.queues.get_mut(&name) else { return };
+        queue.line.give_credit(&deliveries[0].consumer, deliveries.len());
+        if queue.settings.kind == QueueType::Classic {
+            deliveries.sort_by_key(|it| it.copy.place.0);
+        }
+        let mut last = None;
+        for delivery in deliveries.iter() {
+            last = match verdict {
+                Verdict::Requeue => self.take_back(delivery, why, None),
+                _ => self.record(None, What::Released { delivery: delivery.clone(), why }),
+            };
+            if verdict == Verdict::Reject {
+                self.discard(&name, delivery.copy.clone(), Exit::Rejected, last);
+            }
+        }
+        match verdict {
+            Verdict::Requeue => self.after_requeue(&name, last),
+            _ => self.run_queue(&name, last),
+        }
+    }
+
+    /// Makes an unacked copy ready again, unless it has used up its deliveries.
+    pub(super) fn take_back(
+        &mut self,
+        delivery: &Rc<Delivery>,
+        why: Release,
+        cause: Cause,
+    ) -> Cause {
+        let released = self.record(cause, What::Released { delivery: delivery.clone(), why });
+        let (name, mut copy) = (delivery.queue.clone(), delivery.copy.clone());
+        let Some(queue) = self.queues.get_mut(&name) else { return released };
+        (copy.returns, copy.redelivered) = (copy.returns.saturating_add(1), true);
+        if queue.settings.delivery_limit.is_some_and(|limit| u64::from(copy.returns) > limit) {
+            return self.discard(&name, copy, Exit::DeliveryLimit, released);
+        }
+        queue.put_back(&mut copy, why);
+        self.record(released, What::Requeued { queue: name, copy })
+    }
+
+    /// A classic queue trims itself before it delivers, and a quorum queue after.
+    pub(super) fn after_requeue(&mut self, name: &Name, cause: Cause) {
+        if self.queue(name).is_some_and(|it| it.settings.kind == QueueType::Classic) {
+            self.trim(name, cause);
+        }
+        self.expire_head(name, cause);
+        self.run_queue(name, cause);
+        self.trim(name, cause);
+    }
+}

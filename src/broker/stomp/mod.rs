@@ -1,0 +1,137 @@
+//! STOMP 1.2, as RabbitMQ's plugin maps it onto queues, bindings and consumers.
+
+mod declaring;
+mod destination;
+mod outbound;
+mod sending;
+mod subscribing;
+
+pub use destination::{Endpoint, TOPIC_EXCHANGE};
+pub use sending::message_of;
+pub use subscribing::subscription_tag;
+
+use super::{Broker, Refusal, What};
+use crate::topology::{Frame, Map, Name, Set};
+use std::rc::Rc;
+
+/// The queue of each durable subscription, by its key and `id`, whoever the client is.
+pub(super) type DurableNames = Map<(String, String), Name>;
+
+/// What the plugin remembers of one connection.
+#[derive(Default)]
+pub(super) struct Session {
+    /// By consumer tag.
+    subscriptions: Map<Name, Subscribed>,
+    /// Each `/queue/` is declared only the first time that it is used.
+    declared: Set<Name>,
+    /// The queue behind each `/temp-queue/`.
+    reply_queues: Map<String, Name>,
+    /// A `prefetch-count` holds for later subscriptions too.
+    prefetch: u16,
+}
+
+struct Subscribed {
+    endpoint: Endpoint,
+    /// `ack:client`, which settles all of the connection's older deliveries too.
+    is_cumulative: bool,
+}
+
+/// What an ERROR frame says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// The frame's `message` header, in the broker's words.
+    pub message: String,
+    pub advice: String,
+    /// The broker closes the connection.
+    pub is_fatal: bool,
+}
+
+impl Fault {
+    fn new(message: &str, advice: impl Into<String>) -> Fault {
+        Fault { message: message.into(), advice: advice.into(), is_fatal: false }
+    }
+
+    /// The plugin gives no cause for a header that it cannot read.
+    fn unreadable(header: &str, wanted: &str) -> Fault {
+        Fault::new("Processing error", format!("The {header} header must be {wanted}."))
+    }
+}
+
+impl From<Refusal> for Fault {
+    fn from(Refusal { code, advice }: Refusal) -> Fault {
+        Fault { message: code.name().to_ascii_lowercase(), advice, is_fatal: true }
+    }
+}
+
+impl Broker {
+    pub(super) fn receive_frame(&mut self, client: &Name, frame: Rc<Frame>) {
+        let received =
+            self.record(None, What::FrameReceived { client: client.clone(), frame: frame.clone() });
+        let handled = self.handle_frame(client, &frame);
+        let reply = match &handled {
+            Ok(()) => {
+                frame.header("receipt").map(|id| Frame::new("RECEIPT").with("receipt-id", id))
+            }
+            Err(fault) => Some(outbound::error(fault)),
+        };
+        let replied = reply.map_or(received, |reply| self.send_frame(client, reply, received));
+        if frame.command == "DISCONNECT" || handled.is_err_and(|fault| fault.is_fatal) {
+            self.disconnect(client, replied);
+        }
+    }
+
+    fn handle_frame(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
+        match &*frame.command {
+            "SEND" => self.stomp_send(client, frame),
+            "SUBSCRIBE" => self.stomp_subscribe(client, frame),
+            "UNSUBSCRIBE" => self.stomp_unsubscribe(client, frame),
+            "ACK" | "NACK" => self.stomp_settle(client, frame),
+            "DISCONNECT" => Ok(()),
+            "CONNECT" | "STOMP" => {
+                self.send_frame(client, Frame::new("CONNECTED").with("version", "1.2"), None);
+                Ok(())
+            }
+            "BEGIN" | "COMMIT" | "ABORT" => {
+                Err(Fault::new("Not simulated", "Hoplab does not simulate transactions."))
+            }
+            other => Err(Fault::new(
+                "Bad command",
+                format!("“{other}” is no STOMP command. Commands are in capitals."),
+            )),
+        }
+    }
+
+    fn session(&mut self, client: &Name) -> &mut Session {
+        &mut self.client(client).stomp
+    }
+}
+
+/// Reading headers as the plugin does.
+impl Frame {
+    fn flag(&self, name: &str) -> Option<bool> {
+        match self.header(name)? {
+            "true" | "True" => Some(true),
+            "false" | "False" => Some(false),
+            _ => None,
+        }
+    }
+
+    fn integer(&self, name: &str) -> Result<Option<i64>, Fault> {
+        let parsed = self.header(name).map(|text| text.trim_matches(' ').parse());
+        parsed.transpose().map_err(|_| Fault::unreadable(name, "a whole number"))
+    }
+
+    fn endpoint(&self) -> Result<Endpoint, Fault> {
+        let missing = || Fault::new("Missing destination", "Add a destination header.");
+        Endpoint::parse(self.header("destination").ok_or_else(missing)?)
+    }
+
+    fn check_no_transaction(&self) -> Result<(), Fault> {
+        match self.header("transaction") {
+            Some(_) => {
+                Err(Fault::new("Bad transaction", "No transaction has begun. Remove the header."))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! SUBSCRIBE, UNSUBSCRIBE, ACK and NACK.
+
+use super::{Endpoint, Fault, Subscribed};
+use crate::broker::{Broker, ConsumerId, Subscription, Verdict};
+use crate::topology::{Binding, Destination, Frame, Name};
+use std::rc::Rc;
+
+pub(super) fn id_tag(id: &str) -> Name {
+    format!("T_{id}").into()
+}
+
+/// The consumer tag of a subscription: from its `id` or, with none, its destination.
+pub fn subscription_tag(frame: &Frame) -> Result<Name, Fault> {
+    match (frame.header("id"), frame.header("destination")) {
+        (Some(id), _) if id.starts_with("/temp-queue/") => {
+            Err(Fault::new("Invalid id", "An id may not start with /temp-queue/. Choose another."))
+        }
+        (Some(id), _) => Ok(id_tag(id)),
+        (None, Some(destination)) => Ok(format!("Q_{destination}").into()),
+        (None, None) => Err(Fault::new("Missing destination or id", "Add the subscription's id.")),
+    }
+}
+
+fn check_durable_has_id(frame: &Frame) -> Result<(), Fault> {
+    let is_durable =
+        ["durable", "persistent"].iter().any(|name| frame.header(name) == Some("true"));
+    match is_durable && frame.header("id").is_none() {
+        true => Err(Fault::new("Missing Header", "A durable subscription needs an id header.")),
+        false => Ok(()),
+    }
+}
+
+impl Broker {
+    pub(super) fn stomp_subscribe(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
+        check_durable_has_id(frame)?;
+        let (endpoint, prefetch) = (frame.endpoint()?, frame.integer("prefetch-count")?);
+        let (auto_ack, is_cumulative) = match frame.header("ack").unwrap_or("auto") {
+            "auto" => (true, false),
+            "client" => (false, true),
+            "client-individual" => (false, false),
+            _ => return Err(Fault::unreadable("ack", "auto, client or client-individual")),
+        };
+        frame.queue_arguments()?;
+        let (exchange, key) = endpoint.route(&self.config.stomp_topic_exchange)?;
+        let queue = match &endpoint {
+            Endpoint::Queue(name) => {
+                self.declare_once(client, name, frame).map(|()| name.clone())?
+            }
+            Endpoint::ExistingQueue(name) => name.clone(),
+            _ => self.declare_subscription(client, &endpoint, &key, frame)?,
+        };
+        let tag =
+            subscription_tag(frame).map_err(|_| Fault::unreadable("id", "no /temp-queue/"))?;
+        let session = self.session(client);
+        session.prefetch =
+            prefetch.map_or(session.prefetch, |it| it.clamp(0, u16::MAX.into()) as u16);
+        if session.subscriptions.contains_key(&tag) {
+            let fault = Fault::new(
+                "Duplicated subscription identifier",
+                "Give each subscription an id of its own.",
+            );
+            return Err(Fault { is_fatal: true, ..fault });
+        }
+        let subscription = Subscription {
+            consumer: ConsumerId { client: client.clone(), tag: tag.clone() },
+            queue: queue.clone(),
+            prefetch: session.prefetch,
+            auto_ack,
+            priority: frame.integer("x-priority")?.unwrap_or(0).into(),
+            exclusive: false,
+        };
+        session.declared.extend(matches!(endpoint, Endpoint::Queue(_)).then(|| queue.clone()));
+        session.subscriptions.insert(tag, Subscribed { endpoint, is_cumulative });
+        self.consume(subscription)?;
+        if exchange.is_empty() {
+            return Ok(());
+        }
+        let binding = Binding::new(&exchange, Destination::Queue(queue.clone()), &key);
+        self.bind(client, Rc::new(binding)).map_err(|refusal| {
+            self.session(client).subscriptions.clear();
+            self.delete_queue(client, &queue, false, false).ok();
+            refusal.into()
+        })
+    }
+
+    pub(super) fn stomp_unsubscribe(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
+        check_durable_has_id(frame)?;
+        let tag = subscription_tag(frame)?;
+        let Some(subscribed) = self.session(client).subscriptions.shift_remove(&tag) else {
+            return Err(Fault::new(
+                "No subscription found",
+                "Use the id of a current subscription.",
+            ));
+        };
+        self.cancel(&ConsumerId { client: client.clone(), tag });
+        if let (Endpoint::Topic(key), true) = (subscribed.endpoint, frame.is_durable())
+            && let Some(queue) = self.known_queue(&key, frame)?
+        {
+            self.delete_queue(client, &queue, false, false)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn stomp_settle(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
+        const ADVICE: &str = "The id header must repeat the ack header of the MESSAGE.";
+        let id = frame.header("id").ok_or_else(|| Fault::new("Missing header", ADVICE))?;
+        let [tag, _, number] = id.split("@@").collect::<Vec<_>>()[..] else {
+            return Err(Fault::new("Invalid header", ADVICE));
+        };
+        let number = number.parse().map_err(|_| Fault::new("Processing error", ADVICE))?;
+        let Some(subscribed) = self.session(client).subscriptions.get(tag) else {
+            return Err(Fault::new(
+                "Subscription not found",
+                "Settle a message before its subscription ends.",
+            ));
+        };
+        let multiple = subscribed.is_cumulative;
+        frame.check_no_transaction()?;
+        let verdict = match (&*frame.command, frame.flag("requeue")) {
+            ("ACK", _) => Verdict::Ack,
+            (_, Some(false)) => Verdict::Reject,
+            _ => Verdict::Requeue,
+        };
+        Ok(self.settle(client, number, multiple, verdict)?)
+    }
+}

@@ -1,0 +1,98 @@
+//! Time: messages that expire at the head of a queue, and queues that expire unused.
+
+use super::{Broker, Cause, Deletion, Exit};
+use crate::topology::{Millis, Name};
+use std::collections::VecDeque;
+
+/// When a timer fires, and a count that orders those which fire together.
+pub(super) type TimerId = (Millis, u64);
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Head,
+    Lease,
+}
+
+#[derive(Default)]
+pub(super) struct Timers {
+    /// Soonest first.
+    pending: VecDeque<(TimerId, Name, Purpose)>,
+    started: u64,
+}
+
+impl Timers {
+    fn position(&self, id: TimerId) -> Result<usize, usize> {
+        self.pending.binary_search_by_key(&id, |(id, ..)| *id)
+    }
+
+    fn start(&mut self, time: Millis, queue: &Name, purpose: Purpose) -> Option<TimerId> {
+        self.started += 1;
+        let id = (time, self.started);
+        let (Ok(at) | Err(at)) = self.position(id);
+        self.pending.insert(at, (id, queue.clone(), purpose));
+        Some(id)
+    }
+
+    pub fn stop(&mut self, timer: &mut Option<TimerId>) {
+        if let Some(Ok(at)) = timer.take().map(|id| self.position(id)) {
+            self.pending.remove(at);
+        }
+    }
+}
+
+impl Broker {
+    /// When the next timer fires. It may find nothing to do.
+    pub fn next_deadline(&self) -> Option<Millis> {
+        self.timers.pending.front().map(|((time, _), ..)| *time)
+    }
+
+    pub(super) fn advance(&mut self, millis: Millis) {
+        let end = self.now().saturating_add(millis);
+        while let Some(((time, _), name, purpose)) =
+            self.timers.pending.pop_front_if(|it| it.0.0 <= end)
+        {
+            self.journal.now = time;
+            let Some(queue) = self.queues.get_mut(&name) else { continue };
+            match purpose {
+                Purpose::Head => {
+                    queue.head_timer = None;
+                    self.expire_head(&name, None);
+                }
+                Purpose::Lease if queue.line.is_empty() => {
+                    self.remove_queue(&name, Deletion::Expired, None)
+                }
+                Purpose::Lease => queue.lease_timer = None,
+            }
+            self.deliver_mail();
+        }
+        self.journal.now = end;
+    }
+
+    /// Drops expired messages from the head, and brings the queue's one timer forward to the
+    /// deadline of the message that is then there. Those behind it are not looked at.
+    pub(super) fn expire_head(&mut self, name: &Name, cause: Cause) {
+        let now = self.now();
+        while let Some(queue) = self.queues.get_mut(name) {
+            let Some(deadline) = queue.head().and_then(|head| head.deadline) else { return };
+            if deadline > now {
+                if queue.head_timer.is_none_or(|(time, _)| deadline < time) {
+                    self.timers.stop(&mut queue.head_timer);
+                    queue.head_timer = self.timers.start(deadline, name, Purpose::Head);
+                }
+                return;
+            }
+            let Some(copy) = queue.take_head() else { return };
+            self.discard(name, copy, Exit::Expired, cause);
+        }
+    }
+
+    /// Starts the wait for `x-expires` anew, if the queue has no consumer.
+    pub(super) fn renew_lease(&mut self, name: &Name) {
+        let Some(queue) = self.queues.get_mut(name).filter(|it| it.line.is_empty()) else { return };
+        self.timers.stop(&mut queue.lease_timer);
+        if let Some(expires) = queue.settings.expires {
+            let time = self.journal.now.saturating_add(expires);
+            queue.lease_timer = self.timers.start(time, name, Purpose::Lease);
+        }
+    }
+}

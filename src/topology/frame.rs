@@ -1,0 +1,23 @@
+/// A STOMP frame, with its headers unescaped and in their order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub command: String,
+    pub headers: Vec<(String, String)>,
+    pub body: String,
+}
+
+impl Frame {
+    pub fn new(command: &str) -> Frame {
+        Frame { command: command.into(), ..Frame::default() }
+    }
+
+    pub fn with(mut self, name: &str, value: &str) -> Frame {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Of a repeated header, the first counts.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(other, _)| other == name).map(|(_, value)| &**value)
+    }
+}

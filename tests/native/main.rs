@@ -1,5 +1,6 @@
 //! Everything that can be tested without a browser, in one binary so that it links once.
 
+mod broker;
 mod cli;
 mod conformance;
 mod corpus;

@@ -1,5 +1,6 @@
 //! What becomes of a message that a queue gives up.
 
+use super::queue::QueueType;
 use super::{Broker, Cause, Death, Envelope, Exit, Stored, What};
 use crate::topology::Name;
 use std::rc::Rc;
@@ -29,8 +30,9 @@ impl Broker {
             );
             return;
         }
-        let envelope =
-            Rc::new(old.dead(queue, why, exchange, live.settings.dead_letter_key.clone()));
+        let mut dead = old.dead(queue, why, exchange, live.settings.dead_letter_key.clone());
+        dead.has_failed |= why == Exit::Rejected && live.settings.kind == QueueType::Quorum;
+        let envelope = Rc::new(dead);
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let sent = What::DeadLettered {
             queue: queue.clone(),

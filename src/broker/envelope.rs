@@ -23,6 +23,9 @@ pub struct Envelope {
     pub headers: Table,
     /// The `x-death` header: one entry for each queue and reason, latest first.
     pub deaths: Vec<Death>,
+    /// A quorum queue's consumer rejected it, or left while holding it. The mark outlasts
+    /// dead-lettering, and a quorum queue that it reaches later takes it for a redelivery.
+    pub(super) has_failed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +39,7 @@ impl Envelope {
     pub fn new(id: MessageId, message: Rc<Message>) -> Envelope {
         let (keys, headers) = (message.keys(), message.visible_headers());
         let exchange = message.exchange.clone();
-        Envelope { id, exchange, keys, headers, message, deaths: Vec::new() }
+        Envelope { id, exchange, keys, headers, message, deaths: Vec::new(), has_failed: false }
     }
 
     pub fn routing_key(&self) -> &Name {

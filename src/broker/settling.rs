@@ -63,6 +63,9 @@ impl Broker {
         let (name, mut copy) = (delivery.queue.clone(), delivery.copy.clone());
         let Some(queue) = self.queues.get_mut(&name) else { return released };
         (copy.returns, copy.redelivered) = (copy.returns.saturating_add(1), true);
+        if queue.settings.kind == QueueType::Quorum && why == Release::Disconnected {
+            Rc::make_mut(&mut copy.envelope).has_failed = true;
+        }
         if queue.settings.delivery_limit.is_some_and(|limit| u64::from(copy.returns) > limit) {
             return self.discard(&name, copy, Exit::DeliveryLimit, released);
         }

@@ -70,6 +70,16 @@ fn atoms(source: &str) -> Vec<&str> {
     atoms
 }
 
+/// Whether anything in a group is optional, or repeats a number of times that can vary.
+fn is_open_ended(group: &str) -> bool {
+    let inside = group.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or_default();
+    let mut in_braces = false;
+    atoms(inside.trim_start_matches('?')).into_iter().any(|atom| {
+        in_braces = atom == "{" || (in_braces && atom != "}");
+        ["*", "+", "?"].contains(&atom) || (in_braces && atom == ",") || is_open_ended(atom)
+    })
+}
+
 fn pieces(atoms: &[&str]) -> Result<Vec<Piece>, String> {
     let opening_of = |atom: &str| LOOK_AROUNDS.into_iter().find(|it| atom.starts_with(it));
     let is_plain = |atom: &str| opening_of(atom).is_none() && !["^", "$"].contains(&atom);
@@ -81,6 +91,9 @@ fn pieces(atoms: &[&str]) -> Result<Vec<Piece>, String> {
         Some(opening) => {
             let (group, wanted) = (format!("(?:{}", &run[opening.len()..]), opening.ends_with('='));
             Ok(match opening.contains('<') {
+                true if is_open_ended(&group) => {
+                    return Err("a look-behind must have a fixed length".into());
+                }
                 true => Piece::Behind(compile(&format!("{group}$"))?, wanted),
                 false => Piece::Ahead(compile(&format!("^{group}"))?, wanted),
             })

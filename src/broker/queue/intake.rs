@@ -17,6 +17,12 @@ impl LiveQueue {
 }
 
 impl Broker {
+    /// Whether a full queue is about to turn away the message that was just published.
+    pub(in crate::broker) fn is_mail_refused(&self) -> bool {
+        let is_refused = |it: &Letter| Some(self.queue(&it.queue)?.refuses(&it.envelope));
+        self.mail.iter().any(|letter| is_refused(letter) == Some(true))
+    }
+
     pub(in crate::broker) fn enqueue(&mut self, Letter { queue: name, envelope, cause }: Letter) {
         let Some(queue) = self.queues.get_mut(&name) else { return };
         if queue.refuses(&envelope) {
@@ -34,9 +40,9 @@ impl Broker {
             id: self.copies_made,
             place: queue.place_for(&envelope),
             deadline: ttl.map(|ttl| self.journal.now.saturating_add(ttl)),
-            envelope,
             returns: 0,
-            redelivered: false,
+            redelivered: envelope.has_failed && queue.settings.kind == QueueType::Quorum,
+            envelope,
         };
         let enqueued =
             self.journal.record(cause, What::Enqueued { queue: name.clone(), copy: copy.clone() });

@@ -3,6 +3,9 @@
 use super::{QueueType, Settings};
 use crate::broker::{Code, ConsumerId, Refusal, Subscription};
 
+/// What a quorum queue takes a prefetch of 0 to be.
+const UNLIMITED_CREDIT: u16 = 2000;
+
 #[derive(Clone)]
 struct Consumer {
     subscription: Subscription,
@@ -25,6 +28,7 @@ pub struct Line {
     is_quorum: bool,
     is_single_active: bool,
     active: Option<ConsumerId>,
+    is_making_way: bool,
     has_had_consumers: bool,
 }
 
@@ -35,6 +39,7 @@ impl Line {
             is_quorum: settings.kind == QueueType::Quorum,
             is_single_active: settings.single_active,
             active: None,
+            is_making_way: false,
             has_had_consumers: false,
         }
     }
@@ -95,20 +100,28 @@ impl Line {
         candidates.rev().max_by_key(|(_, it)| it.subscription.priority.as_int()).map(|(at, _)| at)
     }
 
-    /// In a quorum queue, the active consumer makes way for a higher priority once it is idle.
-    fn rival(&self, active: usize) -> Option<usize> {
-        let priority = |at: usize| self.consumers[at].subscription.priority.as_int();
-        self.best(|_| true).filter(|best| self.is_quorum && priority(*best) > priority(active))
+    /// Of one priority, a quorum queue prefers the largest prefetch, and only then the oldest.
+    fn successor(&self) -> Option<usize> {
+        let rank = |Subscription { priority, prefetch, .. }: &Subscription| {
+            let credit = if *prefetch == 0 { UNLIMITED_CREDIT } else { *prefetch };
+            (priority.as_int(), self.is_quorum.then_some(credit))
+        };
+        (0..self.consumers.len()).rev().max_by_key(|at| rank(&self.consumers[*at].subscription))
     }
 
+    /// In a quorum queue, the active consumer makes way for a higher priority once it is idle.
+    /// Until then it gets nothing more, even if its rival leaves.
     fn elect(&mut self) {
-        let elected = match self.active.as_ref().and_then(|id| self.position(id)) {
-            _ if !self.is_single_active => None,
-            Some(active) if self.consumers[active].unacked > 0 => Some(active),
-            Some(active) => self.rival(active).or(Some(active)),
-            None => self.best(|_| true),
-        };
-        self.active = elected.map(|at| self.consumers[at].subscription.consumer.clone());
+        let Some(successor) = self.successor().filter(|_| self.is_single_active) else { return };
+        if let Some(active) = self.active.as_ref().and_then(|id| self.position(id)) {
+            let priority = |at: usize| self.consumers[at].subscription.priority.as_int();
+            self.is_making_way |= self.is_quorum && priority(successor) > priority(active);
+            if !self.is_making_way || self.consumers[active].unacked > 0 {
+                return;
+            }
+        }
+        self.active = Some(self.consumers[successor].subscription.consumer.clone());
+        self.is_making_way = false;
     }
 
     /// Chooses who gets the next message, and counts it against their prefetch.
@@ -116,7 +129,7 @@ impl Line {
         let at = match &self.active {
             Some(id) => self
                 .position(id)
-                .filter(|at| self.consumers[*at].has_room() && self.rival(*at).is_none())?,
+                .filter(|at| self.consumers[*at].has_room() && !self.is_making_way)?,
             None => self.next_in_line()?,
         };
         let consumer = &mut self.consumers[at];

@@ -28,6 +28,8 @@ pub(super) struct Session {
     reply_queues: Map<String, Name>,
     /// A `prefetch-count` holds for later subscriptions too.
     prefetch: u16,
+    /// The first SEND with a `receipt` turns publisher confirms on for good.
+    has_confirms: bool,
 }
 
 struct Subscribed {
@@ -68,6 +70,11 @@ impl Broker {
         let received =
             self.record(None, What::FrameReceived { client: client.clone(), frame: frame.clone() });
         let handled = self.handle_frame(client, &frame);
+        if self.session(client).has_confirms && frame.command == "SEND" && self.is_mail_refused() {
+            // The plugin does not expect a nack: the connection crashes, without an ERROR frame.
+            self.deliver_mail();
+            return self.disconnect(client, received);
+        }
         let reply = match &handled {
             Ok(()) => {
                 frame.header("receipt").map(|id| Frame::new("RECEIPT").with("receipt-id", id))

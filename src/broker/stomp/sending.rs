@@ -64,6 +64,7 @@ impl Broker {
         reply_queue.inspect(|name| message.properties.insert("reply-to", &**name));
         self.session(client).declared.extend(queue);
         frame.check_no_transaction()?;
+        self.session(client).has_confirms |= frame.header("receipt").is_some();
         Ok(self.publish(client, Rc::new(message))?)
     }
 

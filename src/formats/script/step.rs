@@ -70,6 +70,10 @@ impl Driver {
             })?;
             frame.headers.insert(0, ("id".into(), id.clone()));
         }
+        // The recorder asks for one, and on a SEND that has effects of its own.
+        if frame.command == "SEND" {
+            frame = frame.with("receipt", "step");
+        }
         Ok(Command::Stomp(Rc::new(frame)))
     }
 }

@@ -5,6 +5,8 @@
 CACHE=${HOPLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/hoplab}
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
+RABBITMQ_VERSION=4.2.5
+PIKA_VERSION=1.5.2
 # conda-forge has the wasm target for only some releases of Rust.
 CONDA_RUST_VERSION=1.96.0
 RUSTUP_SECONDS=${HOPLAB_RUSTUP_SECONDS:-300}
@@ -195,4 +197,27 @@ need_node_modules() {
   if [[ package.json -nt $stamp || package-lock.json -nt $stamp ]]; then
     run npm ci --no-audit --no-fund
   fi
+}
+
+# Sets PYTHON to an interpreter that has pika.
+need_pika() {
+  PYTHON=$CACHE/oracle-venv/bin/python
+  "$PYTHON" -c "import pika; assert pika.__version__ == '$PIKA_VERSION'" 2>/dev/null && return
+  has_python || use_cached python
+  has_python || conda_install python "python>=3.11" || fail "Recording needs Python 3.11 or later."
+  run python3 -m venv "$CACHE/oracle-venv"
+  run "$PYTHON" -m pip install --quiet "pika==$PIKA_VERSION"
+}
+
+has_python() { python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
+
+# Other releases behave differently, so only this one counts.
+need_rabbitmq() {
+  has_rabbitmq || use_cached rabbitmq/env
+  has_rabbitmq || conda_install rabbitmq/env "rabbitmq-server=$RABBITMQ_VERSION" ||
+    fail "Put RabbitMQ $RABBITMQ_VERSION on PATH, or install micromamba to get it from conda-forge."
+}
+
+has_rabbitmq() {
+  has rabbitmq-server && [[ $(rabbitmqctl version 2>/dev/null) == "$RABBITMQ_VERSION" ]]
 }

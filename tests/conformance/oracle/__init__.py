@@ -1,0 +1,1 @@
+"""Compares Hoplab with a real RabbitMQ on random scripts. `./dev oracle` runs it."""

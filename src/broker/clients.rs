@@ -59,6 +59,7 @@ impl Broker {
 
     pub(super) fn disconnect(&mut self, name: &Name, cause: Cause) {
         let client = self.clients.shift_remove(name).unwrap_or_default();
+        self.close_channel(name);
         let cause = self.record(cause, What::Disconnected { client: name.clone() });
         let held: Vec<_> =
             client.unacked.into_iter().filter(|it| !it.is_orphan).map(|it| it.delivery).collect();

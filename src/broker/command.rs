@@ -41,6 +41,17 @@ pub enum Command {
     Restart,
 }
 
+impl Command {
+    /// A refusal closes the channel that it came on. Consumers have another, and operators none.
+    pub(super) fn is_on_publishing_channel(&self) -> bool {
+        use Command::{Consume, DeletePolicy, MoveMessages, SetPolicy, Settle};
+        !matches!(
+            self,
+            Consume(_) | Settle { .. } | SetPolicy(_) | DeletePolicy(_) | MoveMessages { .. }
+        )
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subscription {
     pub consumer: ConsumerId,

@@ -108,7 +108,11 @@ impl Broker {
 
     /// Carries out a client's command, and all that follows from it, until the broker is at rest.
     pub fn apply_as(&mut self, client: &Name, command: Command) -> Outcome {
+        let can_close_channel = command.is_on_publishing_channel();
         let refusal = self.dispatch(client, command).err();
+        if can_close_channel && refusal.is_some() {
+            self.close_channel(client);
+        }
         self.deliver_mail();
         Outcome { events: self.journal.take(), refusal }
     }

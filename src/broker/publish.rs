@@ -16,6 +16,8 @@ pub(super) struct Letter {
     pub queue: Name,
     pub envelope: Rc<Envelope>,
     pub cause: Cause,
+    /// None if the broker itself sends it.
+    pub publisher: Option<Name>,
 }
 
 impl Broker {
@@ -52,8 +54,15 @@ impl Broker {
             },
         );
         let arrivals = self.travel(&envelope, &route, published, envelope.message.mandatory);
-        self.mail.extend(arrivals);
+        for letter in arrivals {
+            self.mail.push_back(Letter { publisher: Some(client.clone()), ..letter });
+        }
         Ok(())
+    }
+
+    /// The channel that a client publishes on has closed, so queues will meet it as a newcomer.
+    pub(super) fn close_channel(&mut self, client: &Name) {
+        self.queues.values_mut().for_each(|queue| queue.forget_publisher(client));
     }
 
     /// Queues take their messages in the order sent, so a dead letter waits for those before it.
@@ -101,6 +110,7 @@ impl Broker {
                         queue: name.clone(),
                         envelope: envelope.clone(),
                         cause: last,
+                        publisher: None,
                     }),
                     Destination::Exchange(name) if hop.first => {
                         entered.insert(name.clone(), last);

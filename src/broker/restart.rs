@@ -20,6 +20,7 @@ impl Broker {
         }
         for name in self.queues.keys().cloned().collect::<Vec<Name>>() {
             let queue = &mut self.queues[&name];
+            queue.forget_publishers();
             if !queue.declared.durable || queue.owner.is_some() {
                 self.remove_queue(&name, Deletion::Restart, cause);
             } else if queue.declared.auto_delete && queue.line.is_abandoned() {

@@ -2,16 +2,19 @@
 
 use super::{LiveQueue, Overflow, QueueType};
 use crate::broker::publish::Letter;
-use crate::broker::{Broker, Cause, Envelope, Exit, Stored, What};
+use crate::broker::{Broker, Cause, Exit, Stored, What};
 use crate::topology::Name;
 
 impl LiveQueue {
     /// A quorum queue refuses only once it is over its limit, and never a dead letter.
-    fn refuses(&self, envelope: &Envelope) -> bool {
-        match self.settings.kind {
-            _ if self.settings.overflow == Overflow::DropHead => false,
-            QueueType::Classic => self.exceeds(1.0, 1, envelope.size()),
-            _ => self.is_refusing && envelope.deaths.is_empty(),
+    fn refuses(&self, Letter { envelope, publisher, .. }: &Letter) -> bool {
+        match (self.settings.kind, publisher) {
+            (QueueType::Classic, _) => {
+                self.settings.overflow != Overflow::DropHead
+                    && self.exceeds(1.0, 1, envelope.size())
+            }
+            (_, Some(publisher)) => self.stops(publisher),
+            (_, None) => self.stops_newcomers() && envelope.deaths.is_empty(),
         }
     }
 }
@@ -19,13 +22,16 @@ impl LiveQueue {
 impl Broker {
     /// Whether a full queue is about to turn away the message that was just published.
     pub(in crate::broker) fn is_mail_refused(&self) -> bool {
-        let is_refused = |it: &Letter| Some(self.queue(&it.queue)?.refuses(&it.envelope));
+        let is_refused = |it: &Letter| Some(self.queue(&it.queue)?.refuses(it));
         self.mail.iter().any(|letter| is_refused(letter) == Some(true))
     }
 
-    pub(in crate::broker) fn enqueue(&mut self, Letter { queue: name, envelope, cause }: Letter) {
-        let Some(queue) = self.queues.get_mut(&name) else { return };
-        if queue.refuses(&envelope) {
+    pub(in crate::broker) fn enqueue(&mut self, letter: Letter) {
+        let Some(queue) = self.queues.get_mut(&letter.queue) else { return };
+        letter.publisher.iter().for_each(|it| queue.meet(it));
+        let is_refused = queue.refuses(&letter);
+        let Letter { queue: name, envelope, cause, .. } = letter;
+        if is_refused {
             let dead_letters = queue.settings.overflow == Overflow::RejectPublishDlx;
             let nacked = self
                 .record(cause, What::Nacked { queue: name.clone(), envelope: envelope.clone() });
@@ -75,9 +81,12 @@ impl Broker {
     /// Drops from the head until the queue is within its limits, if that is its way. True if it did.
     pub(in crate::broker) fn trim(&mut self, name: &Name, cause: Cause) -> bool {
         let mut has_trimmed = false;
+        if let Some(queue) = self.queues.get_mut(name) {
+            queue.review_gate();
+        }
         while let Some(queue) = self.queues.get_mut(name).filter(|it| it.exceeds(1.0, 0, 0)) {
             if queue.settings.overflow != Overflow::DropHead {
-                queue.is_refusing = true;
+                queue.close_gate();
                 break;
             }
             let Some(copy) = queue.take_head() else { break };
@@ -101,8 +110,6 @@ impl Broker {
             self.queues[name].settings = super::Settings { max_bytes, overflow, ..new.clone() };
             self.trim(name, cause);
         }
-        let queue = &mut self.queues[name];
-        queue.is_refusing &= queue.exceeds(0.8, 0, 0);
         self.renew_lease(name);
         self.expire_head(name, cause);
     }

@@ -105,6 +105,7 @@ impl Broker {
             );
         }
         self.empty(name, Exit::Purged, None);
+        self.queues[name].taken = 0;
         Ok(())
     }
 
@@ -128,6 +129,7 @@ impl Broker {
                 queue: name.clone(),
                 envelope,
                 cause: self.discard(name, copy, why, cause),
+                publisher: None,
             });
         }
         removed

@@ -1,6 +1,7 @@
 //! A queue that exists: its messages, its consumers and its limits.
 
 mod arguments;
+mod gate;
 mod intake;
 mod lifecycle;
 mod line;
@@ -14,6 +15,7 @@ pub use settings::{Origin, Overflow, QueueType, Settings, effective};
 use super::timers::TimerId;
 use super::{Envelope, Release, Stored};
 use crate::topology::{Name, Policy, Queue};
+use gate::Gate;
 use line::Line;
 use std::rc::Rc;
 
@@ -36,8 +38,7 @@ pub struct LiveQueue {
     turns_given: u64,
     /// How many messages a quorum queue has taken from its urgent and normal lanes.
     taken: u64,
-    /// A quorum queue went over its limit, and has not yet come well below it.
-    is_refusing: bool,
+    gate: Gate,
 }
 
 impl LiveQueue {
@@ -54,7 +55,7 @@ impl LiveQueue {
             lease_timer: None,
             turns_given: 0,
             taken: 0,
-            is_refusing: false,
+            gate: Gate::default(),
         }
     }
 
@@ -99,7 +100,7 @@ impl LiveQueue {
         let head = self.head()?.clone();
         self.taken += u64::from(head.place.0 != RETURNED);
         let head = self.ready.remove(&head);
-        self.is_refusing &= self.exceeds(0.8, 0, 0);
+        self.review_gate();
         head
     }
 

@@ -30,7 +30,7 @@ def limits(d: Draft, prefix: str) -> Json:
 def queue(d: Draft, name: str, quorum: bool = False) -> None:
     arguments = limits(d, "x-") if d.chance(0.6) else {}
     arguments |= d.flags(0.2, "x-single-active-consumer")
-    if d.chance(0.5):
+    if d.chance(0.7 if quorum else 0.4):
         arguments |= dead_lettering(d, name, "x-")
     flags: Json = {}
     if quorum:
@@ -91,6 +91,10 @@ def publish(d: Draft) -> None:
     d.add("publish", body=d.body(), **fields)
 
 
+def publish_as_another(d: Draft) -> None:
+    d.add("publish", routing_key="a", body=d.body(), **d.some(0.4, {"client": ["other", "third"]}))
+
+
 def consume(d: Draft) -> None:
     d.consumers.append(f"c{len(d.consumers) + 1}")
     fields = d.some(0.7, {"prefetch": [1, 1, 2, 3]}) | d.some(0.3, {"priority": [-1, 1, 5]})
@@ -105,6 +109,11 @@ def settle(d: Draft) -> None:
     if d.chance(0.35):
         return d.add("ack", consumer=d.pick(*d.consumers), **fields)
     return d.add("reject", consumer=d.pick(*d.consumers), **fields, **d.flags(0.55, "requeue"))
+
+
+def requeue_all(d: Draft) -> None:
+    for consumer in d.consumers:
+        d.add("reject", consumer=consumer, requeue=True)
 
 
 def leave(d: Draft) -> None:
@@ -129,6 +138,24 @@ def policy(d: Draft) -> None:
     scope = d.some(0.3, {"apply-to": ["queues", "exchanges", "classic_queues", "quorum_queues"]})
     fields = {"pattern": pattern, "definition": definition, "priority": priority} | scope
     return d.add("set_policy", name=f"p{priority}", **fields)
+
+
+def queue_policy(d: Draft, definition: Json) -> None:
+    """Sets a policy for the queue `a`, which `policy` may outrank, replace or delete."""
+    d.add("set_policy", name="p1", pattern="^a$", definition=definition, priority=1)
+
+
+def dead_letter_policy(d: Draft) -> None:
+    definition = d.some(0.7, {"max-length": [1, 2]}) | limits(d, "")
+    queue_policy(d, definition | dead_lettering(d, "a", ""))
+
+
+def quorum_policy(d: Draft) -> None:
+    definition = limits(d, "") | d.some(0.6, {"delivery-limit": [-1, 0, 1, 2]})
+    definition.pop("message-ttl", None)
+    if d.chance(0.6):
+        definition |= dead_lettering(d, "a", "")
+    queue_policy(d, definition)
 
 
 def remove(d: Draft) -> None:

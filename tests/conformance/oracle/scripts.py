@@ -39,6 +39,9 @@ def consumers(d: Draft) -> None:
 def policies(d: Draft) -> None:
     queues(d)
     amqp.dead_ends(d)
+    if d.chance(0.7):
+        amqp.dead_letter_policy(d)
+    play(d, {amqp.publish: 2, amqp.consume: 1}, 3)
     play(d, TRAFFIC | {amqp.policy: 6}, 12)
 
 
@@ -58,11 +61,22 @@ def frames(d: Draft) -> None:
     play(d, mix | {amqp.publish: 2, amqp.remove: 1}, 8)
 
 
+def medley(d: Draft) -> None:
+    """Both protocols on one queue, behind an exchange graph and under a policy."""
+    amqp.queue(d, "a")
+    amqp.dead_ends(d)
+    graph(d)
+    amqp.dead_letter_policy(d)
+    play(d, {stomp.share: 2, amqp.consume: 1}, 2)
+    mix: Mix = {stomp.send: 3, stomp.share: 1, stomp.settle: 6, stomp.leave: 2}
+    play(d, TRAFFIC | mix | {amqp.dead_letter_policy: 2, amqp.remove: 1}, 13)
+
+
 def quorum(d: Draft) -> None:
     amqp.queue(d, "a", quorum=True)
     d.add("declare_queue", name="dead-a")
     play(d, {amqp.consume: 1}, d.pick(0, 1, 2))
-    play(d, TRAFFIC, 11)
+    play(d, TRAFFIC | UPSETS | {amqp.quorum_policy: d.pick(0, 4), amqp.requeue_all: 4}, 13)
     if "x-single-active-consumer" in d.steps[0]["arguments"]:
         # Only a consumer can read such a queue.
         for consumer in d.consumers:
@@ -70,23 +84,48 @@ def quorum(d: Draft) -> None:
         d.add("consume", consumer="last", queue="a")
 
 
+def crowded(d: Draft) -> None:
+    """Several publishers at a quorum queue's limit, which refuses each of them separately."""
+    arguments = {"x-queue-type": "quorum", "x-overflow": "reject-publish"}
+    d.add("declare_queue", name="a", arguments=arguments | {"x-max-length": d.pick(1, 2, 3)})
+    d.queues.append("a")
+    d.add("consume", consumer="c1", queue="a", prefetch=1)
+    d.consumers.append("c1")
+    play(d, {amqp.publish_as_another: 1}, 4)
+    mix: Mix = {amqp.publish_as_another: 10, amqp.settle: 5, amqp.leave: 1, amqp.quorum_policy: 2}
+    play(d, mix | UPSETS, 10)
+
+
 def timed(d: Draft) -> None:
-    """Steps fall on whole seconds and deadlines on halves, so that none is close to another."""
-    arguments = d.some(0.5, {"x-message-ttl": [500, 1500], "x-max-length": [2]})
+    """Steps fall on whole seconds, messages expire 350 ms after one and queues 700 ms: no ties."""
+    arguments = d.some(0.5, {"x-message-ttl": [350, 1350], "x-max-length": [2]})
+    arguments |= d.some(0.3, {"x-max-priority": [2], "x-expires": [700, 1700, 2700]})
     dead = {"x-dead-letter-exchange": "", "x-dead-letter-routing-key": "dead-a"}
     d.add("declare_queue", name="a", arguments=arguments | dead)
     d.add("declare_queue", name="dead-a")
     d.queues.append("a")
+    if definition := d.some(0.25, {"message-ttl": [350, 1350], "expires": [1700, 2700]}):
+        amqp.queue_policy(d, definition)
     for _ in range(2):
         for _ in range(d.pick(1, 2, 3)):
-            d.add("publish", routing_key="a", body=d.body(), expiration=d.pick(500, 1500, 60000))
+            fields = d.some(0.7, {"expiration": [350, 1350, 60000], "priority": [1, 2]})
+            d.add("publish", routing_key="a", body=d.body(), **fields)
         play(d, {amqp.consume: 1, amqp.settle: 2}, 1)
         d.add("advance", ms=1000)
     # A consumer takes the rest, or an expired message could be left behind a live one.
     d.add("consume", consumer="last", queue="a")
 
 
-KINDS: Mix = {consumers: 34, policies: 20, routing: 22, frames: 20, quorum: 3, timed: 1}
+KINDS: Mix = {
+    consumers: 26,
+    policies: 18,
+    routing: 18,
+    frames: 18,
+    medley: 13,
+    quorum: 4,
+    crowded: 1,
+    timed: 2,
+}
 
 
 def generate(seed: int, number: int, only: str | None, simulator: Simulator) -> tuple[str, Script]:

@@ -10,6 +10,8 @@ CLIENTS = ("s", "s", "t")
 
 def destination(d: Draft, keys: list[str]) -> str:
     key, queue, exchange = d.pick(*keys), d.pick(*d.queues), d.pick(*d.exchanges)
+    if d.chance(0.06):
+        key = d.pick("a%2Fb", "a%b", "a.a b", "a.a:b", "a/b")
     if d.chance(0.05):
         return d.pick("/exchange/absent/a", "/amq/queue/absent", "/what/a", "/topic/", "/queue/a")
     options = [f"/exchange/{exchange}/{key}", f"/exchange/{exchange}", f"/topic/{key or 'a'}"]
@@ -26,6 +28,14 @@ def subscribe(d: Draft) -> None:
     headers |= d.some(0.07, {"x-max-length": ["1"], "x-max-priority": ["3"], "id": ["same"]})
     if d.chance(0.2):
         headers |= d.some(0.7, {"durable": ["true", "true", "false"], "auto-delete": ["false"]})
+    frame(d, d.pick(*CLIENTS), "SUBSCRIBE", headers=headers)
+
+
+def share(d: Draft) -> None:
+    """Subscribes to a queue that AMQP clients use too."""
+    headers = {"destination": f"/amq/queue/{d.pick('a', 'a', 'dead-a')}", "id": str(len(d.steps))}
+    headers |= d.some(0.8, {"ack": ["client", "client-individual"], "prefetch-count": ["1", "2"]})
+    headers |= d.some(0.25, {"x-priority": ["-1", "1", "5"]})
     frame(d, d.pick(*CLIENTS), "SUBSCRIBE", headers=headers)
 
 

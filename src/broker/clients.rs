@@ -57,6 +57,12 @@ impl Broker {
         self.clients.get(client).into_iter().flat_map(|it| &it.unacked).map(|it| &it.delivery)
     }
 
+    pub fn is_consuming(&self, consumer: &ConsumerId) -> bool {
+        self.clients
+            .get(&consumer.client)
+            .is_some_and(|it| it.consuming.contains_key(&consumer.tag))
+    }
+
     pub(super) fn disconnect(&mut self, name: &Name, cause: Cause) {
         let client = self.clients.shift_remove(name).unwrap_or_default();
         self.close_channel(name);

@@ -155,6 +155,10 @@ impl Broker {
         &self.config
     }
 
+    pub fn set_stomp_topic_exchange(&mut self, name: Name) {
+        self.config.stomp_topic_exchange = name;
+    }
+
     pub fn router(&self) -> &Router {
         &self.router
     }

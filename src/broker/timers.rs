@@ -41,9 +41,15 @@ impl Timers {
 }
 
 impl Broker {
-    /// When the next timer fires. It may find nothing to do.
+    /// When the next timer fires that may find something to do.
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.timers.pending.front().map(|((time, _), ..)| *time)
+        let mut live = self.timers.pending.iter().filter(|(_, name, purpose)| {
+            self.queue(name).is_some_and(|queue| match purpose {
+                Purpose::Head => queue.head().is_some_and(|head| head.deadline.is_some()),
+                Purpose::Lease => queue.line.is_empty(),
+            })
+        });
+        live.next().map(|((time, _), ..)| *time)
     }
 
     pub(super) fn advance(&mut self, millis: Millis) {

@@ -1,7 +1,8 @@
 //! Changes that touch several parts of a vhost and keep them consistent.
 
 use super::Vhost;
-use crate::topology::{Binding, EdgeId, Exchange, Kind, Link, Map, Name, NodeId, Set};
+use super::references::{Renamer, rename_destination, rename_in_table};
+use crate::topology::{Kind, Map, Name, NodeId, Set};
 use kurbo::Vec2;
 use std::rc::Rc;
 
@@ -12,7 +13,13 @@ impl Vhost {
     /// `stem`, or else `stem-2`, `stem-3`… whichever no node of this kind has.
     pub fn unused_name(&self, kind: Kind, stem: &str) -> Name {
         let nodes = self.nodes().chain(self.places.keys().cloned());
-        unused(stem, &nodes.filter(|node| node.kind == kind).map(|node| node.name).collect())
+        unused(
+            stem,
+            &nodes
+                .filter(|node| node.kind == kind || node.kind.is_client() && kind.is_client())
+                .map(|node| node.name)
+                .collect(),
+        )
     }
 
     /// Renames a node, and every reference to it.
@@ -22,49 +29,28 @@ impl Vhost {
     }
 
     fn rename_all(&mut self, renames: &Renames) {
-        let new = |kind: Kind, name: &Name| renames.get(&kind.named(name)).cloned();
+        let new: Renamer = &|kind, name| renames.get(&NodeId::new(kind, name)).cloned();
         let rename = |kind: Kind, name: &mut Name| *name = new(kind, name).unwrap_or(name.clone());
-        let alternate = |exchange: &Exchange| {
-            new(Kind::Exchange, &exchange.arguments.text(Exchange::ALTERNATE)?.into())
-        };
-        self.exchanges.update_where(
-            |it| new(Kind::Exchange, &it.name).or(alternate(it)).is_some(),
-            |it| {
-                rename(Kind::Exchange, &mut it.name);
-                if let Some(name) = alternate(it) {
-                    it.arguments.insert(Exchange::ALTERNATE, &*name);
-                }
-            },
-        );
-        self.queues.update_where(
-            |it| new(Kind::Queue, &it.name).is_some(),
-            |it| rename(Kind::Queue, &mut it.name),
-        );
-        let destination = |it: &Binding| renames.get(&NodeId::from(&it.destination)).cloned();
-        self.bindings.update_where(
-            |it| new(Kind::Exchange, &it.source).or(destination(it)).is_some(),
-            |it| {
-                rename(Kind::Exchange, &mut it.source);
-                if let Some(name) = destination(it) {
-                    it.destination = it.destination.with_name(name);
-                }
-            },
-        );
-        // The default exchange finds a queue by name, so such a key is a reference too.
-        let queue_named_by =
-            |exchange: &Name, key: &Name| new(Kind::Queue, key).filter(|_| exchange.is_empty());
-        self.messages.update_where(
-            |it| {
-                new(Kind::Exchange, &it.exchange)
-                    .or(queue_named_by(&it.exchange, &it.routing_key))
-                    .is_some()
-            },
-            |it| {
-                it.routing_key =
-                    queue_named_by(&it.exchange, &it.routing_key).unwrap_or(it.routing_key.clone());
-                rename(Kind::Exchange, &mut it.exchange);
-            },
-        );
+        self.exchanges.update_all(&|it| {
+            rename(Kind::Exchange, &mut it.name);
+            rename_in_table(&mut it.arguments, "x-", new);
+        });
+        self.queues.update_all(&|it| {
+            rename(Kind::Queue, &mut it.name);
+            rename_in_table(&mut it.arguments, "x-", new);
+        });
+        self.bindings.update_all(&|it| {
+            rename(Kind::Exchange, &mut it.source);
+            rename_destination(&mut it.destination, new);
+        });
+        self.messages.update_all(&|it| match it.exchange.is_empty() {
+            // The default exchange finds a queue by name, so such a key is a reference too.
+            true => rename(Kind::Queue, &mut it.routing_key),
+            false => rename(Kind::Exchange, &mut it.exchange),
+        });
+        self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
+        self.clients.update_all(&|it| it.follow_renames(new));
+        self.stomp_topic_exchange.iter_mut().for_each(|name| rename(Kind::Exchange, name));
         let places = self.places.iter().map(|(node, centre)| {
             (node.kind.named(renames.get(node).unwrap_or(&node.name)), *centre)
         });
@@ -77,21 +63,9 @@ impl Vhost {
         self.exchanges.remove_where(|it| gone(Kind::Exchange, &it.name));
         self.queues.remove_where(|it| gone(Kind::Queue, &it.name));
         self.messages.remove_where(|it| gone(Kind::Exchange, &it.exchange));
-        self.remove_edges(|edge| nodes.contains(&edge.from) || nodes.contains(&edge.to));
+        self.clients.remove_where(|it| nodes.contains(&it.id()));
+        self.remove_edges(&|edge| nodes.contains(&edge.from) || nodes.contains(&edge.to));
         Rc::make_mut(&mut self.places).retain(|node, _| !nodes.contains(node));
-    }
-
-    pub fn remove_edges(&mut self, is_unwanted: impl Fn(&EdgeId) -> bool) {
-        self.bindings.remove_where(|binding| is_unwanted(&binding.into()));
-        self.exchanges.update_where(
-            |it| {
-                it.arguments.text(Exchange::ALTERNATE).is_some_and(|name| {
-                    let to = NodeId::new(Kind::Exchange, name);
-                    is_unwanted(&Link::Alternate.between(Kind::Exchange.named(&it.name), to))
-                })
-            },
-            |it| drop(it.arguments.remove(Exchange::ALTERNATE)),
-        );
     }
 
     /// Copies nodes with their bindings, and returns the copies. What joined two originals joins
@@ -109,6 +83,7 @@ impl Vhost {
         let mut copies = self.clone();
         copies.exchanges.remove_where(|it| !copied(Kind::Exchange, &it.name));
         copies.queues.remove_where(|it| !copied(Kind::Queue, &it.name));
+        copies.clients.remove_where(|it| !renames.contains_key(&it.id()));
         copies.bindings.remove_where(|it| {
             !copied(Kind::Exchange, &it.source)
                 && !renames.contains_key(&NodeId::from(&it.destination))
@@ -118,6 +93,7 @@ impl Vhost {
 
         copies.exchanges.iter().for_each(|it| self.exchanges.push(it.clone()));
         copies.queues.iter().for_each(|it| self.queues.push(it.clone()));
+        copies.clients.iter().for_each(|it| self.clients.push(it.clone()));
         copies.bindings.iter().for_each(|it| self.bindings.push(it.clone()));
         copies.places.iter().for_each(|(node, centre)| self.place(node.clone(), *centre + offset));
         copies.nodes().collect()

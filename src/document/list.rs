@@ -34,6 +34,19 @@ impl<T: Clone> List<T> {
     }
 }
 
+impl<T: Clone + PartialEq> List<T> {
+    /// Items that come out the same stay shared.
+    pub fn update_all(&mut self, change: &dyn Fn(&mut T)) {
+        for position in 0..self.len() {
+            let mut item = (*self[position]).clone();
+            change(&mut item);
+            if item != *self[position] {
+                Rc::make_mut(&mut self.0)[position] = Rc::new(item);
+            }
+        }
+    }
+}
+
 impl<T: Eq + Hash> List<T> {
     /// Only the stretch between the first and the last difference is hashed.
     pub fn changes_since(&self, old: &List<T>) -> Changes<T> {

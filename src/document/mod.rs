@@ -3,11 +3,14 @@
 //! A document is a tree of shared, immutable parts, so a snapshot for undo costs little and two
 //! versions compare quickly.
 
+mod clients;
 mod edits;
 mod history;
 mod list;
+mod references;
 mod vhost;
 
+pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use history::{History, Version};
 pub use list::{Changes, List};
 pub use vhost::Vhost;

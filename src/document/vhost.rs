@@ -1,5 +1,6 @@
-use super::List;
-use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, NodeId, Queue};
+use super::{Client, List};
+use crate::broker::stomp::TOPIC_EXCHANGE;
+use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
 use std::rc::Rc;
 
@@ -12,6 +13,10 @@ pub struct Vhost {
     pub exchanges: List<Exchange>,
     pub queues: List<Queue>,
     pub bindings: List<Binding>,
+    pub policies: List<Policy>,
+    pub clients: List<Client>,
+    /// `stomp.default_topic_exchange`, where it is not `amq.topic`.
+    pub stomp_topic_exchange: Option<Name>,
     /// Messages that the author offers to the reader.
     pub messages: List<Message>,
     /// The centre of each node.
@@ -39,10 +44,20 @@ impl Vhost {
         self.queues.iter().find(|queue| *queue.name == *name)
     }
 
+    pub fn client(&self, name: &str) -> Option<&Rc<Client>> {
+        self.clients.iter().find(|client| *client.name == *name)
+    }
+
+    /// The exchange behind STOMP's `/topic/`.
+    pub fn topic_exchange(&self) -> Name {
+        self.stomp_topic_exchange.clone().unwrap_or_else(|| TOPIC_EXCHANGE.into())
+    }
+
     /// Every node that the document declares.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         let exchanges = self.exchanges.iter().map(|it| Kind::Exchange.named(&it.name));
-        exchanges.chain(self.queues.iter().map(|it| Kind::Queue.named(&it.name)))
+        let queues = self.queues.iter().map(|it| Kind::Queue.named(&it.name));
+        exchanges.chain(queues).chain(self.clients.iter().map(|it| it.id()))
     }
 
     pub fn declares(&self, node: &NodeId) -> bool {

@@ -1,7 +1,7 @@
 //! One table behind buttons, menus, keys and the help sheet.
 
-use super::{Editor, Item, Popup, Request, Tab};
-use crate::playback::SPEEDS;
+use super::{Editor, Item, Popup, Request, Tab, Way};
+use crate::playback::{SPEEDS, Tone, time_of_day};
 use crate::topology::Kind;
 
 pub struct Action {
@@ -51,8 +51,22 @@ pub const REDO: Action =
 pub const ADD_EXCHANGE: Action =
     action("Add an exchange", &["e"], |it| it.add(Kind::Exchange, None));
 pub const ADD_QUEUE: Action = action("Add a queue", &["q"], |it| it.add(Kind::Queue, None));
-pub const CONNECT: Action = action("Bind from the selected node", &["b"], Editor::start_wire)
-    .when(|it| it.selected_node().is_some());
+pub const ADD_PRODUCER: Action =
+    action("Add a producer", &["p"], |it| it.add(Kind::Producer, None));
+pub const ADD_CONSUMER: Action =
+    action("Add a consumer", &["c"], |it| it.add(Kind::Consumer, None));
+pub const ADD_STOMP: Action = action("Add a STOMP client", &["t"], |it| it.add(Kind::Stomp, None));
+pub const CONNECT: Action =
+    action("Bind or connect from the selection", &["b"], |it| it.start_wire(Way::Onward))
+        .when(|it| it.selected_node().is_some());
+pub const DIVERT: Action =
+    action("Draw an alternate or dead-letter route", &["d"], |it| it.start_wire(Way::Aside)).when(
+        |it| it.selected_node().is_some_and(|id| it.scene.nodes[id].handle(Way::Aside).is_some()),
+    );
+pub const SEND: Action = action("Send", &["s"], |it| it.send_from_selected(false))
+    .when(|it| it.selected_sender().is_some());
+pub const BURST: Action = action("Send a burst", &["Shift+s"], |it| it.send_from_selected(true))
+    .when(|it| it.selected_sender().is_some());
 pub const RENAME: Action = action("Edit the name or key", &["Enter", "F2"], |it| {
     it.selected().cloned().into_iter().for_each(|item| it.edit_in_place(item, false));
 })
@@ -87,6 +101,25 @@ pub const PAUSE: Action = action("Pause or play", &["Space"], |it| {
 })
 .on_canvas();
 pub const STEP: Action = action("Step", &["."], |it| it.playback.step());
+pub const SKIP: Action = action("Skip to the next deadline", &["n"], |it| {
+    it.playback.skip();
+    it.announce(format!("The time is {}.", time_of_day(it.playback.broker().now())));
+})
+.when(|it| it.playback.next_due().is_some());
+pub const RESTART: Action = action("Restart broker", &[], |it| {
+    let summary = it.playback.restart();
+    it.notify(Tone::Warning, summary);
+    it.offer(&RECONNECT);
+});
+pub const RECONNECT: Action = action("Reconnect clients", &[], |it| {
+    it.notice = None;
+    it.playback.reconnect(None);
+})
+.when(|it| it.playback.has_cut_off_clients());
+pub const POLICIES: Action = action("Policies…", &[], |it| {
+    it.select([]);
+    it.inspect();
+});
 pub const SLOWER: Action = action("Slower", &["["], |it| change_speed(it, -1));
 pub const FASTER: Action = action("Faster", &["]"], |it| change_speed(it, 1));
 pub const RESET: Action = action("Reset", &[], |it| {
@@ -99,7 +132,11 @@ pub const HELP: Action = action("Help and keys", &["?"], |it| it.popup = Some(Po
 pub const ACTIONS: &[Action] = &[
     ADD_EXCHANGE,
     ADD_QUEUE,
+    ADD_PRODUCER,
+    ADD_CONSUMER,
+    ADD_STOMP,
     CONNECT,
+    DIVERT,
     RENAME,
     SELECT_ALL,
     DUPLICATE,
@@ -108,8 +145,11 @@ pub const ACTIONS: &[Action] = &[
     REDO,
     WRITE,
     PUBLISH,
+    SEND,
+    BURST,
     PAUSE,
     STEP,
+    SKIP,
     SLOWER,
     FASTER,
     ARRANGE,

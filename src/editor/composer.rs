@@ -1,6 +1,6 @@
 //! The publish bar: the message being written, and those sent before.
 
-use super::form::{Button, Row, Section};
+use super::form::{Binder, Button, Row, Section};
 use super::inspector::message_fields;
 use super::{Editor, Item, Popup, Request, Spotlight, Tab};
 use crate::broker::Refusal;
@@ -142,10 +142,10 @@ impl Editor {
     /// Publishes for the user, who is told if the broker refuses.
     pub fn send(&mut self, message: Rc<Message>) {
         (self.notice, self.popup, self.tab) = (None, None, Tab::Log);
-        self.attempt(|editor| editor.publish(message).map(drop).map_err(String::from));
+        self.attempt(|editor| editor.publish(message).map(drop));
     }
 
-    pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, Refusal> {
+    pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {
         let receipt = self.playback.publish(message.clone())?;
         let sent = &mut self.composer.sent;
         let is_new = !sent.contains(&message);
@@ -155,7 +155,7 @@ impl Editor {
         if is_new && Exchange::is_predeclared(&message.exchange) {
             self.redraw();
         }
-        self.spotlight = Some(Spotlight::on(&receipt.route, false));
+        (self.spotlight, self.followed) = (Some(Spotlight::on(&receipt.route, false)), None);
         self.catch_up();
         Ok(receipt)
     }
@@ -174,12 +174,11 @@ impl Editor {
     }
 
     pub fn draft_form(&self) -> Vec<Section> {
-        let mut fields = message_fields(DRAFT, self.draft(), |editor, change| {
-            let mut draft = (**editor.draft()).clone();
-            change(&mut draft)?;
-            editor.change_draft(|it| *it = draft);
+        let form = Binder::new(DRAFT, |editor, change| {
+            editor.change_draft(change);
             Ok(())
         });
+        let mut fields = message_fields(&form, self.draft());
         for row in &mut fields {
             if let Row::Field(field) = row {
                 field.is_live = true;

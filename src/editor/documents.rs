@@ -64,7 +64,7 @@ impl Editor {
     pub fn reset(&mut self) {
         let fresh = Playback::new(self.vhost().clone(), self.playback.clock.clone());
         self.landed.extend(std::mem::replace(&mut self.playback, fresh).abandon());
-        self.spotlight = None;
+        (self.spotlight, self.followed) = (None, None);
         self.redraw();
     }
 

@@ -2,18 +2,22 @@
 
 use super::{Editor, Item};
 use crate::broker::rules;
-use crate::document::Vhost;
+use crate::document::{Client, Role, Vhost};
 use crate::playback::Tone;
 use crate::topology::{Binding, Exchange, ExchangeType, Kind, Name, NodeId, Queue, plural};
 use kurbo::{Point, Vec2};
 use std::rc::Rc;
 
 /// Adds a node with the usual settings.
-pub(super) fn declare(vhost: &mut Vhost, id: &NodeId) {
-    match id.kind {
-        Kind::Exchange => vhost.exchanges.push(Exchange::new(&id.name, ExchangeType::Topic)),
-        _ => vhost.queues.push(Queue::new(&id.name)),
-    }
+pub(super) fn declare(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
+    let role = match id.kind {
+        Kind::Exchange => return vhost.exchanges.push(Exchange::new(&id.name, kind)),
+        Kind::Queue => return vhost.queues.push(Queue::new(&id.name)),
+        Kind::Producer => Role::Producer(Default::default()),
+        Kind::Consumer => Role::Consumer(Default::default()),
+        Kind::Stomp => Role::Stomp(Default::default()),
+    };
+    vhost.clients.push(Client::new(&id.name, role));
 }
 
 impl Editor {
@@ -27,7 +31,7 @@ impl Editor {
         self.notice = None;
         let (id, centre) = (self.new_id(kind), at.unwrap_or_else(|| self.room_for(kind)));
         self.edit(|vhost| {
-            declare(vhost, &id);
+            declare(vhost, &id, ExchangeType::Topic);
             vhost.place(id.clone(), centre);
         });
         self.edit_in_place(Item::Node(id), true);
@@ -37,9 +41,10 @@ impl Editor {
     pub(super) fn declare_again(&mut self, id: &NodeId) {
         if self.vhost().declares(id) {
             self.playback.declare_nodes(&[id.clone()].into_iter().collect());
+            self.playback.connect_clients();
             self.redraw();
         } else {
-            self.edit(|vhost| declare(vhost, id));
+            self.edit(|vhost| declare(vhost, id, ExchangeType::Topic));
         }
     }
 
@@ -55,6 +60,10 @@ impl Editor {
             return Err(format!("“{name}” is built in. Choose it under “To” and it appears."));
         } else if self.vhost().declares(id) && self.vhost().declares(&renamed) {
             return Err(format!("Another {} is named “{name}”.", id.kind.noun()));
+        } else if id.kind.is_client() && self.vhost().client(&name).is_some() {
+            return Err(format!("Another client is named “{name}”."));
+        } else if id.kind.is_client() {
+            rules::check_length("name", &name)?;
         } else if !renamed.is_predeclared() {
             rules::check_unreserved(&name)?;
         }
@@ -101,17 +110,10 @@ impl Editor {
         let mut queue = (*old).clone();
         change(&mut queue);
         rules::check_queue(&queue)?;
-        let held = self.playback.broker().queue(name).map_or(0, |it| it.ready.len());
+
         self.edit(|vhost| {
             vhost.queues.update_where(|it| it.name == *name, |it| *it = queue.clone())
         });
-        if held > 0 && queue != *old {
-            let lost = plural(held, "message");
-            self.notify(
-                Tone::Warning,
-                format!("{name} was declared anew, as RabbitMQ requires, and lost {lost}."),
-            );
-        }
         Ok(())
     }
 
@@ -144,12 +146,12 @@ impl Editor {
         }
         self.edit(|vhost| {
             vhost.bindings.remove_where(|it| items.contains(&Item::Binding(Rc::new(it.clone()))));
-            vhost.remove_edges(|edge| items.contains(&Item::Edge(edge.clone())));
+            vhost.remove_edges(&|edge| items.contains(&Item::Edge(edge.clone())));
             vhost.remove_nodes(&nodes);
         });
         match self.selection.len() == items.len() {
             true => {
-                self.notify(Tone::Warning, "This belongs to the broker, so it cannot be deleted.")
+                self.notify(Tone::Warning, "This comes from the broker, a policy or a subscription, so it cannot be deleted here.")
             }
             false => self.announce(format!("Deleted {said}.")),
         }

@@ -43,7 +43,9 @@ impl Editor {
     pub(super) fn edit_in_place(&mut self, item: Item, completes_last_edit: bool) {
         self.go_to(item.clone());
         let (label, hint, text) = match &item {
-            Item::Node(id) if !id.is_predeclared() => ("Name", "", id.name.to_string()),
+            Item::Node(id) if self.scene.nodes.get(id).is_some_and(|it| it.can_be_renamed()) => {
+                ("Name", "", id.name.to_string())
+            }
             Item::Binding(binding) => match self.type_of(&binding.source) {
                 ExchangeType::Headers => {
                     let mut shown = binding.arguments.clone();

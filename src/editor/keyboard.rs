@@ -1,8 +1,8 @@
 //! Keys: moving about the canvas, making a connection without a pointer, and shortcuts.
 
 use super::actions::ACTIONS;
-use super::{Editor, Gesture, Item, Wire};
-use crate::topology::{Kind, NodeId};
+use super::{Editor, Gesture, Item, Way, Wire};
+use crate::topology::{Link, NodeId};
 use kurbo::{Point, Vec2};
 
 const NUDGE: f64 = 16.0;
@@ -69,16 +69,15 @@ impl Editor {
     }
 
     /// Starts a connection from the selected node, aimed at a new one.
-    pub(super) fn start_wire(&mut self) {
+    pub(super) fn start_wire(&mut self, way: Way) {
         let Some(from) = self.selected_node().cloned() else { return };
         self.requests.push(super::Request::FocusCanvas);
-        let end = self.new_wire_end(&from);
-        self.aim_wire(Wire { from, end, target: None });
+        let end = self.new_wire_end(&from, way);
+        self.aim_wire(Wire { from, way, end, target: None });
     }
 
-    fn new_wire_end(&self, from: &NodeId) -> Point {
-        self.room_after(from, Editor::offspring(from).unwrap_or(Kind::Queue))
-            - (Wire::NEW_NODE_OFFSET, 0.0)
+    fn new_wire_end(&self, from: &NodeId, way: Way) -> Point {
+        self.room_after(from, way) - Wire::new_node_offset(way)
     }
 
     fn aim_wire(&mut self, wire: Wire) {
@@ -95,16 +94,19 @@ impl Editor {
 
     /// Whether releasing a wire would work, and a sentence on what it would do.
     pub fn wire_hint(&self, wire: &Wire) -> (bool, String) {
-        let new = || self.new_id(Editor::offspring(&wire.from).unwrap_or(Kind::Queue));
-        let to = wire.target.clone().unwrap_or_else(new);
-        match (self.check_connection(&wire.from, &to), &wire.target) {
-            (Err(cause), _) => (false, cause),
-            (Ok(()), Some(_)) => {
-                (true, format!("Connect {} to {}.", wire.from.title(), to.title()))
-            }
-            (Ok(()), None) => {
-                (true, format!("Connect {} to a new {}.", wire.from.title(), to.kind.noun()))
-            }
+        let kind = Editor::offspring(&wire.from, wire.way);
+        let to = wire.target.clone().unwrap_or_else(|| self.new_id(kind));
+        let title = if wire.target.is_some() {
+            to.title().into()
+        } else {
+            format!("a new {}", kind.noun())
+        };
+        let from = wire.from.title();
+        match self.check_connection(&wire.from, &to, wire.way) {
+            Err(cause) => (false, cause),
+            Ok(Link::Alternate) => (true, format!("Send what {from} cannot route to {title}.")),
+            Ok(Link::DeadLetter) => (true, format!("Send the dead letters of {from} to {title}.")),
+            Ok(_) => (true, format!("Connect {from} to {title}.")),
         }
     }
 
@@ -116,7 +118,8 @@ impl Editor {
             return true;
         }
         let Some(direction) = direction(chord) else { return false };
-        let spare = Wire { end: self.new_wire_end(&wire.from), target: None, ..wire.clone() };
+        let spare =
+            Wire { end: self.new_wire_end(&wire.from, wire.way), target: None, ..wire.clone() };
         let here = wire
             .target
             .as_ref()

@@ -1,6 +1,7 @@
 //! Everything that the user can do and see, as plain data and methods. The views only draw it.
 
 pub mod actions;
+mod clients;
 mod composer;
 mod connecting;
 mod documents;
@@ -16,12 +17,14 @@ mod spotlight;
 mod viewport;
 
 pub use composer::Composer;
+pub use connecting::Way;
 pub use inline::Inline;
 pub use pointer::{Gesture, Pointer, Wire};
 pub use selection::Item;
 pub use spotlight::{Light, Spotlight};
 pub use viewport::Viewport;
 
+use crate::broker::MessageId;
 use crate::document::{Document, History, Version, Vhost};
 use crate::playback::{Clock, Playback, Receipt, Tone};
 use crate::topology::{Kind, Map, NodeId, Set};
@@ -50,6 +53,7 @@ impl Tab {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Popup {
     File,
+    Broker,
     Again,
     Message,
     Help,
@@ -59,6 +63,7 @@ impl Popup {
     pub fn name(self) -> &'static str {
         match self {
             Popup::File => "file",
+            Popup::Broker => "broker",
             Popup::Again => "again",
             Popup::Message => "message",
             Popup::Help => "help",
@@ -77,11 +82,13 @@ pub enum Request {
 }
 
 /// Something said to the user. Its number tells a repeat from the first time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Notice {
     pub number: u64,
     pub tone: Tone,
     pub text: String,
+    /// What the user may want to do about it.
+    pub offer: Option<&'static actions::Action>,
 }
 
 pub struct Editor {
@@ -97,6 +104,11 @@ pub struct Editor {
     last_tap: Option<pointer::Tap>,
     inline: Option<Inline>,
     rejected: Option<form::Rejected>,
+    /// The key of the field that is being typed into, and its text.
+    typing: Option<(String, String)>,
+    /// What the STOMP console holds.
+    pasted_frame: String,
+    followed: Option<MessageId>,
     composer: Composer,
     spotlight: Option<Spotlight>,
     said: u64,
@@ -130,6 +142,9 @@ impl Editor {
             last_tap: None,
             inline: None,
             rejected: None,
+            typing: None,
+            pasted_frame: String::new(),
+            followed: None,
             composer: Composer::default(),
             spotlight: None,
             said: 0,
@@ -167,10 +182,14 @@ impl Editor {
     }
 
     /// Follows what the playback has shown since it was last asked.
-    fn catch_up(&mut self) {
+    pub fn catch_up(&mut self) {
         if self.scene.shape != self.playback.shown().shape {
             self.redraw();
         }
+        if let Some((tone, text)) = self.playback.take_alarm() {
+            self.notify(tone, text);
+        }
+        self.light_journey();
         for receipt in self.playback.take_landed() {
             let (tone, summary) = receipt.summary();
             if tone == Tone::Good {
@@ -203,10 +222,15 @@ impl Editor {
         self.notice = self.announcement.clone().map(|said| Notice { tone, ..said });
     }
 
+    fn offer(&mut self, action: &'static actions::Action) {
+        let offer = self.can(action).then_some(action);
+        self.notice.iter_mut().for_each(|notice| notice.offer = offer);
+    }
+
     fn announce(&mut self, text: impl Into<String>) {
         self.said += 1;
         self.announcement =
-            Some(Notice { number: self.said, tone: Tone::Plain, text: text.into() });
+            Some(Notice { number: self.said, tone: Tone::Plain, text: text.into(), offer: None });
     }
 
     /// Tells the user why something they tried did not work.
@@ -222,7 +246,7 @@ impl Editor {
 
     /// Changes when the panel turns to something else, which is when its fields start afresh.
     pub fn panel_subject(&self) -> u64 {
-        self.selections * 16 + self.tab as u64
+        (self.selections * 2 + u64::from(self.followed.is_some())) * 16 + self.tab as u64
     }
 
     /// What a beginner should do next, and whether the canvas is blank.

@@ -1,8 +1,8 @@
 //! Gestures by mouse, pen and finger. Each makes at most one edit, on release; Escape aborts it.
 
-use super::{Editor, Item};
+use super::{Editor, Item, Way};
 use crate::topology::{Kind, Map, NodeId};
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
 
 /// A press that moves less than this, on screen, is a tap.
 const DRAG_THRESHOLD: f64 = 5.0;
@@ -32,6 +32,7 @@ impl Pointer {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wire {
     pub from: NodeId,
+    pub way: Way,
     /// On the canvas.
     pub end: Point,
     pub target: Option<NodeId>,
@@ -44,7 +45,7 @@ pub enum Gesture {
     Pressing {
         start: Pointer,
         item: Option<Item>,
-        on_handle: bool,
+        handle: Option<Way>,
     },
     Panning(Pointer),
     Pinching([Pointer; 2]),
@@ -116,16 +117,27 @@ impl Editor {
         }
         let (at, reach) =
             (self.viewport.to_canvas(pointer.at), pointer.reach() / self.viewport.zoom);
-        let handle = self.scene.nodes.values().rfind(|node| {
-            // A finger's reach must not swallow a node that is drawn small.
-            let reach =
-                if node.area.contains(at) { reach.min(node.area.width() / 6.0) } else { reach };
-            self.viewport.shows_detail() && node.handle().distance(at) <= reach
-        });
-        let item = handle
-            .map(|node| Item::Node(node.id.clone()))
-            .or_else(|| self.scene.item_at(at, reach * 0.7));
-        self.gesture = Gesture::Pressing { start: pointer, item, on_handle: handle.is_some() };
+        let handle = self
+            .scene
+            .nodes
+            .values()
+            .rev()
+            .filter(|_| self.viewport.shows_detail())
+            .find_map(|node| {
+                // A finger's reach must not swallow a node that is drawn small.
+                let is_on = |way: &Way| {
+                    let room =
+                        if *way == Way::Onward { node.area.width() } else { node.area.height() };
+                    let reach = if node.area.contains(at) { reach.min(room / 6.0) } else { reach };
+                    node.handle(*way).is_some_and(|handle| handle.distance(at) <= reach)
+                };
+                Some((node.id.clone(), [Way::Onward, Way::Aside].into_iter().find(is_on)?))
+            });
+        let (item, handle) = match handle {
+            Some((id, way)) => (Some(Item::Node(id)), Some(way)),
+            None => (self.scene.item_at(at, reach * 0.7), None),
+        };
+        self.gesture = Gesture::Pressing { start: pointer, item, handle };
     }
 
     /// A press with the middle button, which pans whatever it is on.
@@ -151,10 +163,10 @@ impl Editor {
         }
         let at = self.viewport.to_canvas(pointer.at);
         let has_left = |start: &Pointer| start.at.distance(pointer.at) > DRAG_THRESHOLD;
-        if let Gesture::Pressing { start, item, on_handle } = self.gesture.clone()
+        if let Gesture::Pressing { start, item, handle } = self.gesture.clone()
             && has_left(&start)
         {
-            self.gesture = self.begin_drag(start, item, on_handle);
+            self.gesture = self.begin_drag(start, item, handle);
         }
         match &mut self.gesture {
             Gesture::Panning(last) => {
@@ -190,14 +202,14 @@ impl Editor {
         }
     }
 
-    fn begin_drag(&mut self, start: Pointer, item: Option<Item>, on_handle: bool) -> Gesture {
+    fn begin_drag(&mut self, start: Pointer, item: Option<Item>, handle: Option<Way>) -> Gesture {
         let grabbed = self.viewport.to_canvas(start.at);
-        match item {
-            Some(Item::Node(from)) if on_handle => Gesture::Wiring {
+        match (item, handle) {
+            (Some(Item::Node(from)), Some(way)) => Gesture::Wiring {
                 start: Some(start),
-                wire: Wire { from, end: grabbed, target: None },
+                wire: Wire { from, way, end: grabbed, target: None },
             },
-            Some(item @ Item::Node(_)) => {
+            (Some(item @ Item::Node(_)), _) => {
                 match self.selection.contains(&item) {
                     true => {}
                     false if start.extends || self.selects_many => self.toggle_selected(item),
@@ -261,13 +273,19 @@ impl Editor {
             .get(&wire.from)
             .is_none_or(|it| it.area.inset(40.0).contains(wire.end));
         self.attempt(|editor| match &wire.target {
-            Some(target) => editor.connect(&wire.from, target),
+            Some(target) => editor.connect(&wire.from, target, wire.way),
             None if is_a_slip => Ok(()),
-            None => editor.connect_to_new(&wire.from, Some(wire.new_centre())),
+            None => editor.connect_to_new(&wire.from, wire.way, Some(wire.new_centre())),
         });
     }
 
     fn tap(&mut self, item: Option<Item>, pointer: Pointer) {
+        if let Some(Item::Node(id)) = &item
+            && let Some(button) = self.scene.nodes.get(id).and_then(|node| node.send_button())
+            && button.distance(self.viewport.to_canvas(pointer.at)) <= 20.0
+        {
+            return self.attempt(|editor| editor.send_from(&id.name, pointer.extends));
+        }
         let last = std::mem::replace(
             &mut self.last_tap,
             item.clone().map(|item| Tap { item, time: pointer.time }),
@@ -297,15 +315,18 @@ impl Editor {
     /// Clears the selection, the spotlight and any notice.
     pub(super) fn dismiss(&mut self) {
         self.select([]);
-        (self.spotlight, self.notice) = (None, None);
+        self.unfollow();
+        self.notice = None;
     }
 }
 
 impl Wire {
     /// From where a wire ends to the centre of the node that it makes there.
-    pub(super) const NEW_NODE_OFFSET: f64 = 70.0;
+    pub(super) fn new_node_offset(way: Way) -> Vec2 {
+        if way == Way::Onward { Vec2::new(70.0, 0.0) } else { Vec2::new(0.0, 28.0) }
+    }
 
     pub fn new_centre(&self) -> Point {
-        self.end + (Wire::NEW_NODE_OFFSET, 0.0)
+        self.end + Wire::new_node_offset(self.way)
     }
 }

@@ -45,7 +45,7 @@ impl Editor {
         let items = items.into_iter().filter(|item| self.scene.area_of(item).is_some()).collect();
         self.selections += u64::from(self.selection != items);
         self.selection = items;
-        self.rejected = None;
+        (self.rejected, self.typing) = (None, None);
         if !self.selection.is_empty() {
             self.tab = Tab::Inspect;
         }
@@ -106,6 +106,7 @@ impl Editor {
                         node.is_queue()
                             .then(|| plural(self.playback.shown().ready(&id.name), "message")),
                     );
+                    parts.extend(Some(self.activity(node).status).filter(|it| !it.is_empty()));
                     parts.extend(node.ghost.clone());
                 }
                 parts.join(", ")
@@ -124,7 +125,7 @@ impl Editor {
 impl Link {
     /// The ways that a message takes only when something went wrong.
     pub fn is_dashed(self) -> bool {
-        self == Link::Alternate
+        matches!(self, Link::Alternate | Link::DeadLetter)
     }
 
     pub fn noun(self) -> &'static str {
@@ -132,6 +133,9 @@ impl Link {
             Link::Binding => "bindings",
             Link::QueueName => "implicit binding",
             Link::Alternate => "alternate route",
+            Link::DeadLetter => "dead-letter route",
+            Link::Publish => "publishing",
+            Link::Consume => "subscription",
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Lights the way that one message takes, and fades the rest.
 
 use super::scene::Edge;
-use super::{Editor, Item};
+use super::{Editor, Item, Request, Tab};
+use crate::broker::{MessageId, What};
+use crate::playback::{Journey, Path};
 use crate::routing::{Route, Via};
 use crate::topology::{EdgeId, Kind, Link, NodeId, Set};
 
@@ -22,21 +24,27 @@ pub struct Spotlight {
     visited: Set<NodeId>,
     /// It shows the draft, and so follows edits. A message that was sent does not.
     is_preview: bool,
+    /// How many moments of a followed message it shows.
+    moments: usize,
 }
 
 impl Spotlight {
     pub(super) fn on(route: &Route, is_preview: bool) -> Spotlight {
         let mut spotlight = Spotlight { is_preview, ..Spotlight::default() };
+        spotlight.add(route);
+        spotlight
+    }
+
+    fn add(&mut self, route: &Route) {
         for visit in route.visits.iter().filter(|visit| visit.simulated) {
-            spotlight.visited.insert(Kind::Exchange.named(&visit.exchange));
+            self.visited.insert(Kind::Exchange.named(&visit.exchange));
             for hop in &visit.hops {
-                spotlight.taken.insert(Item::Edge(hop.edge(&visit.exchange)));
+                self.taken.insert(Item::Edge(hop.edge(&visit.exchange)));
                 if let Via::Bindings(bindings) = &hop.via {
-                    spotlight.taken.extend(bindings.iter().cloned().map(Item::Binding));
+                    self.taken.extend(bindings.iter().cloned().map(Item::Binding));
                 }
             }
         }
-        spotlight
     }
 
     fn light(&self, item: &Item, edge: &EdgeId) -> Light {
@@ -62,7 +70,43 @@ impl Editor {
         )
     }
 
+    /// Lights a message's whole journey, and lists it.
+    pub fn follow(&mut self, message: MessageId) {
+        (self.followed, self.spotlight) = (Some(message), None);
+        self.show_tab(Tab::Log);
+        self.requests.push(Request::FocusPanel);
+        self.light_journey();
+    }
+
+    pub fn unfollow(&mut self) {
+        (self.followed, self.spotlight) = (None, None);
+    }
+
+    /// The journey is `None` once it is too long ago.
+    pub fn followed(&self) -> Option<(MessageId, Option<&Journey>)> {
+        self.followed.map(|id| (id, self.playback.journeys.of(id)))
+    }
+
+    pub(super) fn light_journey(&mut self) {
+        let Some((_, Some(journey))) = self.followed() else { return };
+        let moments = journey.moments.len();
+        if self.spotlight.as_ref().is_some_and(|it| it.moments == moments) {
+            return;
+        }
+        let mut spotlight = Spotlight { moments, ..Spotlight::default() };
+        for what in journey.moments.iter().map(|it| &it.event.what) {
+            if let What::Published { route, .. } | What::DeadLettered { route, .. } = what {
+                spotlight.add(route);
+            }
+            if let Some(Path::Along(edge)) = Path::of(what, self.playback.clients()) {
+                spotlight.taken.insert(Item::Edge(edge));
+            }
+        }
+        self.spotlight = Some(spotlight);
+    }
+
     pub(super) fn light_draft(&mut self) {
+        self.followed = None;
         self.spotlight = self.preview().ok().map(|route| Spotlight::on(&route, true));
     }
 

@@ -106,6 +106,14 @@ impl Object {
             .with("arguments", &queue.arguments)
     }
 
+    pub fn policy(self, policy: &Policy) -> Object {
+        self.with("name", &*policy.name)
+            .with("pattern", &*policy.pattern)
+            .with("apply-to", &*policy.apply_to)
+            .with("definition", &policy.definition)
+            .with("priority", policy.priority)
+    }
+
     pub fn binding(self, binding: &Binding) -> Object {
         self.with("source", &*binding.source)
             .destination(&binding.destination)

@@ -1,6 +1,7 @@
 //! Takes typed fields out of a JSON object, with errors that name the field.
 
 use crate::topology::{Name, Table, Value};
+use std::ops::RangeInclusive;
 
 pub struct Fields(Table);
 
@@ -62,6 +63,17 @@ impl Fields {
         })
     }
 
+    pub fn within(
+        &mut self,
+        field: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<Option<i64>, String> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.typed(field, &expected, |value| {
+            value.as_int().filter(|it| range.contains(it)).ok_or(value)
+        })
+    }
+
     pub fn list(&mut self, field: &str) -> Result<Vec<Value>, String> {
         let items = self.typed(field, "a list", |value| match value {
             Value::List(items) => Ok(items),
@@ -108,6 +120,10 @@ impl Object {
     pub fn with_some(mut self, field: &str, value: Option<impl Into<Value>>) -> Object {
         self.0.extend(value.map(|value| (field.into(), value.into())));
         self
+    }
+
+    pub fn unless<T: Into<Value> + PartialEq>(self, field: &str, value: T, usual: T) -> Object {
+        self.with_some(field, (value != usual).then_some(value))
     }
 
     /// Leaves the field out if it is false, or an empty string, list or object.

@@ -1,8 +1,10 @@
 //! Everything that is read from or written as text.
 
+mod clients;
 pub mod definitions;
 mod entities;
 mod fields;
+pub mod frames;
 pub mod limits;
 pub mod script;
 pub mod text;

@@ -19,7 +19,7 @@ pub fn node(kind: Kind, Size { width, height }: Size) -> String {
             format!("M0 {middle}L16 0h{side}l16 {middle}l-16 {middle}h-{side}z")
         }
         Kind::Queue => rounded(8.0),
-        _ => rounded(height / 2.0),
+        _ => rounded(24.0),
     }
 }
 

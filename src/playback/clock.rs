@@ -1,6 +1,8 @@
 //! Turns real time into the picture's time.
 
-pub const SPEEDS: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
+use crate::topology::Millis;
+
+pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 30.0, 100.0];
 
 /// A longer gap between frames means that the tab was hidden. That time did not pass.
 const LONGEST_FRAME: f64 = 250.0;
@@ -12,12 +14,14 @@ pub struct Clock {
     pub reduced_motion: bool,
     paused: bool,
     /// Picture time still to run while paused.
-    step: Option<f64>,
+    step: Option<Millis>,
+    /// What has passed of the next millisecond.
+    fraction: f64,
 }
 
 impl Default for Clock {
     fn default() -> Clock {
-        Clock { speed: 1.0, reduced_motion: false, paused: false, step: None }
+        Clock { speed: 1.0, reduced_motion: false, paused: false, step: None, fraction: 0.0 }
     }
 }
 
@@ -30,28 +34,45 @@ impl Clock {
         (self.paused, self.step) = (paused, None);
     }
 
-    pub(super) fn is_stepping(&self) -> bool {
-        self.step.is_some()
-    }
-
     pub(super) fn is_running(&self) -> bool {
-        !self.paused || self.is_stepping()
+        !self.paused || self.step.is_some()
     }
 
-    pub(super) fn step(&mut self, length: Option<f64>) {
+    pub(super) fn step(&mut self, length: Option<Millis>) {
         (self.paused, self.step) = (true, length);
     }
 
     /// How much picture time passes in this much real time.
-    pub(super) fn advance(&mut self, elapsed: f64) -> f64 {
-        let passed = elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
+    pub(super) fn advance(&mut self, elapsed: f64) -> Millis {
+        let exact = self.fraction + elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
+        self.fraction = exact.fract();
+        let passed = exact as Millis;
         match self.step {
             Some(left) => {
-                self.step = Some(left - passed).filter(|left| *left > 0.0);
+                self.step = left.checked_sub(passed).filter(|left| *left > 0);
                 passed.min(left)
             }
-            None if self.paused => 0.0,
+            None if self.paused => 0,
             None => passed,
         }
+    }
+}
+
+/// "250 ms", "1.5 s", "2 min", "1 h".
+pub fn duration(millis: Millis) -> String {
+    let units = [(86_400_000, "d"), (3_600_000, "h"), (60_000, "min"), (1000, "s")];
+    let (size, unit) = units.into_iter().find(|(size, _)| millis >= *size).unwrap_or((1, "ms"));
+    match (millis / size, millis % size * 10 / size) {
+        (whole, 0) => format!("{whole} {unit}"),
+        (whole, tenths) => format!("{whole}.{tenths} {unit}"),
+    }
+}
+
+/// "0:12.4", "1:02:03".
+pub fn time_of_day(millis: Millis) -> String {
+    let (minutes, seconds) = (millis / 60_000, millis / 1000 % 60);
+    match minutes {
+        ..60 => format!("{minutes}:{seconds:02}.{}", millis / 100 % 10),
+        _ => format!("{}:{:02}:{seconds:02}", minutes / 60, minutes % 60),
     }
 }

@@ -1,14 +1,15 @@
 //! What an event looks like on the canvas.
 
-use crate::broker::{Exit, MessageId, What};
-use crate::topology::{EdgeId, Kind, NodeId};
+use super::Clients;
+use crate::broker::{Delivery, Exit, MessageId, Release, Verdict, What};
+use crate::topology::{EdgeId, Kind, Link, Millis, NodeId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dot {
     pub message: MessageId,
     pub path: Path,
-    pub(super) starts: f64,
-    pub(super) lands: f64,
+    pub(super) starts: Millis,
+    pub(super) lands: Millis,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +17,9 @@ pub enum Path {
     /// From a publisher that is not on the canvas.
     Into(NodeId),
     Along(EdgeId),
-    /// The copy ends at this node. Nothing waits for that to be shown.
+    /// From a consumer back to its queue.
+    Back(EdgeId),
+    /// A mark at this node. Nothing waits for it.
     End(NodeId, Fate),
 }
 
@@ -28,6 +31,12 @@ pub enum Fate {
     Unknown,
     Overflowed,
     Nacked,
+    Expired,
+    Rejected,
+    GivenUp,
+    CycleCut,
+    Lost,
+    Acked,
 }
 
 impl Fate {
@@ -39,17 +48,31 @@ impl Fate {
             Fate::Unknown => "? not simulated",
             Fate::Overflowed => "↓ pushed out",
             Fate::Nacked => "⊘ nacked",
+            Fate::Expired => "◷ expired",
+            Fate::Rejected => "✕ rejected",
+            Fate::GivenUp => "↯ delivery limit",
+            Fate::CycleCut => "↻ cycle cut",
+            Fate::Lost => "✕ lost",
+            Fate::Acked => "✓ ack",
         }
     }
 }
 
 impl Path {
-    pub(super) fn of(what: &What) -> Option<Path> {
+    pub fn of(what: &What, clients: &Clients) -> Option<Path> {
         let at_exchange = |name, fate| Path::End(Kind::Exchange.named(name), fate);
         let at_queue = |name, fate| Path::End(Kind::Queue.named(name), fate);
+        let edge_of = |delivery: &Delivery| {
+            let client = clients.get(&delivery.consumer.client)?;
+            Some(Link::Consume.between(Kind::Queue.named(&delivery.queue), client.id()))
+        };
         Some(match what {
-            What::Published { envelope, .. } => {
-                Path::Into(Kind::Exchange.named(&envelope.exchange))
+            What::Published { client, envelope, .. } => {
+                let exchange = Kind::Exchange.named(&envelope.exchange);
+                match clients.get(client) {
+                    Some(client) => Path::Along(Link::Publish.between(client.id(), exchange)),
+                    None => Path::Into(exchange),
+                }
             }
             What::Hopped { from, hop, .. } => Path::Along(hop.edge(from)),
             What::DeadEnd { exchange, simulated: false, .. } => {
@@ -61,17 +84,46 @@ impl Path {
             }
             What::Unroutable { envelope, .. } => at_exchange(&envelope.exchange, Fate::Returned),
             What::Nacked { queue, .. } => at_queue(queue, Fate::Nacked),
-            What::Removed { queue, why: Exit::Overflow, .. } => at_queue(queue, Fate::Overflowed),
+            What::Removed { queue, why, .. } => at_queue(queue, Fate::of(*why)?),
+            What::DeadLettered { queue, envelope, .. } => Path::Along(
+                Link::DeadLetter
+                    .between(Kind::Queue.named(queue), Kind::Exchange.named(&envelope.exchange)),
+            ),
+            What::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
+            What::CycleCut { queue, .. } | What::Halted { queue, .. } => {
+                at_queue(queue, Fate::CycleCut)
+            }
+            What::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
+            What::Released { delivery, why } => match why {
+                Release::Settled(Verdict::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),
+                Release::QueueDeleted => return None,
+                _ => Path::Back(edge_of(delivery)?),
+            },
             _ => return None,
         })
     }
 
-    /// In milliseconds of picture time.
-    pub(super) fn duration(&self) -> f64 {
+    /// In picture time.
+    pub(super) fn duration(&self) -> Millis {
         match self {
-            Path::Into(_) => 350.0,
-            Path::Along(_) => 800.0,
-            Path::End(..) => 1400.0,
+            Path::Into(_) | Path::Back(_) => 350,
+            Path::Along(edge) if matches!(edge.link, Link::Publish | Link::Consume) => 450,
+            Path::Along(_) => 800,
+            Path::End(_, Fate::Acked) => 600,
+            Path::End(..) => 1400,
+        }
+    }
+}
+
+impl Fate {
+    fn of(exit: Exit) -> Option<Fate> {
+        match exit {
+            Exit::Overflow => Some(Fate::Overflowed),
+            Exit::Expired => Some(Fate::Expired),
+            Exit::Rejected => Some(Fate::Rejected),
+            Exit::DeliveryLimit => Some(Fate::GivenUp),
+            Exit::Restart => Some(Fate::Lost),
+            Exit::Purged | Exit::QueueDeleted | Exit::Moved => None,
         }
     }
 }

@@ -3,25 +3,35 @@
 //! The picture never changes a result. It trails the broker by a bounded time, and equals it
 //! whenever nothing is in flight.
 
+mod actors;
 mod clock;
+mod connections;
+pub mod destinations;
 mod dots;
+mod journeys;
 mod log;
 mod schedule;
 mod shown;
 mod sync;
-mod wording;
+mod time;
+pub mod wording;
 
-pub use clock::{Clock, SPEEDS};
+pub use actors::MAX_HELD;
+pub use clock::{Clock, SPEEDS, duration, time_of_day};
 pub use dots::{Dot, Fate, Path};
+pub use journeys::{Journey, Journeys, Moment};
 pub use log::{Entry, Log, Tone};
-pub use shown::{Shown, ShownQueue};
+pub use shown::{Shown, ShownClient, ShownQueue};
 
-use crate::broker::{Broker, Command, Config, Envelope, Event, Refusal, What};
-use crate::document::Vhost;
+use crate::broker::{Broker, Command, Config, Envelope, Event, MessageId, Refusal, What};
+use crate::document::{Client, Vhost};
 use crate::routing::Route;
-use crate::topology::{Map, Message, Name, NodeId};
-use schedule::{Cue, Schedule};
+use crate::topology::{Frame, Map, Message, Millis, Name, NodeId};
+use schedule::{Cue, Schedule, Setting};
 use std::rc::Rc;
+
+/// The document's clients, by name. The user is the client with no name.
+pub type Clients = Map<Name, Rc<Client>>;
 
 /// A message that the user published, and where the broker sent it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,31 +42,44 @@ pub struct Receipt {
     pub nacked_by: Vec<Name>,
 }
 
+/// What brought a command about.
+#[derive(Clone, Copy, PartialEq)]
+enum Timing {
+    Now,
+    /// One of a burst, to be shown this much later.
+    After(Millis),
+    ByClock,
+}
+
+#[derive(Default)]
 pub struct Playback {
     broker: Broker,
     /// The document as the broker last heard of it.
     vhost: Rc<Vhost>,
     /// What the document declares and the broker would not.
     refused: Map<NodeId, Refusal>,
+    clients: Clients,
+    actors: Map<Name, actors::Actor>,
+    /// The SUBSCRIBE frames that each STOMP connection has sent.
+    subscribed: Map<Name, Vec<Frame>>,
+    /// The ready and unacked messages in the broker.
+    held: usize,
+    /// An instant, and how often each message was rejected in it.
+    rejections: (Millis, Map<MessageId, usize>),
     schedule: Schedule,
     shown: Shown,
+    played: u64,
     landed: Vec<Receipt>,
+    alarm: Option<(Tone, String)>,
     pub log: Log,
+    pub journeys: Journeys,
     pub clock: Clock,
 }
 
 impl Playback {
     pub fn new(vhost: Rc<Vhost>, clock: Clock) -> Playback {
-        let mut playback = Playback {
-            broker: Broker::new(Config { plugin_exchanges: true, ..Config::default() }),
-            vhost: Rc::new(Vhost::new(&vhost.name)),
-            refused: Map::default(),
-            schedule: Schedule::default(),
-            shown: Shown::default(),
-            landed: Vec::new(),
-            log: Log::default(),
-            clock,
-        };
+        let broker = Broker::new(Config { plugin_exchanges: true, ..Config::default() });
+        let mut playback = Playback { broker, clock, ..Playback::default() };
         playback.sync(vhost);
         playback
     }
@@ -69,6 +92,10 @@ impl Playback {
         &self.vhost
     }
 
+    pub fn clients(&self) -> &Clients {
+        &self.clients
+    }
+
     pub fn shown(&self) -> &Shown {
         &self.shown
     }
@@ -77,13 +104,14 @@ impl Playback {
         self.refused.get(node)
     }
 
-    pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, Refusal> {
-        let outcome = self.broker.apply(Command::Publish(message));
+    pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {
+        self.check_room()?;
+        let outcome = self.broker.apply_as(&Name::default(), Command::Publish(message));
         let mut happened = outcome.events.iter().map(|event| &event.what);
         let Some(What::Published { envelope, route, .. }) = happened.next() else {
             let refusal = outcome.refusal.expect("a publish is either made or refused");
             self.log.note(self.broker.now(), Tone::Bad, format!("Publish refused. {refusal}"));
-            return Err(refusal);
+            return Err(refusal.into());
         };
         let nacked_by = happened.filter_map(|what| match what {
             What::Nacked { queue, envelope: nacked } if Rc::ptr_eq(envelope, nacked) => {
@@ -96,7 +124,7 @@ impl Playback {
             route: route.clone(),
             nacked_by: nacked_by.collect(),
         };
-        let lands = self.schedule.add(outcome.events, &self.clock);
+        let lands = self.show(outcome.events, Timing::Now);
         self.schedule.cue(lands, Cue::Landed(receipt.clone()));
         self.play_due();
         Ok(receipt)
@@ -106,15 +134,31 @@ impl Playback {
         self.apply(Command::Purge(queue.clone()))
     }
 
+    /// Shows a message's journey again.
+    pub fn replay(&mut self, message: MessageId) {
+        let moments = self.journeys.of(message).into_iter().flat_map(|it| &it.moments);
+        self.schedule.replay(moments.map(|it| &it.event), &self.clients);
+        self.clock.set_paused(false);
+    }
+
     /// The published messages whose dots have all landed since this was last called.
     pub fn take_landed(&mut self) -> Vec<Receipt> {
         std::mem::take(&mut self.landed)
     }
 
+    /// What the user should be told at once.
+    pub fn take_alarm(&mut self) -> Option<(Tone, String)> {
+        self.alarm.take()
+    }
+
+    fn raise(&mut self, tone: Tone, text: String) {
+        self.log.note(self.broker.now(), tone, text.clone());
+        self.alarm = Some((tone, text));
+    }
+
     /// Ends the playback, and returns the messages that somebody may still be waiting for.
     pub fn abandon(mut self) -> Vec<Receipt> {
-        self.schedule.now = f64::MAX;
-        self.play_due();
+        self.catch_up_at_once();
         self.landed
     }
 
@@ -123,51 +167,61 @@ impl Playback {
         self.schedule.dots()
     }
 
-    /// Nothing is in flight, so what is shown is what the broker holds.
-    pub fn is_at_rest(&self) -> bool {
-        self.schedule.is_empty()
-    }
-
-    /// Whether the passing of time would change the picture.
-    pub fn is_moving(&self) -> bool {
-        !self.is_at_rest() && self.clock.is_running()
-    }
-
-    /// Lets this many milliseconds of real time pass. True if more than dots changed.
-    pub fn tick(&mut self, elapsed: f64) -> bool {
-        let was_stepping = self.clock.is_stepping();
-        self.schedule.now += self.clock.advance(elapsed);
-        self.play_due() | (was_stepping != self.clock.is_stepping())
-    }
-
-    /// Pauses, after running on to the next thing that happens.
-    pub fn step(&mut self) {
-        self.clock.step(self.schedule.time_to_next());
-    }
-
+    /// Applies a command for the user, who may do what any client may.
     fn apply(&mut self, command: Command) -> Result<(), Refusal> {
-        let outcome = self.broker.apply(command);
-        self.show(outcome.events);
+        self.perform(&self.acting_client(&command), command, Timing::Now)
+    }
+
+    fn acting_client(&self, command: &Command) -> Name {
+        let owner = |queue: &Name| self.broker.queue(queue)?.owner.clone();
+        let client = match command {
+            Command::DeclareQueue(queue) if queue.exclusive => owner(&queue.name).or_else(|| {
+                let reads_it =
+                    |it: &&Rc<Client>| it.subscription().is_some_and(|it| it.queue == queue.name);
+                self.clients.values().find(reads_it).map(|it| it.name.clone())
+            }),
+            Command::DeleteQueue { name, .. } | Command::Purge(name) => owner(name),
+            Command::Bind(binding) | Command::Unbind(binding) => owner(binding.destination.name()),
+            _ => None,
+        };
+        client.unwrap_or_default()
+    }
+
+    fn perform(&mut self, client: &Name, command: Command, timing: Timing) -> Result<(), Refusal> {
+        let outcome = self.broker.apply_as(client, command);
+        self.show(outcome.events, timing);
         outcome.refusal.map_or(Ok(()), Err)
     }
 
-    fn show(&mut self, events: Vec<Event>) {
-        self.schedule.add(events, &self.clock);
-        self.play_due();
+    /// Returns when the last of the events is over.
+    fn show(&mut self, events: Vec<Event>, timing: Timing) -> Millis {
+        self.observe(&events);
+        let setting = Setting {
+            vhost: &self.vhost,
+            clients: &self.clients,
+            reduced_motion: self.clock.reduced_motion,
+            is_timed: timing == Timing::ByClock,
+            delay: if let Timing::After(delay) = timing { delay } else { 0 },
+        };
+        let lands = self.schedule.add(events, &setting);
+        if timing == Timing::Now || timing == Timing::After(0) {
+            self.play_due();
+        }
+        lands
     }
 
-    fn play_due(&mut self) -> bool {
-        let mut played = false;
+    fn play_due(&mut self) {
         while let Some(cue) = self.schedule.pop_due() {
-            played = true;
+            self.played += 1;
             match cue {
-                Cue::Event(event) => {
-                    self.shown.apply(&event.what);
-                    self.log.record(event);
+                Cue::Event(moment) => {
+                    self.shown.apply(&moment.event, self.schedule.now, &self.clients);
+                    self.journeys.record(&moment);
+                    self.log.record(moment.event);
                 }
+                Cue::Arrived { delivery, auto_ack } => self.shown.arrive(delivery, auto_ack),
                 Cue::Landed(receipt) => self.landed.push(receipt),
             }
         }
-        played
     }
 }

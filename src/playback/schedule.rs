@@ -1,79 +1,147 @@
 //! Decides when each event is shown: after its cause, and after the previous event on its queue.
 
-use super::{Clock, Dot, Path, Receipt};
-use crate::broker::{Event, EventId, What};
-use crate::topology::{Destination, Name};
+use super::{Clients, Dot, Moment, Path, Receipt};
+use crate::broker::{CopyId, Delivery, Event, EventId, Exit, What};
+use crate::document::Vhost;
+use crate::topology::{Destination, Millis, Name};
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
 /// The picture trails the broker by less than this: dots hurry as they near it.
-const MAX_LAG: f64 = 8000.0;
+const MAX_LAG: Millis = 12_000;
 /// Beyond this many, dots are left out. Events never are.
 const MAX_DOTS: usize = 2500;
 /// Long enough to keep hops in order and for Step to stop between them, too short to see.
-const INSTANT: f64 = 1.0;
+const INSTANT: Millis = 1;
+/// A delivery travels while its consumer works, so that the picture keeps up. But not this fast.
+const QUICKEST_DELIVERY: Millis = 120;
 
 pub enum Cue {
-    Event(Event),
+    Event(Moment),
+    /// A delivery's dot reaches its consumer.
+    Arrived {
+        delivery: Rc<Delivery>,
+        auto_ack: bool,
+    },
     Landed(Receipt),
+}
+
+/// What the events of one command are scheduled against.
+pub struct Setting<'a> {
+    pub vhost: &'a Rc<Vhost>,
+    pub clients: &'a Clients,
+    pub reduced_motion: bool,
+    /// Time brought the events about, so the wait that led to them is shown in full.
+    pub is_timed: bool,
+    /// Spreads a burst out.
+    pub delay: Millis,
+}
+
+/// When a copy's latest move was shown to start and end, and when the broker made it.
+struct Anchor {
+    starts: Millis,
+    lands: Millis,
+    happened: Millis,
 }
 
 #[derive(Default)]
 pub struct Schedule {
-    /// Picture time, in milliseconds.
-    pub now: f64,
-    /// A time's bits, which order as the time does, and the cue's number, which breaks ties.
-    due: BinaryHeap<Reverse<(u64, u64)>>,
-    cues: FxHashMap<u64, Cue>,
-    cued: u64,
+    /// Picture time.
+    pub now: Millis,
+    /// In order of time, and then of being added.
+    cues: VecDeque<(Millis, Cue)>,
+    is_unsorted: bool,
+    /// When the last cue is due.
+    horizon: Millis,
     /// When the latest event on each queue is shown.
-    lanes: FxHashMap<Name, f64>,
+    lanes: FxHashMap<Name, Millis>,
+    anchors: FxHashMap<CopyId, Anchor>,
     dots: Vec<Dot>,
     /// When finished dots and lanes were last cleared away.
-    swept: f64,
+    swept: Millis,
 }
 
 impl Schedule {
     /// Schedules the events of one command, and returns when the last of them is over.
-    pub fn add(&mut self, events: Vec<Event>, clock: &Clock) -> f64 {
-        let mut landings = FxHashMap::<EventId, f64>::default();
+    pub fn add(&mut self, events: Vec<Event>, setting: &Setting) -> Millis {
+        let mut landings = FxHashMap::<EventId, Millis>::default();
         let mut last = self.now;
         for event in events {
             let after_cause = event.cause.and_then(|cause| landings.get(&cause));
-            let mut starts = after_cause.copied().unwrap_or(self.now);
+            let mut starts = after_cause.copied().unwrap_or(self.now + setting.delay);
+            starts = starts.max(self.release_anchor(&event, setting.is_timed));
             if let Some(queue) = event.what.queue() {
                 starts = starts.max(self.lane(queue));
                 self.lanes.insert(queue.clone(), starts);
             }
-            let lands = self.launch(&event.what, starts, clock);
+            let lands = self.launch(&event.what, starts, setting);
             landings.insert(event.id, lands);
             last = last.max(lands);
-            self.cue(starts, Cue::Event(event));
+            let anchor = Anchor { starts, lands, happened: event.time };
+            let mut arrival = None;
+            match &event.what {
+                What::Enqueued { copy, .. } | What::Requeued { copy, .. } => {
+                    _ = self.anchors.insert(copy.id, anchor)
+                }
+                What::Delivered { delivery, auto_ack } => {
+                    self.anchors.extend((!auto_ack).then_some((delivery.copy.id, anchor)));
+                    arrival =
+                        Some(Cue::Arrived { delivery: delivery.clone(), auto_ack: *auto_ack });
+                }
+                _ => {}
+            }
+            self.cue(starts, Cue::Event(Moment { event, vhost: setting.vhost.clone() }));
+            arrival.into_iter().for_each(|cue| self.cue(lands, cue));
         }
         last
     }
 
-    fn lane(&self, queue: &Name) -> f64 {
+    /// The earliest that an event which moves a copy on can be shown.
+    fn release_anchor(&mut self, event: &Event, is_timed: bool) -> Millis {
+        let (copy, has_waited) = match &event.what {
+            What::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
+            What::Released { delivery, .. } => (&delivery.copy, true),
+            What::Delivered { delivery, .. } => (&delivery.copy, false),
+            _ => return 0,
+        };
+        self.anchors.remove(&copy.id).map_or(0, |anchor| {
+            let wait = if is_timed && has_waited { event.time - anchor.happened } else { 0 };
+            anchor.lands.max(anchor.starts + wait)
+        })
+    }
+
+    fn lane(&self, queue: &Name) -> Millis {
         self.lanes.get(queue).copied().unwrap_or(self.now)
     }
 
     /// Sends off the event's dot, if it has one, and returns when its effects may follow.
-    fn launch(&mut self, what: &What, starts: f64, clock: &Clock) -> f64 {
-        let (Some(path), Some(envelope)) = (Path::of(what), what.envelope()) else { return starts };
+    fn launch(&mut self, what: &What, starts: Millis, setting: &Setting) -> Millis {
+        let (Some(path), Some(envelope)) = (Path::of(what, setting.clients), what.envelope())
+        else {
+            return starts;
+        };
         let is_end = matches!(path, Path::End(..));
-        let slack = (self.now + MAX_LAG - starts).max(0.0);
+        let slack = (self.now + MAX_LAG).saturating_sub(starts);
         let mut lands = starts
-            + match clock.reduced_motion {
+            + match setting.reduced_motion {
                 _ if is_end => path.duration(),
                 true => INSTANT.min(slack),
-                false => path.duration().min(slack / 4.0),
+                false => path.duration().min(slack / 4),
             };
-        // A dot slows down rather than arrive before its queue is ready to count it.
-        if let What::Hopped { hop, .. } = what
-            && let Destination::Queue(queue) = &hop.to
-        {
-            lands = lands.max(self.lane(queue));
+        match what {
+            // A dot slows down rather than arrive before its queue is ready to count it.
+            What::Hopped { hop, .. } if matches!(hop.to, Destination::Queue(_)) => {
+                lands = lands.max(self.lane(hop.to.name()));
+            }
+            What::Delivered { delivery, .. } => {
+                let consumer =
+                    setting.clients.get(&delivery.consumer.client).and_then(|it| it.consumer());
+                let work =
+                    consumer.filter(|it| it.is_worker()).map(|it| it.work.max(QUICKEST_DELIVERY));
+                lands = work.map_or(lands, |work| lands.min(starts + work));
+            }
+            _ => {}
         }
         if self.dots.len() < MAX_DOTS {
             self.dots.push(Dot { message: envelope.id, path, starts, lands });
@@ -81,43 +149,81 @@ impl Schedule {
         if is_end { starts } else { lands }
     }
 
-    pub fn cue(&mut self, time: f64, cue: Cue) {
-        self.cued += 1;
-        self.due.push(Reverse((time.to_bits(), self.cued)));
-        self.cues.insert(self.cued, cue);
+    /// Sends the dots of past events off again, with nothing else happening.
+    pub fn replay<'a>(&mut self, events: impl Iterator<Item = &'a Event>, clients: &Clients) {
+        const PAUSE: Millis = 300;
+        let (mut landings, mut last) = (FxHashMap::<EventId, Millis>::default(), self.now);
+        for event in events.take(MAX_DOTS.saturating_sub(self.dots.len())) {
+            let starts = event.cause.and_then(|cause| landings.get(&cause).copied());
+            let starts = starts.unwrap_or(if landings.is_empty() { last } else { last + PAUSE });
+            let mut lands = starts;
+            if let (Some(path), Some(envelope)) =
+                (Path::of(&event.what, clients), event.what.envelope())
+            {
+                lands += if matches!(path, Path::End(..)) { 0 } else { path.duration() };
+                self.dots.push(Dot {
+                    message: envelope.id,
+                    lands: starts + path.duration(),
+                    path,
+                    starts,
+                });
+            }
+            landings.insert(event.id, lands);
+            last = last.max(lands);
+        }
     }
 
-    fn next_time(&self) -> Option<f64> {
-        self.due.peek().map(|Reverse((bits, _))| f64::from_bits(*bits))
+    pub fn cue(&mut self, time: Millis, cue: Cue) {
+        // The usual place is near the end. A flood of others is sorted once, when it is needed.
+        const NEAR: usize = 64;
+        let later =
+            self.cues.iter().rev().take(NEAR).take_while(|(other, _)| *other > time).count();
+        self.is_unsorted |= later == NEAR;
+        let at = self.cues.len() - if self.is_unsorted { 0 } else { later };
+        self.cues.insert(at, (time, cue));
+        self.horizon = self.horizon.max(time);
+    }
+
+    /// How long until the next cue.
+    pub fn time_to_next(&mut self) -> Option<Millis> {
+        if std::mem::take(&mut self.is_unsorted) {
+            self.cues.make_contiguous().sort_by_key(|(time, _)| *time);
+        }
+        self.cues.front().map(|(time, _)| time.saturating_sub(self.now))
     }
 
     pub fn pop_due(&mut self) -> Option<Cue> {
-        // A step adds up its frames, and may end a rounding error short of its goal.
-        let now = self.now + 1e-6;
-        if self.next_time().is_some_and(|time| time <= now) {
-            return self.due.pop().and_then(|Reverse((_, number))| self.cues.remove(&number));
+        if self.time_to_next() == Some(0) {
+            return self.cues.pop_front().map(|(_, cue)| cue);
         }
-        if self.swept != self.now {
-            self.swept = self.now;
+        let now = self.now;
+        if std::mem::replace(&mut self.swept, now) != now {
             self.dots.retain(|dot| dot.lands > now);
             self.lanes.retain(|_, time| *time > now);
         }
         None
     }
 
-    pub fn time_to_next(&self) -> Option<f64> {
-        let fading = || self.dots.iter().map(|dot| dot.lands).reduce(f64::min);
-        self.next_time().or_else(fading).map(|time| time - self.now)
+    /// How long until the next dot or mark is over.
+    pub fn time_to_fade(&self) -> Option<Millis> {
+        self.dots.iter().map(|dot| dot.lands.saturating_sub(self.now)).min()
+    }
+
+    /// How far the picture trails the broker.
+    pub fn lag(&self) -> Millis {
+        self.horizon.saturating_sub(self.now)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.due.is_empty() && self.dots.is_empty()
+        self.cues.is_empty() && self.dots.is_empty()
     }
 
     pub fn dots(&self) -> impl Iterator<Item = (&Dot, f64)> {
-        let under_way = self.dots.iter().filter(|dot| dot.starts <= self.now + 1e-6);
-        under_way.map(|dot| {
-            (dot, ((self.now - dot.starts) / (dot.lands - dot.starts).max(1e-6)).clamp(0.0, 1.0))
+        self.dots.iter().filter(|dot| dot.starts <= self.now).map(|dot| {
+            (
+                dot,
+                ((self.now - dot.starts) as f64 / (dot.lands - dot.starts).max(1) as f64).min(1.0),
+            )
         })
     }
 }

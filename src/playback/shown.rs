@@ -1,25 +1,67 @@
 //! The broker's state as far as the picture has got.
 
-use crate::broker::{Deletion, Ready, What};
-use crate::topology::{Kind, Map, Name, NodeId};
+use super::{Clients, Path};
+use crate::broker::{Deletion, Delivery, Event, Ready, What};
+use crate::topology::{EdgeId, Frame, Kind, Link, Map, Millis, Name, NodeId, Queue, Set};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+const DEPTHS_KEPT: usize = 240;
+const HISTORY_KEPT: usize = 50;
+
+#[derive(Debug)]
+pub struct ShownQueue {
+    pub declared: Rc<Queue>,
+    pub ready: Ready,
+    pub unacked: usize,
+    /// The count of ready messages from each time on.
+    pub depths: VecDeque<(Millis, usize)>,
+    /// Broker time and picture time at its latest event.
+    pub(super) last_event: (Millis, Millis),
+}
 
 #[derive(Debug, Default)]
-pub struct ShownQueue {
-    pub ready: Ready,
+pub struct ShownClient {
+    /// Oldest first.
+    pub unacked: VecDeque<Rc<Delivery>>,
+    /// The latest deliveries, newest first.
+    pub received: VecDeque<Rc<Delivery>>,
+    pub received_count: usize,
+    pub sent_count: usize,
+    /// The queue of each consumer tag.
+    pub consuming: Map<Name, Name>,
+    /// Newest first.
+    pub frames: VecDeque<Rc<Frame>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Shown {
     queues: Map<Name, ShownQueue>,
+    clients: Map<Name, ShownClient>,
     /// What the broker removed by itself. It stays on the canvas as a ghost.
     gone: Map<NodeId, Deletion>,
+    /// The edges that only a message reveals: to a queue by its name, and from a STOMP client.
+    pub trodden: Set<EdgeId>,
     /// Grows whenever something appears on the canvas or leaves it.
     pub shape: u64,
+}
+
+fn remember<T>(history: &mut VecDeque<T>, item: T) {
+    history.truncate(HISTORY_KEPT - 1);
+    history.push_front(item);
 }
 
 impl Shown {
     pub fn queue(&self, name: &str) -> Option<&ShownQueue> {
         self.queues.get(name)
+    }
+
+    pub fn queues(&self) -> impl Iterator<Item = &ShownQueue> {
+        self.queues.values()
+    }
+
+    pub fn client(&self, name: &str) -> Option<&ShownClient> {
+        self.clients.get(name)
     }
 
     pub fn ready(&self, queue: &str) -> usize {
@@ -30,7 +72,31 @@ impl Shown {
         self.gone.get(node).copied()
     }
 
-    pub(super) fn apply(&mut self, what: &What) {
+    pub(super) fn keep_clients(&mut self, clients: &Clients) {
+        self.clients.retain(|name, _| clients.contains_key(name));
+        clients.keys().for_each(|name| _ = self.clients.entry(name.clone()).or_default());
+    }
+
+    pub(super) fn arrive(&mut self, delivery: Rc<Delivery>, auto_ack: bool) {
+        let Some(client) = self.clients.get_mut(&delivery.consumer.client) else { return };
+        client.unacked.extend((!auto_ack).then(|| delivery.clone()));
+        client.received_count += 1;
+        remember(&mut client.received, delivery);
+    }
+
+    /// `now` is picture time.
+    pub(super) fn apply(&mut self, event: &Event, now: Millis, clients: &Clients) {
+        self.shape += u64::from(self.reshape(&event.what, clients));
+        if let Some(queue) = event.what.queue().and_then(|name| self.queues.get_mut(name)) {
+            queue.apply(event, now);
+        }
+        if let Some(client) = client_of(&event.what).and_then(|name| self.clients.get_mut(name)) {
+            client.apply(&event.what);
+        }
+    }
+
+    /// True if the canvas needs other nodes or edges now.
+    fn reshape(&mut self, what: &What, clients: &Clients) -> bool {
         match what {
             What::ExchangeDeclared(exchange) => {
                 self.set_gone(Kind::Exchange.named(&exchange.name), None)
@@ -39,35 +105,100 @@ impl Shown {
                 self.set_gone(Kind::Exchange.named(name), Some(*why))
             }
             What::QueueDeclared(queue) => {
-                self.queues.insert(queue.name.clone(), ShownQueue::default());
+                let (ready, depths) = Default::default();
+                let shown = ShownQueue {
+                    declared: queue.clone(),
+                    ready,
+                    unacked: 0,
+                    depths,
+                    last_event: (0, 0),
+                };
+                self.queues.insert(queue.name.clone(), shown);
                 self.set_gone(Kind::Queue.named(&queue.name), None);
             }
             What::QueueDeleted { name, why } => {
+                let id = Kind::Queue.named(name);
                 self.queues.swap_remove(name);
-                self.set_gone(Kind::Queue.named(name), Some(*why));
+                self.trodden.retain(|edge| edge.to != id);
+                self.set_gone(id, Some(*why).filter(|_| !Queue::is_generated(name)));
             }
-            _ => {
-                if let Some(queue) = what.queue().and_then(|name| self.queues.get_mut(name)) {
-                    queue.apply(what);
-                }
+            What::Published { .. } | What::Hopped { .. } => {
+                let Some(Path::Along(edge)) = Path::of(what, clients) else { return false };
+                return (edge.link == Link::QueueName || edge.from.kind == Kind::Stomp)
+                    && self.trodden.insert(edge);
             }
+            What::Subscribed { .. } | What::Unsubscribed { .. } | What::Disconnected { .. } => {}
+            _ => return false,
         }
+        true
     }
 
     fn set_gone(&mut self, node: NodeId, why: Option<Deletion>) {
-        let before = match why.filter(|why| *why != Deletion::Requested) {
-            Some(why) => self.gone.insert(node.clone(), why),
+        match why.filter(|why| *why != Deletion::Requested) {
+            Some(why) => self.gone.insert(node, why),
             None => self.gone.swap_remove(&node),
         };
-        self.shape += u64::from(before != self.why_gone(&node));
+    }
+}
+
+fn client_of(what: &What) -> Option<&Name> {
+    match what {
+        What::Published { client, .. }
+        | What::FrameReceived { client, .. }
+        | What::FrameSent { client, .. } => Some(client),
+        What::Subscribed { consumer, .. } | What::Unsubscribed { consumer, .. } => {
+            Some(&consumer.client)
+        }
+        What::Released { delivery, .. } => Some(&delivery.consumer.client),
+        _ => None,
     }
 }
 
 impl ShownQueue {
+    fn apply(&mut self, event: &Event, now: Millis) {
+        match &event.what {
+            What::Enqueued { copy, .. } | What::Requeued { copy, .. } => {
+                self.ready.insert(copy.clone())
+            }
+            What::Removed { copy, .. } => drop(self.ready.remove(copy)),
+            What::Delivered { delivery, auto_ack } => {
+                self.ready.remove(&delivery.copy);
+                self.unacked += usize::from(!auto_ack);
+            }
+            What::Released { .. } => self.unacked = self.unacked.saturating_sub(1),
+            _ => {}
+        }
+        self.last_event = (event.time, now);
+        // One sample for each tenth of a second, so that the plot reaches some way back.
+        self.depths.pop_back_if(|(time, _)| *time / 100 == event.time / 100);
+        if self.depths.back().is_none_or(|(_, depth)| *depth != self.ready.len()) {
+            self.depths.push_back((event.time, self.ready.len()));
+        }
+        if self.depths.len() > DEPTHS_KEPT {
+            self.depths.pop_front();
+        }
+    }
+}
+
+impl ShownClient {
     fn apply(&mut self, what: &What) {
         match what {
-            What::Enqueued { copy, .. } => self.ready.insert(copy.clone()),
-            What::Removed { copy, .. } => drop(self.ready.remove(copy)),
+            What::Published { .. } => self.sent_count += 1,
+            What::FrameReceived { frame, .. } | What::FrameSent { frame, .. } => {
+                remember(&mut self.frames, frame.clone())
+            }
+            What::Subscribed { consumer, queue } => {
+                _ = self.consuming.insert(consumer.tag.clone(), queue.clone())
+            }
+            What::Unsubscribed { consumer, queue, .. }
+                if self.consuming.get(&consumer.tag) == Some(queue) =>
+            {
+                self.consuming.shift_remove(&consumer.tag);
+            }
+            What::Released { delivery, .. } => {
+                let position = self.unacked.iter().position(|it| Rc::ptr_eq(it, delivery));
+                position.and_then(|at| self.unacked.remove(at));
+            }
             _ => {}
         }
     }

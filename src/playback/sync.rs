@@ -1,9 +1,9 @@
 //! Makes the broker follow the document. An edit, an undo and an import all come through here.
 
-use super::Playback;
+use super::{Playback, Timing, Tone};
 use crate::broker::{Command, What};
 use crate::document::{Changes, Vhost};
-use crate::topology::{EdgeId, Kind, Name, NodeId, Queue, Set};
+use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, Queue, Set, listed, plural};
 use std::rc::Rc;
 
 impl Playback {
@@ -13,12 +13,24 @@ impl Playback {
         let queues = vhost.queues.changes_since(&old.queues);
         let bindings = vhost.bindings.changes_since(&old.bindings);
 
+        let new_exchanges = exchanges.added.iter().map(|it| Kind::Exchange.named(&it.name));
+        let mut wanted: Set<_> = new_exchanges
+            .chain(queues.added.iter().map(|it| Kind::Queue.named(&it.name)))
+            .collect();
+        let mut uprooted = wanted.clone();
+        if vhost.topic_exchange() != old.topic_exchange() {
+            uprooted.insert(Kind::Exchange.named(&old.topic_exchange()));
+        }
+        self.retire_clients(&uprooted);
+        self.broker.set_stomp_topic_exchange(vhost.topic_exchange());
+        self.warn_of_losses(&queues);
+        self.sync_policies(vhost.policies.changes_since(&old.policies));
+
         if let Some((from, to)) = renamed(&queues) {
             self.declare(Kind::Queue.named(&to.name), Command::DeclareQueue(to.clone()));
             self.apply(Command::MoveMessages { from, to: to.name.clone() }).ok();
         }
         // An edit makes no ghosts: an auto-delete exchange that goes as a side effect comes back.
-        let mut wanted = Set::default();
         let removed_exchanges = exchanges.removed.iter().map(|it| Kind::Exchange.named(&it.name));
         for node in
             removed_exchanges.chain(queues.removed.iter().map(|it| Kind::Queue.named(&it.name)))
@@ -36,12 +48,35 @@ impl Playback {
             self.remove(Command::Unbind(binding), &mut wanted);
         }
 
-        wanted.extend(exchanges.added.iter().map(|it| Kind::Exchange.named(&it.name)));
-        wanted.extend(queues.added.iter().map(|it| Kind::Queue.named(&it.name)));
         self.declare_nodes(&wanted);
         for binding in bindings.added {
             // A refused binding stays in the document, and is drawn as one that routes nothing.
             self.apply(Command::Bind(binding)).ok();
+        }
+        self.connect_clients();
+    }
+
+    /// A policy that the broker refuses stays in the document, and applies to nothing.
+    fn sync_policies(&mut self, policies: Changes<Policy>) {
+        let set = |policy: &&Rc<Policy>| self.apply(Command::SetPolicy((*policy).clone())).is_ok();
+        let replaced: Set<Name> =
+            policies.added.iter().filter(set).map(|it| it.name.clone()).collect();
+        for policy in policies.removed.iter().filter(|it| !replaced.contains(&it.name)) {
+            self.apply(Command::DeletePolicy(policy.name.clone())).ok();
+        }
+    }
+
+    fn warn_of_losses(&mut self, queues: &Changes<Queue>) {
+        let held = |name: &Name| self.broker.queue(name).map_or(0, |it| it.ready.len());
+        let changed = queues.added.iter().map(|it| &it.name).filter(|name| held(name) > 0);
+        let names: Vec<_> = changed.collect();
+        if !names.is_empty() {
+            let lost = plural(names.iter().map(|name| held(name)).sum(), "message");
+            let text = format!(
+                "A queue cannot be changed, only declared anew, so {} lost {lost}.",
+                listed(&names)
+            );
+            self.raise(Tone::Warning, text);
         }
     }
 
@@ -78,12 +113,12 @@ impl Playback {
     }
 
     fn remove(&mut self, command: Command, casualties: &mut Set<NodeId>) {
-        let events = self.broker.apply(command).events;
+        let events = self.broker.apply_as(&self.acting_client(&command), command).events;
         casualties.extend(events.iter().filter_map(|event| match &event.what {
             What::ExchangeDeleted { name, .. } => Some(Kind::Exchange.named(name)),
             _ => None,
         }));
-        self.show(events);
+        self.show(events, Timing::Now);
     }
 }
 

@@ -46,8 +46,13 @@ fn key(envelope: &Envelope) -> String {
 
 pub fn sentence(what: &What) -> String {
     match what {
-        What::Published { envelope, .. } => {
-            format!("Published to {} with {}.", Exchange::title(&envelope.exchange), key(envelope))
+        What::Published { client, envelope, .. } => {
+            let by = if client.is_empty() { String::new() } else { format!(" by {client}") };
+            format!(
+                "Published{by} to {} with {}.",
+                Exchange::title(&envelope.exchange),
+                key(envelope)
+            )
         }
         What::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
         What::DeadEnd { exchange, simulated: true, .. } => {

@@ -1,6 +1,6 @@
 //! What can be declared on a broker.
 
-use super::{Name, Table};
+use super::{Name, Table, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExchangeType {
@@ -90,6 +90,27 @@ pub struct Queue {
 }
 
 impl Queue {
+    pub const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
+    pub const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
+
+    /// Whether the broker made this name up.
+    pub fn is_generated(name: &str) -> bool {
+        name.starts_with("amq.gen-") || name.starts_with("stomp-subscription-")
+    }
+
+    /// A queue is reached through the default exchange, by a key that is its name.
+    pub fn dead_letter_to(&mut self, target: Option<&Destination>) {
+        let was_by_name = self.arguments.text(Queue::DEAD_LETTER_EXCHANGE) == Some("");
+        let own_key = self.arguments.text(Queue::DEAD_LETTER_KEY).filter(|_| !was_by_name);
+        let (exchange, key) = match target {
+            Some(Destination::Exchange(name)) => (Some((**name).into()), own_key.map(Value::from)),
+            Some(Destination::Queue(name)) => (Some("".into()), Some((**name).into())),
+            None => (None, None),
+        };
+        self.arguments.set(Queue::DEAD_LETTER_EXCHANGE, exchange);
+        self.arguments.set(Queue::DEAD_LETTER_KEY, key);
+    }
+
     pub fn new(name: &str) -> Queue {
         let (name, arguments) = (name.into(), Table::default());
         Queue { name, durable: true, auto_delete: false, exclusive: false, arguments }

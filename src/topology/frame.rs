@@ -16,6 +16,15 @@ impl Frame {
         self
     }
 
+    /// Changes a header in its place, adds it, or removes it.
+    pub fn set(&mut self, name: &str, value: Option<&str>) {
+        match (self.headers.iter_mut().find(|(other, _)| other == name), value) {
+            (Some((_, old)), Some(value)) => *old = value.into(),
+            (None, Some(value)) => self.headers.push((name.into(), value.into())),
+            (_, None) => self.headers.retain(|(other, _)| other != name),
+        }
+    }
+
     /// Of a repeated header, the first counts.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(other, _)| other == name).map(|(_, value)| &**value)

@@ -30,6 +30,10 @@ impl Kind {
         if self == Kind::Stomp { "STOMP client" } else { self.as_str() }
     }
 
+    pub fn is_client(self) -> bool {
+        !matches!(self, Kind::Exchange | Kind::Queue)
+    }
+
     pub fn named(self, name: &Name) -> NodeId {
         NodeId { kind: self, name: name.clone() }
     }
@@ -80,6 +84,11 @@ pub enum Link {
     /// The default exchange's implicit binding to a queue.
     QueueName,
     Alternate,
+    DeadLetter,
+    /// From a client to an exchange.
+    Publish,
+    /// From a queue to a client.
+    Consume,
 }
 
 impl Link {

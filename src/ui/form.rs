@@ -2,12 +2,17 @@
 
 use super::controls::{self, Select, TableEditor, TextBox};
 use super::{Ui, tone_class};
-use crate::editor::form::{Button, Control, Field, MessageCard, Row, Section};
+use crate::editor::form::{Button, Control, Field, MessageCard, Plot, Row, Section};
 use crate::topology::{Table, Value};
 use yew::{Html, classes, html};
 
 pub fn view(ui: Ui, sections: Vec<Section>) -> Html {
-    sections.into_iter().map(|it| section(ui, it)).collect()
+    // Keyed by position, so that a section added at the end leaves the others as they are.
+    sections
+        .into_iter()
+        .enumerate()
+        .map(|(at, it)| html! { <key={at}>{section(ui, it)}</> })
+        .collect()
 }
 
 fn section(ui: Ui, Section { title, folded, rows }: Section) -> Html {
@@ -32,10 +37,21 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Buttons(all) => buttons(ui, "buttons", all),
         Row::Links(all) => buttons(ui, "links", all),
         Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
-        Row::Messages(cards) => {
-            html! { <ol class="cards">{for cards.into_iter().map(|it| card(ui, it))}</ol> }
-        }
-    }
+        Row::Messages(cards) => html! { <ol class="cards">{for cards.into_iter().enumerate().map(|(at, it)| card(ui, at, it))}</ol> },
+ Row::Facts(all) => facts(all),
+ Row::Transcript(blocks) => blocks.into_iter().map(|(tone, text)| html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }).collect(),
+ Row::Plot(Plot { label, path }) => html! {
+            <figure class="plot">
+                <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true"><path d={path} /></svg>
+                <figcaption class="note">{label}</figcaption>
+            </figure>
+        },
+ }
+}
+
+fn facts(all: Vec<(String, String)>) -> Html {
+    let all = all.into_iter().map(|(name, value)| html! { <><dt>{name}</dt><dd>{value}</dd></> });
+    html! { <dl class="facts">{for all}</dl> }
 }
 
 fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
@@ -45,15 +61,14 @@ fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
     html! { <div {class}>{for buttons}</div> }
 }
 
-fn card(ui: Ui, card: MessageCard) -> Html {
-    let facts =
-        card.facts.into_iter().map(|(name, value)| html! { <><dt>{name}</dt><dd>{value}</dd></> });
+/// Keyed by its place, so that after an ack the focus is on the next message's button.
+fn card(ui: Ui, place: usize, card: MessageCard) -> Html {
     let key = if card.routing_key.is_empty() { "(empty key)".into() } else { card.routing_key };
     html! {
-        <li>
+        <li key={place}>
             <p>{controls::message_badge(card.id)}<code>{key}</code></p>
             if !card.body.is_empty() { <pre>{card.body}</pre> }
-            <dl class="facts">{for facts}</dl>
+            {facts(card.facts)}
             if !card.buttons.is_empty() { {buttons(ui, "buttons", card.buttons)} }
         </li>
     }
@@ -62,8 +77,8 @@ fn card(ui: Ui, card: MessageCard) -> Html {
 fn field(ui: Ui, field: Field) -> Html {
     let (id, about) = (format!("field-{}", field.key), format!("about-{}", field.key));
     let label = match field.control {
-        Control::Table => html! { <span class="label">{field.label}</span> },
-        _ => html! { <label for={id.clone()}>{field.label}</label> },
+        Control::Table => html! { <span class="label">{&field.label}</span> },
+        _ => html! { <label for={id.clone()}>{&field.label}</label> },
     };
     html! {
         <div class={classes!("field", (field.control == Control::Toggle).then_some("toggle"))}>
@@ -81,12 +96,17 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
     let edited = field.clone();
     let set = ui.handle.on(move |editor, value: Value| editor.set_field(&edited, value));
     let set_text = set.reform(Value::Text);
-    let (value, is_live) = (field.value.text().to_string(), field.is_live);
+    let value = if field.value == Value::Null { String::new() } else { field.value.cell() };
+    let is_live = field.is_live;
     match &field.control {
-        Control::Text(_) | Control::Number(_) | Control::Lines => {
+        Control::Text(_) | Control::Number(..) | Control::Lines => {
+            let typed_into = field.clone();
+            let on_type = field
+                .has_preview
+                .then(|| ui.handle.on(move |editor, text| editor.type_into(&typed_into, text)));
             let (placeholder, is_number) = match field.control {
                 Control::Text(placeholder) => (placeholder, false),
-                Control::Number(placeholder) => (placeholder, true),
+                Control::Number(placeholder, ref range) => (placeholder, *range.start() >= 0),
                 _ => ("", false),
             };
             html! {
@@ -94,7 +114,7 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
                     {id} {described_by} {value} {placeholder} {is_number} {is_live}
                     has_lines={field.control == Control::Lines}
                     is_invalid={field.error.is_some()}
-                    on_commit={set_text}
+                    on_commit={set_text} {on_type}
                 />
             }
         }
@@ -108,7 +128,7 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
         }
         Control::Table => {
             let on_change = set.reform(|table: Table| Value::from(&table));
-            html! { <TableEditor label={field.label} table={field.value.table()} {is_live} {on_change} /> }
+            html! { <TableEditor label={field.label.clone()} table={field.value.table()} {is_live} {on_change} /> }
         }
     }
 }

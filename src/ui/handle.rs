@@ -38,6 +38,7 @@ impl Handle {
 
     pub fn change<T>(&self, change: impl FnOnce(&mut Editor) -> T) -> T {
         let result = self.quietly(change);
+        self.quietly(Editor::catch_up);
         self.redraw();
         result
     }

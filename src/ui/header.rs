@@ -6,12 +6,7 @@ use yew::{Html, html};
 
 /// `status` says whether the document is saved, where saving is on.
 pub fn view(ui: Ui, status: Option<&'static str>) -> Html {
-    let file = || {
-        [&NEW, &OPEN, &DOWNLOAD, &EXAMPLE]
-            .into_iter()
-            .map(|it| controls::menu_item(ui, it))
-            .collect()
-    };
+    let file = || controls::menu_items(ui, &[&NEW, &OPEN, &DOWNLOAD, &EXAMPLE]);
     html! {
         <header class="header">
             <h1>{"Hoplab"}</h1>

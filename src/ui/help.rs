@@ -6,9 +6,14 @@ use crate::editor::Popup;
 use crate::editor::actions::{ACTIONS, MOVEMENT_KEYS};
 use yew::{Html, html};
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 8] = [
     ("Add", "Click a palette button, or drag it onto the canvas."),
     ("Bind", "Drag from a node's round handle to another node, or to empty canvas for a new one."),
+    (
+        "Divert",
+        "Drag from the dashed handle below a node, for an alternate or a dead-letter route.",
+    ),
+    ("Send", "Press a producer's ▶. With Shift, it sends a burst."),
     ("Rename", "Double-click or double-tap a name or a key."),
     ("Select several", "Shift-click, Shift-drag, or turn on the dashed square."),
     ("Pan", "Drag the canvas, or scroll."),

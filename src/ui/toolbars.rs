@@ -3,8 +3,12 @@
 use super::canvas::pointer;
 use super::controls::{self, Icon, Select};
 use super::{Ui, tone_class};
-use crate::editor::actions::{ARRANGE, FIT, PAUSE, RESET, SELECT_MANY, STEP, ZOOM_IN, ZOOM_OUT};
-use crate::playback::SPEEDS;
+use crate::editor::Popup;
+use crate::editor::actions::{
+    ARRANGE, FIT, PAUSE, POLICIES, RECONNECT, RESET, RESTART, SELECT_MANY, SKIP, STEP, ZOOM_IN,
+    ZOOM_OUT,
+};
+use crate::playback::{SPEEDS, time_of_day};
 use crate::topology::Kind;
 use yew::{Html, PointerEvent, html};
 
@@ -13,7 +17,13 @@ fn toolbar(class: &'static str, label: &'static str, tools: Vec<Html>) -> Html {
 }
 
 pub fn palette(ui: Ui) -> Html {
-    let kinds = [(Kind::Exchange, "Exchange"), (Kind::Queue, "Queue")];
+    let kinds = [
+        (Kind::Producer, "Producer"),
+        (Kind::Exchange, "Exchange"),
+        (Kind::Queue, "Queue"),
+        (Kind::Consumer, "Consumer"),
+        (Kind::Stomp, "STOMP"),
+    ];
     toolbar("palette", "Add", kinds.map(|(kind, label)| palette_button(ui, kind, label)).into())
 }
 
@@ -36,13 +46,14 @@ fn palette_button(ui: Ui, kind: Kind, label: &'static str) -> Html {
         <button
             type="button"
             title="Click, or drag onto the canvas"
+            aria-label={format!("+ {label}")}
             {onpointerdown}
             {onpointermove}
             onpointerup={ui.handle.on(|editor, event| editor.release(pointer::of(&event)))}
             onpointercancel={ui.handle.on(|editor, _| _ = editor.abandon_gesture())}
             onclick={ui.handle.click(move |editor| editor.click_palette(kind))}
         >
-            {format!("+ {label}")}
+            <span>{"+ "}</span>{label}
         </button>
     }
 }
@@ -60,7 +71,11 @@ pub fn clock(ui: Ui) -> Html {
         controls::icon_button(icon, label, ui.handle.run(&PAUSE)),
         controls::action(ui, &STEP, Icon::Step),
         html! { <Select label="Speed" {choices} value={clock.speed.to_string()} {on_choose} /> },
-        controls::action(ui, &RESET, Icon::Reset),
+        html! { <span class="time" role="timer">{time_of_day(ui.editor.playback.broker().now())}</span> },
+        html! { <span class="roomy">{controls::icon_action(ui, &SKIP, Icon::Skip)}{controls::action(ui, &RESET, Icon::Reset)}</span> },
+        controls::more_menu(ui, Popup::Broker, "Broker", || {
+            controls::menu_items(ui, &[&SKIP, &RESTART, &RECONNECT, &RESET, &POLICIES])
+        }),
     ];
     toolbar("clock", "Clock", tools)
 }
@@ -81,6 +96,9 @@ pub fn notice(ui: Ui) -> Option<Html> {
     Some(html! {
         <div class={yew::classes!("notice", tone_class(notice.tone))}>
             <p>{&notice.text}</p>
+            if let Some(action) = notice.offer {
+                {controls::button(action.label, ui.handle.run(action))}
+            }
             {controls::icon_button(Icon::Close, "Dismiss", ui.handle.click(|it| it.notice = None))}
         </div>
     })

@@ -25,7 +25,9 @@ fn centre(editor: &Editor, node: &NodeId) -> Point {
 }
 
 fn handle(editor: &Editor, node: &NodeId) -> Point {
-    editor.viewport.to_screen(editor.scene().nodes[node].handle())
+    editor
+        .viewport
+        .to_screen(editor.scene().nodes[node].handle(hoplab::editor::Way::Onward).unwrap())
 }
 
 fn mouse(at: Point) -> Pointer {

@@ -12,7 +12,9 @@ const TYPED: [&str; 9] = ["", "#", "a=1", "audit", "orders", "订单", "amq.topi
 
 fn pointer(rng: &mut Rng, editor: &Editor) -> Pointer {
     let scene = editor.scene();
-    let nodes = scene.nodes.values().flat_map(|node| [node.area.center(), node.handle()]);
+    let nodes = scene.nodes.values().flat_map(|node| {
+        [node.area.center(), node.handle(hoplab::editor::Way::Onward).unwrap_or_default()]
+    });
     let labels = scene.edges.values().flat_map(|edge| &edge.labels).map(|it| it.area.center());
     let targets: Vec<_> = nodes.chain(labels).map(|it| editor.viewport.to_screen(it)).collect();
     let anywhere = Point::new(rng.f64() * 1100.0 - 50.0, rng.f64() * 700.0 - 30.0);

@@ -20,7 +20,8 @@ impl Ready {
     }
 
     pub fn remove(&mut self, copy: &Stored) -> Option<Stored> {
-        let removed = self.copies.remove(self.position(copy.place).ok()?)?;
+        let at = self.position(copy.place).ok().filter(|at| self.copies[*at].id == copy.id)?;
+        let removed = self.copies.remove(at)?;
         self.bytes -= removed.envelope.size();
         Some(removed)
     }

@@ -1,28 +1,23 @@
 use super::{LISTED, choices, remainder};
-use crate::editor::form::{Button, Control, Field, Row, Section};
+use crate::editor::form::{Binder, Button, Control, Row, Section};
 use crate::editor::scene::binding_text;
 use crate::editor::{Editor, Item};
 use crate::playback::Tone;
 use crate::routing::headers::{Mode, X_MATCH};
-use crate::topology::{Binding, EdgeId, ExchangeType, Link, Value};
+use crate::topology::{Binding, EdgeId, ExchangeType, Link};
 use std::rc::Rc;
 
 impl Editor {
     pub(super) fn inspect_binding(&self, binding: &Rc<Binding>) -> Vec<Section> {
-        let field = |label, help: &str, control, value: Value, set: fn(&mut Binding, &Value)| {
-            let binding = binding.clone();
-            let set = move |editor: &mut Editor, value: &Value| {
-                editor.change_binding(&binding, |it| set(it, value))
-            };
-            Row::from(Field::new(label, control, value, set).help(help))
-        };
+        let edited = binding.clone();
+        let form = Binder::new("", move |editor, change| editor.change_binding(&edited, change));
         let kind = self.type_of(&binding.source);
         let key_help = match kind {
             ExchangeType::Topic => "Words between dots. * is one word, # is zero or more.",
             ExchangeType::Direct => "Must equal the routing key exactly.",
             _ => "This type of exchange does not route by it.",
         };
-        let key = field(
+        let key = form.field(
             "Binding key",
             key_help,
             Control::Text("(empty key)"),
@@ -39,7 +34,7 @@ impl Editor {
         }
         if kind != ExchangeType::Headers {
             let help = "Only a headers exchange routes by them.";
-            let arguments = field(
+            let arguments = form.field(
                 "Arguments",
                 help,
                 Control::Table,
@@ -52,7 +47,7 @@ impl Editor {
         conditions.remove(X_MATCH);
         let mode = Mode::of(&binding.arguments).unwrap_or_default().name();
         head.rows.extend([
-            field(
+            form.field(
                 "Match",
                 "Conditions named x-… count only in the -with-x modes.",
                 choices(&Mode::NAMES),
@@ -61,7 +56,7 @@ impl Editor {
                     it.arguments.insert(X_MATCH, value.clone());
                 },
             ),
-            field(
+            form.field(
                 "Conditions",
                 "Types count: 1 is not \"1\". A null asks only that the header be there.",
                 Control::Table,
@@ -78,6 +73,19 @@ impl Editor {
 
     pub(super) fn inspect_edge(&self, id: &EdgeId) -> Vec<Section> {
         let (title, about) = match id.link {
+            Link::Binding if self.scene.edges[id].bindings.is_empty() => {
+                ("Temporary binding", "A STOMP subscription made it, and it goes with its queue.")
+            }
+            Link::DeadLetter => (
+                "Dead-letter route",
+                "Taken by a message that expires, is rejected without requeue, or is pushed out of the queue.",
+            ),
+            Link::Publish => {
+                ("Publishing", "A client publishes to an exchange, never straight to a queue.")
+            }
+            Link::Consume => {
+                ("Subscription", "The queue gives each message to one of its consumers.")
+            }
             Link::Binding => ("Between two nodes", "However many of these match, one copy passes."),
             Link::QueueName => (
                 "Implicit binding",
@@ -89,7 +97,7 @@ impl Editor {
             ),
         };
         let mut sections = vec![Section::open(title, vec![self.ends(id), Row::note(about)])];
-        if id.link == Link::Binding {
+        if !self.scene.edges[id].bindings.is_empty() {
             sections.push(self.binding_list(self.scene.edges[id].bindings.iter().collect()));
         }
         sections

@@ -1,7 +1,7 @@
 use super::choices;
 use crate::editor::Editor;
-use crate::editor::form::{Button, Control, Field, Row, Section};
-use crate::topology::{Exchange, ExchangeType, NodeId, Value};
+use crate::editor::form::{Binder, Button, Control, Row, Section};
+use crate::topology::{Exchange, ExchangeType, NodeId};
 
 fn how_it_routes(exchange: &Exchange) -> &'static str {
     match exchange.kind {
@@ -36,13 +36,8 @@ impl Editor {
             return if id.name.is_empty() { vec![head] } else { vec![head, bindings] };
         }
 
-        let field = |label, help: &str, control, value: Value, set: fn(&mut Exchange, &Value)| {
-            let name = id.name.clone();
-            let set = move |editor: &mut Editor, value: &Value| {
-                editor.change_exchange(&name, |it| set(it, value))
-            };
-            Row::from(Field::new(label, control, value, set).help(help))
-        };
+        let name = id.name.clone();
+        let form = Binder::new("", move |editor, change| editor.change_exchange(&name, change));
         let mut types = vec!["direct", "fanout", "topic", "headers"];
         if !types.contains(&exchange.kind.as_str()) {
             types.push(exchange.kind.as_str());
@@ -54,14 +49,14 @@ impl Editor {
             alternates.push((alternate.into(), format!("{alternate} (not declared)")));
         }
         head.rows.extend([
-            field(
+            form.field(
                 "Type",
                 how_it_routes(&exchange),
                 choices(&types),
                 exchange.kind.as_str().into(),
                 |it, value| it.kind = value.text().into(),
             ),
-            field(
+            form.field(
                 "Alternate exchange",
                 "Gets what no binding here matches.",
                 Control::Choice(alternates),
@@ -76,28 +71,28 @@ impl Editor {
         ]);
         head.rows.extend((!exchange.internal).then_some(publish));
         let more = vec![
-            field(
+            form.field(
                 "Internal",
                 "Only other exchanges can send to it.",
                 Control::Toggle,
                 exchange.internal.into(),
                 |it, value| it.internal = value.flag(),
             ),
-            field(
+            form.field(
                 "Durable",
                 "In RabbitMQ 4.2 an exchange survives a restart either way.",
                 Control::Toggle,
                 exchange.durable.into(),
                 |it, value| it.durable = value.flag(),
             ),
-            field(
+            form.field(
                 "Auto-delete",
                 "The broker deletes it when its last binding goes.",
                 Control::Toggle,
                 exchange.auto_delete.into(),
                 |it, value| it.auto_delete = value.flag(),
             ),
-            field(
+            form.field(
                 "Arguments",
                 "As a client would declare them.",
                 Control::Table,
@@ -105,6 +100,9 @@ impl Editor {
                 |it, value| it.arguments = value.table(),
             ),
         ];
-        vec![head, bindings, Section::folded("More settings", more)]
+        [head, bindings, Section::folded("More settings", more)]
+            .into_iter()
+            .chain(self.exchange_policy(&exchange))
+            .collect()
     }
 }

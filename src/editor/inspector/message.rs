@@ -1,85 +1,79 @@
-//! The fields of a message, wherever one is written.
+//! A message, wherever one is written or listed.
 
+use crate::broker::Stored;
 use crate::broker::rules::MAX_TTL;
-use crate::editor::Editor;
-use crate::editor::form::{Control, Field, Row};
-use crate::topology::{Message, Value};
-use std::rc::Rc;
+use crate::editor::form::{Binder, Button, Control, MessageCard, Row};
+use crate::topology::{Exchange, Message, Value};
 
-type ChangeMessage<'a> = &'a dyn Fn(&mut Message) -> Result<(), String>;
-
-/// The fields of a message but for its exchange and key. `store` changes it where it is kept.
-pub fn message_fields(
-    owner: &str,
-    message: &Message,
-    store: impl Fn(&mut Editor, ChangeMessage) -> Result<(), String> + 'static,
-) -> Vec<Row> {
-    let store = Rc::new(store);
-    let field = |label,
-                 help,
-                 control,
-                 value: Value,
-                 set: fn(&mut Message, &Value) -> Result<(), String>| {
-        let store = store.clone();
-        let set =
-            move |editor: &mut Editor, value: &Value| store(editor, &|message| set(message, value));
-        Field::new(label, control, value, set).help(help).of(owner).into()
-    };
-    let priority = message.priority.map(|it| it.to_string()).unwrap_or_default();
+/// The fields of a message but for its exchange and key.
+pub fn message_fields(form: &Binder<Message>, message: &Message) -> Vec<Row> {
+    let expiration = message.expiration.as_deref().map_or(Value::Null, Value::from);
     vec![
-        field("Body", "", Control::Lines, (*message.body).into(), |it, value| {
-            it.body = value.text().into();
-            Ok(())
+        form.field("Body", "", Control::Lines, (*message.body).into(), |it, value| {
+            it.body = value.text().into()
         }),
-        field(
+        form.field(
             "Headers",
             "CC and BCC take a list of more routing keys: [\"a\", \"b\"].",
             Control::Table,
             (&message.headers).into(),
-            |it, value| {
-                it.headers = value.table();
-                Ok(())
-            },
+            |it, value| it.headers = value.table(),
         ),
-        field(
+        form.toggle(
             "Mandatory",
             "Return it to the publisher if it reaches no queue.",
-            Control::Toggle,
-            message.mandatory.into(),
-            |it, value| {
-                it.mandatory = value.flag();
-                Ok(())
-            },
+            message.mandatory,
+            |it, value| it.mandatory = value.flag(),
         ),
-        field(
+        form.toggle(
             "Persistent",
             "Survives a restart, in a durable queue.",
-            Control::Toggle,
-            message.persistent.into(),
-            |it, value| {
-                it.persistent = value.flag();
-                Ok(())
-            },
+            message.persistent,
+            |it, value| it.persistent = value.flag(),
         ),
-        field(
+        form.field(
             "Priority",
             "0 to 255. Counts only in a queue with priorities.",
-            Control::Number("none"),
-            (*priority).into(),
-            |it, value| {
-                it.priority = value.whole_number(0..=255)?.map(|number| number as u8);
-                Ok(())
-            },
+            Control::Number("none", 0..=255),
+            Value::or_null(message.priority.map(i64::from)),
+            |it, value| it.priority = value.number(),
         ),
-        field(
+        form.field(
             "Expiration (ms)",
             "How long it may wait in a queue.",
-            Control::Number("never"),
-            message.expiration.as_deref().unwrap_or_default().into(),
-            |it, value| {
-                it.expiration = value.whole_number(0..=MAX_TTL)?.map(|number| number.to_string());
-                Ok(())
-            },
+            Control::Number("never", 0..=MAX_TTL),
+            expiration,
+            |it, value| it.expiration = value.as_int().map(|number| number.to_string()),
         ),
     ]
+}
+
+pub(super) fn message_card(copy: &Stored) -> MessageCard {
+    let (envelope, message, id) = (&copy.envelope, &copy.envelope.message, copy.envelope.id);
+    let mut facts = Vec::new();
+    let mut fact =
+        |name: &str, value: Option<String>| facts.extend(value.map(|it| (name.into(), it)));
+    fact("exchange", Some(Exchange::title(&envelope.exchange).into()));
+    fact("redelivered", copy.redelivered.then(|| "yes".into()));
+    fact("persistent", message.persistent.then(|| "yes".into()));
+    fact("priority", message.priority.map(|priority| priority.to_string()));
+    fact("expiration", envelope.expiration().map(|it| format!("{it} ms")));
+    for death in &envelope.deaths {
+        let reason = death.why.death_reason().unwrap_or_default();
+        fact("x-death", Some(format!("{reason} in {}, count {}", death.queue, death.count)));
+    }
+    // The x-first-death and x-last-death headers only repeat the above.
+    let is_repeat = |name: &str| {
+        !envelope.deaths.is_empty() && name.starts_with("x-") && name.contains("st-death-")
+    };
+    for (name, value) in envelope.headers.iter().chain(message.properties.iter()) {
+        fact(name, (!is_repeat(name)).then(|| value.to_string()));
+    }
+    MessageCard {
+        id,
+        routing_key: envelope.routing_key().to_string(),
+        body: message.body.clone(),
+        facts,
+        buttons: vec![Button::new("Follow", move |editor| editor.follow(id))],
+    }
 }

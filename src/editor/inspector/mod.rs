@@ -1,18 +1,25 @@
 //! The inspector: the settings and the state of what is selected.
 
 mod binding;
+mod client;
+mod consumer;
 mod exchange;
 mod message;
+mod policies;
+mod producer;
 mod queue;
+mod queue_settings;
+mod stomp;
 
 pub(super) use message::message_fields;
 
 use super::actions::{DELETE, DUPLICATE};
 use super::form::{Button, Control, Field, Row, Section};
 use super::scene::Node;
-use super::{Editor, Item};
+use super::{Editor, Item, Way};
+use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::playback::Tone;
-use crate::topology::{Kind, NodeId, Value, plural};
+use crate::topology::{Kind, Name, NodeId, Value, plural};
 
 /// A list shows this many entries, and says how many more there are.
 const LISTED: usize = 50;
@@ -50,23 +57,45 @@ impl Editor {
                 Ok(())
             },
         );
-        let hint = Row::note("Select an exchange, a queue or a binding to see and change it.");
-        vec![Section::open("Diagram", vec![title.into(), hint])]
+        let hint = Row::note("Select a node or a binding to see and change it.");
+        let exchanges = self.exchange_choices().into_iter().filter(|(name, _)| !name.is_empty());
+        let topic = Field::new(
+            "Default topic exchange",
+            Control::Choice(exchanges.collect()),
+            &*self.vhost().topic_exchange(),
+            |editor, value| {
+                let name = value.filled().filter(|name| *name != TOPIC_EXCHANGE).map(Name::from);
+                editor.edit(|vhost| vhost.stomp_topic_exchange = name);
+                Ok(())
+            },
+        );
+        let topic = topic.help("stomp.default_topic_exchange: the exchange behind /topic/.");
+        let mut sections = vec![
+            Section::open("Diagram", vec![title.into(), hint]),
+            Section::folded("STOMP settings", vec![topic.into()]),
+        ];
+        sections.extend(self.policy_sections());
+        sections
     }
 
     fn inspect_node(&self, node: &Node) -> Vec<Section> {
         let id = &node.id;
         let mut rows = Vec::new();
-        if let Some(why) = &node.ghost {
+        let client = self.vhost().client(&id.name).filter(|_| id.kind.is_client());
+        if let Some(why) = node.ghost.as_ref().filter(|_| client.is_none_or(|it| it.is_connected)) {
             rows.push(Row::Note(Tone::Warning, why.clone()));
-            if self.playback.refusal(id).is_none() {
-                let id = id.clone();
+            let ghost = id.clone();
+            if client.is_some() {
+                rows.push(Row::Buttons(vec![Button::new("Reconnect", move |it| {
+                    it.playback.reconnect(Some(&ghost.name))
+                })]));
+            } else if self.playback.refusal(id).is_none() {
                 rows.push(Row::Buttons(vec![Button::new("Declare it", move |it| {
-                    it.declare_again(&id)
+                    it.declare_again(&ghost)
                 })]));
             }
         }
-        if !id.is_predeclared() {
+        if node.can_be_renamed() {
             let named = id.clone();
             let rename =
                 move |editor: &mut Editor, value: &Value| editor.rename(&named, value.text());
@@ -74,43 +103,51 @@ impl Editor {
         }
         let noun = id.kind.noun();
         let head = Section::open(noun[..1].to_uppercase() + &noun[1..], rows);
-        match id.kind {
-            Kind::Exchange => self.inspect_exchange(id, head),
-            _ => self.inspect_queue(id, head),
+        match client {
+            Some(client) => self.inspect_client(client, head),
+            None if id.kind == Kind::Exchange => self.inspect_exchange(id, head),
+            None => self.inspect_queue(id, head),
         }
+    }
+
+    fn targets(&self, from: &NodeId) -> Vec<NodeId> {
+        self.scene
+            .nodes
+            .keys()
+            .filter(|to| self.check_connection(from, to, Way::Onward).is_ok())
+            .cloned()
+            .collect()
     }
 
     /// A menu that connects this node to another, for those who would rather not drag.
     fn connect_field(&self, label: &'static str, from: &NodeId) -> Row {
         const NEW: &str = "new";
-        let targets: Vec<NodeId> = self
-            .scene
-            .nodes
-            .keys()
-            .filter(|to| self.check_connection(from, to).is_ok())
-            .cloned()
-            .collect();
-        let mut choices = vec![(String::new(), "Choose…".into())];
-        choices.extend(
-            Editor::offspring(from).map(|kind| (NEW.into(), format!("A new {}", kind.noun()))),
-        );
-        choices.extend(
-            targets
-                .iter()
-                .enumerate()
-                .map(|(at, id)| (at.to_string(), format!("{} ({})", id.title(), id.kind.noun()))),
+        let targets = self.targets(from);
+        let mut choices = node_choices("Choose…", &targets);
+        choices.insert(
+            1,
+            (NEW.into(), format!("A new {}", Editor::offspring(from, Way::Onward).noun())),
         );
         let from = from.clone();
         let field =
             Field::new(label, Control::Choice(choices), "", move |editor, value| {
                 match value.text().parse().ok().and_then(|at: usize| targets.get(at)) {
-                    Some(to) => editor.connect(&from, to),
-                    None if value.text() == NEW => editor.connect_to_new(&from, None),
+                    Some(to) => editor.connect(&from, to, Way::Onward),
+                    None if value.text() == NEW => editor.connect_to_new(&from, Way::Onward, None),
                     None => Ok(()),
                 }
             });
         field.into()
     }
+}
+
+/// Each node's value is its position.
+fn node_choices(none: &str, nodes: &[NodeId]) -> Vec<(String, String)> {
+    let each = nodes
+        .iter()
+        .enumerate()
+        .map(|(at, id)| (at.to_string(), format!("{} ({})", id.title(), id.kind.noun())));
+    [(String::new(), none.into())].into_iter().chain(each).collect()
 }
 
 fn choices(names: &[&str]) -> Control {

@@ -1,67 +1,79 @@
+//! A queue's state: its messages, and its depth over time.
+
+use super::message::message_card;
 use super::{LISTED, remainder};
-use crate::broker::Stored;
 use crate::editor::Editor;
-use crate::editor::form::{Button, Control, Field, MessageCard, Row, Section};
-use crate::topology::{Destination, Exchange, Name, NodeId, Queue, Value};
+use crate::editor::form::{Button, Plot, Row, Section};
+use crate::playback::{ShownQueue, duration};
+use crate::topology::{Destination, Millis, Name, NodeId};
+use std::fmt::Write;
 
 impl Editor {
-    pub(super) fn inspect_queue(&self, id: &NodeId, head: Section) -> Vec<Section> {
+    pub(super) fn inspect_queue(&self, id: &NodeId, mut head: Section) -> Vec<Section> {
         let destination = Destination::Queue(id.name.clone());
         let incoming = self.vhost().bindings.iter().filter(|it| it.destination == destination);
-        let bindings = self.binding_list(incoming.collect());
-        let Some(queue) = self.vhost().queue(&id.name) else { return vec![head, bindings] };
-        let field = |label, help: &str, control, value: Value, set: fn(&mut Queue, &Value)| {
-            let name = id.name.clone();
-            let set = move |editor: &mut Editor, value: &Value| {
-                editor.change_queue(&name, |it| set(it, value))
-            };
-            Row::from(Field::new(label, control, value, set).help(help))
-        };
-        let more = vec![
-            field(
-                "Durable",
-                "It survives a restart of the broker.",
-                Control::Toggle,
-                queue.durable.into(),
-                |it, value| it.durable = value.flag(),
-            ),
-            field(
-                "Arguments",
-                "As a client would declare them.",
-                Control::Table,
-                (&queue.arguments).into(),
-                |it, value| it.arguments = value.table(),
-            ),
-        ];
-        vec![head, self.message_list(&id.name), bindings, Section::folded("More settings", more)]
-    }
-
-    fn message_list(&self, name: &Name) -> Section {
-        let Some(queue) = self.playback.shown().queue(name).filter(|it| !it.ready.is_empty())
-        else {
-            return Section::open("Messages", vec![Row::note("The queue is empty.")]);
-        };
-        let name = name.clone();
-        let purge = Button::new("Purge", move |editor| editor.purge(&name));
-        let cards = queue.ready.iter().take(LISTED).map(|copy| self.message_card(copy));
-        let mut rows = vec![Row::Buttons(vec![purge]), Row::Messages(cards.collect())];
-        rows.extend(remainder(queue.ready.len()));
-        Section::open("Messages", rows)
-    }
-
-    pub(super) fn message_card(&self, copy: &Stored) -> MessageCard {
-        let (envelope, message) = (&copy.envelope, &copy.envelope.message);
-        let mut facts = vec![("exchange".into(), Exchange::title(&envelope.exchange).into())];
-        facts.extend(message.persistent.then(|| ("persistent".into(), "yes".into())));
-        facts.extend(message.priority.map(|priority| ("priority".into(), priority.to_string())));
-        facts.extend(message.expiration.iter().map(|it| ("expiration".into(), format!("{it} ms"))));
-        facts.extend(envelope.headers.iter().map(|(name, value)| (name.into(), value.to_string())));
-        MessageCard {
-            id: envelope.id,
-            routing_key: envelope.routing_key().to_string(),
-            body: message.body.clone(),
-            facts,
-            buttons: Vec::new(),
+        let shown = self.playback.shown().queue(&id.name);
+        let mut settings = Vec::new();
+        if let Some(queue) = self.vhost().queue(&id.name) {
+            head.rows.push(self.connect_field("Deliver to", id));
+            settings = self.queue_settings(queue);
+        } else if shown.is_some() {
+            head.rows.push(Row::note(
+                "A STOMP frame made this queue. It belongs to the broker, and is not saved.",
+            ));
         }
+        let policy = shown.and_then(|it| self.queue_policy(&it.declared));
+        let messages = shown.map(|it| self.message_list(&id.name, it));
+        [head, self.binding_list(incoming.collect())]
+            .into_iter()
+            .chain(settings)
+            .chain(policy)
+            .chain(messages)
+            .collect()
     }
+
+    fn message_list(&self, name: &Name, queue: &ShownQueue) -> Section {
+        let mut rows = vec![Row::Plot(depth_plot(queue, self.playback.time_at(name)))];
+        if queue.ready.is_empty() {
+            rows.push(Row::note("The queue is empty."));
+        } else {
+            let cards = queue.ready.iter().take(LISTED).enumerate().map(|(place, copy)| {
+                let mut card = message_card(copy);
+                let left = self.playback.time_left(name, copy).map(|left| match left {
+                    0 if place > 0 => {
+                        "overdue, but it waits: only the message at the head expires".into()
+                    }
+                    _ => duration(left),
+                });
+                card.facts.extend(left.map(|left| ("time left".into(), left)));
+                card
+            });
+            let purged = name.clone();
+            rows.push(Row::Buttons(vec![Button::new("Purge", move |editor| {
+                editor.purge(&purged)
+            })]));
+            rows.push(Row::Messages(cards.collect()));
+            rows.extend(remainder(queue.ready.len()));
+        }
+        Section::open(
+            format!("Messages: {} ready, {} unacked", queue.ready.len(), queue.unacked),
+            rows,
+        )
+    }
+}
+
+fn depth_plot(queue: &ShownQueue, now: Millis) -> Plot {
+    let start = queue.depths.front().map_or(now, |(time, _)| *time);
+    // A margin after the last change keeps it in sight while the clock stands still.
+    let span = (now.saturating_sub(start) * 21 / 20).max(1000);
+    let peak = queue.depths.iter().map(|(_, depth)| *depth).max().unwrap_or(0);
+    let mut path = String::from("M0 100");
+    for (time, depth) in &queue.depths {
+        _ = write!(path, "H{}V{}", (time - start) * 100 / span, 100 - depth * 96 / peak.max(1));
+    }
+    let label = format!(
+        "Depth over the last {}: at most {peak}",
+        duration(now.saturating_sub(start).max(1000))
+    );
+    Plot { label, path: path + "H100V100" }
 }

@@ -1,12 +1,15 @@
 //! Decides which nodes, edges and labels there are, and how large.
 
+use super::captions::{self, ANY_KEY, binding_text};
 use super::{Edge, Label, Node, Scene};
+use crate::broker::queue::Settings;
+use crate::document::Role;
 use crate::editor::{Editor, Item};
-use crate::formats::text::write_pairs;
+
 use crate::layout::Shape;
 use crate::layout::text::Font;
-use crate::routing::headers::{Mode, X_MATCH};
-use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Name, NodeId};
+
+use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Name, NodeId};
 use kurbo::{CubicBez, Point, Rect, Size};
 use std::rc::Rc;
 
@@ -20,6 +23,8 @@ impl Editor {
     pub(in crate::editor) fn redraw(&mut self) {
         let mut scene = Scene { shape: self.playback.shown().shape, ..Scene::default() };
         self.add_declared(&mut scene);
+        self.add_temporary(&mut scene);
+        self.add_clients(&mut scene);
         self.add_built_ins(&mut scene);
         let ends = scene.edges.keys().flat_map(|edge| [&edge.from, &edge.to]);
         for id in ends.cloned().collect::<Vec<_>>() {
@@ -34,22 +39,113 @@ impl Editor {
     }
 
     fn add_declared(&self, scene: &mut Scene) {
-        let vhost = self.vhost();
+        let (vhost, policies) = (self.vhost(), self.playback.broker().policies());
         for exchange in vhost.exchanges.iter() {
-            let id = Kind::Exchange.named(&exchange.name);
-            if let Some(alternate) = exchange.arguments.text(Exchange::ALTERNATE) {
-                scene.edge(
-                    Link::Alternate.between(id.clone(), NodeId::new(Kind::Exchange, alternate)),
-                );
+            let (id, policy) = (
+                Kind::Exchange.named(&exchange.name),
+                policies.for_exchange(&exchange.name).next().map(Rc::as_ref),
+            );
+            let own = exchange.arguments.text(Exchange::ALTERNATE);
+            if let Some(alternate) = own.or_else(|| policy?.definition.text(Exchange::ALTERNATE)) {
+                let note = if own.is_some() { "alternate" } else { "alternate, by policy" };
+                scene
+                    .edge(
+                        Link::Alternate.between(id.clone(), NodeId::new(Kind::Exchange, alternate)),
+                    )
+                    .note = Some(note.into());
             }
-            scene.add(Node { ghost: self.why_ghost(&id), ..node(id, exchange_caption(exchange)) });
+            scene.add(Node {
+                ghost: self.why_ghost(&id),
+                ..node(id, captions::of_exchange(exchange, policy))
+            });
         }
         for queue in vhost.queues.iter() {
-            let id = Kind::Queue.named(&queue.name);
-            scene.add(Node { ghost: self.why_ghost(&id), ..node(id, String::new()) });
+            let (id, policy) =
+                (Kind::Queue.named(&queue.name), policies.for_queue(queue).next().map(Rc::as_ref));
+            let settings = Settings::of(queue, policy);
+            scene.add_dead_letters(&id, &settings);
+            scene.add(Node {
+                ghost: self.why_ghost(&id),
+                ..node(id, captions::of_queue(queue, &settings, policy))
+            });
         }
         for binding in vhost.bindings.iter() {
             scene.edge((&**binding).into()).bindings.push(binding.clone());
+        }
+    }
+
+    /// The queues and bindings that STOMP frames made.
+    fn add_temporary(&self, scene: &mut Scene) {
+        let (shown, broker) = (self.playback.shown(), self.playback.broker());
+        for queue in shown.queues().map(|it| &it.declared) {
+            let (id, live) = (Kind::Queue.named(&queue.name), broker.queue(&queue.name));
+            if scene.nodes.contains_key(&id)
+                || live.is_none() && !crate::topology::Queue::is_generated(&queue.name)
+            {
+                continue;
+            }
+            live.inspect(|it| scene.add_dead_letters(&id, &it.settings));
+            let caption =
+                if queue.auto_delete || queue.exclusive { "temporary" } else { "made by STOMP" };
+            scene.add(Node { declared: false, is_temporary: true, ..node(id, caption.into()) });
+            for binding in broker.router().bindings_to(&Destination::Queue(queue.name.clone())) {
+                let key = binding_text(binding, &self.type_of(&binding.source));
+                scene.edge((&**binding).into()).note = Some(key);
+            }
+        }
+    }
+
+    fn add_clients(&self, scene: &mut Scene) {
+        for client in self.vhost().clients.iter() {
+            let trouble = self.playback.trouble(&client.name).map(String::from);
+            let caption = if trouble.is_some() && client.producer().is_none() {
+                "not connected".into()
+            } else {
+                captions::of_client(client)
+            };
+            let ghost = trouble.or((!client.is_connected).then(|| "It is not connected.".into()));
+            scene.add(Node { ghost, ..node(client.id(), caption) });
+            client.edge().map(|edge| scene.edge(edge));
+            match &client.role {
+                Role::Producer(it) => {
+                    if let Some(Destination::Queue(name)) = &it.target {
+                        scene.add_by_name(name)
+                    }
+                }
+                Role::Stomp(it) => {
+                    let queues = self
+                        .playback
+                        .shown()
+                        .client(&client.name)
+                        .into_iter()
+                        .flat_map(|it| it.consuming.values());
+                    for queue in queues.map(|name| Kind::Queue.named(name)) {
+                        if scene.nodes.contains_key(&queue) {
+                            scene.edge(Link::Consume.between(queue, client.id()));
+                        }
+                    }
+                    if let Ok(message) =
+                        crate::broker::stomp::message_of(&it.send, &self.vhost().topic_exchange())
+                    {
+                        scene.edge(
+                            Link::Publish
+                                .between(client.id(), Kind::Exchange.named(&message.exchange)),
+                        );
+                        if message.exchange.is_empty()
+                            && scene.nodes.contains_key(&Kind::Queue.named(&message.routing_key))
+                        {
+                            scene.add_by_name(&message.routing_key);
+                        }
+                    }
+                }
+                Role::Consumer(_) => {}
+            }
+        }
+        for edge in &self.playback.shown().trodden {
+            let is_there = |id: &NodeId| id.is_predeclared() || scene.nodes.contains_key(id);
+            if is_there(&edge.from) && is_there(&edge.to) {
+                scene.edge(edge.clone());
+            }
         }
     }
 
@@ -105,6 +201,9 @@ impl Editor {
             let kind = types.get(&edge.id.from.name).unwrap_or(&ExchangeType::Direct);
             let whole = Item::Edge(edge.id.clone());
             edge.labels = match edge.id.link {
+                _ if edge.bindings.is_empty() && edge.note.is_some() => {
+                    edge.note.iter().map(|note| label(whole.clone(), note)).collect()
+                }
                 Link::Binding if edge.bindings.len() > MAX_LABELS => {
                     vec![label(whole, &format!("{} bindings", edge.bindings.len()))]
                 }
@@ -118,46 +217,10 @@ impl Editor {
                     texts.map(|(item, text)| label(item, &text)).collect()
                 }
                 Link::QueueName => vec![label(whole, "by name")],
-                Link::Alternate => vec![label(whole, "alternate")],
+                _ => Vec::new(),
             };
         }
     }
-}
-
-const ANY_KEY: &str = "(any key)";
-
-/// What a binding asks of a message, on an exchange of this type.
-pub fn binding_text(binding: &Binding, kind: &ExchangeType) -> String {
-    match kind {
-        ExchangeType::Headers => {
-            let mut conditions = binding.arguments.clone();
-            conditions.remove(X_MATCH);
-            let mode = Mode::of(&binding.arguments).map_or("invalid", Mode::name);
-            match conditions.is_empty() {
-                true => format!("{mode}: (no conditions)"),
-                false => format!("{mode}: {}", write_pairs(&conditions)),
-            }
-        }
-        ExchangeType::Fanout if binding.key.is_empty() => ANY_KEY.into(),
-        ExchangeType::Fanout => format!("{} (ignored)", binding.key),
-        _ if binding.key.is_empty() => "(empty key)".into(),
-        _ if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),
-        _ => binding.key.to_string(),
-    }
-}
-
-fn exchange_caption(exchange: &Exchange) -> String {
-    let notes = [
-        (true, exchange.kind.as_str()),
-        (exchange.internal, "internal"),
-        (matches!(exchange.kind, ExchangeType::Other(_)), "not simulated"),
-    ];
-    notes
-        .iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, note)| *note)
-        .collect::<Vec<_>>()
-        .join(" · ")
 }
 
 pub(super) fn node(id: NodeId, caption: String) -> Node {
@@ -171,10 +234,13 @@ pub(super) fn node(id: NodeId, caption: String) -> Node {
             Size::new(width, if caption.is_empty() { 58.0 } else { 74.0 })
         }
         Kind::Exchange => Size::new((title_width.max(caption_width) + 48.0).max(136.0), 56.0),
-        _ => Size::new((title_width.max(caption_width) + 34.0).max(116.0), 48.0),
+        // Senders have a button on the left, and receivers a row of messages below.
+        Kind::Producer => Size::new((title_width.max(caption_width) + 62.0).max(128.0), 48.0),
+        Kind::Consumer => Size::new((title_width.max(caption_width) + 30.0).max(140.0), 72.0),
+        Kind::Stomp => Size::new((title_width.max(caption_width) + 56.0).max(140.0), 72.0),
     };
     let area = ((size / 2.0).ceil() * 2.0).to_rect();
-    Node { id, area, title, caption, ghost: None, declared: true }
+    Node { id, area, title, caption, ghost: None, declared: true, is_temporary: false }
 }
 
 fn label(item: Item, text: &str) -> Label {
@@ -188,6 +254,27 @@ impl Scene {
         self.nodes.insert(node.id.clone(), Rc::new(node));
     }
 
+    fn add_by_name(&mut self, queue: &Name) {
+        self.edge(
+            Link::QueueName.between(NodeId::new(Kind::Exchange, ""), Kind::Queue.named(queue)),
+        );
+    }
+
+    fn add_dead_letters(&mut self, queue: &NodeId, settings: &Settings) {
+        let Some(exchange) = &settings.dead_letter_exchange else { return };
+        let note = settings
+            .dead_letter_key
+            .as_ref()
+            .map_or("dead letters".into(), |key| format!("dead: {key}"));
+        self.edge(Link::DeadLetter.between(queue.clone(), Kind::Exchange.named(exchange))).note =
+            Some(note);
+        settings
+            .dead_letter_key
+            .iter()
+            .filter(|_| exchange.is_empty())
+            .for_each(|key| self.add_by_name(key));
+    }
+
     fn edge(&mut self, id: EdgeId) -> &mut Edge {
         Rc::make_mut(self.edges.entry(id).or_insert_with_key(|id| {
             Rc::new(Edge {
@@ -195,6 +282,7 @@ impl Scene {
                 shape: Shape::Vertical,
                 curve: CubicBez::new(Point::ZERO, Point::ZERO, Point::ZERO, Point::ZERO),
                 bindings: Vec::new(),
+                note: None,
                 labels: Vec::new(),
                 bounds: Rect::ZERO,
             })

@@ -1,16 +1,19 @@
 //! What is on the canvas and where: the document's nodes and edges, and those that it implies.
 
+mod activity;
 mod build;
+mod captions;
 mod geometry;
 mod placing;
 
-use super::Item;
+use super::{Item, Way};
 use crate::layout::Shape;
 use crate::topology::{Binding, EdgeId, Kind, Map, NodeId};
 use kurbo::{CubicBez, Point, Rect, Size};
 use std::rc::Rc;
 
-pub use build::binding_text;
+pub use activity::{Activity, Chip};
+pub use captions::binding_text;
 pub use placing::usual_size;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +28,8 @@ pub struct Node {
     pub ghost: Option<String>,
     /// False for what only the broker or a reference puts there.
     pub declared: bool,
+    /// A queue that a STOMP frame made.
+    pub is_temporary: bool,
 }
 
 impl Node {
@@ -32,9 +37,23 @@ impl Node {
         self.id.kind == Kind::Queue
     }
 
+    pub fn can_be_renamed(&self) -> bool {
+        !self.id.is_predeclared() && !self.is_temporary
+    }
+
     /// Where a connection is dragged from.
-    pub fn handle(&self) -> Point {
-        Point::new(self.area.x1, self.area.center().y)
+    pub fn handle(&self, way: Way) -> Option<Point> {
+        match way {
+            _ if self.is_temporary || self.id.kind == Kind::Consumer => None,
+            Way::Onward => Some(Point::new(self.area.x1, self.area.center().y)),
+            Way::Aside => (self.declared && !self.id.kind.is_client())
+                .then(|| Point::new(self.area.center().x, self.area.y1)),
+        }
+    }
+
+    pub fn send_button(&self) -> Option<Point> {
+        matches!(self.id.kind, Kind::Producer | Kind::Stomp)
+            .then(|| self.area.origin() + (24.0, 24.0))
     }
 }
 
@@ -58,6 +77,8 @@ pub struct Edge {
     pub shape: Shape,
     pub curve: CubicBez,
     pub bindings: Vec<Rc<Binding>>,
+    /// What it is labelled with, where that is no binding of the document.
+    note: Option<String>,
     /// Stacked on one point of the curve.
     pub labels: Vec<Label>,
     /// Covers the curve and its labels.

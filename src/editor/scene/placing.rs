@@ -1,14 +1,11 @@
 //! Gives every node a position.
 
 use super::{Node, Scene, build};
-use crate::editor::Editor;
+use crate::editor::{Editor, Way};
 use crate::layout::{self, Arc};
 use crate::topology::{Kind, Link, Map, NodeId, Set};
 use kurbo::{Point, Rect, Size, Vec2};
 use std::rc::Rc;
-
-/// From a node to a new neighbour, leaving room for a label between them.
-const NEIGHBOUR_GAP: f64 = 190.0;
 
 impl Node {
     pub(super) fn move_to(&mut self, centre: Point) {
@@ -63,8 +60,14 @@ impl Editor {
 
     /// Writes into the document where its nodes were put, so that they open there again.
     pub(in crate::editor) fn pin_loose_nodes(&mut self) {
-        let bound = self.scene.edges.values().filter(|edge| !edge.bindings.is_empty());
-        let ends = bound.flat_map(|edge| [edge.id.from.clone(), edge.id.to.clone()]);
+        let bound = self.scene.edges.values().filter(|edge| {
+            !edge.bindings.is_empty()
+                || edge.id.link == Link::DeadLetter
+                || edge.id.from.kind == Kind::Producer
+        });
+        let ends = bound
+            .flat_map(|edge| [edge.id.from.clone(), edge.id.to.clone()])
+            .filter(|id| !self.scene.nodes[id].is_temporary);
         for id in self.vhost().clone().nodes().chain(ends) {
             if let Some(centre) = self.loose.swap_remove(&id) {
                 self.history.present.vhost_mut().place(id, centre);
@@ -105,12 +108,22 @@ impl Editor {
             .free_spot(peer.map_or(column, |it| it.area.center()), usual_size(kind))
     }
 
-    /// Free room to the right of a node, for a new one that it leads to.
-    pub(in crate::editor) fn room_after(&self, id: &NodeId, kind: Kind) -> Point {
-        let size = usual_size(kind);
-        let handle = self.scene.nodes.get(id).map(|node| node.handle()).unwrap_or_default();
-        self.scene.taken_room().free_spot(handle + (NEIGHBOUR_GAP + size.width / 2.0, 0.0), size)
+    /// Free room for a new node that this one leads to: on its right or, aside, below.
+    pub(in crate::editor) fn room_after(&self, id: &NodeId, way: Way) -> Point {
+        let kind = Editor::offspring(id, way);
+        let (size, area) =
+            (usual_size(kind), self.scene.nodes.get(id).map(|node| node.area).unwrap_or_default());
+        let wanted = match way {
+            Way::Onward => Vec2::new((area.width() + size.width) / 2.0 + gap(id.kind, kind), 0.0),
+            Way::Aside => Vec2::new(0.0, 170.0),
+        };
+        self.scene.taken_room().free_spot(area.center() + wanted, size)
     }
+}
+
+/// Between two neighbours. A client's edge has no label to leave room for.
+fn gap(one: Kind, other: Kind) -> f64 {
+    if one.is_client() || other.is_client() { 80.0 } else { 190.0 }
 }
 
 pub fn usual_size(kind: Kind) -> Size {
@@ -134,14 +147,20 @@ fn place_beside_neighbours(scene: &mut Scene, mut unplaced: Set<NodeId>) {
     let mut below = Point::new(bounds.x0, bounds.y1 + 70.0);
     for id in unplaced.clone() {
         let size = scene.nodes[&id].area.size();
-        let neighbour =
-            neighbours.get(&id).into_iter().flatten().find(|(other, _)| !unplaced.contains(other));
-        let wanted = match neighbour {
-            Some((other, side)) => {
-                let area = scene.nodes[other].area;
-                area.center() + (side * ((area.width() + size.width) / 2.0 + NEIGHBOUR_GAP), 0.0)
-            }
-            None => {
+        let beside = |side: f64| {
+            let mut near = neighbours.get(&id).into_iter().flatten();
+            let (other, _) =
+                near.find(|(other, towards)| *towards == side && !unplaced.contains(other))?;
+            let area = scene.nodes[other].area;
+            Some(
+                area.center()
+                    + (side * ((area.width() + size.width) / 2.0 + gap(id.kind, other.kind)), 0.0),
+            )
+        };
+        let wanted = match (beside(1.0), beside(-1.0)) {
+            (Some(after), Some(before)) => after.midpoint(before),
+            (Some(spot), None) | (None, Some(spot)) => spot,
+            (None, None) => {
                 below.y += size.height + 30.0;
                 below + (size.width / 2.0, -size.height - 30.0)
             }

@@ -8,3 +8,5 @@ pub use write::write;
 
 /// The version of what is under the `hoplab` key.
 const FORMAT: i64 = 1;
+
+const TOPIC_SETTING: &str = "stomp.default_topic_exchange";

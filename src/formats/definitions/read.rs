@@ -1,4 +1,4 @@
-use super::FORMAT;
+use super::{FORMAT, TOPIC_SETTING};
 use crate::document::{Document, Vhost};
 use crate::formats::fields::{Fields, parse_json};
 use crate::formats::{ReadError, limits};
@@ -46,6 +46,15 @@ fn document(mut top: Fields) -> Result<Document, String> {
         .section("queues", queues, &|entry, vhost| entry.queue().map(|it| vhost.queues.push(it)))?;
     reader.section("bindings", bindings, &|entry, vhost| {
         entry.binding().map(|it| vhost.bindings.push(it))
+    })?;
+    reader.section("policies", top.list("policies")?, &|entry, vhost| {
+        entry.policy().map(|it| vhost.policies.push(it))
+    })?;
+    reader.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
+        entry.client().map(|it| vhost.clients.push(it))
+    })?;
+    reader.section("hoplab.settings", own.list("settings")?, &|entry, vhost| {
+        entry.text(TOPIC_SETTING).map(|name| vhost.stomp_topic_exchange = name.map(Name::from))
     })?;
     reader.section("hoplab.messages", own.list("messages")?, &|entry, vhost| {
         entry.message().map(|it| vhost.messages.push(it))
@@ -107,6 +116,11 @@ impl Reader {
             vhost.exchanges.remove_duplicates();
             vhost.queues.remove_duplicates();
             vhost.bindings.remove_duplicates();
+            vhost.policies.remove_duplicates();
+            let mut names = Set::default();
+            if let Some(client) = vhost.clients.iter().find(|it| !names.insert(&it.name)) {
+                return Err(format!("two clients are named “{}”", client.name));
+            }
             let mut seen = Set::default();
             if let Some(node) = vhost.nodes().find(|node| !seen.insert(node.clone())) {
                 let (kind, name) = (node.kind.noun(), node.name);

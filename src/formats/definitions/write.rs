@@ -1,4 +1,4 @@
-use super::FORMAT;
+use super::{FORMAT, TOPIC_SETTING};
 use crate::document::{Document, List, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
@@ -13,10 +13,15 @@ pub fn write(document: &Document) -> Value {
                 .with("y", centre.y as i64)
         })
     });
+    let settings = document.vhosts.iter().filter_map(|vhost| {
+        Some(in_vhost(vhost).with(TOPIC_SETTING, vhost.stomp_topic_exchange.as_deref()?))
+    });
     let own = Object::default()
         .with("format", FORMAT)
         .with("title", &*document.title)
         .with("positions", list(positions))
+        .with_any("settings", list(settings))
+        .with_any("clients", section(document, |vhost| &vhost.clients, Object::client))
         .with_any("messages", section(document, |vhost| &vhost.messages, Object::message));
     let vhosts = document.vhosts.iter().map(|vhost| Object::default().with("name", &*vhost.name));
     Object::default()
@@ -24,6 +29,7 @@ pub fn write(document: &Document) -> Value {
         .with("exchanges", section(document, |vhost| &vhost.exchanges, Object::exchange))
         .with("queues", section(document, |vhost| &vhost.queues, Object::queue))
         .with("bindings", section(document, |vhost| &vhost.bindings, Object::binding))
+        .with("policies", section(document, |vhost| &vhost.policies, Object::policy))
         .with("hoplab", own)
         .into()
 }

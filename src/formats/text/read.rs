@@ -1,5 +1,6 @@
 use super::tokens::{Token, tokenize};
-use crate::document::{Document, Vhost};
+use crate::document::{Client, Consumer, Document, Role, Vhost};
+use crate::formats::fields::Fields;
 use crate::formats::{ReadError, limits};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, Kind, Message, Name, NodeId, Queue, Set, Table,
@@ -83,6 +84,7 @@ impl Reader {
             "exchange" => self.exchange(&mut line)?,
             "queue" => self.queue(&mut line)?,
             "bind" => self.bind(&mut line)?,
+            "consumer" => self.consumer(&mut line)?,
             "publish" => {
                 let exchange = line.word("the exchange")?;
                 let message = Message::new(&exchange, &line.optional().unwrap_or_default());
@@ -91,7 +93,7 @@ impl Reader {
             }
             other => {
                 return Err(line.error(format!(
-                    "“{other}” starts no statement. Use exchange, queue, bind, publish or title."
+                    "“{other}” starts no statement. Use exchange, queue, bind, consumer, publish or title."
                 )));
             }
         }
@@ -141,6 +143,19 @@ impl Reader {
             exclusive: line.flag("exclusive"),
             arguments: line.arguments(),
         });
+        Ok(())
+    }
+
+    fn consumer(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let name = self.new_name(Kind::Consumer, line)?;
+        let queue = line.optional();
+        let read = Fields::of((&line.arguments()).into()).and_then(|mut fields| {
+            let consumer = fields.consumer()?;
+            fields.finish().map(|()| Consumer { queue, ..consumer })
+        });
+        self.vhost
+            .clients
+            .push(Client::new(&name, Role::Consumer(read.map_err(|cause| line.error(cause))?)));
         Ok(())
     }
 

@@ -36,6 +36,7 @@ pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
         let eased = progress * (0.5 + 0.5 * progress * (3.0 - 2.0 * progress)).min(1.0);
         let at = match &dot.path {
             Path::Along(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(eased)),
+            Path::Back(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(1.0 - eased)),
             Path::Into(node) => scene.nodes.get(node).map(|node| {
                 Point::new(node.area.x0 - 56.0 * (1.0 - progress), node.area.center().y)
             }),
@@ -88,7 +89,12 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
 
 fn paint_end(pen: &Pen, fate: Fate, at: Point, progress: f64) {
     let colour = match fate {
-        Fate::Dropped | Fate::Nacked => "#c92a2a",
+        Fate::Dropped | Fate::Lost => "#c92a2a",
+        Fate::Nacked => "#a61e4d",
+        Fate::Expired => "#1864ab",
+        Fate::Rejected | Fate::GivenUp => "#c2410c",
+        Fate::CycleCut => "#862e9c",
+        Fate::Acked => "#237032",
         Fate::Returned | Fate::Overflowed => "#9a5b00",
         Fate::NoMatch | Fate::Unknown => "#5c636a",
     };

@@ -1,4 +1,4 @@
-use super::node::text;
+use super::node::{path, rounded, text};
 use crate::editor::scene::{Edge, Label};
 use crate::editor::{Editor, Item, Light};
 use crate::layout::outline;
@@ -54,8 +54,10 @@ fn Curve(props: &CurveProps) -> Html {
     );
     html! {
         <g {class}>
-            <path class="line" d={outline::curve(props.curve)} />
-            {props.has_detail.then(|| html! { <path class="arrow" d={outline::arrowhead(props.curve)} /> })}
+            {path("line", outline::curve(props.curve))}
+            if props.has_detail {
+                {path("arrow", outline::arrowhead(props.curve))}
+            }
         </g>
     }
 }
@@ -87,13 +89,7 @@ fn label(label: &Label, (light, is_selected): (Light, bool)) -> Html {
     };
     html! {
         <g class={classes!("label", state_classes(light, is_selected))} data-to={to}>
-            <rect
-                x={area.x0.to_string()}
-                y={area.y0.to_string()}
-                width={area.width().to_string()}
-                height={area.height().to_string()}
-                rx="11"
-            />
+            {rounded(Classes::new(), area, 11.0)}
             {text("key", area.center().x, area.center().y + 4.0, &format!("{mark}{}", label.text))}
         </g>
     }

@@ -1,7 +1,7 @@
 //! What a gesture shows until it is released.
 
 use crate::editor::scene::usual_size;
-use crate::editor::{Editor, Gesture, Wire};
+use crate::editor::{Editor, Gesture, Way, Wire};
 use crate::layout::{Shape, outline};
 use crate::topology::Kind;
 use kurbo::{Point, Rect};
@@ -31,9 +31,10 @@ fn wire(editor: &Editor, wire: &Wire) -> Option<Html> {
     let from = nodes.get(&wire.from)?.area;
     let target = wire.target.as_ref().and_then(|id| nodes.get(id)).map(|it| it.area);
     let to = target.unwrap_or(Rect::from_points(wire.end, wire.end));
-    let curve = if from == to { Shape::Loop(-1.0) } else { Shape::Forward(0.0) }.curve(from, to);
+    let shape = if wire.way == Way::Aside { Shape::Vertical } else { Shape::Forward(0.0) };
+    let curve = if from == to { Shape::Loop(-1.0) } else { shape }.curve(from, to);
     let works = editor.wire_hint(wire).0;
-    let offspring = Editor::offspring(&wire.from).filter(|_| works && target.is_none());
+    let offspring = (works && target.is_none()).then(|| Editor::offspring(&wire.from, wire.way));
     Some(html! {
         <g class={classes!("edge", "wire", "dashed", (!works).then_some("refused"))}>
             <path class="line" d={outline::curve(curve)} />

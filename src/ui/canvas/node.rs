@@ -1,13 +1,10 @@
-use crate::broker::MessageId;
-use crate::editor::scene::Node;
-use crate::editor::{Editor, Gesture, Item};
+use crate::editor::scene::{Activity, Chip, Node};
+use crate::editor::{Editor, Gesture, Item, Way};
 use crate::layout::outline;
 use crate::ui::colour_class;
-use kurbo::Size;
+use kurbo::{Point, Rect, Size};
 use std::rc::Rc;
-use yew::{Html, Properties, classes, component, html};
-
-const SLOTS: usize = 10;
+use yew::{Classes, Html, Properties, classes, component, html};
 
 pub fn all(editor: &Editor) -> Html {
     let (drawn, has_detail) = (editor.viewport.drawn(), editor.viewport.shows_detail());
@@ -18,17 +15,13 @@ pub fn all(editor: &Editor) -> Html {
     };
     let nodes = editor.scene().nodes.values().enumerate();
     let views = nodes.filter(|(_, node)| node.area.overlaps(drawn)).map(|(key, node)| {
-        let queue = node.is_queue().then(|| editor.playback.shown().queue(&node.id.name)).flatten();
-        let first = queue.iter().flat_map(|it| it.ready.iter()).take(SLOTS);
         html! {
             <NodeView
                 {key}
                 node={node.clone()}
-                {has_detail}
+                activity={has_detail.then(|| editor.activity(node))}
                 is_selected={editor.selection().contains(&Item::Node(node.id.clone()))}
                 is_target={target == Some(&node.id)}
-                ready={queue.map_or(0, |it| it.ready.len())}
-                slots={first.map(|copy| copy.envelope.id).collect::<Vec<_>>()}
             />
         }
     });
@@ -38,38 +31,29 @@ pub fn all(editor: &Editor) -> Html {
 #[derive(PartialEq, Properties)]
 struct NodeProps {
     node: Rc<Node>,
-    has_detail: bool,
+    /// `None` when the node is too small to read.
+    activity: Option<Activity>,
     is_selected: bool,
     is_target: bool,
-    ready: usize,
-    /// The messages at the head of a queue, next first.
-    slots: Vec<MessageId>,
 }
 
 #[component]
-fn NodeView(props: &NodeProps) -> Html {
-    let node = &props.node;
-    let size = node.area.size();
+fn NodeView(NodeProps { node, activity, is_selected, is_target }: &NodeProps) -> Html {
     let class = classes!(
         "node",
         node.id.kind.as_str(),
         node.ghost.is_some().then_some("ghost"),
-        props.is_selected.then_some("selected"),
-        props.is_target.then_some("target"),
+        node.is_temporary.then_some("temporary"),
+        is_selected.then_some("selected"),
+        is_target.then_some("target"),
     );
-    let detail = props.has_detail.then(|| {
-        html! {
-            <>
-                <title>{node.id.title()}</title>
-                {if node.is_queue() { queue_face(props, size) } else { face(node, size) }}
-                <circle class="handle" cx={size.width.to_string()} cy={(size.height / 2.0).to_string()} r="6" />
-            </>
-        }
-    });
     html! {
         <g {class} data-name={node.id.name.to_string()} transform={format!("translate({} {})", node.area.x0, node.area.y0)}>
-            <path class="body" d={outline::node(node.id.kind, size)} />
-            {detail}
+            {path("body", outline::node(node.id.kind, node.area.size()))}
+            if let Some(activity) = activity {
+                <title>{node.id.title()}</title>
+                {face(node, activity)}
+            }
         </g>
     }
 }
@@ -78,25 +62,72 @@ pub(super) fn text(class: &'static str, x: f64, y: f64, content: &str) -> Html {
     html! { <text {class} x={x.to_string()} y={y.to_string()}>{content}</text> }
 }
 
-fn face(node: &Node, size: Size) -> Html {
-    let (x, y) = (size.width / 2.0, size.height / 2.0);
-    html! { <>{text("name", x, y - 2.0, &node.title)}{text("caption", x, y + 14.0, &node.caption)}</> }
+pub(super) fn path(class: &'static str, d: String) -> Html {
+    html! { <path {class} {d} /> }
+}
+
+pub(super) fn rounded(class: Classes, area: Rect, radius: f64) -> Html {
+    let [x, y, width, height, rx] =
+        [area.x0, area.y0, area.width(), area.height(), radius].map(|it| it.to_string());
+    html! { <rect {class} {x} {y} {width} {height} {rx} /> }
+}
+
+fn disc(class: Classes, centre: Point, radius: f64) -> Html {
+    rounded(class, Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)), radius)
+}
+
+fn face(node: &Node, activity: &Activity) -> Html {
+    let (size, corner) = (node.area.size(), node.area.origin().to_vec2());
+    let mut parts = if node.is_queue() {
+        queue_face(node, activity, size)
+    } else {
+        round_face(node, activity, size)
+    };
+    if !activity.status.is_empty() {
+        let x = if node.is_queue() { 4.0 } else { size.width / 2.0 };
+        parts.push(text("caption tally", x, size.height + 14.0, &activity.status));
+    }
+    for (way, class) in [(Way::Onward, "handle"), (Way::Aside, "side-handle")] {
+        parts.extend(node.handle(way).map(|at| disc(class.into(), at - corner, 6.0)));
+    }
+    parts.into_iter().collect()
+}
+
+fn round_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
+    let button = node.send_button().map(|at| at - node.area.origin().to_vec2());
+    let x = size.width / 2.0 + if button.is_some() { 14.0 } else { 0.0 };
+    let y = if node.id.kind.is_client() { 22.0 } else { 26.0 };
+    let mut parts =
+        vec![text("name", x, y, &node.title), text("caption", x, y + 15.0, &node.caption)];
+    if let Some(at) = button {
+        parts.push(disc("send".into(), at, 14.0));
+        parts.push(path("send-mark", format!("M{} {}v12l10-6z", at.x - 3.5, at.y - 6.0)));
+    }
+    for (place, chip) in activity.chips.iter().enumerate() {
+        let (Chip::Message(id) | Chip::Unacked(id)) = *chip else { continue };
+        let at = Point::new(
+            size.width / 2.0 + (place as f64 - (Activity::CHIPS - 1) as f64 / 2.0) * 22.0,
+            55.0,
+        );
+        let is_held = *chip == Chip::Unacked(id);
+        parts.push(disc(classes!("chip", colour_class(id), is_held.then_some("held")), at, 9.5));
+        parts.push(text("chip-number", at.x, at.y + 3.5, &(id % 100).to_string()));
+    }
+    parts
 }
 
 /// The head of the queue is on the right, where messages leave.
-fn queue_face(NodeProps { node, ready, slots, .. }: &NodeProps, size: Size) -> Html {
-    let pitch = (size.width - 21.0) / SLOTS as f64;
-    let slots = (0..SLOTS).map(|place| {
+fn queue_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
+    let pitch = (size.width - 21.0) / Activity::SLOTS as f64;
+    let mut parts = vec![
+        text("name", 12.0, 22.0, &node.title),
+        text("count", size.width - 12.0, 22.0, &activity.ready.to_string()),
+        text("caption", 12.0, 65.0, &node.caption),
+    ];
+    parts.extend(activity.chips.iter().enumerate().map(|(place, chip)| {
         let x = size.width - 9.0 - (place + 1) as f64 * pitch;
-        let class = classes!("slot", slots.get(place).map(|id| colour_class(*id)));
-        html! { <rect {class} x={x.to_string()} y="34" width={(pitch - 3.0).to_string()} height="15" rx="3" /> }
-    });
-    html! {
-        <>
-            {text("name", 12.0, 22.0, &node.title)}
-            {text("count", size.width - 12.0, 22.0, &ready.to_string())}
-            {slots.collect::<Html>()}
-            {text("caption", 12.0, 65.0, &node.caption)}
-        </>
-    }
+        let colour = if let Chip::Message(id) = chip { Some(colour_class(*id)) } else { None };
+        rounded(classes!("slot", colour), Rect::new(x, 34.0, x + pitch - 3.0, 49.0), 3.0)
+    }));
+    parts
 }

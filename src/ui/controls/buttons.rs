@@ -29,7 +29,11 @@ pub fn toggle_action(ui: Ui, action: &'static Action, icon: Icon, is_on: bool) -
     action_button(ui, action, "quiet square", Some(is_on), icon.view())
 }
 
-pub fn menu_item(ui: Ui, action: &'static Action) -> Html {
+pub fn menu_items(ui: Ui, actions: &[&'static Action]) -> Html {
+    actions.iter().map(|it| menu_item(ui, it)).collect()
+}
+
+fn menu_item(ui: Ui, action: &'static Action) -> Html {
     let shortcut = action
         .keys
         .first()

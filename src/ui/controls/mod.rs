@@ -7,9 +7,9 @@ mod select;
 mod table_editor;
 mod text_box;
 
-pub use buttons::{action, button, icon_action, icon_button, menu_item, toggle_action};
+pub use buttons::{action, button, icon_action, icon_button, menu_items, toggle_action};
 pub use icons::Icon;
-pub use popups::{dialog, menu, popup};
+pub use popups::{dialog, menu, more_menu, popup};
 pub use select::Select;
 pub use table_editor::TableEditor;
 pub use text_box::TextBox;

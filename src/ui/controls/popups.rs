@@ -16,6 +16,12 @@ pub fn menu(ui: Ui, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> 
     anchored(ui, popup, "popup menu", label, (ui.editor.popup == Some(popup)).then(items))
 }
 
+/// A menu behind three dots.
+pub fn more_menu(ui: Ui, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
+    let label = html! { <>{Icon::More.view()}<span class="unseen">{label}</span></> };
+    anchored(ui, popup, "popup menu", label, (ui.editor.popup == Some(popup)).then(items))
+}
+
 fn anchored(ui: Ui, popup: Popup, class: &'static str, label: Html, content: Option<Html>) -> Html {
     html! {
         <div class="has-popup anchor" onkeydown={move_in_menu}>

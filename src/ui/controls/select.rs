@@ -22,7 +22,12 @@ pub fn Select(props: &SelectProps) -> Html {
     // After every draw, since a choice may have been refused.
     use_effect({
         let (node, value) = (node.clone(), props.value.clone());
-        move || node.cast::<HtmlSelectElement>().iter().for_each(|it| it.set_value(&value))
+        move || {
+            node.cast::<HtmlSelectElement>()
+                .iter()
+                .filter(|it| it.value() != value)
+                .for_each(|it| it.set_value(&value))
+        }
     });
     let onchange = props
         .on_choose

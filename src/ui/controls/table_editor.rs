@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct TableProps {
-    pub label: &'static str,
+    pub label: String,
     pub table: Table,
     pub is_live: bool,
     pub on_change: Callback<Table>,
@@ -96,7 +96,7 @@ impl Component for TableEditor {
             .repeated_name()
             .map(|name| format!("“{name}” is there twice. The last one counts."));
         html! {
-            <div class="table" role="group" aria-label={context.props().label}>
+            <div class="table" role="group" aria-label={context.props().label.clone()}>
                 {rows.map(|(at, (name, value))| html! {
                     <key={at}>{self.row(context, at, name, value)}</>
                 }).collect::<Html>()}

@@ -24,6 +24,9 @@ pub struct TextBoxProps {
     /// Commits every keystroke, not only on Enter or leaving.
     #[prop_or_default]
     pub is_live: bool,
+    /// Hears every keystroke of a field that is not live.
+    #[prop_or_default]
+    pub on_type: Option<Callback<String>>,
     pub value: String,
     pub on_commit: Callback<String>,
 }
@@ -63,7 +66,13 @@ pub fn TextBox(props: &TextBoxProps) -> Html {
         Callback::from(move |()| on_commit.emit(text_of(&node, has_lines).unwrap_or_default()))
     };
     let onchange = (!is_live).then(|| commit.reform(|_: Event| ()));
-    let oninput = is_live.then(|| commit.reform(move |_: InputEvent| _ = was_typed.replace(true)));
+    let oninput = match props.on_type.clone() {
+        Some(on_type) => {
+            let node = node.clone();
+            Some(on_type.reform(move |_| text_of(&node, has_lines).unwrap_or_default()))
+        }
+        None => is_live.then(|| commit.reform(move |_: InputEvent| _ = was_typed.replace(true))),
+    };
     html! {
         <@{if has_lines { "textarea" } else { "input" }}
             ref={node}

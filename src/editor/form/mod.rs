@@ -1,10 +1,12 @@
 //! Panels as data: sections of fields, buttons and lists, each with what it does.
 
+mod values;
+
 use super::actions::Action;
 use super::{Editor, Request};
 use crate::broker::MessageId;
 use crate::playback::Tone;
-use crate::topology::{Table, Value};
+use crate::topology::Value;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -25,13 +27,26 @@ pub enum Row {
     Links(Vec<Button>),
     Note(Tone, String),
     Messages(Vec<MessageCard>),
+    /// Names and values.
+    Facts(Vec<(String, String)>),
+    /// Blocks of text as a machine wrote them.
+    Transcript(Vec<(Tone, String)>),
+    Plot(Plot),
+}
+
+/// A number over time.
+pub struct Plot {
+    pub label: String,
+    /// SVG path data, in a box of 100 by 100.
+    pub path: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Control {
     /// With its placeholder.
     Text(&'static str),
-    Number(&'static str),
+    /// Gives an integer in the range, or null when it is empty.
+    Number(&'static str, RangeInclusive<i64>),
     Lines,
     Toggle,
     /// Values and their labels.
@@ -43,13 +58,15 @@ pub enum Control {
 pub struct Field {
     /// Unique among the fields on screen.
     pub key: String,
-    pub label: &'static str,
+    pub label: String,
     pub help: String,
     pub control: Control,
     pub value: Value,
     pub error: Option<String>,
     /// Takes every keystroke. Only for what is not saved, since each would be a step to undo.
     pub is_live: bool,
+    /// Its help follows what is typed, before that is committed.
+    pub has_preview: bool,
     set: Setter,
 }
 
@@ -107,7 +124,17 @@ impl Field {
 
     fn boxed(label: &'static str, control: Control, value: Value, set: Setter) -> Field {
         let key = label.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
-        Field { key, label, help: String::new(), control, value, error: None, is_live: false, set }
+        Field {
+            key,
+            label: label.into(),
+            help: String::new(),
+            control,
+            value,
+            error: None,
+            is_live: false,
+            has_preview: false,
+            set,
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Field {
@@ -116,9 +143,69 @@ impl Field {
 
     /// Tells this field from others with the same label.
     pub fn of(self, owner: &str) -> Field {
-        Field { key: format!("{owner}-{}", self.key), ..self }
+        if owner.is_empty() { self } else { Field { key: format!("{owner}-{}", self.key), ..self } }
     }
 }
+
+pub type Change<'a, T> = &'a dyn Fn(&mut T);
+type Store<T> = Rc<dyn Fn(&mut Editor, Change<T>) -> Result<(), String>>;
+
+/// Makes the fields of one thing.
+pub struct Binder<T> {
+    owner: String,
+    /// Changes the thing where it is kept, or says why not.
+    store: Store<T>,
+}
+
+impl<T: 'static> Binder<T> {
+    pub fn new(
+        owner: &str,
+        store: impl Fn(&mut Editor, Change<T>) -> Result<(), String> + 'static,
+    ) -> Self {
+        Binder { owner: owner.into(), store: Rc::new(store) }
+    }
+
+    pub fn field(
+        &self,
+        label: &'static str,
+        help: &str,
+        control: Control,
+        value: Value,
+        set: fn(&mut T, &Value),
+    ) -> Row {
+        self.field_with(label, help, control, value, Box::new(set)).into()
+    }
+
+    pub fn toggle(
+        &self,
+        label: &'static str,
+        help: &str,
+        is_on: bool,
+        set: fn(&mut T, &Value),
+    ) -> Row {
+        self.field(label, help, Control::Toggle, is_on.into(), set)
+    }
+
+    pub fn field_with(
+        &self,
+        label: &'static str,
+        help: &str,
+        control: Control,
+        value: Value,
+        set: Assign<T>,
+    ) -> Field {
+        let store = self.store.clone();
+        let set = move |editor: &mut Editor, value: &Value| store(editor, &|it| set(it, value));
+        Field::boxed(label, control, value, Rc::new(set)).help(help).of(&self.owner)
+    }
+
+    pub fn button(&self, label: &str, change: impl Fn(&mut T) + 'static) -> Button {
+        let store = self.store.clone();
+        Button::new(label, move |editor| editor.attempt(|editor| store(editor, &change)))
+    }
+}
+
+type Assign<T> = Box<dyn Fn(&mut T, &Value)>;
 
 impl From<Field> for Row {
     fn from(field: Field) -> Row {
@@ -129,6 +216,10 @@ impl From<Field> for Row {
 impl Button {
     pub fn new(label: impl Into<String>, deed: impl Fn(&mut Editor) + 'static) -> Button {
         Button { label: label.into(), deed: Rc::new(deed) }
+    }
+
+    pub fn of(action: &'static Action) -> Button {
+        Button::new(action.label, |editor| editor.run(action))
     }
 
     /// A button that goes away when it is used, and so hands the focus to the canvas.
@@ -143,10 +234,26 @@ impl Button {
 impl Editor {
     pub fn set_field(&mut self, field: &Field, value: Value) {
         self.rejected = None;
-        if let Err(cause) = (field.set)(self, &value) {
+        self.typing.take_if(|(key, _)| *key == field.key);
+        let given = match &field.control {
+            Control::Number(_, range) => value.whole_number(range),
+            _ => Ok(value.clone()),
+        };
+        if let Err(cause) = given.and_then(|given| (field.set)(self, &given)) {
             self.announce(cause.clone());
             self.rejected = Some(Rejected { key: field.key.clone(), value, cause });
         }
+    }
+
+    pub fn type_into(&mut self, field: &Field, text: String) {
+        self.typing = Some((field.key.clone(), text));
+    }
+
+    /// Gives a field the help that goes with what it holds, even half typed.
+    pub(super) fn previewed(&self, field: Field, help: &dyn Fn(&str) -> String) -> Row {
+        let typed =
+            self.typing.as_ref().filter(|(key, _)| *key == field.key).map(|(_, text)| &**text);
+        Field { help: help(typed.unwrap_or(field.value.text())), has_preview: true, ..field }.into()
     }
 
     /// Why one of this owner's fields was refused, if one still is.
@@ -168,69 +275,5 @@ impl Editor {
             }
         }
         section
-    }
-}
-
-/// Reading what a control gave.
-impl Value {
-    pub fn text(&self) -> &str {
-        self.as_text().unwrap_or_default()
-    }
-
-    pub fn flag(&self) -> bool {
-        *self == Value::Bool(true)
-    }
-
-    pub fn table(&self) -> Table {
-        if let Value::Nested(fields) = self {
-            Table::from_fields(fields.clone())
-        } else {
-            Table::default()
-        }
-    }
-
-    /// `None` for an empty field.
-    pub(super) fn whole_number(&self, range: RangeInclusive<i64>) -> Result<Option<i64>, String> {
-        match self.text().trim() {
-            "" => Ok(None),
-            typed => match typed.parse() {
-                Ok(number) if range.contains(&number) => Ok(Some(number)),
-                _ => Err(format!("Type a whole number from {} to {}.", range.start(), range.end())),
-            },
-        }
-    }
-
-    /// The types that a table's row can be given.
-    pub const TYPE_NAMES: [&str; 7] =
-        ["string", "integer", "decimal", "boolean", "null", "list", "table"];
-
-    /// How a value reads in a table's row, whose type is shown beside it.
-    pub fn cell(&self) -> String {
-        self.as_text().map_or_else(|| self.to_string(), String::from)
-    }
-
-    /// The value after its cell was typed over. A string that only its type marks as one, such
-    /// as "1", stays a string.
-    pub fn retyped(&self, cell: &str) -> Value {
-        match self {
-            Value::Text(text) if Value::from_typed(text) != *self => cell.into(),
-            _ => Value::from_typed(cell),
-        }
-    }
-
-    /// The nearest value of another type.
-    pub fn converted(&self, type_name: &str) -> Value {
-        let (cell, number) =
-            (self.cell(), self.cell().trim().parse::<f64>().ok().filter(|it| it.is_finite()));
-        match (type_name, Value::from_typed(&cell)) {
-            ("string", _) => Value::Text(cell),
-            (wanted, parsed) if parsed.type_name() == wanted => parsed,
-            ("integer", _) => Value::Int(number.unwrap_or_default() as i64),
-            ("decimal", _) => Value::Float(number.unwrap_or_default()),
-            ("boolean", _) => Value::Bool(number != Some(0.0)),
-            ("list", _) => Value::List(vec![self.clone()]),
-            ("table", _) => Value::Nested(Vec::new()),
-            _ => Value::Null,
-        }
     }
 }

@@ -1,0 +1,217 @@
+//! The programs around the broker: producers, consumers and STOMP clients.
+
+use crate::broker::rules::MAX_TTL;
+use crate::broker::stomp::Endpoint;
+use crate::broker::{ConsumerId, Envelope, Subscription, Verdict};
+use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+/// Each client is a connection of its own, so no two of any kind share a name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Client {
+    pub name: Name,
+    pub is_connected: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Producer(Producer),
+    Consumer(Consumer),
+    Stomp(Stomp),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Producer {
+    /// A queue is reached through the default exchange.
+    pub target: Option<Destination>,
+    /// Sent in turn. Never empty. The target decides the exchange of each.
+    pub messages: Vec<Message>,
+    /// `None` for one that sends only when asked.
+    pub every: Option<Millis>,
+    pub burst: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Consumer {
+    pub queue: Option<Name>,
+    /// 0 is no limit.
+    pub prefetch: u16,
+    /// How long one message takes. It works on one at a time.
+    pub work: Millis,
+    pub behaviour: Behaviour,
+    /// Of the messages that have `reject_key`, it rejects every nth and acks the others.
+    pub reject_every: u16,
+    /// A topic pattern.
+    pub reject_key: Option<Name>,
+    pub requeue: bool,
+    pub priority: i64,
+    pub exclusive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Behaviour {
+    AutoAck,
+    Ack,
+    Reject,
+    /// Waits for the user to settle each message.
+    Manual,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stomp {
+    /// SUBSCRIBE frames. The queues that they make belong to the broker, and are not saved.
+    pub subscriptions: Vec<Frame>,
+    /// The SEND frame behind its button.
+    pub send: Frame,
+}
+
+impl Behaviour {
+    pub const ALL: [Behaviour; 4] =
+        [Behaviour::Ack, Behaviour::AutoAck, Behaviour::Reject, Behaviour::Manual];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Behaviour::AutoAck => "auto",
+            Behaviour::Ack => "ack",
+            Behaviour::Reject => "reject",
+            Behaviour::Manual => "manual",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Behaviour> {
+        Behaviour::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name))
+    }
+}
+
+impl Default for Producer {
+    fn default() -> Producer {
+        Producer { target: None, messages: vec![Message::default()], every: None, burst: 10 }
+    }
+}
+
+impl Default for Consumer {
+    fn default() -> Consumer {
+        Consumer {
+            queue: None,
+            prefetch: 0,
+            work: 1000,
+            behaviour: Behaviour::Ack,
+            reject_every: 1,
+            reject_key: None,
+            requeue: false,
+            priority: 0,
+            exclusive: false,
+        }
+    }
+}
+
+impl Default for Stomp {
+    fn default() -> Stomp {
+        Stomp { subscriptions: Vec::new(), send: Frame::new("SEND") }
+    }
+}
+
+impl Client {
+    pub fn new(name: &str, role: Role) -> Client {
+        Client { name: name.into(), is_connected: true, role }
+    }
+
+    pub fn id(&self) -> NodeId {
+        let kind = match self.role {
+            Role::Producer(_) => Kind::Producer,
+            Role::Consumer(_) => Kind::Consumer,
+            Role::Stomp(_) => Kind::Stomp,
+        };
+        kind.named(&self.name)
+    }
+
+    pub fn producer(&self) -> Option<&Producer> {
+        if let Role::Producer(it) = &self.role { Some(it) } else { None }
+    }
+
+    pub fn consumer(&self) -> Option<&Consumer> {
+        if let Role::Consumer(it) = &self.role { Some(it) } else { None }
+    }
+
+    pub fn stomp(&self) -> Option<&Stomp> {
+        if let Role::Stomp(it) = &self.role { Some(it) } else { None }
+    }
+
+    /// What a consumer asks of the broker, if it is connected to a queue.
+    pub fn subscription(&self) -> Option<Subscription> {
+        let consumer = self.consumer().filter(|_| self.is_connected)?;
+        Some(Subscription {
+            consumer: ConsumerId::sole(&self.name),
+            queue: consumer.queue.clone()?,
+            prefetch: consumer.prefetch,
+            auto_ack: consumer.behaviour == Behaviour::AutoAck,
+            priority: consumer.priority.into(),
+            exclusive: consumer.exclusive,
+        })
+    }
+}
+
+impl Producer {
+    pub const EVERY: RangeInclusive<i64> = 1..=MAX_TTL;
+    pub const BURST: RangeInclusive<i64> = 1..=1000;
+
+    /// What it sends when it has sent this many before.
+    pub fn message(&self, sent: usize) -> Option<Rc<Message>> {
+        let message = self.messages.get(sent % self.messages.len().max(1))?.clone();
+        Some(Rc::new(match self.target.clone()? {
+            Destination::Exchange(exchange) => Message { exchange, ..message },
+            Destination::Queue(routing_key) => {
+                Message { exchange: Name::default(), routing_key, ..message }
+            }
+        }))
+    }
+}
+
+impl Consumer {
+    pub const WORK: RangeInclusive<i64> = 0..=MAX_TTL;
+    pub const REJECT_EVERY: RangeInclusive<i64> = 1..=1000;
+
+    /// Whether it settles messages by itself, after `work`.
+    pub fn is_worker(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Ack | Behaviour::Reject)
+    }
+
+    /// `suspects` counts the messages so far that had the key to reject.
+    pub fn verdict(&self, envelope: &Envelope, suspects: &mut usize) -> Verdict {
+        let has_key =
+            |pattern: &Name| crate::routing::topic::matches(pattern, envelope.routing_key());
+        if self.behaviour != Behaviour::Reject || !self.reject_key.as_ref().is_none_or(has_key) {
+            return Verdict::Ack;
+        }
+        *suspects += 1;
+        match (suspects.is_multiple_of(self.reject_every.into()), self.requeue) {
+            (false, _) => Verdict::Ack,
+            (true, true) => Verdict::Requeue,
+            (true, false) => Verdict::Reject,
+        }
+    }
+}
+
+impl Stomp {
+    /// Adds a subscription, with an `id` that no other has.
+    pub fn subscribe(&mut self, destination: &str) {
+        let is_free =
+            |id: &String| !self.subscriptions.iter().any(|it| it.header("id") == Some(id));
+        let id = (1..).map(|number| format!("sub-{number}")).find(is_free).unwrap_or_default();
+        self.subscriptions
+            .push(Frame::new("SUBSCRIBE").with("id", &id).with("destination", destination));
+    }
+}
+
+impl Frame {
+    /// The exchange or queue that the destination names.
+    pub fn target(&self) -> Option<Destination> {
+        match Endpoint::parse(self.header("destination")?).ok()? {
+            Endpoint::Exchange(name, _) => Some(Destination::Exchange(name)),
+            Endpoint::Queue(name) | Endpoint::ExistingQueue(name) => Some(Destination::Queue(name)),
+            Endpoint::Topic(_) | Endpoint::Temporary(_) => None,
+        }
+    }
+}

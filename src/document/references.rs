@@ -1,0 +1,125 @@
+//! The ways in which things name each other, other than by bindings.
+
+use super::{Client, Role, Vhost};
+use crate::topology::{
+    Destination, EdgeId, Exchange, Frame, Kind, Link, Name, NodeId, Queue, Table,
+};
+
+/// Gives the new name of a node, if it has one.
+pub(super) type Renamer<'a> = &'a dyn Fn(Kind, &str) -> Option<Name>;
+
+/// Follows renames in arguments (whose dead-letter keys start with `x-`) or in a policy.
+pub(super) fn rename_in_table(table: &mut Table, prefix: &str, new: Renamer) {
+    let [exchange, key] = ["exchange", "routing-key"].map(|it| format!("{prefix}dead-letter-{it}"));
+    let by_queue_name = (table.text(&exchange) == Some("")).then_some((&*key, Kind::Queue));
+    for (field, kind) in [(Exchange::ALTERNATE, Kind::Exchange), (&exchange, Kind::Exchange)]
+        .into_iter()
+        .chain(by_queue_name)
+    {
+        if let Some(name) = table.text(field).and_then(|name| new(kind, name)) {
+            table.insert(field, &*name);
+        }
+    }
+}
+
+pub(super) fn rename_destination(destination: &mut Destination, new: Renamer) {
+    let id = NodeId::from(&*destination);
+    if let Some(name) = new(id.kind, &id.name) {
+        *destination = destination.with_name(name);
+    }
+}
+
+fn rename_in_frame(frame: &mut Frame, new: Renamer) {
+    let Some(id) = frame.target().as_ref().map(NodeId::from) else { return };
+    let (Some(name), Some(old)) = (new(id.kind, &id.name), frame.header("destination")) else {
+        return;
+    };
+    let (mut parts, name): (Vec<_>, _) = (old.split('/').collect(), name.replace('/', "%2F"));
+    let at = if id.kind == Kind::Exchange { 2 } else { parts.len() - 1 };
+    parts[at] = &name;
+    frame.set("destination", Some(&parts.join("/")));
+}
+
+impl Client {
+    pub(super) fn follow_renames(&mut self, new: Renamer) {
+        self.name = new(self.id().kind, &self.name).unwrap_or(self.name.clone());
+        match &mut self.role {
+            Role::Producer(it) => it.target.iter_mut().for_each(|it| rename_destination(it, new)),
+            Role::Consumer(it) => {
+                it.queue = it.queue.take().map(|name| new(Kind::Queue, &name).unwrap_or(name));
+            }
+            Role::Stomp(it) => {
+                it.subscriptions
+                    .iter_mut()
+                    .chain([&mut it.send])
+                    .for_each(|it| rename_in_frame(it, new));
+            }
+        }
+    }
+
+    /// The edge of a producer or a consumer. A STOMP client's edges are the broker's to say.
+    pub fn edge(&self) -> Option<EdgeId> {
+        match &self.role {
+            Role::Producer(it) => {
+                Some(Link::Publish.between(self.id(), entrance(it.target.as_ref()?)))
+            }
+            Role::Consumer(it) => {
+                Some(Link::Consume.between(Kind::Queue.named(it.queue.as_ref()?), self.id()))
+            }
+            Role::Stomp(_) => None,
+        }
+    }
+
+    fn unlink(&mut self, is_unwanted: &dyn Fn(&EdgeId) -> bool) {
+        let (id, is_cut) = (self.id(), self.edge().is_some_and(|edge| is_unwanted(&edge)));
+        let is_cut_by_name = |to: &Destination| {
+            matches!(to, Destination::Queue(_))
+                && is_unwanted(&Link::QueueName.between(entrance(to), to.into()))
+        };
+        match &mut self.role {
+            Role::Producer(it) => _ = it.target.take_if(|to| is_cut || is_cut_by_name(to)),
+            Role::Consumer(it) => _ = it.queue.take_if(|_| is_cut),
+            Role::Stomp(it) => it.subscriptions.retain(|frame| {
+                !frame.target().is_some_and(|from| {
+                    is_unwanted(&Link::Consume.between((&from).into(), id.clone()))
+                })
+            }),
+        }
+    }
+}
+
+/// The exchange that a message is published to, for it to get to `target`.
+fn entrance(target: &Destination) -> NodeId {
+    match target {
+        Destination::Exchange(name) => Kind::Exchange.named(name),
+        Destination::Queue(_) => NodeId::new(Kind::Exchange, ""),
+    }
+}
+
+impl Vhost {
+    pub fn remove_edges(&mut self, is_unwanted: &dyn Fn(&EdgeId) -> bool) {
+        self.bindings.remove_where(|binding| is_unwanted(&binding.into()));
+        let is_cut = |link: Link, from: NodeId, to: Option<&str>| {
+            to.is_some_and(|to| is_unwanted(&link.between(from, NodeId::new(Kind::Exchange, to))))
+        };
+        self.exchanges.update_all(&|it| {
+            if is_cut(
+                Link::Alternate,
+                Kind::Exchange.named(&it.name),
+                it.arguments.text(Exchange::ALTERNATE),
+            ) {
+                it.arguments.remove(Exchange::ALTERNATE);
+            }
+        });
+        self.queues.update_all(&|it| {
+            if is_cut(
+                Link::DeadLetter,
+                Kind::Queue.named(&it.name),
+                it.arguments.text(Queue::DEAD_LETTER_EXCHANGE),
+            ) {
+                it.dead_letter_to(None);
+            }
+        });
+        self.clients.update_all(&|it| it.unlink(is_unwanted));
+    }
+}

@@ -1,0 +1,108 @@
+//! The JSON shape of a producer, a consumer or a STOMP client. Defaults are left out.
+
+use super::fields::{Fields, Object, list};
+use crate::document::{Behaviour, Client, Consumer, Producer, Role, Stomp};
+use crate::topology::{Frame, Message, Name, Value};
+
+fn each<T>(
+    values: Vec<Value>,
+    read: fn(&mut Fields) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    values.into_iter().map(|value| read(&mut Fields::of(value)?)).collect()
+}
+
+impl Fields {
+    pub fn client(&mut self) -> Result<Client, String> {
+        let role = match &*self.name("kind")? {
+            "producer" => Role::Producer(self.producer()?),
+            "consumer" => Role::Consumer(self.consumer()?),
+            "stomp" => Role::Stomp(Stomp {
+                subscriptions: each(self.list("subscriptions")?, Fields::frame)?,
+                send: each(self.take("send").into_iter().collect(), Fields::frame)?
+                    .pop()
+                    .unwrap_or(Stomp::default().send),
+            }),
+            other => {
+                return Err(format!("“kind” must be producer, consumer or stomp, not “{other}”"));
+            }
+        };
+        let name =
+            Some(self.name("name")?).filter(|name| !name.is_empty()).ok_or("“name” is empty")?;
+        Ok(Client { name, is_connected: self.flag_or("connected", true)?, role })
+    }
+
+    pub fn producer(&mut self) -> Result<Producer, String> {
+        let (usual, messages) =
+            (Producer::default(), each(self.list("messages")?, Fields::message)?);
+        let target = self.peek_text("destination").is_some().then(|| self.destination());
+        Ok(Producer {
+            target: target.transpose()?,
+            messages: if messages.is_empty() { usual.messages } else { messages },
+            every: self.within("every", Producer::EVERY)?.map(i64::unsigned_abs),
+            burst: self.within("burst", Producer::BURST)?.map_or(usual.burst, |it| it as u16),
+        })
+    }
+
+    pub fn consumer(&mut self) -> Result<Consumer, String> {
+        let (usual, behaviour) = (Consumer::default(), self.name_or("behaviour", "ack")?);
+        let unknown =
+            || format!("“behaviour” must be ack, auto, reject or manual, not “{behaviour}”");
+        Ok(Consumer {
+            queue: self.text("queue")?.map(Name::from),
+            prefetch: self.integer("prefetch")?.unwrap_or(usual.prefetch),
+            work: self.within("work", Consumer::WORK)?.map_or(usual.work, i64::unsigned_abs),
+            behaviour: Behaviour::named(&behaviour).ok_or_else(unknown)?,
+            reject_every: self
+                .within("reject_every", Consumer::REJECT_EVERY)?
+                .map_or(1, |it| it as u16),
+            reject_key: self.text("reject_key")?.map(Name::from),
+            requeue: self.flag("requeue")?,
+            priority: self.integer("priority")?.unwrap_or(usual.priority),
+            exclusive: self.flag("exclusive")?,
+        })
+    }
+}
+
+impl Object {
+    pub fn client(self, client: &Client) -> Object {
+        let start = self.with("kind", client.id().kind.as_str()).with("name", &*client.name);
+        let start = start.unless("connected", client.is_connected, true);
+        match &client.role {
+            Role::Producer(producer) => start.producer(producer),
+            Role::Consumer(consumer) => start.consumer(consumer),
+            Role::Stomp(it) => start
+                .with("subscriptions", list(it.subscriptions.iter().map(frame)))
+                .with("send", frame(&it.send)),
+        }
+    }
+
+    fn producer(self, it: &Producer) -> Object {
+        let message = |message: &Message| Object::default().message(message);
+        it.target
+            .iter()
+            .fold(self, Object::destination)
+            .with_some("every", it.every.map(u64::cast_signed))
+            .unless("burst", i64::from(it.burst), Producer::default().burst.into())
+            .with("messages", list(it.messages.iter().map(message)))
+    }
+
+    pub fn consumer(self, it: &Consumer) -> Object {
+        self.with_some("queue", it.queue.as_deref())
+            .unless("prefetch", i64::from(it.prefetch), 0)
+            .unless("work", it.work.cast_signed(), Consumer::default().work.cast_signed())
+            .unless("behaviour", it.behaviour.name(), "ack")
+            .unless("reject_every", i64::from(it.reject_every), 1)
+            .with_some("reject_key", it.reject_key.as_deref())
+            .with_any("requeue", it.requeue)
+            .unless("priority", it.priority, 0)
+            .with_any("exclusive", it.exclusive)
+    }
+}
+
+fn frame(frame: &Frame) -> Object {
+    let headers = frame.headers.iter().map(|(name, value)| (name.clone(), Value::from(&**value)));
+    Object::default()
+        .with("command", &*frame.command)
+        .with("headers", Value::Nested(headers.collect()))
+        .with_any("body", &*frame.body)
+}

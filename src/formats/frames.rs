@@ -1,0 +1,50 @@
+//! STOMP frames as they are written on the wire, and as people paste them.
+
+use super::ReadError;
+use crate::topology::Frame;
+
+const ESCAPES: [(char, char); 4] = [('\\', '\\'), (':', 'c'), ('\n', 'n'), ('\r', 'r')];
+
+/// The end of the frame may be a NUL, `^@` or nothing.
+pub fn read(text: &str) -> Result<Frame, ReadError> {
+    let text = super::without_bom(text);
+    let text = text
+        .split_once('\0')
+        .map(|(frame, _)| frame)
+        .or(text.trim_end().strip_suffix("^@"))
+        .unwrap_or(text);
+    let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.trim().is_empty());
+    let (command, _) = lines.next().ok_or_else(|| String::from("there is no frame here"))?;
+    let mut frame = Frame::new(command.trim());
+    for (line, number) in lines.by_ref().take_while(|(line, _)| !line.trim().is_empty()) {
+        let error = |cause| ReadError::at(number, 1, cause);
+        let no_colon = || error("a header needs a colon; a blank line must come before the body");
+        let (name, value) = line.trim_start().split_once(':').ok_or_else(no_colon)?;
+        frame.headers.push((unescape(name).map_err(error)?, unescape(value).map_err(error)?));
+    }
+    frame.body = lines.map(|(line, _)| line).collect::<Vec<_>>().join("\n");
+    Ok(frame)
+}
+
+fn unescape(text: &str) -> Result<String, &'static str> {
+    let (mut letters, mut plain) = (text.chars(), String::new());
+    while let Some(letter) = letters.next() {
+        let escaped = |code| ESCAPES.iter().find(|it| it.1 == code).map(|it| it.0);
+        let letter = if letter == '\\' { letters.next().and_then(escaped) } else { Some(letter) };
+        plain.push(letter.ok_or("a backslash in a header must start \\\\, \\c, \\n or \\r")?);
+    }
+    Ok(plain)
+}
+
+fn escape(text: &str) -> String {
+    ESCAPES
+        .iter()
+        .fold(text.into(), |text, (plain, code)| text.replace(*plain, &format!("\\{code}")))
+}
+
+pub fn write(frame: &Frame) -> String {
+    let headers =
+        frame.headers.iter().map(|(name, value)| format!("\n{}:{}", escape(name), escape(value)));
+    let gap = if frame.body.is_empty() { "" } else { "\n\n" };
+    format!("{}{}{gap}{}", frame.command, headers.collect::<String>(), frame.body)
+}

@@ -1,0 +1,200 @@
+//! Connects the document's clients to the broker, and keeps them so through edits.
+
+use super::{Playback, Timing, Tone};
+use crate::broker::stomp::subscription_tag;
+use crate::broker::{Command, Deletion, Delivery, Exit, Verdict, What};
+use crate::document::{Client, Role};
+use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
+use std::rc::Rc;
+
+impl Playback {
+    /// Ends the connections and subscriptions that the document no longer has as they were.
+    pub(super) fn retire_clients(&mut self, redeclared: &Set<NodeId>) {
+        let new: super::Clients =
+            self.vhost.clients.iter().map(|it| (it.name.clone(), it.clone())).collect();
+        for old in self.clients.values().cloned().collect::<Vec<_>>() {
+            let (name, kept) = (&old.name, new.get(&old.name));
+            // What a subscription is bound to takes the binding with it when it is declared anew.
+            let mut frames = old.stomp().into_iter().flat_map(|it| &it.subscriptions);
+            let is_uprooted = frames
+                .any(|it| self.source_of(it).is_some_and(|it| redeclared.contains(&it)))
+                || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
+            let connection = |it: &Client| (it.id(), it.is_connected, it.subscription());
+            if is_uprooted || kept.is_none_or(|it| connection(it) != connection(&old)) {
+                self.perform(name, Command::Disconnect, Timing::Now).ok();
+                self.subscribed.swap_remove(name);
+            }
+            if kept != Some(&old) {
+                let pace = |it: &Client| {
+                    (it.producer().map(|it| it.every), it.consumer().map(|it| it.work))
+                };
+                let actor = &mut self.actors[name];
+                actor.due.take_if(|_| kept.is_none_or(|it| pace(it) != pace(&old)));
+                (actor.is_cut_off, actor.trouble) = (false, None);
+            }
+        }
+        self.actors.retain(|name, _| new.contains_key(name));
+        new.keys().for_each(|name| _ = self.actors.entry(name.clone()).or_default());
+        self.shown.keep_clients(&new);
+        self.clients = new;
+    }
+
+    fn source_of(&self, subscription: &Frame) -> Option<NodeId> {
+        let topic = || Kind::Exchange.named(&self.broker.config().stomp_topic_exchange);
+        Some(subscription.target().as_ref().map_or_else(topic, NodeId::from))
+    }
+
+    pub fn connect_clients(&mut self) {
+        for client in self.clients.values().cloned().collect::<Vec<_>>() {
+            match &client.role {
+                _ if !client.is_connected || self.actors[&client.name].is_cut_off => {}
+                Role::Consumer(_) => self.connect_consumer(&client),
+                Role::Stomp(it) => self.follow_subscriptions(&client.name, &it.subscriptions),
+                Role::Producer(_) => {}
+            }
+            self.wake(&client.name);
+        }
+    }
+
+    /// As programs do, a consumer declares its queue when it connects. An exclusive queue so
+    /// comes to belong to it.
+    fn connect_consumer(&mut self, client: &Client) {
+        let Some(subscription) = client.subscription() else { return };
+        let (name, queue) = (&client.name, Kind::Queue.named(&subscription.queue));
+        if self.broker.is_consuming(&subscription.consumer) {
+            return;
+        }
+        if self.broker.queue(&queue.name).is_some_and(|it| it.owner.as_deref() == Some("")) {
+            self.apply(Command::DeleteQueue {
+                name: queue.name.clone(),
+                if_unused: false,
+                if_empty: false,
+            })
+            .ok();
+        }
+        if self.broker.queue(&queue.name).is_none() {
+            self.declare_nodes(&Set::from_iter([queue]));
+        }
+        let refusal = self.perform(name, Command::Consume(subscription), Timing::Now).err();
+        self.set_trouble(name, refusal.map(String::from));
+    }
+
+    fn follow_subscriptions(&mut self, name: &Name, wanted: &[Frame]) {
+        let sent = self.subscribed.insert(name.clone(), wanted.to_vec()).unwrap_or_default();
+        for old in sent.iter().filter(|it| !wanted.contains(it)) {
+            let consumer = subscription_tag(old)
+                .map(|tag| crate::broker::ConsumerId { client: name.clone(), tag });
+            if consumer.is_ok_and(|it| self.broker.is_consuming(&it)) {
+                let mut frame = Frame { command: "UNSUBSCRIBE".into(), ..old.clone() };
+                frame.headers.retain(|(name, _)| {
+                    ["id", "destination", "durable", "x-queue-name"].contains(&&**name)
+                });
+                self.send_frame(name, frame);
+            }
+        }
+        for new in wanted.iter().filter(|it| !sent.contains(it)) {
+            self.send_frame(name, new.clone());
+        }
+    }
+
+    /// Does nothing for a client that is offline.
+    pub fn send_frame(&mut self, name: &Name, frame: Frame) {
+        if !self.is_online(name) {
+            return;
+        }
+        let events = self.broker.apply_as(name, Command::Stomp(Rc::new(frame))).events;
+        let error = events.iter().find_map(|event| match &event.what {
+            What::FrameSent { client, frame } if client == name && frame.command == "ERROR" => {
+                Some(frame.clone())
+            }
+            _ => None,
+        });
+        let advice = error
+            .map(|it| format!("ERROR {}. {}", it.header("message").unwrap_or_default(), it.body));
+        if events
+            .iter()
+            .any(|it| matches!(&it.what, What::Disconnected { client } if client == name))
+        {
+            self.cut_off(
+                name,
+                format!(
+                    "The broker closed the connection. {}",
+                    advice.as_deref().unwrap_or_default()
+                ),
+            );
+        }
+        self.alarm =
+            advice.map(|advice| (Tone::Bad, format!("{name}: {advice}"))).or(self.alarm.take());
+        self.show(events, Timing::Now);
+    }
+
+    pub fn is_online(&self, name: &str) -> bool {
+        self.clients.get(name).is_some_and(|it| it.is_connected && !self.actors[name].is_cut_off)
+    }
+
+    fn cut_off(&mut self, name: &Name, why: String) {
+        self.subscribed.swap_remove(name);
+        (self.actors[name].is_cut_off, self.actors[name].trouble) = (true, Some(why));
+    }
+
+    pub fn has_cut_off_clients(&self) -> bool {
+        self.actors.values().any(|actor| actor.is_cut_off)
+    }
+
+    /// Reconnects one client that was cut off, or all.
+    pub fn reconnect(&mut self, only: Option<&Name>) {
+        for (_, actor) in
+            self.actors.iter_mut().filter(|(name, _)| only.is_none_or(|it| it == *name))
+        {
+            (actor.is_cut_off, actor.trouble) = (false, None);
+        }
+        self.shown.shape += 1;
+        self.connect_clients();
+    }
+
+    /// Settles a delivery for the user. It may have been settled since it was shown.
+    pub fn settle(&mut self, delivery: &Rc<Delivery>, verdict: Verdict) {
+        let name = &delivery.consumer.client;
+        if !self.broker.unacked(name).any(|it| Rc::ptr_eq(it, delivery)) {
+            return;
+        }
+        if self.clients.get(name).is_some_and(|it| it.stomp().is_some()) {
+            let mut frame = Frame::new(if verdict == Verdict::Ack { "ACK" } else { "NACK" })
+                .with("id", &delivery.stomp_id());
+            frame.set("requeue", (verdict == Verdict::Reject).then_some("false"));
+            self.send_frame(name, frame);
+        } else {
+            self.perform(
+                name,
+                Command::Settle { tag: delivery.tag, multiple: false, verdict },
+                Timing::Now,
+            )
+            .ok();
+        }
+    }
+
+    /// Restarts the broker, and says what survived. Consumers stay away, so that it can be seen.
+    pub fn restart(&mut self) -> String {
+        self.catch_up_at_once();
+        let events = self.broker.apply(Command::Restart).events;
+        let (mut lost, mut queues) = (0, Vec::new());
+        for event in &events {
+            match &event.what {
+                What::Removed { why: Exit::Restart | Exit::QueueDeleted, .. } => lost += 1,
+                What::QueueDeleted { name, why: Deletion::Restart | Deletion::AutoDelete } => {
+                    queues.push(name.clone())
+                }
+                _ => {}
+            }
+        }
+        for client in self.clients.values().cloned().collect::<Vec<_>>() {
+            if client.is_connected && client.producer().is_none() {
+                self.cut_off(&client.name, "The restart ended its connection.".into());
+            }
+        }
+        self.show(events, Timing::Now);
+        let gone =
+            if queues.is_empty() { String::new() } else { format!(" Gone: {}.", listed(&queues)) };
+        format!("Restarted. {} survived, and {lost} did not.{gone}", plural(self.held, "message"))
+    }
+}

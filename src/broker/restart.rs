@@ -18,7 +18,17 @@ impl Broker {
             }
             self.record(cause, What::Disconnected { client: name });
         }
-        for name in self.queues.keys().cloned().collect::<Vec<Name>>() {
+        // Connections close while the queues still run. So what comes back can overflow, and its
+        // dead letters must survive the restart like any other message.
+        let names: Vec<Name> = self.queues.keys().cloned().collect();
+        for name in &names {
+            let queue = &self.queues[name];
+            if !(queue.declared.auto_delete && queue.line.is_abandoned()) {
+                self.after_requeue(name, cause);
+            }
+        }
+        self.deliver_mail();
+        for name in names {
             let queue = &mut self.queues[&name];
             queue.forget_publishers();
             if !queue.declared.durable || queue.owner.is_some() {

@@ -218,6 +218,9 @@ need_rabbitmq() {
     fail "Put RabbitMQ $RABBITMQ_VERSION on PATH, or install micromamba to get it from conda-forge."
 }
 
+# Without these flags, rabbitmqctl leaves an epmd running that listens on every interface.
 has_rabbitmq() {
-  has rabbitmq-server && [[ $(rabbitmqctl version 2>/dev/null) == "$RABBITMQ_VERSION" ]]
+  local flags='-start_epmd false -dist_listen false'
+  has rabbitmq-server &&
+    [[ $(RABBITMQ_CTL_ERL_ARGS=$flags rabbitmqctl version 2>/dev/null) == "$RABBITMQ_VERSION" ]]
 }

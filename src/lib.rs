@@ -7,9 +7,13 @@ pub mod topology;
 
 pub mod routing;
 
+pub mod explain;
+
 pub mod broker;
 
 pub mod document;
+
+pub mod analysis;
 
 pub mod layout;
 

@@ -36,15 +36,22 @@ use std::rc::Rc;
 /// How the broker was configured when it started.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
-    /// Accept `x-` exchange types as if their plugins were on. Nothing is routed through them.
-    pub plugin_exchanges: bool,
+    /// Takes what an export from another broker may hold: the exchange types and policy keys of
+    /// plugins, which do nothing here, and the queue names that it generated.
+    pub takes_exports: bool,
     /// `stomp.default_topic_exchange`: the exchange behind `/topic/`.
     pub stomp_topic_exchange: Name,
 }
 
+impl Config {
+    pub fn for_documents() -> Config {
+        Config { takes_exports: true, ..Config::default() }
+    }
+}
+
 impl Default for Config {
     fn default() -> Config {
-        Config { plugin_exchanges: false, stomp_topic_exchange: stomp::TOPIC_EXCHANGE.into() }
+        Config { takes_exports: false, stomp_topic_exchange: stomp::TOPIC_EXCHANGE.into() }
     }
 }
 
@@ -161,6 +168,10 @@ impl Broker {
 
     pub fn router(&self) -> &Router {
         &self.router
+    }
+
+    pub fn into_router(self) -> Router {
+        self.router
     }
 
     pub fn queue(&self, name: &str) -> Option<&LiveQueue> {

@@ -50,7 +50,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     match kind {
-        ExchangeType::Other(name) if !(config.plugin_exchanges && name.starts_with("x-")) => {
+        ExchangeType::Other(name) if !(config.takes_exports && name.starts_with("x-")) => {
             Err(Code::PreconditionFailed.because(format!(
                 "“{name}” is no exchange type. Use direct, fanout, topic or headers."
             )))
@@ -71,8 +71,16 @@ pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusa
     }
 }
 
-pub fn check_queue(queue: &Queue) -> Result<(), Refusal> {
-    check_unreserved(&queue.name)?;
+pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusal> {
+    if config.takes_exports && Queue::is_generated(name) {
+        check_length("name", name)
+    } else {
+        check_unreserved(name)
+    }
+}
+
+pub fn check_queue(queue: &Queue, config: &Config) -> Result<(), Refusal> {
+    check_queue_name(&queue.name, config)?;
     check_names_in(&queue.arguments, "argument name")?;
     super::queue::check_arguments(queue)
 }

@@ -3,16 +3,19 @@
 //! A document is a tree of shared, immutable parts, so a snapshot for undo costs little and two
 //! versions compare quickly.
 
+mod choosing;
 mod clients;
 mod edits;
 mod history;
 mod list;
+mod provision;
 mod references;
 mod vhost;
 
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use history::{History, Version};
 pub use list::{Changes, List};
+pub use provision::Provisioned;
 pub use vhost::Vhost;
 
 use std::rc::Rc;

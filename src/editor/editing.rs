@@ -109,7 +109,7 @@ impl Editor {
         let Some(old) = self.vhost().queue(name).cloned() else { return Ok(()) };
         let mut queue = (*old).clone();
         change(&mut queue);
-        rules::check_queue(&queue)?;
+        rules::check_queue(&queue, self.playback.broker().config())?;
 
         self.edit(|vhost| {
             vhost.queues.update_where(|it| it.name == *name, |it| *it = queue.clone())

@@ -3,9 +3,11 @@
 mod clients;
 pub mod definitions;
 mod entities;
-mod fields;
+pub mod fields;
 pub mod frames;
+pub mod keys;
 pub mod limits;
+pub mod reports;
 pub mod script;
 pub mod text;
 

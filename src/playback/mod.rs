@@ -78,7 +78,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(vhost: Rc<Vhost>, clock: Clock) -> Playback {
-        let broker = Broker::new(Config { plugin_exchanges: true, ..Config::default() });
+        let broker = Broker::new(Config::for_documents());
         let mut playback = Playback { broker, clock, ..Playback::default() };
         playback.sync(vhost);
         playback

@@ -4,10 +4,12 @@ mod direct;
 mod fanout;
 pub mod headers;
 mod router;
+mod tally;
 pub mod topic;
 mod walk;
 
 pub use router::Router;
+pub use tally::Tally;
 pub use walk::{Hop, Route, Via, Visit};
 
 use crate::topology::{Binding, ExchangeType, Name, Table};

@@ -65,7 +65,7 @@ impl Node {
 }
 
 /// Patterns that share their first words share nodes.
-pub(super) struct Trie {
+pub struct Trie {
     nodes: Slab<Node>,
 }
 
@@ -78,6 +78,53 @@ impl Default for Trie {
 }
 
 impl Trie {
+    pub fn of<'a>(patterns: impl Iterator<Item = &'a str>) -> Trie {
+        let mut trie = Trie::default();
+        patterns.enumerate().for_each(|(id, pattern)| trie.add(id, pattern));
+        trie
+    }
+
+    /// The partial matches before any word.
+    pub fn start(&self) -> Vec<usize> {
+        let mut frontier = Vec::new();
+        self.enter(ROOT, &mut frontier);
+        frontier
+    }
+
+    /// The partial matches after one more word. `None` is a word that no pattern has.
+    pub fn step(&self, frontier: &[usize], word: Option<&str>) -> Vec<usize> {
+        let mut next = Vec::new();
+        for &at in frontier {
+            let node = &self.nodes[at];
+            let steps = [
+                word.and_then(|word| node.literals.get(word).copied()),
+                node.star,
+                node.repeats.then_some(at),
+            ];
+            steps.into_iter().flatten().for_each(|step| self.enter(step, &mut next));
+        }
+        next.sort_unstable();
+        next.dedup();
+        next
+    }
+
+    /// The patterns, by position, that are complete at this frontier.
+    pub fn complete(&self, frontier: &[usize]) -> impl Iterator<Item = usize> {
+        frontier.iter().flat_map(|&at| &self.nodes[at].bindings).copied()
+    }
+
+    fn add(&mut self, id: BindingId, pattern: &str) {
+        let mut at = ROOT;
+        for word in words(pattern) {
+            at = self.nodes[at].child(word).unwrap_or_else(|| {
+                let child = self.nodes.insert(Node { repeats: word == "#", ..Node::default() });
+                self.nodes[at].set_child(word, Some(child));
+                child
+            });
+        }
+        self.nodes[at].bindings.push(id);
+    }
+
     /// Adds a node to a frontier, with the `#`s after it, which may take no word.
     fn enter(&self, node: usize, frontier: &mut Vec<usize>) {
         frontier.extend(std::iter::successors(Some(node), |&node| self.nodes[node].hash));
@@ -86,15 +133,7 @@ impl Trie {
 
 impl Index for Trie {
     fn insert(&mut self, id: BindingId, binding: &Binding) {
-        let mut at = ROOT;
-        for word in words(&binding.key) {
-            at = self.nodes[at].child(word).unwrap_or_else(|| {
-                let child = self.nodes.insert(Node { repeats: word == "#", ..Node::default() });
-                self.nodes[at].set_child(word, Some(child));
-                child
-            });
-        }
-        self.nodes[at].bindings.push(id);
+        self.add(id, &binding.key);
     }
 
     fn remove(&mut self, id: BindingId, binding: &Binding) {
@@ -117,22 +156,10 @@ impl Index for Trie {
 
     /// Follows all partial matches at once, each node once, so many `#`s cost no backtracking.
     fn find(&self, address: Address, found: &mut Vec<BindingId>) {
-        let (mut frontier, mut next) = (Vec::new(), Vec::new());
         for key in address.keys {
-            self.enter(ROOT, &mut frontier);
-            for word in words(key) {
-                for at in frontier.drain(..) {
-                    let node = &self.nodes[at];
-                    let steps = [node.literals.get(word).copied(), node.star];
-                    for step in steps.into_iter().flatten().chain(node.repeats.then_some(at)) {
-                        self.enter(step, &mut next);
-                    }
-                }
-                next.sort_unstable();
-                next.dedup();
-                std::mem::swap(&mut frontier, &mut next);
-            }
-            found.extend(frontier.drain(..).flat_map(|at| &self.nodes[at].bindings));
+            let frontier =
+                words(key).fold(self.start(), |frontier, word| self.step(&frontier, Some(word)));
+            found.extend(self.complete(&frontier));
         }
     }
 }

@@ -27,6 +27,24 @@ impl ExchangeType {
     }
 }
 
+impl ExchangeType {
+    /// The plugin that provides this type, where that is well known.
+    pub fn plugin(&self) -> Option<&'static str> {
+        Some(match self.as_str() {
+            "x-delayed-message" => "the rabbitmq_delayed_message_exchange plugin",
+            "x-consistent-hash" => "the rabbitmq_consistent_hash_exchange plugin",
+            "x-random" => "the rabbitmq_random_exchange plugin",
+            "x-recent-history" => "the rabbitmq_recent_history_exchange plugin",
+            "x-modulus-hash" => "the rabbitmq_sharding plugin",
+            "x-jms-topic" => "the rabbitmq_jms_topic_exchange plugin",
+            "x-message-deduplication" => "the rabbitmq_message_deduplication plugin",
+            "x-lvc" => "the rabbitmq_lvc_exchange plugin",
+            "x-local-random" => "the broker's choice among local queues",
+            _ => return None,
+        })
+    }
+}
+
 impl From<&str> for ExchangeType {
     fn from(name: &str) -> Self {
         let known = Self::BUILT_IN.into_iter().find(|kind| kind.as_str() == name);

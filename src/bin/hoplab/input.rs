@@ -1,6 +1,7 @@
 //! Reads a file, or standard input for `-`, as text.
 
-use hoplab::formats::limits;
+use hoplab::document::Document;
+use hoplab::formats::{limits, read_document};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -11,6 +12,10 @@ pub fn name(path: &Path) -> String {
 
 pub fn read(path: &Path) -> Result<String, String> {
     decode(path).map_err(|cause| format!("{}: {cause}", name(path)))
+}
+
+pub fn document(path: &Path) -> Result<Document, String> {
+    read_document(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))
 }
 
 fn decode(path: &Path) -> Result<String, String> {

@@ -1,17 +1,32 @@
 //! The command line.
 
+mod check;
 mod input;
+mod route;
 
 use clap::Parser;
 use hoplab::formats::script;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-/// Routes messages as RabbitMQ 4.2 does, with no broker.
+/// Routes messages as RabbitMQ 4.2 does, with no broker, and says why.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "\
+A FILE is a RabbitMQ definitions.json or Hoplab's text form; - is standard input.
+The exit status is 0, 1 when check finds an error, or 2 for unusable input.
+
+Examples:
+  hoplab route definitions.json --exchange orders --key order.pay.failed
+  hoplab check definitions.json"
+)]
 enum Call {
+    /// Say which queues a message reaches, and why
+    Route(route::Options),
+    /// Find problems in a topology
+    Check(check::Options),
     /// Run scripts, one JSON case a line, and print one JSON result a line
     #[command(after_help = r#"Example:
   echo '{"steps": [{"op": "publish", "routing_key": "q", "mandatory": true}]}' | hoplab run"#)]
@@ -26,24 +41,27 @@ enum Call {
 const UNUSABLE: u8 = 2;
 
 fn main() -> ExitCode {
-    let Call::Run { file } = Call::parse();
-    run(&file).unwrap_or_else(|cause| {
+    let done = match Call::parse() {
+        Call::Route(options) => route::run(&options),
+        Call::Check(options) => check::run(&options),
+        Call::Run { file } => run(&file),
+    };
+    done.unwrap_or_else(|cause| {
         eprintln!("hoplab: {cause}");
         ExitCode::from(UNUSABLE)
     })
 }
 
-fn run(file: &std::path::Path) -> Result<ExitCode, String> {
+fn run(file: &Path) -> Result<ExitCode, String> {
     for result in script::run(&input::read(file)?) {
-        let result = result.map_err(|cause| format!("{}: {cause}", input::name(file)))?;
-        print(&format!("{result}\n"))?;
+        print(result.map_err(|cause| format!("{}: {cause}", input::name(file)))?)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// A reader that has had enough, such as `head`, is no error.
-fn print(text: &str) -> Result<(), String> {
-    match io::stdout().write_all(text.as_bytes()) {
+/// Prints a line. A reader that has had enough, such as `head`, is no error.
+fn print(line: impl std::fmt::Display) -> Result<(), String> {
+    match io::stdout().write_all(format!("{line}\n").as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
         _ => Ok(()),
     }

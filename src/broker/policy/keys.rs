@@ -3,7 +3,7 @@
 use super::pattern::Pattern;
 use crate::broker::queue::QueueType::{self, Classic, Quorum, Stream};
 use crate::broker::rules::Shape;
-use crate::broker::{Code, Refusal};
+use crate::broker::{Code, Config, Refusal};
 use crate::topology::Policy;
 
 /// Each key, what it holds, and the types of queue that a policy with it passes over.
@@ -32,6 +32,10 @@ pub const KEYS: [(&str, Shape, &[QueueType]); 22] = [
     ("stream-filter-size-bytes", Shape::Whole(16, 255), &[]),
 ];
 
+/// Those of the federation and sharding plugins.
+pub const PLUGIN_KEYS: [&str; 4] =
+    ["federation-upstream", "federation-upstream-set", "shards-per-node", "routing-key"];
+
 pub(super) fn suits(policy: &Policy, kind: QueueType) -> bool {
     !KEYS
         .iter()
@@ -39,7 +43,7 @@ pub(super) fn suits(policy: &Policy, kind: QueueType) -> bool {
 }
 
 /// Returns the compiled pattern.
-pub fn check_policy(policy: &Policy) -> Result<Pattern, Refusal> {
+pub fn check_policy(policy: &Policy, config: &Config) -> Result<Pattern, Refusal> {
     let refusal = |advice: String| Code::BadRequest.because(advice);
     Shape::OneOf(&Policy::TARGETS)
         .check("apply-to", &(*policy.apply_to).into())
@@ -49,7 +53,11 @@ pub fn check_policy(policy: &Policy) -> Result<Pattern, Refusal> {
             "A policy must set something. Give it a key, such as max-length.".into(),
         ));
     }
-    for (key, value) in policy.definition.iter() {
+    for (key, value) in policy
+        .definition
+        .iter()
+        .filter(|(key, _)| !(config.takes_exports && PLUGIN_KEYS.contains(key)))
+    {
         let Some((_, shape, _)) = KEYS.iter().find(|(known, ..)| *known == key) else {
             let advice = match key.strip_prefix("x-") {
                 Some(bare) if KEYS.iter().any(|(known, ..)| *known == bare) => {

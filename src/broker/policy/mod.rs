@@ -3,7 +3,7 @@
 mod keys;
 mod pattern;
 
-pub use keys::{KEYS, check_policy};
+pub use keys::{KEYS, PLUGIN_KEYS, check_policy};
 
 use super::queue::QueueType;
 use super::{Broker, Code, Refusal, What};
@@ -59,7 +59,7 @@ impl Broker {
     }
 
     pub(super) fn set_policy(&mut self, policy: Rc<Policy>) -> Result<(), Refusal> {
-        let pattern = check_policy(&policy)?;
+        let pattern = check_policy(&policy, &self.config)?;
         let rank = |it: &Policy| (Reverse(it.priority), it.name.clone());
         self.change_policies(&|policies| {
             policies.remove(&policy.name);

@@ -23,14 +23,14 @@ impl Broker {
         mut queue: Rc<Queue>,
     ) -> Result<Name, Refusal> {
         let mut name = rules::stripped(&queue.name);
-        rules::check_unreserved(&name)?;
+        rules::check_queue_name(&name, &self.config)?;
         let owner = queue.exclusive.then(|| client.clone());
         if let Some(existing) = self.queues.get(&name) {
             existing.check_equivalent(&queue, &owner)?;
             self.renew_lease(&name);
             return Ok(name);
         }
-        rules::check_queue(&queue)?;
+        rules::check_queue(&queue, &self.config)?;
         if name.is_empty() {
             name = self.generate_name("amq.gen");
         }

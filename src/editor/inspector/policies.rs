@@ -89,7 +89,7 @@ impl Editor {
     }
 
     fn reach_of(&self, policy: &Rc<Policy>) -> Row {
-        if let Err(refusal) = check_policy(policy) {
+        if let Err(refusal) = check_policy(policy, self.playback.broker().config()) {
             return Row::Note(Tone::Bad, format!("The broker refused it. {refusal}"));
         }
         let broker = self.playback.broker();
@@ -134,9 +134,9 @@ impl Editor {
             && self.vhost().policies.iter().any(|it| it.name == policy.name)
         {
             return Err(format!("Another policy is named “{}”.", policy.name));
-        } else if check_policy(old).is_ok() {
+        } else if check_policy(old, self.playback.broker().config()).is_ok() {
             // One that came in refused may take several changes to put right.
-            check_policy(&policy)?;
+            check_policy(&policy, self.playback.broker().config())?;
         }
         self.edit(|vhost| {
             vhost.policies.update_all(&|it| {

@@ -1,0 +1,156 @@
+//! What the broker refuses, what does not exist, and what a later release will refuse.
+
+use super::{Analysis, Code, Severity, Subject};
+use crate::broker::queue::QueueType;
+use crate::broker::stomp::Endpoint;
+use crate::broker::{self, Command};
+use crate::explain::nearest_name;
+use crate::routing::headers::X_MATCH;
+use crate::topology::{Binding, EdgeId, Kind, Name, NodeId, Queue};
+use std::rc::Rc;
+
+/// Exchanges that a broker makes by itself once it is set up to.
+const OPTIONAL_BUILT_INS: [&str; 2] = ["amq.rabbitmq.log", "amq.rabbitmq.event"];
+
+impl Analysis {
+    pub(super) fn check_refusal(&mut self, at: usize) {
+        let (command, refusal) = self.built.refused[at].clone();
+        let subject = match &command {
+            Command::Bind(binding) if refusal.code == broker::Code::NotFound => {
+                return self.check_dangling(binding);
+            }
+            Command::Bind(binding) => Subject::binding(binding),
+            // An import passes over these, which old exports and hand-written files list.
+            Command::DeclareExchange(it)
+                if it.name.is_empty() || OPTIONAL_BUILT_INS.contains(&&*it.name) =>
+            {
+                return;
+            }
+            Command::DeclareExchange(it) => Subject::exchange(&it.name),
+            Command::DeclareQueue(it) => Subject::queue(&it.name),
+            Command::SetPolicy(it) => Subject::Policy(it.name.clone()),
+            _ => return,
+        };
+        self.report(
+            Code::InvalidDeclaration,
+            subject,
+            format!("The broker refuses it. {refusal}"),
+            None,
+        );
+    }
+
+    fn check_dangling(&mut self, binding: &Rc<Binding>) {
+        let EdgeId { from, to, .. } = (&**binding).into();
+        let causes: Vec<String> = [from, to].iter().filter_map(|end| self.absence(end)).collect();
+        if OPTIONAL_BUILT_INS.contains(&&*binding.source) {
+            let message = format!(
+                "{} exists only on a broker that is set up to publish to it, which is not simulated.",
+                binding.source
+            );
+            self.report(Code::NotSimulated, Subject::binding(binding), message, None);
+        } else if !causes.is_empty() {
+            self.report(
+                Code::DanglingBinding,
+                Subject::binding(binding),
+                format!("It routes nothing. {}", causes.join(" ")),
+                None,
+            );
+        }
+    }
+
+    /// Says that a node does not exist, and what to do. `None` if it does, or if it is declared
+    /// and refused, which has a finding of its own.
+    pub(super) fn absence(&mut self, node: &NodeId) -> Option<String> {
+        if self.router().contains(&node.as_destination()?) {
+            return None;
+        }
+        if !self.suggestions.contains_key(node) {
+            let nodes = self.vhost.exchanges.len() + self.vhost.queues.len();
+            self.spend(10 * nodes);
+            let nearest = (self.budget > 0).then(|| self.nearest(node)).flatten();
+            self.suggestions.insert(node.clone(), nearest);
+        }
+        let other =
+            if node.kind == Kind::Queue { Kind::Exchange } else { Kind::Queue }.named(&node.name);
+        let advice = match &self.suggestions[node] {
+            Some(name) if *name == node.name => return None,
+            _ if self.router().contains(&other.as_destination()?) => format!(
+                "That is the name of {} {}. Declare it, or change the reference.",
+                if other.kind == Kind::Queue { "a" } else { "an" },
+                other.kind.noun()
+            ),
+            Some(name) => format!("Is “{name}” meant? If not, declare it."),
+            None => "Declare it, or remove the reference.".into(),
+        };
+        Some(format!("There is no {} “{}”. {advice}", node.kind.noun(), node.name))
+    }
+
+    fn nearest(&self, node: &NodeId) -> Option<Name> {
+        let built_in: Vec<Name> =
+            crate::topology::Exchange::predeclared().map(|it| it.name).collect();
+        match node.kind {
+            Kind::Queue => {
+                nearest_name(&node.name, &mut self.vhost.queues.iter().map(|it| &it.name))
+            }
+            _ => nearest_name(
+                &node.name,
+                &mut self.vhost.exchanges.iter().map(|it| &it.name).chain(&built_in[1..]),
+            ),
+        }
+    }
+
+    pub(super) fn check_queue(&mut self, queue: &Queue) {
+        let subject = || Subject::queue(&queue.name);
+        if queue.name.starts_with("amq.gen-") {
+            let message = "A broker made this name up for one connection. No client may declare it, and an import passes it over.";
+            self.report(Code::InvalidDeclaration, subject(), message.into(), None);
+            self.findings.last_mut().into_iter().for_each(|it| it.severity = Severity::Note);
+        }
+        if QueueType::of(queue) == QueueType::Stream {
+            self.report(Code::NotSimulated, subject(), "It is a stream. Messages are routed to it, but reading and retention are not simulated.".into(), None);
+        }
+        if !queue.durable && !queue.exclusive {
+            let message = "From RabbitMQ 4.3.0, a queue that is neither durable nor exclusive is refused by default. Make it durable, with x-expires if it should go by itself.";
+            self.report(Code::BreaksIn43, subject(), message.into(), None);
+        }
+        if queue.arguments.get(X_MATCH).is_some() {
+            self.report(
+                Code::HeadersMistake,
+                subject(),
+                "x-match does nothing on a queue. Move it to the arguments of the binding.".into(),
+                None,
+            );
+        }
+    }
+
+    pub(super) fn check_clients(&mut self) {
+        for client in self.vhost.clone().clients.iter() {
+            let subject = || Subject::Node(client.id());
+            let target = client.producer().and_then(|it| it.target.as_ref()).map(NodeId::from);
+            if let Some(cause) =
+                target.or(client.edge().map(|it| it.from)).and_then(|end| self.absence(&end))
+            {
+                self.report(
+                    Code::DanglingBinding,
+                    subject(),
+                    format!("It is connected to nothing. {cause}"),
+                    None,
+                );
+            }
+            let frames =
+                client.stomp().into_iter().flat_map(|it| it.subscriptions.iter().chain([&it.send]));
+            for destination in frames.filter_map(|frame| frame.header("destination")) {
+                if let Err(fault) = Endpoint::parse(destination)
+                    .and_then(|it| it.route(&self.vhost.topic_exchange()))
+                {
+                    self.report(
+                        Code::InvalidDeclaration,
+                        subject(),
+                        format!("{} “{destination}”. {}", fault.message, fault.advice),
+                        None,
+                    );
+                }
+            }
+        }
+    }
+}

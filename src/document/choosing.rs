@@ -1,0 +1,56 @@
+//! Which vhost a question is about.
+
+use super::{Document, Vhost};
+use crate::topology::listed;
+use std::rc::Rc;
+
+fn names(vhosts: &[&Rc<Vhost>]) -> String {
+    listed(&vhosts.iter().map(|it| format!("“{}”", it.name)).collect::<Vec<_>>())
+}
+
+impl Document {
+    pub fn vhost(&self, name: &str) -> Result<&Rc<Vhost>, String> {
+        let missing = || {
+            format!(
+                "there is no vhost “{name}”, only {}",
+                names(&self.vhosts.iter().collect::<Vec<_>>())
+            )
+        };
+        self.vhosts.iter().find(|it| *it.name == *name).ok_or_else(missing)
+    }
+
+    /// The one that is named. Otherwise the only one that `fits`, or `/` if that is among several.
+    pub fn choose_vhost(
+        &self,
+        name: Option<&str>,
+        fits: &dyn Fn(&Vhost) -> bool,
+    ) -> Result<&Rc<Vhost>, String> {
+        if let Some(name) = name {
+            return self.vhost(name);
+        }
+        let fitting: Vec<_> = self.vhosts.iter().filter(|it| fits(it)).collect();
+        match fitting[..] {
+            [] => Ok(&self.vhosts[0]),
+            [only] => Ok(only),
+            _ => fitting
+                .iter()
+                .copied()
+                .find(|it| &*it.name == Vhost::DEFAULT)
+                .ok_or_else(|| format!("name a vhost: {} could each be meant", names(&fitting))),
+        }
+    }
+
+    pub fn vhost_with_exchange(
+        &self,
+        name: Option<&str>,
+        exchange: &str,
+    ) -> Result<&Rc<Vhost>, String> {
+        self.choose_vhost(name, &|it| !it.is_empty() && it.any_exchange(exchange).is_some())
+    }
+}
+
+impl Vhost {
+    pub fn is_empty(&self) -> bool {
+        self.nodes().next().is_none() && self.bindings.is_empty() && self.policies.is_empty()
+    }
+}

@@ -1,0 +1,180 @@
+//! Aligns a topic pattern with a key, word by word, with as few faults as there can be.
+
+use crate::routing::topic::{matches, words};
+
+/// Stands for any word in a key that is made up.
+const ANY_WORD: &str = "x";
+
+// A wrong word is a likelier mistake than one too many or too few.
+const WRONG_WORD: u32 = 3;
+const GAP: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Same,
+    Star,
+    /// With the number of words that it takes.
+    Hash(usize),
+    Differs,
+    /// The key has no word for this part of the pattern.
+    Missing,
+    /// The pattern has no part for this word of the key.
+    Extra,
+}
+
+impl Fit {
+    pub fn is_fault(self) -> bool {
+        matches!(self, Fit::Differs | Fit::Missing | Fit::Extra)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub part: String,
+    pub taken: String,
+    pub fit: Fit,
+    /// How many words of the key come before it.
+    pub after: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alignment(pub Vec<Step>);
+
+fn cost(part: &str, word: &str) -> u32 {
+    match part {
+        _ if part == "*" || part == word => 0,
+        _ if part.eq_ignore_ascii_case(word) => 1,
+        _ => WRONG_WORD,
+    }
+}
+
+/// `row[n]` is the cost of aligning the rest of the pattern with the key from its word n on.
+/// This puts `part` in front of that rest.
+fn prepend(part: &str, key: &[&str], row: &mut [u32]) {
+    let end = key.len();
+    if part == "#" {
+        return (0..end).rev().for_each(|n| row[n] = row[n].min(row[n + 1]));
+    }
+    let mut diagonal = row[end];
+    row[end] += GAP;
+    for n in (0..end).rev() {
+        let paired = diagonal + cost(part, key[n]);
+        diagonal = row[n];
+        row[n] = paired.min(diagonal.min(row[n + 1]) + GAP);
+    }
+}
+
+fn last_row(key: &[&str], row: &mut Vec<u32>) {
+    row.clear();
+    row.extend((0..=key.len() as u32).rev().map(|left| left * GAP));
+}
+
+/// 0 for a match. `row` is only room to work in.
+pub(super) fn distance(pattern: &str, key: &[&str], row: &mut Vec<u32>) -> usize {
+    last_row(key, row);
+    pattern.rsplit('.').filter(|_| !pattern.is_empty()).for_each(|part| prepend(part, key, row));
+    row[0] as usize
+}
+
+impl Alignment {
+    pub fn of(pattern: &str, key: &str) -> Alignment {
+        let (parts, key): (Vec<_>, Vec<_>) = (words(pattern).collect(), words(key).collect());
+        let mut rows = vec![Vec::new(); parts.len() + 1];
+        last_row(&key, &mut rows[parts.len()]);
+        for at in (0..parts.len()).rev() {
+            rows[at] = rows[at + 1].clone();
+            prepend(parts[at], &key, &mut rows[at]);
+        }
+        let (mut steps, mut at, mut n) = (Vec::new(), 0, 0);
+        while at < parts.len() || n < key.len() {
+            let best = rows[at][n];
+            let (fit, count) = match (parts.get(at), key.get(n)) {
+                (Some(&"#"), _) => {
+                    let count =
+                        rows[at + 1][n..].iter().rposition(|cost| *cost == best).unwrap_or(0);
+                    (Fit::Hash(count), count)
+                }
+                (Some(part), Some(word)) if rows[at + 1][n + 1] + cost(part, word) == best => (
+                    if *part == "*" {
+                        Fit::Star
+                    } else if part == word {
+                        Fit::Same
+                    } else {
+                        Fit::Differs
+                    },
+                    1,
+                ),
+                (Some(_), _) if rows[at + 1][n] + GAP == best => (Fit::Missing, 0),
+                _ => (Fit::Extra, 1),
+            };
+            let part = if fit == Fit::Extra { "" } else { parts[at] };
+            steps.push(Step {
+                part: part.into(),
+                taken: key[n..n + count].join("."),
+                fit,
+                after: n,
+            });
+            (at, n) = (at + usize::from(fit != Fit::Extra), n + count);
+        }
+        Alignment(steps)
+    }
+
+    pub fn first_fault(&self) -> Option<usize> {
+        self.0.iter().position(|step| step.fit.is_fault())
+    }
+
+    /// Whether the step at this position is a word too many, in a run of them beside a `*`.
+    pub fn overfills_star(&self, at: usize) -> bool {
+        let is_kept = |step: &&Step| step.fit != Fit::Extra;
+        let beside = [self.0[..at].iter().rfind(is_kept), self.0[at..].iter().find(is_kept)];
+        self.0[at].fit == Fit::Extra
+            && beside.into_iter().flatten().any(|step| step.fit == Fit::Star)
+    }
+
+    /// The key, changed as little as it must be to match.
+    pub(super) fn mended_key(&self, pattern: &str) -> String {
+        let kept = self.0.iter().filter_map(|step| match step.fit {
+            Fit::Extra | Fit::Hash(0) => None,
+            Fit::Missing if step.part == "*" => Some(ANY_WORD),
+            Fit::Missing | Fit::Differs => Some(&step.part),
+            _ => Some(&step.taken),
+        });
+        Some(kept.collect::<Vec<_>>().join("."))
+            .filter(|key| matches(pattern, key))
+            .unwrap_or_else(|| sample_key(pattern, 1))
+    }
+
+    /// The pattern, changed as little as it must be to match, and whether that only widens it.
+    pub(super) fn mended_pattern(&self, key: &str) -> (String, bool) {
+        let (mut parts, mut only_widens) = (Vec::new(), true);
+        for (at, step) in self.0.iter().enumerate() {
+            let is_extra = |at: usize| self.0.get(at).is_some_and(|it| it.fit == Fit::Extra);
+            let part = match step.fit {
+                Fit::Star if is_extra(at + 1) || is_extra(at.wrapping_sub(1)) => "#",
+                Fit::Missing if step.part == "*" => "#",
+                Fit::Extra if self.overfills_star(at) => continue,
+                Fit::Extra => "#",
+                Fit::Missing | Fit::Differs => {
+                    only_widens = false;
+                    if step.fit == Fit::Missing { continue } else { &step.taken }
+                }
+                _ => &step.part,
+            };
+            parts.push(part);
+        }
+        parts.dedup_by(|a, b| *a == "#" && *b == "#");
+        Some((parts.join("."), only_widens))
+            .filter(|(pattern, _)| matches(pattern, key))
+            .unwrap_or_else(|| (key.into(), false))
+    }
+}
+
+/// A key that matches, in which each `#` takes this many words.
+pub fn sample_key(pattern: &str, per_hash: usize) -> String {
+    let filled = words(pattern).flat_map(|part| match part {
+        "*" => std::iter::repeat_n(ANY_WORD, 1),
+        "#" => std::iter::repeat_n(ANY_WORD, per_hash),
+        _ => std::iter::repeat_n(part, 1),
+    });
+    filled.collect::<Vec<_>>().join(".")
+}

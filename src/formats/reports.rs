@@ -1,0 +1,56 @@
+//! Answers for programs, as JSON. The command line and the JavaScript API share these shapes.
+
+use super::fields::{Object, list};
+use crate::analysis::Finding;
+use crate::explain::Explanation;
+use crate::routing::{Route, Tally};
+use crate::topology::{Table, Value};
+
+/// `{"queues": […]}`, sorted.
+pub fn queues(route: &Route) -> Object {
+    let names: Table = route.queues.iter().map(|name| (&**name, Value::Null)).collect();
+    let unknown =
+        route.visits.iter().filter(|visit| !visit.simulated).map(|visit| &*visit.exchange);
+    Object::default()
+        .with("queues", list(names.iter().map(|(name, _)| name)))
+        .with_any("unknown_beyond", list(unknown))
+}
+
+pub fn explanation(explanation: &Explanation) -> Value {
+    let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|it| {
+        Object::default()
+            .binding(&it.binding)
+            .with("matched", it.matched)
+            .with("reason", &*it.sentence())
+    });
+    queues(&explanation.route).with("bindings", list(verdicts)).into()
+}
+
+pub fn tally(tally: &Tally) -> Value {
+    let number = |count: usize| Value::Int(count as i64);
+    let queues = tally.queues.iter().map(|(name, count)| (name.to_string(), number(*count)));
+    Object::default()
+        .with("keys", number(tally.keys))
+        .with("deliveries", number(tally.deliveries))
+        .with("unrouted", number(tally.unrouted))
+        .unless("unknown", number(tally.uncertain), number(0))
+        .with("queues", Value::Nested(queues.collect()))
+        .into()
+}
+
+/// Each with the name of its vhost.
+pub fn findings(findings: &[(&str, Finding)]) -> Value {
+    let each = findings.iter().map(|(vhost, it)| {
+        Object::default()
+            .with("code", it.code.name())
+            .with("severity", it.severity.name())
+            .with("vhost", *vhost)
+            .with("subject", &*it.subject.to_string())
+            .with("message", &*it.message)
+            .with_some(
+                "example",
+                it.example.as_ref().map(|message| Object::default().message(message)),
+            )
+    });
+    Object::default().with("findings", list(each)).into()
+}

@@ -93,6 +93,14 @@ pub const CANVAS: Action =
 
 pub const WRITE: Action = action("Go to the routing key", &["k"], Editor::write_message);
 pub const PUBLISH: Action = action("Publish", &["Mod+Enter"], Editor::publish_draft);
+pub const WHY: Action = action("Show why", &["w"], |it| {
+    it.show_tab(Tab::Why);
+    it.requests.push(Request::FocusPanel);
+});
+pub const PROBLEMS: Action = action("Show the problems", &["m"], |it| {
+    it.show_tab(Tab::Problems);
+    it.requests.push(Request::FocusPanel);
+});
 pub const LOG: Action = action("Show the log", &["l"], |it| it.show_tab(Tab::Log));
 pub const PAUSE: Action = action("Pause or play", &["Space"], |it| {
     let paused = !it.playback.clock.is_paused();
@@ -157,8 +165,10 @@ pub const ACTIONS: &[Action] = &[
     ZOOM_IN,
     ZOOM_OUT,
     CANVAS,
+    WHY,
     INSPECT,
     LOG,
+    PROBLEMS,
     OPEN,
     DOWNLOAD,
     HELP,

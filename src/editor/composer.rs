@@ -86,6 +86,13 @@ impl Editor {
             self.redraw();
         }
         self.light_draft();
+        self.tab = Tab::Why;
+    }
+
+    /// Makes a message the draft.
+    pub(super) fn compose(&mut self, message: Message) {
+        self.composer.is_aimed = true;
+        self.change_draft(|draft| *draft = message);
     }
 
     /// Moves to the routing key, for the selected exchange if there is one.
@@ -141,7 +148,11 @@ impl Editor {
 
     /// Publishes for the user, who is told if the broker refuses.
     pub fn send(&mut self, message: Rc<Message>) {
-        (self.notice, self.popup, self.tab) = (None, None, Tab::Log);
+        (self.notice, self.popup) = (None, None);
+        // The draft's reasons are this message's too.
+        if self.tab != Tab::Why || message != *self.draft() {
+            self.tab = Tab::Log;
+        }
         self.attempt(|editor| editor.publish(message).map(drop));
     }
 

@@ -54,6 +54,7 @@ impl Editor {
         self.redraw();
         self.pin_loose_nodes();
         self.relight();
+        self.suspect_problems();
         if is_another_picture {
             self.fit();
         }
@@ -75,8 +76,10 @@ impl Editor {
         (self.gesture, self.inline, self.rejected) = (Gesture::Idle, None, None);
         self.composer = Composer::for_vhost(self.vhost());
         self.aim();
+        (self.why, self.problems) = Default::default();
         self.reset();
         self.pin_loose_nodes();
+        self.suspect_problems();
         self.fit();
     }
 

@@ -11,10 +11,12 @@ mod inline;
 mod inspector;
 mod keyboard;
 mod pointer;
+mod problems;
 pub mod scene;
 mod selection;
 mod spotlight;
 mod viewport;
+mod why;
 
 pub use composer::Composer;
 pub use connecting::Way;
@@ -23,6 +25,7 @@ pub use pointer::{Gesture, Pointer, Wire};
 pub use selection::Item;
 pub use spotlight::{Light, Spotlight};
 pub use viewport::Viewport;
+pub use why::{KeyRow, KeyTable};
 
 use crate::broker::MessageId;
 use crate::document::{Document, History, Version, Vhost};
@@ -34,17 +37,21 @@ use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
+    Why,
     Inspect,
     Log,
+    Problems,
 }
 
 impl Tab {
-    pub const ALL: [Tab; 2] = [Tab::Inspect, Tab::Log];
+    pub const ALL: [Tab; 4] = [Tab::Why, Tab::Inspect, Tab::Log, Tab::Problems];
 
     pub fn label(self) -> &'static str {
         match self {
             Tab::Inspect => "Inspect",
             Tab::Log => "Log",
+            Tab::Why => "Why",
+            Tab::Problems => "Problems",
         }
     }
 }
@@ -56,6 +63,7 @@ pub enum Popup {
     Broker,
     Again,
     Message,
+    Keys,
     Help,
 }
 
@@ -66,6 +74,7 @@ impl Popup {
             Popup::Broker => "broker",
             Popup::Again => "again",
             Popup::Message => "message",
+            Popup::Keys => "keys",
             Popup::Help => "help",
         }
     }
@@ -109,6 +118,8 @@ pub struct Editor {
     /// What the STOMP console holds.
     pasted_frame: String,
     followed: Option<MessageId>,
+    why: why::Why,
+    problems: problems::Problems,
     composer: Composer,
     spotlight: Option<Spotlight>,
     said: u64,
@@ -145,6 +156,8 @@ impl Editor {
             typing: None,
             pasted_frame: String::new(),
             followed: None,
+            why: Default::default(),
+            problems: Default::default(),
             composer: Composer::default(),
             spotlight: None,
             said: 0,
@@ -152,7 +165,7 @@ impl Editor {
             requests: Vec::new(),
             viewport: Viewport::default(),
             selects_many: false,
-            tab: Tab::Log,
+            tab: Tab::Why,
             panel_open: false,
             popup: None,
             notice: None,

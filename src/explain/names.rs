@@ -3,7 +3,7 @@ use crate::topology::Name;
 /// The name that a mistyped one most likely means, if any is near enough.
 pub fn nearest_name(typed: &str, names: &mut dyn Iterator<Item = &Name>) -> Option<Name> {
     let typed = typed.as_bytes();
-    let (mut nearest, mut most_edits) = (None, (typed.len() / 3).max(1));
+    let (mut nearest, mut most_edits) = (None, (typed.len() / 3).clamp(1, 3));
     let mut row = Vec::new();
     for name in names {
         if let Some(edits) = edits_within(typed, name.as_bytes(), most_edits, &mut row) {

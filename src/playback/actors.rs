@@ -140,6 +140,9 @@ impl Playback {
                     ..
                 } => self.held -= 1,
                 What::Delivered { delivery, .. } => self.wake(&delivery.consumer.client),
+                What::Unbound(binding) => {
+                    self.subscription_bindings.remove_where(|it| *it == **binding)
+                }
                 What::Disconnected { client } => {
                     self.actors.get_mut(client).into_iter().for_each(|actor| actor.due = None);
                     self.wake(client);

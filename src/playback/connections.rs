@@ -103,6 +103,11 @@ impl Playback {
             return;
         }
         let events = self.broker.apply_as(name, Command::Stomp(Rc::new(frame))).events;
+        for event in &events {
+            if let What::Bound(binding) = &event.what {
+                self.subscription_bindings.push(binding.clone());
+            }
+        }
         let error = events.iter().find_map(|event| match &event.what {
             What::FrameSent { client, frame } if client == name && frame.command == "ERROR" => {
                 Some(frame.clone())

@@ -1,8 +1,8 @@
 //! All that has been shown to happen to each of the latest messages.
 
 use crate::broker::{Event, MessageId};
-use crate::document::Vhost;
-use crate::topology::Map;
+use crate::document::{List, Vhost};
+use crate::topology::{Binding, Map};
 use std::rc::Rc;
 
 const MESSAGES_KEPT: usize = 500;
@@ -13,6 +13,8 @@ const EVENTS_KEPT: usize = 200;
 pub struct Moment {
     pub event: Event,
     pub vhost: Rc<Vhost>,
+    /// The bindings that STOMP subscriptions had added to it.
+    pub subscriptions: List<Binding>,
 }
 
 #[derive(Debug, Default)]

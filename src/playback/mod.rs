@@ -24,9 +24,9 @@ pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
 
 use crate::broker::{Broker, Command, Config, Envelope, Event, MessageId, Refusal, What};
-use crate::document::{Client, Vhost};
+use crate::document::{Client, List, Vhost};
 use crate::routing::Route;
-use crate::topology::{Frame, Map, Message, Millis, Name, NodeId};
+use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId};
 use schedule::{Cue, Schedule, Setting};
 use std::rc::Rc;
 
@@ -62,6 +62,7 @@ pub struct Playback {
     actors: Map<Name, actors::Actor>,
     /// The SUBSCRIBE frames that each STOMP connection has sent.
     subscribed: Map<Name, Vec<Frame>>,
+    subscription_bindings: List<Binding>,
     /// The ready and unacked messages in the broker.
     held: usize,
     /// An instant, and how often each message was rejected in it.
@@ -198,6 +199,7 @@ impl Playback {
         self.observe(&events);
         let setting = Setting {
             vhost: &self.vhost,
+            subscriptions: &self.subscription_bindings,
             clients: &self.clients,
             reduced_motion: self.clock.reduced_motion,
             is_timed: timing == Timing::ByClock,

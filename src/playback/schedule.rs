@@ -2,8 +2,8 @@
 
 use super::{Clients, Dot, Moment, Path, Receipt};
 use crate::broker::{CopyId, Delivery, Event, EventId, Exit, What};
-use crate::document::Vhost;
-use crate::topology::{Destination, Millis, Name};
+use crate::document::{List, Vhost};
+use crate::topology::{Binding, Destination, Millis, Name};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -30,6 +30,7 @@ pub enum Cue {
 /// What the events of one command are scheduled against.
 pub struct Setting<'a> {
     pub vhost: &'a Rc<Vhost>,
+    pub subscriptions: &'a List<Binding>,
     pub clients: &'a Clients,
     pub reduced_motion: bool,
     /// Time brought the events about, so the wait that led to them is shown in full.
@@ -91,7 +92,14 @@ impl Schedule {
                 }
                 _ => {}
             }
-            self.cue(starts, Cue::Event(Moment { event, vhost: setting.vhost.clone() }));
+            self.cue(
+                starts,
+                Cue::Event(Moment {
+                    event,
+                    vhost: setting.vhost.clone(),
+                    subscriptions: setting.subscriptions.clone(),
+                }),
+            );
             arrival.into_iter().for_each(|cue| self.cue(lands, cue));
         }
         last

@@ -2,17 +2,22 @@
 
 use super::canvas::Canvas;
 use super::saving::Saving;
-use super::{Handle, Ui, browser, header, help, keys, panel, publish_bar, toolbars};
+use super::{Handle, Ui, browser, header, help, keys, many_keys, panel, publish_bar, toolbars};
 use crate::editor::{Editor, Popup, Request};
 use crate::formats::limits;
 use crate::playback::Receipt;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::callbacks::{FileReader, read_as_text};
+use gloo::timers::callback::Timeout;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
+
+/// The analysis waits for an edit to be drawn, and then works in slices too short to feel.
+const ANALYSIS_DELAY_MILLIS: u32 = 120;
+const ANALYSIS_SLICE_MILLIS: f64 = 6.0;
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
@@ -26,6 +31,7 @@ pub struct AppProps {
 pub enum Message {
     Changed,
     FileChosen(web_sys::File),
+    Analyse,
 }
 
 pub struct App {
@@ -35,6 +41,7 @@ pub struct App {
     had_focus: Cell<bool>,
     last_popup: Option<Popup>,
     reading: Option<FileReader>,
+    analysis: Option<Timeout>,
     _page_keys: Option<EventListener>,
     _motion: Option<EventListener>,
 }
@@ -52,16 +59,27 @@ impl Component for App {
             had_focus: Cell::new(false),
             last_popup: None,
             reading: None,
+            analysis: None,
             _page_keys: saving.as_ref().map(|_| listen_to_page(handle.clone())),
             _motion: follow_motion_setting(handle.clone()),
         }
     }
 
     fn update(&mut self, context: &Context<App>, message: Message) -> bool {
-        self.version += 1;
-        if let Message::FileChosen(file) = message {
-            self.reading = read_file(context.props().handle.clone(), file.into());
+        let handle = &context.props().handle;
+        match message {
+            Message::Changed => {}
+            Message::FileChosen(file) => self.reading = read_file(handle.clone(), file.into()),
+            Message::Analyse => {
+                let until = js_sys::Date::now() + ANALYSIS_SLICE_MILLIS;
+                while handle.quietly(Editor::analyse) && js_sys::Date::now() < until {}
+                self.analysis = analyse_later(context, 0);
+                if self.analysis.is_some() {
+                    return false;
+                }
+            }
         }
+        self.version += 1;
         true
     }
 
@@ -113,7 +131,7 @@ impl Component for App {
                     </div>
                     {panel::view(ui)}
                 </main>
-                {help::view(ui)}
+                {help::view(ui).or_else(|| many_keys::view(ui)).unwrap_or_default()}
                 <input type="file" hidden=true onchange={on_file} />
                 <div class="unseen" role="status">
                     {for said.map(|it| html! { <p key={it.number}>{&it.text}</p> })}
@@ -127,6 +145,8 @@ impl Component for App {
         let Some(root) = self.root.cast::<Element>() else { return };
         handle.quietly(Editor::take_requests).into_iter().for_each(|it| fulfil(it, &root));
         self.keep_focus(&root);
+        self.analysis =
+            self.analysis.take().or_else(|| analyse_later(context, ANALYSIS_DELAY_MILLIS));
         self.last_popup = handle.read().popup;
         saving.iter().for_each(|saving| saving.follow());
         handle.quietly(Editor::take_landed).into_iter().for_each(|it| on_landed.emit(it));
@@ -145,6 +165,16 @@ impl App {
             opener.or_else(|| browser::find(root, ".canvas")).iter().for_each(browser::focus);
         }
     }
+}
+
+fn analyse_later(context: &Context<App>, delay: u32) -> Option<Timeout> {
+    let link = context.link().clone();
+    context
+        .props()
+        .handle
+        .read()
+        .is_analysing()
+        .then(|| Timeout::new(delay, move || link.send_message(Message::Analyse)))
 }
 
 fn fulfil(request: Request, root: &Element) {

@@ -20,6 +20,7 @@ const STYLES: &str = concat!(
     include_str!("../../www/styles/frame.css"),
     include_str!("../../www/styles/canvas.css"),
     include_str!("../../www/styles/panel.css"),
+    include_str!("../../www/styles/why.css"),
 );
 
 #[wasm_bindgen]

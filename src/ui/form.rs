@@ -2,7 +2,7 @@
 
 use super::controls::{self, Select, TableEditor, TextBox};
 use super::{Ui, tone_class};
-use crate::editor::form::{Button, Control, Field, MessageCard, Plot, Row, Section};
+use crate::editor::form::{Button, Card, Control, Field, MessageCard, Plot, Row, Section};
 use crate::topology::{Table, Value};
 use yew::{Html, classes, html};
 
@@ -38,7 +38,7 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Links(all) => buttons(ui, "links", all),
         Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
         Row::Messages(cards) => html! { <ol class="cards">{for cards.into_iter().enumerate().map(|(at, it)| card(ui, at, it))}</ol> },
- Row::Facts(all) => facts(all),
+ Row::Text(text) => html! { <p>{text}</p> }, Row::Card(it) => verdict(ui, it), Row::Facts(all) => facts(all),
  Row::Transcript(blocks) => blocks.into_iter().map(|(tone, text)| html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }).collect(),
  Row::Plot(Plot { label, path }) => html! {
             <figure class="plot">
@@ -47,6 +47,21 @@ fn row(ui: Ui, row: Row) -> Html {
             </figure>
         },
  }
+}
+
+fn verdict(ui: Ui, card: Card) -> Html {
+    let cells = card
+        .cells
+        .into_iter()
+        .map(|it| html! { <span class={tone_class(it.tone)}><b>{it.wanted}</b>{it.found}</span> });
+    html! {
+        <div class="verdict">
+            <p><b class={tone_class(card.tone)}>{card.mark}</b><code>{card.title}</code><small>{card.aside}</small></p>
+            <div class="cells" aria-hidden="true">{for cells}</div>
+            <p>{card.text}</p>
+            {buttons(ui, "buttons", card.buttons)}
+        </div>
+    }
 }
 
 fn facts(all: Vec<(String, String)>) -> Html {

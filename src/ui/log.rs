@@ -41,6 +41,10 @@ fn journey(ui: Ui, id: MessageId, journey: Option<&Journey>) -> Html {
     };
     buttons.insert(
         0,
+        controls::button("Why", ui.handle.click(|editor| editor.run(&crate::editor::actions::WHY))),
+    );
+    buttons.insert(
+        0,
         controls::button("Replay", ui.handle.click(move |editor| editor.playback.replay(id))),
     );
     let lines = journey.moments.iter().filter_map(|it| {

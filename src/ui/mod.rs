@@ -15,6 +15,7 @@ mod header;
 mod help;
 mod keys;
 mod log;
+mod many_keys;
 mod panel;
 mod publish_bar;
 mod saving;

@@ -11,6 +11,8 @@ pub fn view(ui: Ui) -> Html {
     let content = match editor.tab {
         Tab::Inspect => form::view(ui, editor.inspector()),
         Tab::Log => log::view(ui),
+        Tab::Why => form::view(ui, editor.why()),
+        Tab::Problems => form::view(ui, editor.problem_sections()),
     };
     let (icon, label) = if editor.panel_open {
         (Icon::Down, "Hide the panel")
@@ -34,6 +36,7 @@ pub fn view(ui: Ui) -> Html {
 
 fn tab(ui: Ui, tab: Tab) -> Html {
     let is_shown = ui.editor.tab == tab;
+    let count = if tab == Tab::Problems { ui.editor.problem_count() } else { 0 };
     html! {
         <button
             type="button"
@@ -43,6 +46,9 @@ fn tab(ui: Ui, tab: Tab) -> Html {
             onclick={ui.handle.click(move |editor| editor.show_tab(tab))}
         >
             {tab.label()}
+            if count > 0 {
+                <span class="tally-mark">{count}</span>
+            }
         </button>
     }
 }

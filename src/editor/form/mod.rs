@@ -32,6 +32,26 @@ pub enum Row {
     /// Blocks of text as a machine wrote them.
     Transcript(Vec<(Tone, String)>),
     Plot(Plot),
+    Text(String),
+    Card(Card),
+}
+
+/// A verdict or a finding.
+pub struct Card {
+    pub tone: Tone,
+    pub mark: &'static str,
+    pub title: String,
+    pub aside: String,
+    pub cells: Vec<Cell>,
+    pub text: String,
+    pub buttons: Vec<Button>,
+}
+
+/// What a binding asks for, over what the message has.
+pub struct Cell {
+    pub tone: Tone,
+    pub wanted: String,
+    pub found: String,
 }
 
 /// A number over time.

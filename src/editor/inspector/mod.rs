@@ -39,6 +39,7 @@ impl Editor {
                 )]
             }
         };
+        sections.extend(self.problems_of_selection());
         let actions = [&DUPLICATE, &DELETE].into_iter().filter(|action| self.can(action));
         let buttons: Vec<_> = actions.map(Button::leaving).collect();
         if !buttons.is_empty() {

@@ -22,6 +22,7 @@ impl Editor {
                 "A STOMP frame made this queue. It belongs to the broker, and is not saved.",
             ));
         }
+        head.rows.extend(shown.map(|_| self.why_not_button(&id.name)));
         let policy = shown.and_then(|it| self.queue_policy(&it.declared));
         let messages = shown.map(|it| self.message_list(&id.name, it));
         [head, self.binding_list(incoming.collect())]

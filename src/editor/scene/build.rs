@@ -21,7 +21,11 @@ const MAX_LABELS: usize = 4;
 impl Editor {
     /// Builds the scene anew from the document and the playback.
     pub(in crate::editor) fn redraw(&mut self) {
-        let mut scene = Scene { shape: self.playback.shown().shape, ..Scene::default() };
+        let mut scene = Scene {
+            shape: self.playback.shown().shape,
+            number: self.scene.number + 1,
+            ..Scene::default()
+        };
         self.add_declared(&mut scene);
         self.add_temporary(&mut scene);
         self.add_clients(&mut scene);
@@ -71,6 +75,9 @@ impl Editor {
         }
         for binding in vhost.bindings.iter() {
             scene.edge((&**binding).into()).bindings.push(binding.clone());
+            scene.absent.extend(
+                (!self.playback.broker().router().is_bound(binding)).then(|| binding.clone()),
+            );
         }
     }
 

@@ -106,4 +106,8 @@ pub struct Scene {
     pub edges: Map<EdgeId, Rc<Edge>>,
     /// The playback's `shape` that this was built for.
     pub(super) shape: u64,
+    /// Counts the scenes that were built.
+    pub(super) number: u64,
+    /// The bindings that are drawn, and that the broker does not have.
+    pub(super) absent: Vec<Rc<Binding>>,
 }

@@ -1,7 +1,8 @@
+use crate::analysis::Severity;
 use crate::editor::scene::{Activity, Chip, Node};
 use crate::editor::{Editor, Gesture, Item, Way};
 use crate::layout::outline;
-use crate::ui::colour_class;
+use crate::ui::{colour_class, tone_class};
 use kurbo::{Point, Rect, Size};
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, classes, component, html};
@@ -22,6 +23,7 @@ pub fn all(editor: &Editor) -> Html {
                 activity={has_detail.then(|| editor.activity(node))}
                 is_selected={editor.selection().contains(&Item::Node(node.id.clone()))}
                 is_target={target == Some(&node.id)}
+                badge={editor.badge(&node.id)}
             />
         }
     });
@@ -35,10 +37,11 @@ struct NodeProps {
     activity: Option<Activity>,
     is_selected: bool,
     is_target: bool,
+    badge: Option<Severity>,
 }
 
 #[component]
-fn NodeView(NodeProps { node, activity, is_selected, is_target }: &NodeProps) -> Html {
+fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodeProps) -> Html {
     let class = classes!(
         "node",
         node.id.kind.as_str(),
@@ -53,6 +56,10 @@ fn NodeView(NodeProps { node, activity, is_selected, is_target }: &NodeProps) ->
             if let Some(activity) = activity {
                 <title>{node.id.title()}</title>
                 {face(node, activity)}
+            }
+            if let Some(severity) = badge {
+                {disc(classes!("alert", tone_class(severity.tone())), Point::new(6.0, 2.0), 9.0)}
+                {text("alert-mark", 6.0, 6.5, "!")}
             }
         </g>
     }

@@ -1,0 +1,246 @@
+//! The Why panel: the draft's route before it is sent, or a past message's.
+
+mod cards;
+mod many_keys;
+mod past;
+
+pub use many_keys::{KeyRow, KeyTable};
+
+use super::form::{Button, Control, Field, Row, Section};
+use super::{Editor, Item, Popup, Request, Tab};
+use crate::broker::queue::Overflow;
+use crate::broker::{Envelope, MessageId};
+use crate::explain::{Break, Explanation, Question, WhyNot, binding_for};
+use crate::playback::Tone;
+use crate::topology::{Binding, Destination, Exchange, Message, Name};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// How many matches, and as many misses, an exchange lists at first.
+const LISTED: usize = 8;
+
+/// One trip from an exchange: the publish, or a dead-lettering.
+struct Leg {
+    envelope: Rc<Envelope>,
+    explanation: Explanation,
+    why_not: Option<WhyNot>,
+}
+
+/// All that the legs depend on.
+#[derive(PartialEq)]
+struct Topic {
+    draft: Rc<Message>,
+    /// With the number of its legs.
+    followed: Option<(MessageId, usize)>,
+    scene: u64,
+    queue: Option<Name>,
+    pages: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Why {
+    /// The queue of "why not here?".
+    queue: Option<Name>,
+    /// How often more bindings were asked for.
+    pages: usize,
+    many_keys: String,
+    /// The page redraws far more often than the answer changes.
+    answered: RefCell<Option<(Topic, Rc<[Leg]>)>>,
+}
+
+impl Editor {
+    pub fn ask_why_not(&mut self, queue: Option<Name>) {
+        self.why.queue = queue;
+        self.show_tab(Tab::Why);
+        if self.followed.is_none() {
+            self.light_draft();
+        }
+    }
+
+    fn leg(&self, question: Question, envelope: &Rc<Envelope>) -> Leg {
+        let queue = self.why.queue.as_ref().filter(|it| question.router.queues().contains(*it));
+        Leg {
+            envelope: envelope.clone(),
+            explanation: question.explain(LISTED << (2 * self.why.pages)),
+            why_not: queue.map(|it| question.why_not(it)),
+        }
+    }
+
+    fn legs(&self) -> Rc<[Leg]> {
+        let followed = self.followed.map(|id| (id, self.departures(id).len()));
+        let topic = Topic {
+            draft: self.draft().clone(),
+            followed,
+            scene: self.scene.number,
+            queue: self.why.queue.clone(),
+            pages: self.why.pages,
+        };
+        let mut answered = self.why.answered.borrow_mut();
+        answered.take_if(|(old, _)| *old != topic);
+        let answer = || match self.followed {
+            Some(id) => self.past_legs(id).into(),
+            None => {
+                let envelope = Rc::new(Envelope::new(0, self.draft().clone()));
+                Rc::from([self.leg(
+                    envelope.question(self.playback.broker().router(), &self.scene.absent),
+                    &envelope,
+                )])
+            }
+        };
+        answered.get_or_insert_with(|| (topic, answer())).1.clone()
+    }
+
+    /// The answer in one line.
+    pub fn why_in_brief(&self) -> (Tone, String) {
+        match (self.playback.broker().check_publish(self.draft()), self.legs().first()) {
+            (Err(refusal), _) if self.followed.is_none() => {
+                (Tone::Bad, format!("The broker would refuse it. {refusal}"))
+            }
+            (_, Some(leg)) => (
+                if leg.explanation.route.queues.is_empty() { Tone::Warning } else { Tone::Good },
+                leg.explanation.headline(),
+            ),
+            _ => (
+                Tone::Plain,
+                "This message last moved too long ago for its journey to be kept.".into(),
+            ),
+        }
+    }
+
+    pub fn why(&self) -> Vec<Section> {
+        if let Some(id) = self.followed {
+            return self.why_past(id);
+        }
+        if self.scene.nodes.is_empty() {
+            return vec![Section::open(
+                "",
+                vec![Row::note(
+                    "Draw an exchange and a queue, then type a routing key. Every binding gets a verdict and a reason here.",
+                )],
+            )];
+        }
+        if let Err(refusal) = self.playback.broker().check_publish(self.draft()) {
+            return vec![Section::open(
+                "The broker would refuse this message",
+                vec![Row::Note(Tone::Bad, refusal.into())],
+            )];
+        }
+        let leg = &self.legs()[0];
+        let mut head = Section::open(leg.explanation.headline(), Vec::new());
+        head.rows.extend(
+            leg.explanation.fate(self.draft().mandatory).map(|it| Row::Note(Tone::Bad, it.into())),
+        );
+        head.rows.extend(
+            leg.explanation.route.queues.iter().take(LISTED).filter_map(|it| self.lack_of_room(it)),
+        );
+        let mut sections = vec![head];
+        sections.extend(self.leg_sections(leg, self.why.queue.is_some()));
+        sections.push(self.further_questions());
+        sections
+    }
+
+    fn lack_of_room(&self, name: &Name) -> Option<Row> {
+        let queue = self.playback.broker().queue(name)?;
+        let limit = queue
+            .settings
+            .max_length
+            .filter(|limit| queue.ready.len() as u64 >= *limit && *limit > 0)?;
+        let outcome = if queue.settings.overflow == Overflow::DropHead {
+            "push its oldest message out"
+        } else {
+            "may be nacked"
+        };
+        let verb = if queue.settings.overflow == Overflow::DropHead { "would " } else { "" };
+        Some(Row::Note(
+            Tone::Warning,
+            format!("{name} is at its limit of {limit}, so this {verb}{outcome}."),
+        ))
+    }
+
+    fn leg_sections(&self, leg: &Leg, answers_why_not: bool) -> Vec<Section> {
+        let why_not = leg
+            .why_not
+            .as_ref()
+            .filter(|_| answers_why_not)
+            .map(|it| self.why_not_section(it, &leg.envelope));
+        let stops = &leg.explanation.stops;
+        let shown = stops.len().min(LISTED << (2 * self.why.pages));
+        let rest = (shown < stops.len())
+            .then(|| Section::open("", vec![cards::show_more(stops.len() - shown, "exchange")]));
+        why_not
+            .into_iter()
+            .chain(stops[..shown].iter().map(|stop| self.stop_section(stop, &leg.envelope)))
+            .chain(rest)
+            .collect()
+    }
+
+    fn why_not_section(&self, answer: &WhyNot, envelope: &Rc<Envelope>) -> Section {
+        let queue = &answer.queue;
+        let tone = if matches!(answer.at, Break::Nowhere) { Tone::Good } else { Tone::Bad };
+        let mut rows = vec![Row::Note(tone, answer.sentence(&envelope.exchange))];
+        let mut buttons = vec![Button::new("Close", |editor| editor.why.queue = None)];
+        match &answer.at {
+            Break::Binding(verdict) => rows.push(self.verdict_card(verdict, envelope)),
+            Break::Nowhere => {}
+            Break::Alternate(_) | Break::NoPath(_) => {
+                let exchange = self.vhost().any_exchange(&envelope.exchange);
+                if let Some(binding) = exchange.and_then(|it| {
+                    binding_for(&it, Destination::Queue(queue.clone()), envelope.address())
+                }) {
+                    let label = format!("Bind it to {}", Exchange::title(&binding.source));
+                    buttons.insert(
+                        0,
+                        Button::new(label, move |editor| {
+                            editor.attempt(|editor| editor.add_binding(binding.clone()))
+                        }),
+                    );
+                }
+            }
+        }
+        Section::open(format!("Why not {queue}?"), rows).with(Row::Buttons(buttons))
+    }
+
+    fn further_questions(&self) -> Section {
+        /// Past this, a menu is no way to find a queue: it is selected on the canvas.
+        const MENU_LIMIT: usize = 300;
+        let mut queues = vec![(String::new(), "Choose a queue…".into())];
+        queues.extend(
+            self.playback
+                .broker()
+                .router()
+                .queues()
+                .iter()
+                .take(MENU_LIMIT)
+                .map(|it| (it.to_string(), it.to_string())),
+        );
+        let field = Field::new("Why not here?", Control::Choice(queues), "", |editor, value| {
+            editor.ask_why_not(value.filled().map(Name::from));
+            editor.requests.push(Request::FocusPanel);
+            Ok(())
+        });
+        let many = Button::new("Try many keys…", |editor| editor.popup = Some(Popup::Keys));
+        Section::open(
+            "",
+            vec![field.help("Or select a queue on the canvas.").into(), Row::Buttons(vec![many])],
+        )
+    }
+
+    /// For the inspector of a queue.
+    pub(super) fn why_not_button(&self, queue: &Name) -> Row {
+        let queue = queue.clone();
+        Row::Buttons(vec![Button::new("Why not here?", move |editor| {
+            editor.ask_why_not(Some(queue.clone()));
+            editor.requests.push(Request::FocusPanel);
+        })])
+    }
+
+    fn add_binding(&mut self, binding: Binding) -> Result<(), String> {
+        crate::broker::rules::check_binding(&binding, &self.type_of(&binding.source))?;
+        let binding = Rc::new(binding);
+        if !self.vhost().bindings.contains(&binding) {
+            self.edit(|vhost| vhost.bindings.push(binding.clone()));
+        }
+        self.reveal(&Item::Binding(binding));
+        Ok(())
+    }
+}

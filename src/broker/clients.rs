@@ -57,6 +57,12 @@ impl Broker {
         self.clients.get(client).into_iter().flat_map(|it| &it.unacked).map(|it| &it.delivery)
     }
 
+    /// Those of a client's unacked deliveries that a queue still waits to hear of.
+    pub fn outstanding(&self, client: &str) -> impl Iterator<Item = &Rc<Delivery>> {
+        let unacked = self.clients.get(client).into_iter().flat_map(|it| &it.unacked);
+        unacked.filter(|it| !it.is_orphan).map(|it| &it.delivery)
+    }
+
     pub fn is_consuming(&self, consumer: &ConsumerId) -> bool {
         self.clients
             .get(&consumer.client)

@@ -139,6 +139,11 @@ impl Client {
         if let Role::Stomp(it) = &self.role { Some(it) } else { None }
     }
 
+    /// The time between messages, for a producer that is sending by itself.
+    pub fn pace(&self) -> Option<Millis> {
+        self.producer().filter(|it| it.target.is_some() && self.is_connected)?.every
+    }
+
     /// What a consumer asks of the broker, if it is connected to a queue.
     pub fn subscription(&self) -> Option<Subscription> {
         let consumer = self.consumer().filter(|_| self.is_connected)?;

@@ -8,11 +8,13 @@ const ESCAPES: [(char, char); 4] = [('\\', '\\'), (':', 'c'), ('\n', 'n'), ('\r'
 /// The end of the frame may be a NUL, `^@` or nothing.
 pub fn read(text: &str) -> Result<Frame, ReadError> {
     let text = super::without_bom(text);
-    let text = text
-        .split_once('\0')
-        .map(|(frame, _)| frame)
-        .or(text.trim_end().strip_suffix("^@"))
-        .unwrap_or(text);
+    let (text, rest) = text.split_once('\0').unwrap_or((text, ""));
+    if !rest.trim().is_empty() {
+        let before = format!("{text}{}", &rest[..rest.len() - rest.trim_start().len()]);
+        let cause = "a second frame starts here; send one at a time";
+        return Err(ReadError::at(before.matches('\n').count() + 1, 1, cause));
+    }
+    let text = text.trim_end().strip_suffix("^@").unwrap_or(text);
     let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.trim().is_empty());
     let (command, _) = lines.next().ok_or_else(|| String::from("there is no frame here"))?;
     let mut frame = Frame::new(command.trim());

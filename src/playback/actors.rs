@@ -33,7 +33,7 @@ impl Playback {
     pub(super) fn act(&mut self) -> bool {
         let now = self.broker.now();
         let Some((_, name)) = self.next_act().filter(|(time, _)| *time <= now) else { return true };
-        let client = self.clients[name].clone();
+        let (client, held) = (self.clients[name].clone(), self.held);
         let stop = match &client.role {
             Role::Producer(_) => self.check_room().map(|()| {
                 self.actors[&client.name].due = None;
@@ -42,11 +42,21 @@ impl Playback {
             _ => self.finish_work(&client.name),
         };
         self.wake(&client.name);
+        self.goes_on(stop.and_then(|()| self.check_growth(held)))
+    }
+
+    /// Pauses at an error, and says why.
+    pub(super) fn goes_on(&mut self, stop: Result<(), String>) -> bool {
         if let Err(cause) = &stop {
             self.clock.set_paused(true);
             self.raise(Tone::Warning, cause.clone());
         }
         stop.is_ok()
+    }
+
+    /// Dead letters can multiply with nothing being published. A full broker may still drain.
+    pub(super) fn check_growth(&self, held_before: usize) -> Result<(), String> {
+        if self.held > held_before { self.check_room() } else { Ok(()) }
     }
 
     /// Sets a client's timer, if it has something to do and none is set.
@@ -56,7 +66,7 @@ impl Playback {
             return;
         };
         let wait = match &client.role {
-            Role::Producer(it) => it.every.filter(|_| it.target.is_some() && client.is_connected),
+            Role::Producer(_) => client.pace(),
             Role::Consumer(it) if it.is_worker() => {
                 self.broker.unacked(name).next().map(|_| it.work)
             }
@@ -115,13 +125,18 @@ impl Playback {
         ))
     }
 
+    /// A queue's ready and unacked messages.
+    pub(super) fn held_in(&self, name: &Name) -> usize {
+        let Some(queue) = self.broker.queue(name) else { return 0 };
+        let unacked = self.clients.keys().flat_map(|client| self.broker.outstanding(client));
+        queue.ready.len() + unacked.filter(|it| it.queue == *name).count()
+    }
+
     pub(super) fn check_room(&self) -> Result<(), String> {
         if self.held < MAX_HELD {
             return Ok(());
         }
-        let size = |name: &Name| self.shown.queue(name).map_or(0, |it| it.unacked);
-        let largest =
-            self.broker.queues().max_by_key(|it| it.ready.len() + size(&it.declared.name));
+        let largest = self.broker.queues().max_by_key(|it| self.held_in(&it.declared.name));
         let name = largest.map_or("a queue", |it| &it.declared.name);
         Err(format!(
             "The broker holds 100,000 messages, Hoplab's limit, and {name} keeps growing. Purge it, limit it or consume it faster."

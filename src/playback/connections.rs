@@ -2,7 +2,7 @@
 
 use super::{Playback, Timing, Tone};
 use crate::broker::stomp::subscription_tag;
-use crate::broker::{Command, Deletion, Delivery, Exit, Verdict, What};
+use crate::broker::{Command, Deletion, Delivery, Event, Exit, Verdict, What};
 use crate::document::{Client, Role};
 use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
 use std::rc::Rc;
@@ -12,6 +12,7 @@ impl Playback {
     pub(super) fn retire_clients(&mut self, redeclared: &Set<NodeId>) {
         let new: super::Clients =
             self.vhost.clients.iter().map(|it| (it.name.clone(), it.clone())).collect();
+        let renamed = renamed(&self.clients, &new);
         for old in self.clients.values().cloned().collect::<Vec<_>>() {
             let (name, kept) = (&old.name, new.get(&old.name));
             // What a subscription is bound to takes the binding with it when it is declared anew.
@@ -21,8 +22,11 @@ impl Playback {
                 || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
             let connection = |it: &Client| (it.id(), it.is_connected, it.subscription());
             if is_uprooted || kept.is_none_or(|it| connection(it) != connection(&old)) {
-                self.perform(name, Command::Disconnect, Timing::Now).ok();
-                self.subscribed.swap_remove(name);
+                let comes_back = kept.map_or(renamed.is_some(), |it| it.is_connected);
+                self.disconnect(name, comes_back, redeclared);
+            }
+            if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send) {
+                self.shown.trodden.retain(|edge| edge.from != old.id());
             }
             if kept != Some(&old) {
                 let pace = |it: &Client| {
@@ -33,10 +37,44 @@ impl Playback {
                 (actor.is_cut_off, actor.trouble) = (false, None);
             }
         }
+        if let Some((from, to)) = renamed {
+            self.hand_over(&from, to);
+        }
         self.actors.retain(|name, _| new.contains_key(name));
         new.keys().for_each(|name| _ = self.actors.entry(name.clone()).or_default());
         self.shown.keep_clients(&new);
         self.clients = new;
+    }
+
+    /// An edit that only makes a client reconnect should lose nothing, so it is said if it does.
+    fn disconnect(&mut self, name: &Name, comes_back: bool, redeclared: &Set<NodeId>) {
+        let events = self.broker.apply_as(name, Command::Disconnect).events;
+        let is_lost = |it: &&Event| {
+            matches!(&it.what, What::Removed { why: Exit::QueueDeleted, queue, .. }
+                if !redeclared.contains(&Kind::Queue.named(queue)))
+        };
+        let lost = events.iter().filter(is_lost).count();
+        self.show(events, Timing::Now);
+        self.subscribed.swap_remove(name);
+        if comes_back && lost > 0 {
+            let text = format!(
+                "{name} had to reconnect. Its queue is exclusive or auto-delete, and so lost {}.",
+                plural(lost, "message")
+            );
+            self.raise(Tone::Warning, text);
+        }
+    }
+
+    /// A renamed client keeps its counts, and its place in its list of messages.
+    fn hand_over(&mut self, from: &Name, to: Name) {
+        let client = &self.clients[from];
+        if client.edge().is_some() || client.stomp().is_some_and(|it| *it != Default::default()) {
+            // What is still in flight goes by the old name.
+            self.catch_up_at_once();
+        }
+        let actor = std::mem::take(&mut self.actors[from]);
+        self.actors.insert(to.clone(), actor);
+        self.shown.rename_client(from, to);
     }
 
     fn source_of(&self, subscription: &Frame) -> Option<NodeId> {
@@ -202,4 +240,12 @@ impl Playback {
             if queues.is_empty() { String::new() } else { format!(" Gone: {}.", listed(&queues)) };
         format!("Restarted. {} survived, and {lost} did not.{gone}", plural(self.held, "message"))
     }
+}
+
+/// The old name and the new, if the only change to clients is that one got another name.
+fn renamed(old: &super::Clients, new: &super::Clients) -> Option<(Name, Name)> {
+    let mut changed = old.values().zip(new.values()).filter(|(old, new)| old != new);
+    let (from, to) = changed.next().filter(|_| old.len() == new.len())?;
+    (from.name != to.name && from.role == to.role && changed.next().is_none())
+        .then(|| (from.name.clone(), to.name.clone()))
 }

@@ -40,11 +40,15 @@ pub enum Fate {
 }
 
 impl Fate {
+    pub fn sign(self) -> &'static str {
+        self.label().split(' ').next().unwrap_or_default()
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Fate::Dropped => "✕ dropped",
             Fate::Returned => "↩ returned",
-            Fate::NoMatch => "no match",
+            Fate::NoMatch => "∅ no match",
             Fate::Unknown => "? not simulated",
             Fate::Overflowed => "↓ pushed out",
             Fate::Nacked => "⊘ nacked",

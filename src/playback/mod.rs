@@ -203,9 +203,11 @@ impl Playback {
             clients: &self.clients,
             reduced_motion: self.clock.reduced_motion,
             is_timed: timing == Timing::ByClock,
+            has_stream: self.clients.values().any(|it| it.pace().is_some()),
             delay: if let Timing::After(delay) = timing { delay } else { 0 },
         };
         let lands = self.schedule.add(events, &setting);
+        debug_assert_eq!(self.schedule.copies(), self.held, "a copy was left behind");
         if timing == Timing::Now || timing == Timing::After(0) {
             self.play_due();
         }

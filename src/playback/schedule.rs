@@ -10,11 +10,17 @@ use std::rc::Rc;
 
 /// The picture trails the broker by less than this: dots hurry as they near it.
 const MAX_LAG: Millis = 12_000;
+/// The broker's clock is held while the picture trails it by more than this.
+pub const HOLD_AT_LAG: Millis = 6000;
+/// Under a stream, a wait is cut short rather than be shown to end later than this. Otherwise each
+/// round of a retry loop would add its travel to the lag, until the clock and the stream stalled.
+const STREAM_LAG: Millis = 3500;
 /// Beyond this many, dots are left out. Events never are.
 const MAX_DOTS: usize = 2500;
 /// Long enough to keep hops in order and for Step to stop between them, too short to see.
 const INSTANT: Millis = 1;
-/// A delivery travels while its consumer works, so that the picture keeps up. But not this fast.
+/// A delivery travels while its consumer works, so that the picture keeps up. But not this fast,
+/// unless deliveries follow each other faster still.
 const QUICKEST_DELIVERY: Millis = 120;
 
 pub enum Cue {
@@ -35,6 +41,8 @@ pub struct Setting<'a> {
     pub reduced_motion: bool,
     /// Time brought the events about, so the wait that led to them is shown in full.
     pub is_timed: bool,
+    /// A producer sends at a rate, so the clock should keep its pace.
+    pub has_stream: bool,
     /// Spreads a burst out.
     pub delay: Millis,
 }
@@ -57,6 +65,8 @@ pub struct Schedule {
     horizon: Millis,
     /// When the latest event on each queue is shown.
     lanes: FxHashMap<Name, Millis>,
+    /// When each queue's latest delivery sets off.
+    deliveries: FxHashMap<Name, Millis>,
     anchors: FxHashMap<CopyId, Anchor>,
     dots: Vec<Dot>,
     /// When finished dots and lanes were last cleared away.
@@ -71,7 +81,7 @@ impl Schedule {
         for event in events {
             let after_cause = event.cause.and_then(|cause| landings.get(&cause));
             let mut starts = after_cause.copied().unwrap_or(self.now + setting.delay);
-            starts = starts.max(self.release_anchor(&event, setting.is_timed));
+            starts = starts.max(self.release_anchor(&event, setting));
             if let Some(queue) = event.what.queue() {
                 starts = starts.max(self.lane(queue));
                 self.lanes.insert(queue.clone(), starts);
@@ -106,7 +116,7 @@ impl Schedule {
     }
 
     /// The earliest that an event which moves a copy on can be shown.
-    fn release_anchor(&mut self, event: &Event, is_timed: bool) -> Millis {
+    fn release_anchor(&mut self, event: &Event, setting: &Setting) -> Millis {
         let (copy, has_waited) = match &event.what {
             What::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
             What::Released { delivery, .. } => (&delivery.copy, true),
@@ -114,8 +124,10 @@ impl Schedule {
             _ => return 0,
         };
         self.anchors.remove(&copy.id).map_or(0, |anchor| {
-            let wait = if is_timed && has_waited { event.time - anchor.happened } else { 0 };
-            anchor.lands.max(anchor.starts + wait)
+            let latest = if setting.has_stream { self.now + STREAM_LAG } else { Millis::MAX };
+            let wait =
+                if setting.is_timed && has_waited { event.time - anchor.happened } else { 0 };
+            anchor.lands.max(latest.min(anchor.starts + wait))
         })
     }
 
@@ -130,7 +142,8 @@ impl Schedule {
             return starts;
         };
         let is_end = matches!(path, Path::End(..));
-        let slack = (self.now + MAX_LAG).saturating_sub(starts);
+        let max_lag = if setting.has_stream { HOLD_AT_LAG } else { MAX_LAG };
+        let slack = (self.now + max_lag).saturating_sub(starts);
         let mut lands = starts
             + match setting.reduced_motion {
                 _ if is_end => path.duration(),
@@ -145,8 +158,11 @@ impl Schedule {
             What::Delivered { delivery, .. } => {
                 let consumer =
                     setting.clients.get(&delivery.consumer.client).and_then(|it| it.consumer());
-                let work =
-                    consumer.filter(|it| it.is_worker()).map(|it| it.work.max(QUICKEST_DELIVERY));
+                let previous = self.deliveries.insert(delivery.queue.clone(), starts);
+                let room = previous.map_or(Millis::MAX, |it| starts.saturating_sub(it) / 2);
+                let work = consumer
+                    .filter(|it| it.is_worker())
+                    .map(|it| it.work.max(QUICKEST_DELIVERY.min(room)));
                 lands = work.map_or(lands, |work| lands.min(starts + work));
             }
             _ => {}
@@ -208,6 +224,7 @@ impl Schedule {
         if std::mem::replace(&mut self.swept, now) != now {
             self.dots.retain(|dot| dot.lands > now);
             self.lanes.retain(|_, time| *time > now);
+            self.deliveries.retain(|_, time| *time + 2 * QUICKEST_DELIVERY > now);
         }
         None
     }
@@ -220,6 +237,16 @@ impl Schedule {
     /// How far the picture trails the broker.
     pub fn lag(&self) -> Millis {
         self.horizon.saturating_sub(self.now)
+    }
+
+    /// How many cues wait.
+    pub fn backlog(&self) -> usize {
+        self.cues.len()
+    }
+
+    /// How many copies it keeps a time for.
+    pub fn copies(&self) -> usize {
+        self.anchors.len()
     }
 
     pub fn is_empty(&self) -> bool {

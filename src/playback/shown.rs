@@ -77,6 +77,12 @@ impl Shown {
         clients.keys().for_each(|name| _ = self.clients.entry(name.clone()).or_default());
     }
 
+    pub(super) fn rename_client(&mut self, from: &Name, to: Name) {
+        let client = self.clients.swap_remove(from).unwrap_or_default();
+        let (unacked, consuming) = Default::default();
+        self.clients.insert(to, ShownClient { unacked, consuming, ..client });
+    }
+
     pub(super) fn arrive(&mut self, delivery: Rc<Delivery>, auto_ack: bool) {
         let Some(client) = self.clients.get_mut(&delivery.consumer.client) else { return };
         client.unacked.extend((!auto_ack).then(|| delivery.clone()));

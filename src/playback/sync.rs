@@ -21,9 +21,9 @@ impl Playback {
         if vhost.topic_exchange() != old.topic_exchange() {
             uprooted.insert(Kind::Exchange.named(&old.topic_exchange()));
         }
+        self.warn_of_losses(&queues);
         self.retire_clients(&uprooted);
         self.broker.set_stomp_topic_exchange(vhost.topic_exchange());
-        self.warn_of_losses(&queues);
         self.sync_policies(vhost.policies.changes_since(&old.policies));
 
         if let Some((from, to)) = renamed(&queues) {
@@ -67,7 +67,7 @@ impl Playback {
     }
 
     fn warn_of_losses(&mut self, queues: &Changes<Queue>) {
-        let held = |name: &Name| self.broker.queue(name).map_or(0, |it| it.ready.len());
+        let held = |name: &Name| self.held_in(name);
         let changed = queues.added.iter().map(|it| &it.name).filter(|name| held(name) > 0);
         let names: Vec<_> = changed.collect();
         if !names.is_empty() {

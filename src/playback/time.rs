@@ -1,11 +1,12 @@
 //! Lets time pass: for the picture, for the broker, and for the clients that act by the clock.
 
+use super::schedule::HOLD_AT_LAG;
 use super::{Playback, Tone};
 use crate::broker::{Command, Stored};
 use crate::topology::{Millis, Name};
 
-/// The broker's clock is held while the picture trails it by more than this.
-const HOLD_AT_LAG: Millis = 6000;
+/// What takes no time does not wait for the picture, until this many cues do.
+const INSTANT_BACKLOG: usize = 10_000;
 /// What one frame, and one skip, may do. Beyond it the clock is held, and the page stays alive.
 const ACTS_PER_FRAME: usize = 1000;
 const ACTS_PER_SKIP: usize = 50_000;
@@ -40,7 +41,9 @@ impl Playback {
 
     fn run_until(&mut self, end: Millis) {
         for _ in 0..ACTS_PER_FRAME {
-            let hold = self.schedule.lag().saturating_sub(HOLD_AT_LAG);
+            let is_instant = self.next_due() == Some(self.broker.now())
+                && self.schedule.backlog() < INSTANT_BACKLOG;
+            let hold = if is_instant { 0 } else { self.schedule.lag().saturating_sub(HOLD_AT_LAG) };
             if self.schedule.now + hold > end {
                 break;
             }
@@ -48,17 +51,19 @@ impl Playback {
             let left = end - self.schedule.now;
             let wait =
                 self.next_due().map(|due| due - self.broker.now()).filter(|wait| *wait <= left);
-            self.pass(wait.unwrap_or(left));
-            if wait.is_none() || !self.act() {
+            if !self.pass(wait.unwrap_or(left)) || wait.is_none() || !self.act() {
                 break;
             }
         }
         self.schedule.now = end;
     }
 
-    fn pass(&mut self, millis: Millis) {
+    /// False if what expired stopped the clock.
+    fn pass(&mut self, millis: Millis) -> bool {
+        let held = self.held;
         self.schedule.now += millis;
         self.perform(&Name::default(), Command::Advance(millis), super::Timing::ByClock).ok();
+        self.goes_on(self.check_growth(held))
     }
 
     /// Pauses, after running on to the next thing that happens. A long wait is skipped.
@@ -85,8 +90,7 @@ impl Playback {
             if due > self.broker.now() {
                 self.catch_up_at_once();
             }
-            self.pass(due - self.broker.now());
-            let goes_on = self.act();
+            let goes_on = self.pass(due - self.broker.now()) && self.act();
             self.play_due();
             if !goes_on {
                 return;

@@ -9,6 +9,7 @@ mod formats;
 mod gestures;
 mod layers;
 mod layout;
+mod living;
 mod playback;
 mod routing;
 mod support;

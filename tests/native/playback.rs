@@ -111,7 +111,7 @@ fn a_burst_leaves_out_dots_but_no_message() {
     assert_eq!(counts(&playback), [4000, 4000]);
 }
 
-fn edit(rng: &mut Rng, vhost: &mut Vhost) {
+pub fn edit(rng: &mut Rng, vhost: &mut Vhost) {
     let kind = pick(rng, &[Kind::Exchange, Kind::Queue]);
     let names = if kind == Kind::Queue { QUEUES } else { EXCHANGES };
     let [node, other] = [(); 2].map(|()| NodeId::new(kind, pick(rng, &names)));

@@ -157,3 +157,19 @@ fn a_long_ring_of_exchanges_is_walked_once() {
     let route = route(&router, &Message::new("0", ""));
     assert_eq!((route.visits.len(), route.queues), (LENGTH, vec!["q".into()]));
 }
+
+#[test]
+fn one_pattern_matches_as_the_router_does() {
+    for_seeds(2000, |rng| {
+        let (pattern, key) = (support::key(rng), support::key(rng));
+        let mut router = router(&[Exchange::new("x", ExchangeType::Topic)]);
+        router.bind(&Rc::new(Binding::new("x", Destination::Queue("q".into()), &pattern)));
+        let message = Message::new("x", &key);
+        let is_routed = !route(&router, &message).queues.is_empty();
+        assert_eq!(
+            hoplab::routing::topic::matches(&pattern, &key),
+            is_routed,
+            "{pattern} on {key}"
+        );
+    });
+}

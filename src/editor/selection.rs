@@ -84,6 +84,23 @@ impl Editor {
         }
     }
 
+    /// Moves the diagram from under a notice in this part of the screen. True if it had to.
+    pub fn make_room(&mut self, notice: Rect) -> bool {
+        let view = &self.viewport;
+        let hidden = Rect::from_points(
+            view.to_canvas(notice.origin()),
+            view.to_canvas((notice.x1, notice.y1).into()),
+        );
+        let must_move = matches!(self.gesture, super::Gesture::Idle | super::Gesture::Placed)
+            && self.scene.nodes.values().any(|node| node.area.overlaps(hidden));
+        if must_move {
+            self.viewport.covered = view.size.height - notice.y0 + 16.0;
+            self.resize(self.viewport.size);
+            self.viewport.covered = 0.0;
+        }
+        must_move
+    }
+
     pub fn fit(&mut self) {
         self.viewport.fit(self.scene.bounds().unwrap_or(Rect::new(-160.0, -50.0, 160.0, 50.0)));
         if self.scene.nodes.is_empty() {

@@ -17,11 +17,19 @@ pub struct Viewport {
     pub size: Size,
     /// What the view was fitted to, until the user moves it. It stays fitted through a resize.
     fitted: Option<Rect>,
+    /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
+    pub(super) covered: f64,
 }
 
 impl Default for Viewport {
     fn default() -> Viewport {
-        Viewport { offset: Vec2::ZERO, zoom: 1.0, size: Size::new(1000.0, 640.0), fitted: None }
+        Viewport {
+            offset: Vec2::ZERO,
+            zoom: 1.0,
+            size: Size::new(1000.0, 640.0),
+            fitted: None,
+            covered: 0.0,
+        }
     }
 }
 
@@ -36,7 +44,7 @@ impl Viewport {
 
     /// The part of the screen that no toolbar covers.
     fn clear_area(&self) -> Rect {
-        let area = self.size.to_rect() - MARGINS;
+        let area = self.size.to_rect() - Insets { y1: MARGINS.y1.max(self.covered), ..MARGINS };
         area.with_size((area.width().max(40.0), area.height().max(40.0)))
     }
 

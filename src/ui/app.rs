@@ -40,6 +40,8 @@ pub struct App {
     version: u64,
     had_focus: Cell<bool>,
     last_popup: Option<Popup>,
+    last_notice: Option<u64>,
+    last_subject: u64,
     reading: Option<FileReader>,
     analysis: Option<Timeout>,
     _page_keys: Option<EventListener>,
@@ -58,6 +60,8 @@ impl Component for App {
             version: 0,
             had_focus: Cell::new(false),
             last_popup: None,
+            last_notice: None,
+            last_subject: 0,
             reading: None,
             analysis: None,
             _page_keys: saving.as_ref().map(|_| listen_to_page(handle.clone())),
@@ -147,6 +151,17 @@ impl Component for App {
         self.keep_focus(&root);
         self.analysis =
             self.analysis.take().or_else(|| analyse_later(context, ANALYSIS_DELAY_MILLIS));
+        let subject = handle.read().panel_subject();
+        if std::mem::replace(&mut self.last_subject, subject) != subject {
+            browser::find(&root, "[role=tabpanel]").iter().for_each(|it| it.set_scroll_top(0));
+        }
+        let notice = handle.read().notice.as_ref().map(|it| it.number);
+        if std::mem::replace(&mut self.last_notice, notice) != notice
+            && let Some(area) = browser::find(&root, ".notice").map(|it| area_of(&it))
+            && handle.quietly(|editor| editor.make_room(area))
+        {
+            handle.redraw();
+        }
         self.last_popup = handle.read().popup;
         saving.iter().for_each(|saving| saving.follow());
         handle.quietly(Editor::take_landed).into_iter().for_each(|it| on_landed.emit(it));
@@ -175,6 +190,13 @@ fn analyse_later(context: &Context<App>, delay: u32) -> Option<Timeout> {
         .read()
         .is_analysing()
         .then(|| Timeout::new(delay, move || link.send_message(Message::Analyse)))
+}
+
+/// Within the positioned element around it.
+fn area_of(element: &web_sys::HtmlElement) -> kurbo::Rect {
+    let origin = (f64::from(element.offset_left()), f64::from(element.offset_top()));
+    let size = (f64::from(element.offset_width()), f64::from(element.offset_height()));
+    kurbo::Rect::from_origin_size(origin, size)
 }
 
 fn fulfil(request: Request, root: &Element) {

@@ -34,7 +34,10 @@ impl Editor {
     }
 
     fn message_list(&self, name: &Name, queue: &ShownQueue) -> Section {
-        let mut rows = vec![Row::Plot(depth_plot(queue, self.playback.time_at(name)))];
+        let mut rows = Vec::new();
+        if queue.depths.iter().any(|(_, depth)| *depth > 0) {
+            rows.push(Row::Plot(depth_plot(queue, self.playback.time_at(name))));
+        }
         if queue.ready.is_empty() {
             rows.push(Row::note("The queue is empty."));
         } else {

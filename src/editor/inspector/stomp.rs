@@ -79,8 +79,10 @@ impl Editor {
                 "Such as persistent, or reply-to with a /temp-queue/.",
             )],
         ));
-        sections.extend(self.deliveries(name, true));
+        // The lists grow as messages come, so nothing that is typed into is below them.
         sections.push(self.console(name));
+        sections.extend(self.deliveries(name, true));
+        sections.push(self.transcript(name));
         sections
     }
 
@@ -151,6 +153,11 @@ impl Editor {
         let send = Button::new("Send the frame", move |editor| {
             editor.attempt(|editor| editor.send_pasted(&sender, &editor.pasted_frame.clone()))
         });
+        let pasted = pasted.help("Paste one: a command, its headers, a blank line, and the body.");
+        Section::open("Console", vec![pasted.into(), Row::Buttons(vec![send])])
+    }
+
+    fn transcript(&self, name: &Name) -> Section {
         let shown = self.playback.shown().client(name).into_iter().flat_map(|it| &it.frames);
         let blocks = shown.map(|frame| match &*frame.command {
             "ERROR" => (Tone::Bad, format!("← {}", frames::write(frame))),
@@ -159,10 +166,6 @@ impl Editor {
             }
             _ => (Tone::Plain, format!("→ {}", frames::write(frame))),
         });
-        let pasted = pasted.help("A command, its headers, a blank line, and the body.");
-        Section::open(
-            "Console, newest first",
-            vec![pasted.into(), Row::Buttons(vec![send]), Row::Transcript(blocks.collect())],
-        )
+        Section::open("Frames, newest first", vec![Row::Transcript(blocks.collect())])
     }
 }

@@ -238,7 +238,7 @@ pub(super) fn node(id: NodeId, caption: String) -> Node {
         // The count sits beside the name, and the caption under the slots.
         Kind::Queue => {
             let width = (title_width + 66.0).max(caption_width + 24.0).max(150.0);
-            Size::new(width, if caption.is_empty() { 58.0 } else { 74.0 })
+            Size::new(width, if caption.is_empty() { 58.0 } else { 80.0 })
         }
         Kind::Exchange => Size::new((title_width.max(caption_width) + 48.0).max(136.0), 56.0),
         // Senders have a button on the left, and receivers a row of messages below.

@@ -16,6 +16,9 @@ pub const MESSAGE_COLOURS: [&str; 6] =
 /// With more dots than this, they have no halo and no number.
 const DETAILED_DOTS: usize = 60;
 
+/// Further out, words would be wider than their node, so a mark is its sign alone.
+const WORDED_ZOOM: f64 = 0.45;
+
 pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
     let Ok(Some(pen)) = canvas.get_context("2d") else { return };
     let pen: Pen = pen.unchecked_into();
@@ -54,7 +57,12 @@ pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
     for (id, (fate, progress)) in ends {
         if let Some(node) = scene.nodes.get(id) {
             let top = view.to_screen(Point::new(node.area.center().x, node.area.y0));
-            paint_end(&pen, fate, top - (0.0, 14.0 + 10.0 * progress), progress);
+            // A mark shrinks with its node, down to the smallest size that can be read.
+            let scale = view.zoom.clamp(0.67, 1.0);
+            let at = top - (0.0, (14.0 + 10.0 * progress) * scale);
+            let [scale, x, y] = [scale, at.x, at.y].map(|it| it * density);
+            pen.set_transform(scale, 0.0, 0.0, scale, x, y).ok();
+            paint_end(&pen, fate, progress, view.zoom >= WORDED_ZOOM);
         }
     }
 }
@@ -87,7 +95,7 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
     }
 }
 
-fn paint_end(pen: &Pen, fate: Fate, at: Point, progress: f64) {
+fn paint_end(pen: &Pen, fate: Fate, progress: f64, has_words: bool) {
     let colour = match fate {
         Fate::Dropped | Fate::Lost => "#c92a2a",
         Fate::Nacked => "#a61e4d",
@@ -98,16 +106,17 @@ fn paint_end(pen: &Pen, fate: Fate, at: Point, progress: f64) {
         Fate::Returned | Fate::Overflowed => "#9a5b00",
         Fate::NoMatch | Fate::Unknown => "#5c636a",
     };
-    let half = fate.label().chars().count() as f64 * 3.2;
+    let label = if has_words { fate.label() } else { fate.sign() };
+    let half = if has_words { label.chars().count() as f64 * 3.2 } else { 0.5 };
     pen.set_global_alpha(((1.0 - progress) * 4.0).min(1.0));
     pen.set_stroke_style_str(colour);
     pen.set_line_cap("round");
     pen.set_line_width(22.0);
     pen.begin_path();
-    pen.move_to(at.x - half, at.y);
-    pen.line_to(at.x + half, at.y);
+    pen.move_to(-half, 0.0);
+    pen.line_to(half, 0.0);
     pen.stroke();
     pen.set_font("600 12px system-ui, sans-serif");
     pen.set_fill_style_str("#fff");
-    pen.fill_text(fate.label(), at.x, at.y + 0.5).ok();
+    pen.fill_text(label, 0.0, 0.5).ok();
 }

@@ -78,6 +78,9 @@ fn InlineField(props: &InlineProps) -> Html {
             event.prevent_default();
         }
     };
+    // A shortcut such as Ctrl+S sends a change of its own, so that what was typed counts.
+    let onchange = finish.filter_reform(|event: Event| (!event.is_trusted()).then_some(true));
+    let onchange = move |event: Event| _ = onchange.emit(event);
     let onfocusout = move |event: FocusEvent| {
         let next = event.related_target().and_then(|it| it.dyn_into::<Element>().ok());
         if next.is_none_or(|it| !matches!(it.closest(".inline"), Ok(Some(_)))) {
@@ -96,6 +99,7 @@ fn InlineField(props: &InlineProps) -> Html {
                 autocapitalize="off"
                 spellcheck="false"
                 enterkeyhint="done"
+                {onchange}
             />
             {kind.as_ref().map(|kind| types(handle, kind))}
             <p id="inline-about" class={classes!("note", inline.error.is_some().then_some("bad"))}>{about}</p>

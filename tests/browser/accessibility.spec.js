@@ -1,4 +1,5 @@
 import axe from "axe-core";
+import { broker, panel, select, set, setSpeed } from "./building.js";
 import { PAIR, keys } from "./diagram.js";
 import { PHONE, button, click, expect, node, open, publish, test } from "./support.js";
 
@@ -30,6 +31,38 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
           await expectNoViolations(page, name);
           await page.keyboard.press("Escape");
         }
+      });
+
+      test("axe finds nothing in the panels of clients, policies and journeys", async ({ page }) => {
+        test.slow();
+        await open(page, "queue jobs x-message-ttl=3600000\nconsumer me jobs behaviour=manual prefetch=1");
+        await page.evaluate(axe.source);
+        await setSpeed(page, "30");
+        for (const body of ["held", "waiting"]) await publish(page, { exchange: "", routing_key: "jobs", body });
+        /** @param {string} state */
+        const check = async (state) => {
+          for (const title of await panel(page).locator("summary").all()) await title.click();
+          await expectNoViolations(page, state);
+        };
+        await broker(page, "Policies…");
+        await button(page, "Add a policy").click();
+        await set(page, "Pattern", "jobs");
+        await check("a policy");
+        for (const name of ["me", "jobs"]) {
+          await select(page, name);
+          await check(name);
+        }
+        await button(page, "Follow").click();
+        await check("a journey");
+        await button(page, "+ Producer").click();
+        await page.keyboard.press("Enter");
+        await check("a producer");
+        await button(page, "+ STOMP").click();
+        await page.keyboard.press("Enter");
+        await set(page, "Subscribe to", "/amq/queue/jobs");
+        await set(page, "Subscribe to", "/nowhere");
+        await expect(panel(page).locator(".block.bad")).toBeVisible();
+        await check("a STOMP client");
       });
     });
   }

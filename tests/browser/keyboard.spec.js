@@ -66,7 +66,7 @@ test("keys pan, zoom and fit", async ({ page }) => {
 test("? lists the keys, and Escape gives the focus back", async ({ page }) => {
   await open(page, PAIR);
   await press(page, "g", "?");
-  await expect(page.getByRole("dialog")).toContainText("Bind from the selected node");
+  await expect(page.getByRole("dialog")).toContainText("Bind or connect from the selection");
   await press(page, "Escape");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.locator(".canvas")).toBeFocused();

@@ -1,4 +1,4 @@
-import { button, click, counts, expect, node, open, PHONE, publish, test } from "./support.js";
+import { button, click, counts, expect, node, open, PHONE, publish, showLog, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -46,6 +46,7 @@ test("a count changes only when the dot lands, step by step", async ({ page }) =
   await open(page, ORDERS);
   await button(page, "Pause").click();
   await send(page, "order.pay.success");
+  await showLog(page);
   await expect(log(page)).toHaveText(["Published to orders with the key “order.pay.success”."]);
   expect(await counts(page)).toEqual({ audit: 0, billing: 0 });
   await expect(node(page, "audit").locator(".count")).toHaveText("0");
@@ -97,11 +98,13 @@ test("an unroutable message is dropped, or returned if mandatory", async ({ page
   const painted = await watchPainting(page);
   await send(page, "refund");
   await expect.poll(painted).toContain("✕ dropped");
+  await showLog(page);
   await expect(log(page).first()).toContainText("Dropped: it reached no queue");
   await extras(page).click();
   await page.getByLabel("Mandatory").check();
   await button(page, "Publish").click();
   await expect.poll(painted).toContain("↩ returned");
+  await showLog(page);
   await expect(log(page).first()).toContainText("Returned to the publisher");
   expect(await counts(page)).toEqual({ audit: 0, billing: 0 });
 });
@@ -110,6 +113,7 @@ test("an alternate exchange gets what no binding matches", async ({ page }) => {
   await open(page);
   await send(page, "refund");
   await expectCounts(page, { billing: 0, audit: 1, stats: 0, lost: 1 });
+  await showLog(page);
   await expect(page.locator(".log")).toContainText("its alternate unrouted gets it");
 });
 
@@ -173,7 +177,7 @@ test("a queue's messages can be read and purged", async ({ page }) => {
   await expectCounts(page, { audit: 1, billing: 1 });
   await click(page, node(page, "audit"));
   await expect(page.locator(".cards pre")).toHaveText("<i>paid</i>");
-  await expect(page.locator(".cards dd")).toHaveText(["orders", "4", "600000 ms"]);
+  await expect(page.locator(".cards dd")).toHaveText(["orders", "4", "600000 ms", /^9\.\d min$/]);
   await button(page, "Purge").click();
   await expectCounts(page, { audit: 0, billing: 1 });
   await expect(page.getByText("The queue is empty.")).toBeVisible();

@@ -89,3 +89,6 @@ export async function startNew(page) {
   await button(page, "File").click();
   await button(page, "New").click();
 }
+
+/** @param {Page} page */
+export const showLog = (page) => page.getByRole("tab", { name: "Log" }).click();

@@ -9,6 +9,7 @@ bind orders -> billing order.*.success";
 
 const PUBLISH: &str = "[type=submit]";
 const EXTRAS: &str = ".publish [data-popup]";
+const LOG_TAB: &str = "[role=tab]:nth-child(3)";
 
 fn header(row: usize, part: &str) -> String {
     format!("[aria-label='Headers {row} {part}']")
@@ -33,6 +34,7 @@ async fn a_published_key_is_logged_as_text() {
     let page = Mounted::new(ORDERS).await;
     page.fill("#routing-key", "<b>order</b>").await;
     page.click(PUBLISH).await;
+    page.click(LOG_TAB).await;
     assert_eq!(
         page.text(".log li:last-child p"),
         "Published to orders with the key “<b>order</b>”."
@@ -87,9 +89,11 @@ async fn a_refused_property_holds_the_message_back() {
     page.fill("#field-draft-priority", "300").await;
     page.click(PUBLISH).await;
     assert_eq!(page.text("#about-draft-priority .bad"), "Type a whole number from 0 to 255.");
+    page.click(LOG_TAB).await;
     assert!(!page.has(".log li"));
     page.fill("#field-draft-priority", "3").await;
     page.click(PUBLISH).await;
+    page.click(LOG_TAB).await;
     assert!(page.has(".log li"));
 }
 

@@ -34,6 +34,7 @@ pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
 
     let clock = &editor.playback.clock;
     let shows_travel = !clock.reduced_motion || clock.is_paused();
+    let followed = editor.followed().map(|(id, _)| id);
     let (mut dots, mut ends) = (Vec::new(), Map::<&NodeId, (Fate, f64)>::default());
     for (dot, progress) in editor.playback.dots() {
         let eased = progress * (0.5 + 0.5 * progress * (3.0 - 2.0 * progress)).min(1.0);
@@ -49,7 +50,9 @@ pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
             }
         };
         let at = at.map(|at| view.to_screen(at)).filter(|at| view.size.to_rect().contains(*at));
-        dots.extend(at.filter(|_| shows_travel).map(|at| (dot.message, at)));
+        // A replay is motion that the reader asked for.
+        let is_followed = followed == Some(dot.message);
+        dots.extend(at.filter(|_| shows_travel || is_followed).map(|at| (dot.message, at)));
     }
     pen.set_text_align("center");
     pen.set_text_baseline("middle");

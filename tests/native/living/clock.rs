@@ -1,7 +1,8 @@
 use super::{counts, notice, open, play, send, source};
+use hoplab::document::{Client, Producer, Role};
 use hoplab::editor::actions;
 use hoplab::playback::MAX_HELD;
-use hoplab::topology::Message;
+use hoplab::topology::Destination;
 use std::rc::Rc;
 
 #[test]
@@ -110,10 +111,10 @@ fn hundred_queues(more: &str) -> String {
 
 #[test]
 fn at_the_limit_the_clock_pauses_and_names_the_queue() {
-    let mut editor = open(&hundred_queues(""), [source("q7", Some(10))]);
-    for _ in 0..MAX_HELD / 100 - 1 {
-        editor.playback.publish(Message::new("all", "").into()).unwrap();
-    }
+    let target = Some(Destination::Exchange("all".into()));
+    let flood = Client::new("flood", Role::Producer(Producer { target, ..Producer::default() }));
+    let mut editor = open(&hundred_queues(""), [source("q7", Some(10)), flood]);
+    editor.playback.send_from(&"flood".into(), 999).unwrap();
     play(&mut editor, 10);
     assert!(editor.playback.clock.is_paused());
     assert!(notice(&editor).contains("100,000 messages, Hoplab's limit, and q7 keeps growing"));

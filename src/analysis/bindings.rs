@@ -3,9 +3,12 @@
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, BATCH, Code, Subject, Task};
 use crate::explain::sample_key;
-use crate::routing::headers::{Mode, X_MATCH, satisfies};
+use crate::routing::headers::{Mode, X_MATCH};
 use crate::routing::topic::words;
-use crate::topology::{Binding, ExchangeType, Message, Name, Set, Table, Value, listed};
+use crate::routing::{Address, Router, Via};
+use crate::topology::{
+    Binding, Exchange, ExchangeType, Map, Message, Name, Set, Table, Value, listed,
+};
 use std::rc::Rc;
 
 /// The bindings between one pair of nodes, and how far they have been checked.
@@ -18,7 +21,9 @@ pub(super) struct Siblings {
     is_redundant: Vec<bool>,
     patterns: Option<Patterns>,
     /// The first binding with each key.
-    firsts: Option<crate::topology::Map<Name, usize>>,
+    firsts: Option<Map<Name, usize>>,
+    /// The headers bindings that have not been reported, indexed.
+    kept: Option<Router>,
 }
 
 impl Siblings {
@@ -30,12 +35,13 @@ impl Siblings {
             all,
             patterns: None,
             firsts: None,
+            kept: None,
         })
     }
 }
 
 /// The conditions that a headers exchange compares.
-fn conditions(binding: &Binding) -> (Mode, Table) {
+pub(super) fn conditions(binding: &Binding) -> (Mode, Table) {
     let mode = Mode::of(&binding.arguments).unwrap_or_default();
     (
         mode,
@@ -46,6 +52,11 @@ fn conditions(binding: &Binding) -> (Mode, Table) {
             .map(|(name, value)| (name, value.clone()))
             .collect(),
     )
+}
+
+/// False for “any” with no condition.
+pub(super) fn can_match(kind: &ExchangeType, binding: &Binding) -> bool {
+    *kind != ExchangeType::Headers || !least_headers(binding).is_empty()
 }
 
 /// One that matches the binding, if any can.
@@ -97,7 +108,7 @@ impl Analysis {
     }
 
     fn is_redundant(&mut self, siblings: &mut Siblings, at: usize) -> bool {
-        let Siblings { kind, all, is_redundant, patterns, firsts, .. } = siblings;
+        let Siblings { kind, all, is_redundant, patterns, firsts, kept, .. } = siblings;
         let (binding, counts) = (&all[at], |other: usize| other != at && !is_redundant[other]);
         match kind {
             ExchangeType::Topic => {
@@ -118,12 +129,25 @@ impl Analysis {
                 false
             }
             ExchangeType::Headers => {
+                let kept = kept.get_or_insert_with(|| {
+                    let mut router = Router::default();
+                    router.add_exchange(Exchange::new(&binding.source, kind.clone()).into());
+                    all.iter().for_each(|it| _ = router.bind(it));
+                    router
+                });
                 let least = least_headers(binding);
-                self.spend(all.len() * least.len());
-                !least.is_empty()
+                let is_covered = !least.is_empty()
                     && least.iter().all(|headers| {
-                        (0..all.len()).any(|other| counts(other) && accepts(&all[other], headers))
-                    })
+                        let address = Address { keys: &[Name::default()], headers };
+                        let route = kept.route(&binding.source, address);
+                        let matching = match route.visits[0].hops.first().map(|hop| &hop.via) {
+                            Some(Via::Bindings(all)) => all.len(),
+                            _ => 0,
+                        };
+                        self.spend(20 + matching);
+                        matching > 1
+                    });
+                is_covered && kept.unbind(binding)
             }
             _ => at > 0,
         }
@@ -156,7 +180,7 @@ impl Analysis {
     }
 
     fn check_conditions(&mut self, kind: &ExchangeType, binding: &Rc<Binding>) {
-        if binding.arguments.is_empty() {
+        if binding.arguments.is_empty() && *kind != ExchangeType::Headers {
             return;
         }
         let (mode, counted) = conditions(binding);
@@ -178,6 +202,10 @@ impl Analysis {
                 format!("It matches {reach}, because conditions that start with x- are ignored: {ignored}. Set x-match to {}.", Mode { with_x: true, ..mode }.name())
             }
             (ExchangeType::Headers, _) if counted.is_empty() && mode.any => "It matches nothing, because “any” needs a condition. Add one, or use “all” to match everything.".into(),
+            (ExchangeType::Headers, _) if counted.is_empty() && !matches!(&*binding.key, "" | "#") => {
+                example.routing_key = Name::default();
+                "It matches everything, because a headers exchange ignores the key. Add conditions as arguments, or use another type of exchange.".into()
+            }
             (ExchangeType::Headers, _) => return,
             _ if binding.arguments.get(X_MATCH).is_some() && names().next().is_some() => {
                 example = sample_message(kind, binding);
@@ -191,19 +219,9 @@ impl Analysis {
 
 /// The smallest sets of headers that match. More headers never spoil a match, so these decide it.
 /// A null stays one: only another null accepts it, as it would any value.
-fn least_headers(binding: &Binding) -> Vec<Table> {
+pub(super) fn least_headers(binding: &Binding) -> Vec<Table> {
     let (mode, all) = conditions(binding);
     let alone =
         |(name, value): (&str, &Value)| Table::from_fields(vec![(name.into(), value.clone())]);
     if mode.any { all.iter().map(alone).collect() } else { vec![all] }
-}
-
-fn accepts(binding: &Binding, headers: &Table) -> bool {
-    let mode = Mode::of(&binding.arguments).unwrap_or_default();
-    let mut met = binding
-        .arguments
-        .iter()
-        .filter(|(name, _)| mode.counts(name))
-        .map(|(name, wanted)| satisfies(wanted, headers.get(name)));
-    if mode.any { met.any(|it| it) } else { met.all(|it| it) }
 }

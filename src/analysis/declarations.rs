@@ -1,8 +1,8 @@
 //! What the broker refuses, what does not exist, and what a later release will refuse.
 
-use super::{Analysis, Code, Severity, Subject};
+use super::bindings::sample_message;
+use super::{Analysis, BUDGET, Code, Severity, Subject};
 use crate::broker::queue::QueueType;
-use crate::broker::stomp::Endpoint;
 use crate::broker::{self, Command};
 use crate::explain::nearest_name;
 use crate::routing::headers::X_MATCH;
@@ -13,6 +13,14 @@ use std::rc::Rc;
 const OPTIONAL_BUILT_INS: [&str; 2] = ["amq.rabbitmq.log", "amq.rabbitmq.event"];
 
 impl Analysis {
+    pub(super) fn find_refused(&mut self) {
+        self.refused.extend(self.built.refused.iter().filter_map(|(command, _)| match command {
+            Command::DeclareExchange(it) => Some(Kind::Exchange.named(&it.name)),
+            Command::DeclareQueue(it) => Some(Kind::Queue.named(&it.name)),
+            _ => None,
+        }));
+    }
+
     pub(super) fn check_refusal(&mut self, at: usize) {
         let (command, refusal) = self.built.refused[at].clone();
         let subject = match &command {
@@ -49,11 +57,13 @@ impl Analysis {
             );
             self.report(Code::NotSimulated, Subject::binding(binding), message, None);
         } else if !causes.is_empty() {
+            let source = self.router().exchange(&binding.source);
+            let example = source.map(|it| sample_message(&it.kind, binding));
             self.report(
                 Code::DanglingBinding,
                 Subject::binding(binding),
                 format!("It routes nothing. {}", causes.join(" ")),
-                None,
+                example,
             );
         }
     }
@@ -61,19 +71,21 @@ impl Analysis {
     /// Says that a node does not exist, and what to do. `None` if it does, or if it is declared
     /// and refused, which has a finding of its own.
     pub(super) fn absence(&mut self, node: &NodeId) -> Option<String> {
-        if self.router().contains(&node.as_destination()?) {
+        if self.router().contains(&node.as_destination()?) || self.refused.contains(node) {
             return None;
         }
         if !self.suggestions.contains_key(node) {
-            let nodes = self.vhost.exchanges.len() + self.vhost.queues.len();
-            self.spend(10 * nodes);
-            let nearest = (self.budget > 0).then(|| self.nearest(node)).flatten();
+            // A suggestion is a courtesy, and must leave most of the budget to the findings.
+            let nearest = (self.budget > BUDGET / 4 * 3).then(|| {
+                self.spend(10 * (self.vhost.exchanges.len() + self.vhost.queues.len()));
+                self.nearest(node)
+            });
+            let nearest = nearest.flatten();
             self.suggestions.insert(node.clone(), nearest);
         }
         let other =
             if node.kind == Kind::Queue { Kind::Exchange } else { Kind::Queue }.named(&node.name);
         let advice = match &self.suggestions[node] {
-            Some(name) if *name == node.name => return None,
             _ if self.router().contains(&other.as_destination()?) => format!(
                 "That is the name of {} {}. Declare it, or change the reference.",
                 if other.kind == Kind::Queue { "a" } else { "an" },
@@ -120,37 +132,6 @@ impl Analysis {
                 "x-match does nothing on a queue. Move it to the arguments of the binding.".into(),
                 None,
             );
-        }
-    }
-
-    pub(super) fn check_clients(&mut self) {
-        for client in self.vhost.clone().clients.iter() {
-            let subject = || Subject::Node(client.id());
-            let target = client.producer().and_then(|it| it.target.as_ref()).map(NodeId::from);
-            if let Some(cause) =
-                target.or(client.edge().map(|it| it.from)).and_then(|end| self.absence(&end))
-            {
-                self.report(
-                    Code::DanglingBinding,
-                    subject(),
-                    format!("It is connected to nothing. {cause}"),
-                    None,
-                );
-            }
-            let frames =
-                client.stomp().into_iter().flat_map(|it| it.subscriptions.iter().chain([&it.send]));
-            for destination in frames.filter_map(|frame| frame.header("destination")) {
-                if let Err(fault) = Endpoint::parse(destination)
-                    .and_then(|it| it.route(&self.vhost.topic_exchange()))
-                {
-                    self.report(
-                        Code::InvalidDeclaration,
-                        subject(),
-                        format!("{} “{destination}”. {}", fault.message, fault.advice),
-                        None,
-                    );
-                }
-            }
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What an exchange does with the keys that its bindings leave over, and where those bindings lead.
 
-use super::bindings::{Siblings, sample_message};
+use super::bindings::{Siblings, can_match, conditions, least_headers, sample_message};
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, Code, Subject, Task};
 use crate::routing::headers::X_MATCH;
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Map, Message, Name, listed,
+    Binding, Destination, Exchange, ExchangeType, Kind, Map, Message, Name, Set, Table, listed,
 };
 use std::rc::Rc;
 
@@ -69,6 +69,8 @@ impl Analysis {
         if Exchange::is_predeclared(name) && bindings.is_empty() {
             return;
         }
+        self.check_leftovers(exchange, &bindings);
+        self.check_stray_mode(exchange, &bindings);
         if let ExchangeType::Other(kind) = &exchange.kind {
             let message = format!(
                 "Its type, {kind}, is up to {}. A route through it is reported as unknown.",
@@ -76,7 +78,6 @@ impl Analysis {
             );
             self.report(Code::NotSimulated, subject(), message, None);
         } else {
-            self.check_leftovers(exchange, &bindings);
             self.check_dead_end(exchange, &bindings);
             let mut pairs = Map::<Destination, Vec<Rc<Binding>>>::default();
             bindings
@@ -89,10 +90,32 @@ impl Analysis {
                     .map(|it| Task::Bindings(Siblings::new(&exchange.kind, it))),
             );
         }
-        if exchange.kind == ExchangeType::Headers && exchange.arguments.get(X_MATCH).is_some() {
-            let message = "x-match does nothing on an exchange, so a binding without its own is “all”. Move it to the arguments of each binding.";
-            self.report(Code::HeadersMistake, subject(), message.into(), None);
-        }
+    }
+
+    fn check_stray_mode(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
+        let (message, example) = match exchange.kind {
+            _ if exchange.arguments.get(X_MATCH).is_none() => return,
+            ExchangeType::Other(_) => return,
+            ExchangeType::Headers => (
+                "x-match does nothing on an exchange, so a binding without its own is “all”. Move it to the arguments of each binding.",
+                bindings.iter().find_map(|binding| {
+                    let (_, all) = conditions(binding);
+                    let headers = all.iter().take(1).map(|(name, it)| (name, it.clone())).collect();
+                    (all.len() > 1 && binding.arguments.get(X_MATCH).is_none())
+                        .then(|| Message { headers, ..Message::new(&exchange.name, "") })
+                }),
+            ),
+            _ => (
+                "x-match does nothing on an exchange. It belongs on the bindings of a headers exchange.",
+                None,
+            ),
+        };
+        self.report(
+            Code::HeadersMistake,
+            Subject::exchange(&exchange.name),
+            message.into(),
+            example,
+        );
     }
 
     fn check_leftovers(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
@@ -106,7 +129,15 @@ impl Analysis {
             self.report(Code::MissingExchange, Subject::exchange(name), format!("What no binding matches is dropped, because its alternate exchange is missing. {cause}"), example);
         } else if let Some(example) = example {
             let message = match (&exchange.kind, &*example.routing_key) {
-                _ if bindings.is_empty() => "It has no bindings, so it drops every message.".into(),
+                _ if bindings.is_empty() => {
+                    let node = Destination::Exchange(name.clone());
+                    let feeder = self.router().bindings_to(&node).next();
+                    let fed = feeder.map(|it| format!(", also what {} passes to it", it.source));
+                    format!(
+                        "It has no bindings, so it drops every message{}.",
+                        fed.unwrap_or_default()
+                    )
+                }
                 (ExchangeType::Headers, _) => {
                     "It drops a message that matches no binding, such as one with no headers."
                         .into()
@@ -139,24 +170,28 @@ impl Analysis {
                 Coverage::Gap(key) => key,
                 _ => return None,
             },
+            ExchangeType::Other(_) => return None,
+            ExchangeType::Fanout if !bindings.is_empty() => return None,
+            ExchangeType::Headers
+                if bindings.iter().any(|it| least_headers(it).iter().any(Table::is_empty)) =>
+            {
+                return None;
+            }
             _ => (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?,
         };
-        let message = Message::new(&exchange.name, &key);
-        self.route(&message).visits.first()?.hops.is_empty().then_some(message)
+        Some(Message::new(&exchange.name, &key))
     }
 
     fn check_dead_end(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
-        if let Some(first) = bindings.first()
-            && !bindings.iter().any(|it| self.is_fruitful(&it.destination))
-        {
-            let ends: crate::topology::Set<Name> =
-                bindings.iter().map(|it| it.destination.name().clone()).collect();
+        if !bindings.is_empty() && !bindings.iter().any(|it| self.is_fruitful(&it.destination)) {
+            let ends: Set<Name> = bindings.iter().map(|it| it.destination.name().clone()).collect();
             let ends = listed(&ends.into_iter().collect::<Vec<_>>());
             let message = format!(
                 "Its bindings lead to {ends} and on to no queue, so what matches them is dropped. Bind a queue at the end."
             );
-            let example = Some(sample_message(&exchange.kind, first))
-                .filter(|it| self.route(it).queues.is_empty());
+            // A binding that can match nothing would leave its sample to the alternate exchange.
+            let live = bindings.iter().find(|it| can_match(&exchange.kind, it));
+            let example = live.map(|it| sample_message(&exchange.kind, it));
             self.report(Code::DeadEnd, Subject::exchange(&exchange.name), message, example);
         }
     }

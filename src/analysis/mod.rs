@@ -2,7 +2,9 @@
 //!
 //! The work comes in small steps, so that a page can do it between keystrokes.
 
+mod arrivals;
 mod bindings;
+mod clients;
 mod dead_letters;
 mod declarations;
 mod exchanges;
@@ -14,7 +16,7 @@ pub use finding::{Code, Finding, Severity, Subject};
 
 use crate::document::{Provisioned, Vhost};
 use crate::routing::{Address, Route, Router};
-use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, Set};
+use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, NodeId, Set};
 use std::rc::Rc;
 
 /// How many declarations or bindings one step takes.
@@ -43,8 +45,17 @@ pub struct Analysis {
     fruitful: Set<Name>,
     /// The queues that the diagram sends to by name.
     named_queues: Set<Name>,
+    dead_letter_exchanges: Set<Name>,
+    /// The patterns of a dead-letter exchange that lead to a queue.
+    onward: Map<Name, Rc<patterns::Patterns>>,
+    /// Each queue and key whose dead letter has been followed.
+    followed: Set<Name>,
+    /// The queues that have been reported for each of the two faults of dead letters.
+    losing: Set<Name>,
     in_cycles: Set<Name>,
-    suggestions: Map<crate::topology::NodeId, Option<Name>>,
+    /// Declared, but not on the broker.
+    refused: Set<NodeId>,
+    suggestions: Map<NodeId, Option<Name>>,
     budget: usize,
     /// What could not be decided within the budget.
     undecided: Vec<Subject>,
@@ -66,7 +77,12 @@ impl Analysis {
             tasks: vec![Task::Provision(0)],
             fruitful: Set::default(),
             named_queues: Set::default(),
+            dead_letter_exchanges: Set::default(),
+            onward: Map::default(),
+            followed: Set::default(),
+            losing: Set::default(),
             in_cycles: Set::default(),
+            refused: Set::default(),
             suggestions: Map::default(),
             budget: BUDGET,
             undecided: Vec::new(),
@@ -111,8 +127,10 @@ impl Analysis {
             batch.into_iter().for_each(|command| self.built.apply(command));
             return self.tasks.push(Task::Provision(from + BATCH));
         }
+        self.find_refused();
+        self.subscribe_clients();
         self.find_fruitful();
-        self.find_named_queues();
+        self.find_senders();
         let mut tasks: Vec<_> = (0..self.built.refused.len()).map(Task::Refusal).collect();
         tasks.extend(self.router().exchanges().cloned().map(Task::Exchange));
         tasks.extend(

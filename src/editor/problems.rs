@@ -5,7 +5,7 @@ use super::{Editor, Item, Tab};
 use crate::analysis::{Analysis, Code, Finding, Severity, Subject};
 use crate::document::Vhost;
 use crate::playback::Tone;
-use crate::topology::{EdgeId, Map, NodeId, plural};
+use crate::topology::{EdgeId, Map, Message, NodeId, plural};
 use std::rc::Rc;
 
 const LISTED: usize = 40;
@@ -141,10 +141,11 @@ impl Editor {
         })
     }
 
-    fn publish_example(&mut self, example: &crate::topology::Message) {
-        self.compose(example.clone());
+    fn publish_example(&mut self, example: &Message) {
+        // The example's expiration must not stay behind in the draft, to spoil the next message.
+        self.compose(Message { expiration: None, ..example.clone() });
         self.attempt(|editor| {
-            let id = editor.publish(editor.draft().clone())?.envelope.id;
+            let id = editor.publish(Rc::new(example.clone()))?.envelope.id;
             editor.follow(id);
             editor.show_tab(Tab::Why);
             Ok(())

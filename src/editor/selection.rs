@@ -46,6 +46,7 @@ impl Editor {
         self.selections += u64::from(self.selection != items);
         self.selection = items;
         (self.rejected, self.typing) = (None, None);
+        self.ask_about_selection();
         if !self.selection.is_empty() {
             self.tab = Tab::Inspect;
         }
@@ -125,6 +126,7 @@ impl Editor {
                     );
                     parts.extend(Some(self.activity(node).status).filter(|it| !it.is_empty()));
                     parts.extend(node.ghost.clone());
+                    parts.extend(self.badge(id).map(|it| it.name().into()));
                 }
                 parts.join(", ")
             }

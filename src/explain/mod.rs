@@ -1,10 +1,11 @@
-//! Why a message goes where it does, as data. `wording.rs` puts it into words.
+//! Why a message goes where it does, as data. `wording.rs` and `reasons.rs` word it.
 //!
 //! Routing uses indexes and builds no prose. This compares one binding with one message, on demand.
 
 mod direct;
 mod headers;
 mod names;
+mod reasons;
 mod topic;
 mod verdict;
 mod why_not;
@@ -18,7 +19,7 @@ pub use verdict::{Amendment, Reason, Verdict, binding_for};
 pub use why_not::{Break, WhyNot};
 
 use crate::routing::{Address, Route, Router, Via, Visit};
-use crate::topology::{Binding, Exchange, Name, Set};
+use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
 use std::rc::Rc;
 
 /// One message, and the topology that it meets.
@@ -52,6 +53,8 @@ pub struct Stop {
 pub enum Alternate {
     Used,
     NotNeeded,
+    /// A binding matched, and yet the message reaches no queue.
+    RuledOut,
     Missing,
 }
 
@@ -59,11 +62,25 @@ impl Question<'_> {
     /// Lists up to `limit` matches, and as many misses, at each exchange.
     pub fn explain(&self, limit: usize) -> Explanation {
         let route = self.router.route(self.exchange, self.address);
-        let stops = route.visits.iter().filter_map(|visit| self.stop(visit, limit)).collect();
+        let mut absent = Map::<Name, Vec<Rc<Binding>>>::default();
+        for binding in self.absent {
+            absent.entry(binding.source.clone()).or_default().push(binding.clone());
+        }
+        let is_lost = route.queues.is_empty() && route.is_certain();
+        let stops = route.visits.iter().filter_map(|visit| {
+            self.stop(visit, absent.get(&visit.exchange).map_or(&[], |it| it), is_lost, limit)
+        });
+        let stops = stops.collect();
         Explanation { key: self.address.keys[0].clone(), route, stops }
     }
 
-    fn stop(&self, visit: &Visit, limit: usize) -> Option<Stop> {
+    fn stop(
+        &self,
+        visit: &Visit,
+        absent: &[Rc<Binding>],
+        is_lost: bool,
+        limit: usize,
+    ) -> Option<Stop> {
         let exchange = self.router.exchange(&visit.exchange)?.clone();
         let (mut verdicts, mut matches) = (Vec::new(), Set::default());
         for hop in &visit.hops {
@@ -83,8 +100,7 @@ impl Question<'_> {
                 }
             }
         }
-        let absent = || self.absent.iter().filter(|it| it.source == exchange.name);
-        verdicts.extend(absent().take(limit).map(|it| self.judge(it)));
+        verdicts.extend(absent.iter().take(limit).map(|it| self.judge(it)));
         let is_match = |binding: &Rc<Binding>| matches.contains(binding);
         verdicts.extend(
             self.nearest_misses(&exchange, &is_match, limit).iter().map(|it| self.judge(it)),
@@ -92,14 +108,15 @@ impl Question<'_> {
         let alternate =
             self.router.alternate(&exchange.name).filter(|_| visit.simulated).map(|name| {
                 let outcome = match self.router.exchange(name) {
+                    _ if !matches.is_empty() && is_lost => Alternate::RuledOut,
                     _ if !matches.is_empty() => Alternate::NotNeeded,
                     Some(_) => Alternate::Used,
                     None => Alternate::Missing,
                 };
                 (name.clone(), outcome)
             });
-        let total = (self.router.bindings_from(&exchange.name).count() + absent().count())
-            .max(verdicts.len());
+        let total =
+            (self.router.bindings_from(&exchange.name).count() + absent.len()).max(verdicts.len());
         Some(Stop { exchange, verdicts, matched: matches.len(), total, alternate })
     }
 
@@ -114,13 +131,7 @@ impl Question<'_> {
             let meant =
                 nearest_name(key, &mut self.router.queues().iter()).filter(|name| name != key);
             return meant
-                .map(|name| {
-                    Rc::new(Binding::new(
-                        "",
-                        crate::topology::Destination::Queue(name.clone()),
-                        &name,
-                    ))
-                })
+                .map(|name| Rc::new(Binding::new("", Destination::Queue(name.clone()), &name)))
                 .into_iter()
                 .collect();
         }

@@ -48,6 +48,11 @@ fn cost(part: &str, word: &str) -> u32 {
     }
 }
 
+/// Of two ways to be a word short, it is likelier that `*` was thought to take none.
+fn cost_of_lacking(part: &str) -> u32 {
+    GAP + u32::from(part != "*")
+}
+
 /// `row[n]` is the cost of aligning the rest of the pattern with the key from its word n on.
 /// This puts `part` in front of that rest.
 fn prepend(part: &str, key: &[&str], row: &mut [u32]) {
@@ -55,12 +60,12 @@ fn prepend(part: &str, key: &[&str], row: &mut [u32]) {
     if part == "#" {
         return (0..end).rev().for_each(|n| row[n] = row[n].min(row[n + 1]));
     }
-    let mut diagonal = row[end];
-    row[end] += GAP;
+    let (mut diagonal, lacking) = (row[end], cost_of_lacking(part));
+    row[end] += lacking;
     for n in (0..end).rev() {
         let paired = diagonal + cost(part, key[n]);
         diagonal = row[n];
-        row[n] = paired.min(diagonal.min(row[n + 1]) + GAP);
+        row[n] = paired.min(diagonal + lacking).min(row[n + 1] + GAP);
     }
 }
 
@@ -104,7 +109,9 @@ impl Alignment {
                     },
                     1,
                 ),
-                (Some(_), _) if rows[at + 1][n] + GAP == best => (Fit::Missing, 0),
+                (Some(part), _) if rows[at + 1][n] + cost_of_lacking(part) == best => {
+                    (Fit::Missing, 0)
+                }
                 _ => (Fit::Extra, 1),
             };
             let part = if fit == Fit::Extra { "" } else { parts[at] };

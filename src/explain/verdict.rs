@@ -135,6 +135,28 @@ impl Question<'_> {
             reason,
         }
     }
+
+    /// A verdict's amendments, less those that would stop the message before the binding.
+    pub fn offers(&self, verdict: &Verdict) -> Vec<Amendment> {
+        let source = &verdict.binding.source;
+        let mut offers = verdict.amendments();
+        offers.retain(|amendment| {
+            let (mut keys, mut headers) =
+                (self.address.keys.to_vec(), self.address.headers.clone());
+            match amendment {
+                _ if source == self.exchange => return true,
+                Amendment::Widen(_) | Amendment::Add(_) => return true,
+                Amendment::Key(key) => keys[0] = key.clone(),
+                Amendment::Headers(new) => {
+                    new.iter().for_each(|(name, value)| headers.insert(name, value.clone()))
+                }
+            }
+            let route =
+                self.router.route(self.exchange, Address { keys: &keys, headers: &headers });
+            route.visits.iter().any(|visit| visit.exchange == *source)
+        });
+        offers
+    }
 }
 
 impl Verdict {

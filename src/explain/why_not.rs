@@ -2,7 +2,7 @@
 
 use super::verdict::Gauge;
 use super::{Question, Verdict};
-use crate::topology::{Binding, Destination, ExchangeType, Map, Name};
+use crate::topology::{Binding, Destination, ExchangeType, Map, Name, Set};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -21,6 +21,8 @@ pub enum Break {
     Binding(Verdict),
     /// This exchange matched a binding, so its alternate was not used.
     Alternate(Name),
+    /// It gets to this exchange, which a plugin provides, so nothing can be said.
+    Plugin(Name),
     /// With the exchanges that the queue is bound to.
     NoPath(Vec<Name>),
 }
@@ -39,8 +41,7 @@ impl Question<'_> {
         } else if self.exchange.is_empty() {
             return answer(Break::Binding(self.judge(&Rc::new(Binding::new("", goal, queue)))));
         }
-        let visited: crate::topology::Set<Name> =
-            route.visits.iter().map(|it| it.exchange.clone()).collect();
+        let visited: Set<Name> = route.visits.iter().map(|it| it.exchange.clone()).collect();
         let unbound = self.unbound_inlets();
 
         // Backwards from the queue, cheapest first: each node's misses on the way, and its next node.
@@ -57,7 +58,11 @@ impl Question<'_> {
             for inlet in bound.chain(unbound.get(&node).into_iter().flatten().cloned()) {
                 let (distance, source) =
                     (self.distance_of(&inlet), Destination::Exchange(inlet.0.clone()));
-                if visited.contains(&inlet.0) {
+                if !self.router.contains(&source) {
+                    continue;
+                } else if visited.contains(&inlet.0) {
+                    // A plugin may pass it on, so no other break is sure to stop it.
+                    let distance = if self.is_plugin(&inlet.0) { 0 } else { distance };
                     if nearest.as_ref().is_none_or(|(rank, ..)| (misses, distance) < *rank) {
                         nearest = Some(((misses, distance), inlet, node.clone()));
                     }
@@ -71,7 +76,7 @@ impl Question<'_> {
         let Some(((further_misses, _), (exchange, binding), node)) = nearest else {
             // A binding that the broker lacks is the likeliest cause of there being no path.
             let broken = self.absent.iter().find(|it| settled.contains_key(&it.destination));
-            let feeders: crate::topology::Set<Name> =
+            let feeders: Set<Name> =
                 self.router.bindings_to(&goal).map(|it| it.source.clone()).collect();
             return answer(broken.map_or_else(
                 || Break::NoPath(feeders.into_iter().collect()),
@@ -80,13 +85,16 @@ impl Question<'_> {
         };
         let path = std::iter::successors(Some(&node), |node| settled[*node].1.as_ref());
         let onward = path.filter(|node| **node != goal).map(|node| node.name().clone()).collect();
-        WhyNot {
-            onward,
-            further_misses,
-            ..answer(
-                binding.map_or(Break::Alternate(exchange), |it| Break::Binding(self.judge(&it))),
-            )
-        }
+        let at = match binding {
+            _ if self.is_plugin(&exchange) => Break::Plugin(exchange),
+            Some(binding) => Break::Binding(self.judge(&binding)),
+            None => Break::Alternate(exchange),
+        };
+        WhyNot { onward, further_misses, ..answer(at) }
+    }
+
+    fn is_plugin(&self, exchange: &str) -> bool {
+        self.router.exchange(exchange).is_some_and(|it| matches!(it.kind, ExchangeType::Other(_)))
     }
 
     /// The ways in that are not the router's bindings: alternates, and bindings that are absent.

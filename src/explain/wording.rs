@@ -1,22 +1,20 @@
-//! Explanations in plain words.
+//! Routes, offers and breaks in plain words.
 
-use super::{
-    Alignment, Alternate, Amendment, Break, Condition, Difference, Explanation, Fit, Outcome,
-    Reason, Step, Stop, Verdict, WhyNot,
-};
-use crate::routing::headers::Mode;
+use super::{Alternate, Amendment, Break, Explanation, Stop, WhyNot};
 use crate::topology::{Exchange, ExchangeType, listed, plural};
-
-fn quoted(text: &str) -> String {
-    if text.is_empty() { "empty".into() } else { format!("“{text}”") }
-}
 
 impl Explanation {
     pub fn headline(&self) -> String {
-        let key = if self.key.is_empty() { "The empty key" } else { &self.key };
+        let ignores_keys =
+            |it: &Stop| matches!(it.exchange.kind, ExchangeType::Fanout | ExchangeType::Headers);
+        let key = match &*self.key {
+            "" if self.stops.iter().all(ignores_keys) => "The message",
+            "" => "The empty key",
+            key => key,
+        };
         match (&self.route.queues[..], self.route.is_certain()) {
             ([], true) => format!("{key} reaches no queue"),
-            ([], false) => format!("Where {key} goes is unknown"),
+            ([], false) => format!("{key} takes an unknown route"),
             (queues, true) => format!("{key} reaches {}", listed(queues)),
             (queues, false) => format!("{key} reaches {}, and perhaps more", listed(queues)),
         }
@@ -58,190 +56,22 @@ impl Stop {
 }
 
 impl Alternate {
+    pub fn mark(self) -> &'static str {
+        match self {
+            Alternate::Used => "✓",
+            Alternate::NotNeeded | Alternate::RuledOut => "–",
+            Alternate::Missing => "✕",
+        }
+    }
+
     pub fn reason(self) -> &'static str {
         match self {
             Alternate::Used => "Used, because no binding matched.",
-            Alternate::NotNeeded => {
-                "Not used, because a binding matched. That holds even if the match leads to no queue."
+            Alternate::NotNeeded => "Not used, because a binding matched.",
+            Alternate::RuledOut => {
+                "Not used, because a binding matched, even though that leads to no queue."
             }
             Alternate::Missing => "No binding matched, but the alternate exchange does not exist.",
-        }
-    }
-}
-
-impl Verdict {
-    pub fn mark(&self) -> &'static str {
-        match self.reason {
-            Reason::Unknown => "?",
-            _ if self.matched => "✓",
-            _ => "✕",
-        }
-    }
-
-    pub fn sentence(&self) -> String {
-        let to = self.binding.destination.name();
-        let mut text = if self.is_copy_key {
-            format!("By the CC or BCC key {}: ", quoted(&self.key))
-        } else {
-            String::new()
-        };
-        text += &match &self.reason {
-            Reason::Fanout => "A fanout exchange matches every binding, whatever the keys.".into(),
-            Reason::Direct(Difference::None) if self.binding.source.is_empty() => {
-                "The key is the queue's name.".into()
-            }
-            Reason::Direct(difference) => direct(*difference, &self.binding.key, &self.key),
-            Reason::Topic(alignment) => self.topic(alignment),
-            Reason::Headers { mode, conditions, has_stray_mode } => {
-                let stray = if *has_stray_mode {
-                    " x-match counts only on the binding, not on the exchange or the message."
-                } else {
-                    ""
-                };
-                headers(*mode, conditions, self.matched) + stray
-            }
-            Reason::Unknown => "Unknown: the plugin decides.".into(),
-            Reason::Absent(Some(end)) => format!(
-                "The broker does not have this binding, because there is no {} “{}”.",
-                end.type_name(),
-                end.name()
-            ),
-            Reason::Absent(None) => "The broker does not have this binding.".into(),
-        };
-        if self.is_repeat {
-            text += &format!(
-                " {to} has the message already, and gets only one copy, however many ways lead to it."
-            );
-        }
-        text
-    }
-
-    fn topic(&self, alignment: &Alignment) -> String {
-        let Some(at) = alignment.first_fault() else {
-            let takings: Vec<_> = alignment.0.iter().filter_map(taking).collect();
-            return if takings.is_empty() {
-                "Every word is equal.".into()
-            } else {
-                takings.join(", and ") + "."
-            };
-        };
-        let Step { part, taken, fit, after } = &alignment.0[at];
-        let follows_hash = alignment.0[..at].iter().any(|step| matches!(step.fit, Fit::Hash(_)));
-        let which = if follows_hash && at + 1 == alignment.0.len() {
-            "The last word".into()
-        } else {
-            format!("Word {}", after + 1)
-        };
-        match fit {
-            _ if self.key.is_empty() => {
-                "The empty key has no words. Only # and an empty binding key match it.".into()
-            }
-            _ if self.binding.key.is_empty() => {
-                "An empty binding key matches only the empty key. # matches all.".into()
-            }
-            Fit::Differs => format!(
-                "{which} must be {}, but is {}.{}",
-                quoted(part),
-                quoted(taken),
-                match Difference::between(part, taken) {
-                    Difference::Case => " Case counts.",
-                    Difference::WhiteSpace => " White space counts.",
-                    Difference::Wildcard =>
-                        " * and # are wildcards only as whole words between dots.",
-                    _ => "",
-                }
-            ),
-            Fit::Missing if part == "*" => {
-                "The key is a word short: * takes exactly one word, never none.".into()
-            }
-            Fit::Missing if *after == 0 => {
-                format!("The key lacks the word {} at its start.", quoted(part))
-            }
-            Fit::Missing => format!("The key lacks the word {} after word {after}.", quoted(part)),
-            _ if alignment.overfills_star(at) => format!(
-                "* takes one word only, so {} is left over. {} would match.",
-                word(taken),
-                alignment.mended_pattern(&self.key).0
-            ),
-            _ => format!(
-                "Word {}, {}, is one more than the pattern has room for.",
-                after + 1,
-                word(taken)
-            ),
-        }
-    }
-}
-
-fn word(text: &str) -> String {
-    if text.is_empty() { "an empty word".into() } else { quoted(text) }
-}
-
-fn taking(step: &Step) -> Option<String> {
-    match step.fit {
-        Fit::Star => Some(format!("* took {}", word(&step.taken))),
-        Fit::Hash(0) => Some("# took no words".into()),
-        Fit::Hash(1) => Some(format!("# took {}", word(&step.taken))),
-        Fit::Hash(count) => Some(format!("# took the {count} words “{}”", step.taken)),
-        _ => None,
-    }
-}
-
-fn direct(difference: Difference, wanted: &str, found: &str) -> String {
-    let why = match difference {
-        Difference::None => return "The keys are equal.".into(),
-        Difference::Empty => " An empty key is no broadcast: it matches only an empty binding key.",
-        Difference::WantsEmpty => " An empty binding key is no catch-all.",
-        Difference::Case => " Case counts.",
-        Difference::WhiteSpace => " They differ only in white space, which counts.",
-        Difference::Wildcard => {
-            " A direct exchange has no wildcards: * and # need a topic exchange."
-        }
-        Difference::Other => "",
-    };
-    format!("The key must be {}, but is {}.{why}", quoted(wanted), quoted(found))
-}
-
-fn headers(mode: Mode, conditions: &[Condition], matched: bool) -> String {
-    let (name, with_x) = (mode.name(), Mode { with_x: true, ..mode }.name());
-    let ignored: Vec<_> =
-        conditions.iter().filter(|it| it.outcome == Outcome::Ignored).map(|it| &*it.name).collect();
-    let deciding = conditions.iter().filter(|it| {
-        it.outcome != Outcome::Ignored && matches!(it.outcome, Outcome::Met(_)) == matched
-    });
-    let deciding: Vec<_> = deciding.map(Condition::clause).collect();
-    let text = match deciding.is_empty() {
-        true => format!(
-            "With no condition to check, “{name}” matches {}.",
-            if matched { "everything" } else { "nothing" }
-        ),
-        false => format!("The binding is “{name}”, and {}.", deciding.join("; ")),
-    };
-    match ignored.is_empty() {
-        true => text,
-        false => format!(
-            "{text} It ignores {}, as it does all names that start with x-. Use {with_x} to count them.",
-            listed(&ignored)
-        ),
-    }
-}
-
-impl Condition {
-    fn clause(&self) -> String {
-        let Condition { name, wanted, outcome } = self;
-        match outcome {
-            Outcome::Met(found) => format!("{name} is {found}"),
-            Outcome::Differs(found) if found.type_name() != wanted.type_name() => {
-                format!(
-                    "{name} must be the {} {wanted}, but is the {} {found}",
-                    wanted.type_name(),
-                    found.type_name()
-                )
-            }
-            Outcome::Differs(found) => format!("{name} must be {wanted}, but is {found}"),
-            Outcome::Missing(Some(other)) => {
-                format!("{name} is missing (“{other}” is another name)")
-            }
-            Outcome::Missing(None) | Outcome::Ignored => format!("{name} is missing"),
         }
     }
 }
@@ -269,10 +99,9 @@ impl WhyNot {
         let (queue, exchange) = (&self.queue, Exchange::title(exchange));
         let mut text = match &self.at {
             Break::Nowhere => format!("It does reach {queue}."),
-            Break::Binding(it) if it.reason == Reason::Unknown => format!(
-                "Whether it gets past {} is unknown, since that is a plugin's exchange.",
-                it.binding.source
-            ),
+            Break::Plugin(at) => {
+                format!("Whether it gets past {at} is unknown, since that is a plugin's exchange.")
+            }
             Break::Binding(it) => format!(
                 "The nearest path breaks between {} and {}.",
                 Exchange::title(&it.binding.source),

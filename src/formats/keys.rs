@@ -4,7 +4,11 @@ use super::{ReadError, limits};
 
 /// Every character counts in a key, so none is trimmed, and a blank line is the empty key.
 pub fn read(text: &str) -> Result<Vec<&str>, ReadError> {
-    let keys: Vec<&str> = super::without_bom(text).lines().collect();
+    let text = super::without_bom(text);
+    let keys: Vec<&str> = match text.contains('\n') {
+        true => text.lines().collect(),
+        false => text.split_terminator('\r').collect(),
+    };
     for (key, line) in keys.iter().zip(1..) {
         limits::check_name(key).map_err(|cause| ReadError::at(line, 1, cause))?;
     }

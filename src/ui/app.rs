@@ -153,7 +153,7 @@ impl Component for App {
             self.analysis.take().or_else(|| analyse_later(context, ANALYSIS_DELAY_MILLIS));
         let subject = handle.read().panel_subject();
         if std::mem::replace(&mut self.last_subject, subject) != subject {
-            browser::find(&root, "[role=tabpanel]").iter().for_each(|it| it.set_scroll_top(0));
+            rewind_panel(&root);
         }
         let notice = handle.read().notice.as_ref().map(|it| it.number);
         if std::mem::replace(&mut self.last_notice, notice) != notice
@@ -199,12 +199,22 @@ fn area_of(element: &web_sys::HtmlElement) -> kurbo::Rect {
     kurbo::Rect::from_origin_size(origin, size)
 }
 
+const PANEL: &str = "[role=tabpanel]";
+
+/// A panel's answer is at its top.
+fn rewind_panel(root: &Element) {
+    browser::find(root, PANEL).iter().for_each(|it| it.set_scroll_top(0));
+}
+
 fn fulfil(request: Request, root: &Element) {
     let focus = |selector| browser::find(root, selector).iter().for_each(browser::focus);
     match request {
         Request::FocusCanvas => focus(".canvas"),
         Request::FocusRoutingKey => focus("#routing-key"),
-        Request::FocusPanel => focus("[role=tabpanel]"),
+        Request::FocusPanel => {
+            focus(PANEL);
+            rewind_panel(root);
+        }
         Request::PickFile => browser::find(root, "[type=file]").iter().for_each(|it| it.click()),
         Request::Download { name, text } => browser::download(&name, &text),
     }

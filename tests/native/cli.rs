@@ -17,16 +17,23 @@ struct Run {
     errors: String,
 }
 
-fn hoplab(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+/// The exit status, standard output and standard error.
+pub fn call(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hoplab"));
     command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+    // A call that is refused ends before it reads.
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     let [results, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    (output.status.code().unwrap(), results, errors)
+}
+
+fn hoplab(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let (status, results, errors) = call(arguments, input);
     let results = results.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    Run { status: output.status.code().unwrap(), results, errors }
+    Run { status, results, errors }
 }
 
 fn success(cases: usize) -> Run {

@@ -1,10 +1,14 @@
 //! Everything that can be tested without a browser, in one binary so that it links once.
 
+mod analysis_properties;
 mod broker;
 mod cli;
+mod cli_questions;
 mod conformance;
 mod corpus;
 mod editor;
+mod explain;
+mod findings;
 mod formats;
 mod gestures;
 mod layers;
@@ -13,3 +17,4 @@ mod living;
 mod playback;
 mod routing;
 mod support;
+mod why;

@@ -2,7 +2,7 @@ use super::{input, print};
 use hoplab::broker::Envelope;
 use hoplab::document::Provisioned;
 use hoplab::editor::scene::binding_text;
-use hoplab::explain::{Break, Question, Verdict};
+use hoplab::explain::{Break, Question, Verdict, nearest_name};
 use hoplab::formats::{keys, reports};
 use hoplab::routing::Address;
 use hoplab::topology::{Message, Table, Value, plural};
@@ -82,20 +82,25 @@ fn explain(question: Question, limit: usize) -> Result<(), String> {
     let explanation = question.explain(limit);
     print(explanation.headline())?;
     explanation.fate(false).map_or(Ok(()), print)?;
-    for stop in &explanation.stops {
+    for (at, stop) in explanation.stops.iter().enumerate() {
         print(format!("\n{}", stop.heading()))?;
-        stop.verdicts.iter().try_for_each(|it| print_verdict(question, it))?;
+        // Each offer is tried by routing it, which is too slow for every stop of a long chain.
+        stop.verdicts.iter().try_for_each(|it| print_verdict(question, it, at < LISTED))?;
         if stop.total > stop.verdicts.len() {
             print(format!("  …and {} more, which --all lists.", stop.total - stop.verdicts.len()))?;
         }
         if let Some((name, outcome)) = &stop.alternate {
-            print(format!("  – alternate exchange -> {name}\n      {}", outcome.reason()))?;
+            print(format!(
+                "  {} alternate exchange -> {name}\n      {}",
+                outcome.mark(),
+                outcome.reason()
+            ))?;
         }
     }
     Ok(())
 }
 
-fn print_verdict(question: Question, verdict: &Verdict) -> Result<(), String> {
+fn print_verdict(question: Question, verdict: &Verdict, with_offers: bool) -> Result<(), String> {
     let binding = &verdict.binding;
     let terms = question
         .router
@@ -107,18 +112,23 @@ fn print_verdict(question: Question, verdict: &Verdict) -> Result<(), String> {
         binding.destination.name(),
         verdict.sentence()
     ))?;
-    verdict.amendments().iter().try_for_each(|it| print(format!("      {}", it.label())))
+    let offers = if with_offers { question.offers(verdict) } else { Vec::new() };
+    offers.iter().try_for_each(|it| print(format!("      {}", it.label())))
 }
 
 fn why_not(question: Question, queue: &str) -> Result<(), String> {
-    let queue = question
-        .router
-        .queues()
-        .get(queue)
-        .ok_or_else(|| format!("there is no queue “{queue}”"))?;
+    let queues = question.router.queues();
+    let queue = queues.get(queue).ok_or_else(|| match nearest_name(queue, &mut queues.iter()) {
+        Some(meant) => format!("there is no queue “{queue}”. Is “{meant}” meant?"),
+        None => format!("there is no queue “{queue}”"),
+    })?;
     let answer = question.why_not(queue);
     print(answer.sentence(question.exchange))?;
-    if let Break::Binding(verdict) = &answer.at { print_verdict(question, verdict) } else { Ok(()) }
+    if let Break::Binding(verdict) = &answer.at {
+        print_verdict(question, verdict, true)
+    } else {
+        Ok(())
+    }
 }
 
 fn many_keys(
@@ -141,7 +151,7 @@ fn many_keys(
             (key, router.route(&envelope.exchange, Address { keys: &[key.into()], headers }))
         })
         .collect();
-    rows.sort_by_key(|(_, route)| !route.queues.is_empty());
+    rows.sort_by_key(|(_, route)| !(route.queues.is_empty() && route.is_certain()));
     let width = keys.iter().map(|key| key.chars().count()).max().unwrap_or(0).min(60);
     for (key, mut route) in rows {
         route.queues.sort();

@@ -1,12 +1,12 @@
 //! Verdicts, as the panel shows them.
 
-use crate::broker::Envelope;
+use super::Leg;
 use crate::editor::form::{Button, Card, Cell, Row, Section};
 use crate::editor::scene::binding_text;
-use crate::editor::{Editor, Request};
+use crate::editor::{Editor, Item, Request};
 use crate::explain::{Alternate, Amendment, Condition, Fit, Outcome, Reason, Step, Stop, Verdict};
 use crate::playback::Tone;
-use crate::topology::{Binding, Exchange, Message, Value, plural};
+use crate::topology::{Binding, Exchange, ExchangeType, Message, Value, plural};
 use std::rc::Rc;
 
 pub(super) fn show_more(count: usize, noun: &str) -> Row {
@@ -48,23 +48,23 @@ fn condition_cell(Condition { name, wanted, outcome }: &Condition) -> Cell {
 }
 
 impl Editor {
-    pub(super) fn stop_section(&self, stop: &Stop, envelope: &Rc<Envelope>) -> Section {
+    pub(super) fn stop_section(&self, stop: &Stop, leg: &Leg) -> Section {
         let mut rows = vec![Row::Text(stop.heading())];
-        rows.extend(stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, envelope)));
+        rows.extend(stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, leg)));
         rows.extend(
             (stop.total > stop.verdicts.len())
                 .then(|| show_more(stop.total - stop.verdicts.len(), "binding")),
         );
         if let Some((name, outcome)) = &stop.alternate {
-            let (tone, mark) = match outcome {
-                Alternate::Used => (Tone::Good, "✓"),
-                Alternate::NotNeeded => (Tone::Plain, "–"),
-                Alternate::Missing => (Tone::Bad, "✕"),
+            let tone = match outcome {
+                Alternate::Used => Tone::Good,
+                Alternate::NotNeeded => Tone::Plain,
+                Alternate::RuledOut | Alternate::Missing => Tone::Bad,
             };
             let (title, aside) = ("alternate".into(), format!("→ {}", Exchange::title(name)));
             rows.push(Row::Card(Card {
                 tone,
-                mark,
+                mark: outcome.mark(),
                 title,
                 aside,
                 cells: Vec::new(),
@@ -75,22 +75,22 @@ impl Editor {
         Section::open("", rows)
     }
 
-    pub(super) fn verdict_card(&self, verdict: &Verdict, envelope: &Rc<Envelope>) -> Row {
-        let binding = &verdict.binding;
+    pub(super) fn verdict_card(&self, verdict: &Verdict, leg: &Leg) -> Row {
+        let (binding, envelope) = (&verdict.binding, &leg.envelope);
         let (cells, kind) = match &verdict.reason {
             Reason::Topic(alignment) => {
-                (alignment.0.iter().map(step_cell).collect(), crate::topology::ExchangeType::Topic)
+                (alignment.0.iter().map(step_cell).collect(), ExchangeType::Topic)
             }
-            Reason::Headers { conditions, .. } => (
-                conditions.iter().map(condition_cell).collect(),
-                crate::topology::ExchangeType::Headers,
-            ),
-            Reason::Fanout => (Vec::new(), crate::topology::ExchangeType::Fanout),
-            _ => (Vec::new(), crate::topology::ExchangeType::Direct),
+            Reason::Headers { conditions, .. } => {
+                (conditions.iter().map(condition_cell).collect(), ExchangeType::Headers)
+            }
+            Reason::Fanout => (Vec::new(), ExchangeType::Fanout),
+            _ => (Vec::new(), ExchangeType::Direct),
         };
-        let is_editable =
-            self.scene.area_of(&crate::editor::Item::Binding(binding.clone())).is_some();
-        let offers = verdict.amendments().into_iter().filter(|it| match it {
+        let is_editable = self.scene.area_of(&Item::Binding(binding.clone())).is_some();
+        // An offer is taken up in today's topology, even for a past message.
+        let question = envelope.question(self.playback.broker().router(), &self.scene.absent);
+        let offers = question.offers(verdict).into_iter().filter(|it| match it {
             // A dead letter's key and headers are not the publisher's to choose.
             Amendment::Key(_) | Amendment::Headers(_) => envelope.deaths.is_empty(),
             Amendment::Widen(_) | Amendment::Add(_) => is_editable,

@@ -3,16 +3,17 @@
 mod cards;
 mod many_keys;
 mod past;
+mod why_not;
 
 pub use many_keys::{KeyRow, KeyTable};
 
-use super::form::{Button, Control, Field, Row, Section};
-use super::{Editor, Item, Popup, Request, Tab};
+use super::form::{Button, Row, Section};
+use super::{Editor, Item, Popup};
 use crate::broker::queue::Overflow;
 use crate::broker::{Envelope, MessageId};
-use crate::explain::{Break, Explanation, Question, WhyNot, binding_for};
+use crate::explain::{Explanation, Question, WhyNot};
 use crate::playback::Tone;
-use crate::topology::{Binding, Destination, Exchange, Message, Name};
+use crate::topology::{Binding, Message, Name};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -49,14 +50,6 @@ pub(super) struct Why {
 }
 
 impl Editor {
-    pub fn ask_why_not(&mut self, queue: Option<Name>) {
-        self.why.queue = queue;
-        self.show_tab(Tab::Why);
-        if self.followed.is_none() {
-            self.light_draft();
-        }
-    }
-
     fn leg(&self, question: Question, envelope: &Rc<Envelope>) -> Leg {
         let queue = self.why.queue.as_ref().filter(|it| question.router.queues().contains(*it));
         Leg {
@@ -133,9 +126,9 @@ impl Editor {
         head.rows.extend(
             leg.explanation.route.queues.iter().take(LISTED).filter_map(|it| self.lack_of_room(it)),
         );
-        let mut sections = vec![head];
-        sections.extend(self.leg_sections(leg, self.why.queue.is_some()));
-        sections.push(self.further_questions());
+        let mut sections = vec![head.with(Row::Buttons(self.further_questions()))];
+        sections.extend(self.why_not_section(&self.legs()));
+        sections.extend(self.leg_sections(leg));
         sections
     }
 
@@ -145,93 +138,29 @@ impl Editor {
             .settings
             .max_length
             .filter(|limit| queue.ready.len() as u64 >= *limit && *limit > 0)?;
-        let outcome = if queue.settings.overflow == Overflow::DropHead {
-            "push its oldest message out"
-        } else {
-            "may be nacked"
+        let outcome = match queue.settings.overflow {
+            Overflow::DropHead => "would push its oldest message out",
+            _ => "may be nacked",
         };
-        let verb = if queue.settings.overflow == Overflow::DropHead { "would " } else { "" };
         Some(Row::Note(
             Tone::Warning,
-            format!("{name} is at its limit of {limit}, so this {verb}{outcome}."),
+            format!("{name} is at its limit of {limit}, so this {outcome}."),
         ))
     }
 
-    fn leg_sections(&self, leg: &Leg, answers_why_not: bool) -> Vec<Section> {
-        let why_not = leg
-            .why_not
-            .as_ref()
-            .filter(|_| answers_why_not)
-            .map(|it| self.why_not_section(it, &leg.envelope));
+    fn leg_sections(&self, leg: &Leg) -> Vec<Section> {
         let stops = &leg.explanation.stops;
         let shown = stops.len().min(LISTED << (2 * self.why.pages));
         let rest = (shown < stops.len())
             .then(|| Section::open("", vec![cards::show_more(stops.len() - shown, "exchange")]));
-        why_not
-            .into_iter()
-            .chain(stops[..shown].iter().map(|stop| self.stop_section(stop, &leg.envelope)))
-            .chain(rest)
-            .collect()
+        stops[..shown].iter().map(|stop| self.stop_section(stop, leg)).chain(rest).collect()
     }
 
-    fn why_not_section(&self, answer: &WhyNot, envelope: &Rc<Envelope>) -> Section {
-        let queue = &answer.queue;
-        let tone = if matches!(answer.at, Break::Nowhere) { Tone::Good } else { Tone::Bad };
-        let mut rows = vec![Row::Note(tone, answer.sentence(&envelope.exchange))];
-        let mut buttons = vec![Button::new("Close", |editor| editor.why.queue = None)];
-        match &answer.at {
-            Break::Binding(verdict) => rows.push(self.verdict_card(verdict, envelope)),
-            Break::Nowhere => {}
-            Break::Alternate(_) | Break::NoPath(_) => {
-                let exchange = self.vhost().any_exchange(&envelope.exchange);
-                if let Some(binding) = exchange.and_then(|it| {
-                    binding_for(&it, Destination::Queue(queue.clone()), envelope.address())
-                }) {
-                    let label = format!("Bind it to {}", Exchange::title(&binding.source));
-                    buttons.insert(
-                        0,
-                        Button::new(label, move |editor| {
-                            editor.attempt(|editor| editor.add_binding(binding.clone()))
-                        }),
-                    );
-                }
-            }
-        }
-        Section::open(format!("Why not {queue}?"), rows).with(Row::Buttons(buttons))
-    }
-
-    fn further_questions(&self) -> Section {
-        /// Past this, a menu is no way to find a queue: it is selected on the canvas.
-        const MENU_LIMIT: usize = 300;
-        let mut queues = vec![(String::new(), "Choose a queue…".into())];
-        queues.extend(
-            self.playback
-                .broker()
-                .router()
-                .queues()
-                .iter()
-                .take(MENU_LIMIT)
-                .map(|it| (it.to_string(), it.to_string())),
-        );
-        let field = Field::new("Why not here?", Control::Choice(queues), "", |editor, value| {
-            editor.ask_why_not(value.filled().map(Name::from));
-            editor.requests.push(Request::FocusPanel);
-            Ok(())
-        });
-        let many = Button::new("Try many keys…", |editor| editor.popup = Some(Popup::Keys));
-        Section::open(
-            "",
-            vec![field.help("Or select a queue on the canvas.").into(), Row::Buttons(vec![many])],
-        )
-    }
-
-    /// For the inspector of a queue.
-    pub(super) fn why_not_button(&self, queue: &Name) -> Row {
-        let queue = queue.clone();
-        Row::Buttons(vec![Button::new("Why not here?", move |editor| {
-            editor.ask_why_not(Some(queue.clone()));
-            editor.requests.push(Request::FocusPanel);
-        })])
+    fn further_questions(&self) -> Vec<Button> {
+        let has_queues = !self.playback.broker().router().queues().is_empty();
+        let why_not = Button::new("Why not…", Editor::toggle_why_not);
+        let many = Button::new("Many keys…", |editor| editor.popup = Some(Popup::Keys));
+        has_queues.then_some(why_not).into_iter().chain([many]).collect()
     }
 
     fn add_binding(&mut self, binding: Binding) -> Result<(), String> {

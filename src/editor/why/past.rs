@@ -79,14 +79,16 @@ impl Editor {
     }
 
     pub(super) fn why_past(&self, id: MessageId) -> Vec<Section> {
-        let buttons = vec![
-            Button::new("Back to the draft", Editor::unfollow),
+        let mut buttons = vec![
+            Button::new("Back to the draft", Editor::light_draft),
             Button::new("Its journey", |editor| editor.show_tab(Tab::Log)),
         ];
+        buttons.extend(self.further_questions());
         let mut head = Section::open(format!("Message {id}"), self.outcomes(id));
         let legs = self.legs();
         head.rows.extend(legs.is_empty().then(|| Row::note(self.why_in_brief().1)));
         let mut sections = vec![head.with(Row::Buttons(buttons))];
+        sections.extend(self.why_not_section(&legs));
         for leg in legs.iter() {
             let Leg { envelope, explanation, .. } = leg;
             let note = match envelope.deaths.first() {
@@ -102,9 +104,8 @@ impl Editor {
                 explanation.headline(),
                 note.map(Row::note).into_iter().collect(),
             ));
-            sections.extend(self.leg_sections(leg, true));
+            sections.extend(self.leg_sections(leg));
         }
-        sections.push(self.further_questions());
         sections
     }
 

@@ -1,0 +1,125 @@
+//! `hoplab route` and `hoplab check`, as processes.
+
+use crate::cli::call;
+use serde_json::{Value, json};
+
+const EXAMPLE: &str = "www/examples/orders.hoplab";
+const SHOP: &str =
+    "exchange e topic\nqueue z\nqueue a\nbind e -> z #\nbind e -> a k.*\nbind e -> a \"\"";
+const TWO_VHOSTS: &str = r#"{"exchanges": [{"name": "e", "type": "fanout", "vhost": "good"}],
+    "queues": [{"name": "q", "vhost": "good"}, {"name": "q", "vhost": "bad", "arguments": {"x-dead-letter-exchange": "e"}}],
+    "bindings": [{"source": "e", "destination": "q", "destination_type": "queue", "vhost": "good"}]}"#;
+
+fn hoplab(line: &str, input: &str) -> (i32, String, String) {
+    call(&line.split(' ').collect::<Vec<_>>(), input)
+}
+
+fn answer(line: &str, input: &str) -> (i32, Value) {
+    let (status, output, errors) = hoplab(line, input);
+    (status, serde_json::from_str(&output).expect(&errors))
+}
+
+#[test]
+fn route_gives_sorted_queues_and_a_reason_for_each_binding() {
+    let (status, it) = answer("route - --exchange e --key k.1 --json", SHOP);
+    assert_eq!((status, &it["queues"]), (0, &json!(["a", "z"])));
+    let fields = ["source", "destination", "routing_key", "matched", "reason"];
+    let rows = it["bindings"].as_array().unwrap().iter();
+    assert_eq!(
+        rows.map(|row| fields.map(|name| row[name].clone()).into()).collect::<Vec<Value>>(),
+        [
+            json!(["e", "z", "#", true, "# took the 2 words “k.1”."]),
+            json!(["e", "a", "k.*", true, "* took “1”."]),
+            json!([
+                "e",
+                "a",
+                "",
+                false,
+                "An empty binding key matches only the empty key. # matches all."
+            ]),
+        ]
+    );
+    let nothing = answer("route - --exchange amq.direct --json", SHOP);
+    assert_eq!(nothing, (0, json!({"queues": [], "bindings": []})));
+}
+
+#[test]
+fn a_header_is_json_where_it_parses_as_json() {
+    let text = "exchange e headers\nqueue n\nqueue s\nqueue w\nbind e -> n h=1\nbind e -> s h=\"1\"\nbind e -> w h=\"a=b\"";
+    for (value, queue) in [("1", "n"), ("\"1\"", "s"), ("a=b", "w")] {
+        let (_, it) = answer(&format!("route - --exchange e --header h={value} --json"), text);
+        assert_eq!(it["queues"], json!([queue]));
+    }
+}
+
+#[test]
+fn route_explains_in_words() {
+    let start = format!("route {EXAMPLE} --exchange orders --key order.pay.failed");
+    let (_, all, _) = hoplab(&start, "");
+    assert!(
+        all.starts_with("order.pay.failed reaches audit\n")
+            && all.contains("Try order.pay.success"),
+        "{all}"
+    );
+    let (_, why_not, _) = hoplab(&format!("{start} --why-not billing"), "");
+    assert!(
+        why_not.starts_with("The nearest path breaks between orders and billing."),
+        "{why_not}"
+    );
+}
+
+#[test]
+fn keys_are_counted_whatever_ends_their_lines() {
+    let line = format!("route {EXAMPLE} --exchange orders --keys - --json");
+    let counts =
+        json!({"keys": 2, "deliveries": 2, "unrouted": 0, "queues": {"audit": 1, "lost": 1}});
+    for keys in ["order\nx\n", "order\nx", "\u{feff}order\r\nx\r\n", "order\rx\r"] {
+        assert_eq!(answer(&line, keys), (0, counts.clone()), "{keys:?}");
+    }
+    assert!(hoplab(&line, "order\n\nx").2.contains("Line 2 is blank"));
+    assert!(hoplab(&line, "order \n").2.contains("Line 1 starts or ends with white space"));
+    let (_, table, _) = hoplab(&format!("route {EXAMPLE} --exchange= --keys -"), "audit\nnone");
+    assert_eq!(table, "none   (unrouted)\naudit  audit\n\n2 keys, 1 delivery, 1 unrouted\n");
+}
+
+#[test]
+fn check_fails_only_on_an_error_and_covers_every_vhost() {
+    let (status, mut it) = answer("check - --json", TWO_VHOSTS);
+    assert!(it["findings"][0]["message"].take().as_str().unwrap().contains("no exchange “e”"));
+    let finding = json!({
+        "code": "missing-exchange", "severity": "error", "vhost": "bad", "subject": "queue q", "message": null,
+        "example": {"exchange": "", "routing_key": "q", "expiration": "1000"},
+    });
+    assert_eq!((status, it), (1, json!({"findings": [finding]})));
+    assert_eq!(answer("check - --vhost good --json", TWO_VHOSTS), (0, json!({"findings": []})));
+    let (status, text, _) = hoplab("check -", &format!("{SHOP}\nbind e -> z k"));
+    assert_eq!(status, 0);
+    assert!(
+        text.starts_with("warning[redundant-binding]")
+            && text.ends_with("0 errors, 1 warning, 0 notes\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn what_cannot_be_used_is_named_and_gives_status_2() {
+    let (keys, long) =
+        (format!("route {EXAMPLE} --exchange orders --keys -"), format!("k\n{}", "k".repeat(256)));
+    for (line, input, cause) in [
+        ("route - --exchange ee", SHOP, "Is “e” meant?"),
+        ("route - --exchange e --why-not aa", SHOP, "no queue “aa”. Is “a” meant?"),
+        ("route - --exchange e --header h", SHOP, "NAME=VALUE"),
+        ("route - --exchange e --keys -", SHOP, "both"),
+        ("route - --exchange e --key k --keys k", SHOP, "cannot be used with"),
+        ("route - --exchange e --keys missing.txt", SHOP, "missing.txt"),
+        ("route - --exchange e", "exchange e fanout internal", "internal"),
+        ("route -", SHOP, "--exchange"),
+        (&keys, &long, "line 2"),
+        ("check - --vhost none", TWO_VHOSTS, "only “good” and “bad”"),
+        ("check -", "queue q\nbind", "standard input: line 2"),
+    ] {
+        let (status, output, errors) = hoplab(line, input);
+        assert_eq!((status, &*output), (2, ""), "{line}");
+        assert!(errors.contains(cause), "{line}: {errors}");
+    }
+}

@@ -1,14 +1,8 @@
 import axe from "axe-core";
+import { expectNoViolations } from "./axe.js";
 import { broker, panel, select, set, setSpeed } from "./building.js";
 import { PAIR, keys } from "./diagram.js";
 import { PHONE, button, click, expect, node, open, publish, test } from "./support.js";
-
-/** @param {import("@playwright/test").Page} page @param {string} state */
-async function expectNoViolations(page, state) {
-  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run()"));
-  const found = violations.flatMap((rule) => rule.nodes.map((it) => `${rule.id}: ${it.html} ${it.failureSummary}`));
-  expect.soft(found, state).toEqual([]);
-}
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   for (const [screen, options] of Object.entries({ desktop: {}, phone: PHONE })) {

@@ -97,6 +97,9 @@ test("many keys make a table, with the unrouted on top", async ({ page }) => {
   await expect(page.getByRole("rowheader")).toHaveText(["refund", "order.eu.paid", "order"]);
   await expect(page.getByRole("dialog")).toContainText("3 deliveries, 1 unrouted");
   expect(await centre(field)).toEqual(before);
+  await field.fill(`refund\n${Array.from({ length: 99 }, (_, at) => `order.${at}`).join("\n")}`);
+  await expect(page.getByRole("rowheader")).toHaveCount(100);
+  await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
   await button(page, "refund").click();
   await expect(headline(page)).toHaveText("refund reaches no queue");
 });

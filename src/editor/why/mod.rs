@@ -126,7 +126,9 @@ impl Editor {
         head.rows.extend(
             leg.explanation.route.queues.iter().take(LISTED).filter_map(|it| self.lack_of_room(it)),
         );
-        let mut sections = vec![head.with(Row::Buttons(self.further_questions()))];
+        let many = Button::new("Many keys…", |editor| editor.popup = Some(Popup::Keys));
+        let questions = self.why_not_toggle().into_iter().chain([many]).collect();
+        let mut sections = vec![head.with(Row::Buttons(questions))];
         sections.extend(self.why_not_section(&self.legs()));
         sections.extend(self.leg_sections(leg));
         sections
@@ -156,11 +158,9 @@ impl Editor {
         stops[..shown].iter().map(|stop| self.stop_section(stop, leg)).chain(rest).collect()
     }
 
-    fn further_questions(&self) -> Vec<Button> {
+    fn why_not_toggle(&self) -> Option<Button> {
         let has_queues = !self.playback.broker().router().queues().is_empty();
-        let why_not = Button::new("Why not…", Editor::toggle_why_not);
-        let many = Button::new("Many keys…", |editor| editor.popup = Some(Popup::Keys));
-        has_queues.then_some(why_not).into_iter().chain([many]).collect()
+        has_queues.then(|| Button::new("Why not…", Editor::toggle_why_not))
     }
 
     fn add_binding(&mut self, binding: Binding) -> Result<(), String> {

@@ -83,7 +83,7 @@ impl Editor {
             Button::new("Back to the draft", Editor::light_draft),
             Button::new("Its journey", |editor| editor.show_tab(Tab::Log)),
         ];
-        buttons.extend(self.further_questions());
+        buttons.extend(self.why_not_toggle());
         let mut head = Section::open(format!("Message {id}"), self.outcomes(id));
         let legs = self.legs();
         head.rows.extend(legs.is_empty().then(|| Row::note(self.why_in_brief().1)));

@@ -40,6 +40,14 @@ impl Document {
         }
     }
 
+    /// The one to show first: `/` or else the first that holds anything.
+    pub fn main_vhost(&self) -> usize {
+        let position = |is_it: &dyn Fn(&Vhost) -> bool| {
+            self.vhosts.iter().position(|it| !it.is_empty() && is_it(it))
+        };
+        position(&|it| &*it.name == Vhost::DEFAULT).or_else(|| position(&|_| true)).unwrap_or(0)
+    }
+
     pub fn vhost_with_exchange(
         &self,
         name: Option<&str>,

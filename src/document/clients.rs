@@ -200,13 +200,20 @@ impl Consumer {
 }
 
 impl Stomp {
-    /// Adds a subscription, with an `id` that no other has.
-    pub fn subscribe(&mut self, destination: &str) {
+    /// An `id` that none of its subscriptions has.
+    pub fn free_id(&self) -> String {
         let is_free =
             |id: &String| !self.subscriptions.iter().any(|it| it.header("id") == Some(id));
-        let id = (1..).map(|number| format!("sub-{number}")).find(is_free).unwrap_or_default();
+        (self.subscriptions.len() + 1..)
+            .map(|number| format!("sub-{number}"))
+            .find(is_free)
+            .unwrap_or_default()
+    }
+
+    pub fn subscribe(&mut self, destination: &str) {
+        let id = self.free_id();
         self.subscriptions
-            .push(Frame::new("SUBSCRIBE").with("id", &id).with("destination", destination));
+            .push(Frame::new("SUBSCRIBE").with("destination", destination).with("id", &id));
     }
 }
 

@@ -11,6 +11,8 @@ const UNDO_LIMIT: usize = 500;
 pub struct Version {
     pub document: Rc<Document>,
     pub shown: usize,
+    /// Which of the documents opened so far this is a version of.
+    pub slot: u32,
 }
 
 impl Version {

@@ -17,6 +17,16 @@ impl<T> List<T> {
         Rc::make_mut(&mut self.0).push(item.into());
     }
 
+    /// Each of the others replaces the item that it is the same as, or is added.
+    pub fn merge(&mut self, others: &List<T>, is_same: fn(&T, &T) -> bool) {
+        for other in others.iter() {
+            match self.iter().position(|it| is_same(it, other)) {
+                Some(at) => Rc::make_mut(&mut self.0)[at] = other.clone(),
+                None => self.push(other.clone()),
+            }
+        }
+    }
+
     pub fn remove_where(&mut self, is_unwanted: impl Fn(&T) -> bool) {
         if self.iter().any(|item| is_unwanted(item)) {
             Rc::make_mut(&mut self.0).retain(|item| !is_unwanted(item));
@@ -25,10 +35,14 @@ impl<T> List<T> {
 }
 
 impl<T: Clone> List<T> {
+    pub fn at_mut(&mut self, position: usize) -> &mut T {
+        Rc::make_mut(&mut Rc::make_mut(&mut self.0)[position])
+    }
+
     pub fn update_where(&mut self, is_meant: impl Fn(&T) -> bool, mut change: impl FnMut(&mut T)) {
         for position in 0..self.len() {
             if is_meant(&self[position]) {
-                change(Rc::make_mut(&mut Rc::make_mut(&mut self.0)[position]));
+                change(self.at_mut(position));
             }
         }
     }

@@ -7,6 +7,7 @@ mod choosing;
 mod clients;
 mod edits;
 mod history;
+mod lesson;
 mod list;
 mod provision;
 mod references;
@@ -14,6 +15,7 @@ mod vhost;
 
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use history::{History, Version};
+pub use lesson::{Choice, Goal, Move, Step};
 pub use list::{Changes, List};
 pub use provision::Provisioned;
 pub use vhost::Vhost;
@@ -34,6 +36,25 @@ impl Default for Document {
 }
 
 impl Document {
+    /// "2 exchanges, 5 queues, 1 binding".
+    pub fn inventory(&self) -> String {
+        let total =
+            |count: fn(&Vhost) -> usize| self.vhosts.iter().map(|it| count(it)).sum::<usize>();
+        let parts = [
+            (self.vhosts.len(), "vhost", 2),
+            (total(|it| it.exchanges.len()), "exchange", 0),
+            (total(|it| it.queues.len()), "queue", 0),
+            (total(|it| it.bindings.len()), "binding", 0),
+            (total(|it| it.policies.len()), "policy", 1),
+            (total(|it| it.clients.len()), "client", 1),
+        ];
+        let worth_saying = parts.into_iter().filter(|(count, _, least)| count >= least);
+        worth_saying
+            .map(|(count, noun, _)| crate::topology::plural(count, noun))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
     /// The title, or what stands in for it.
     pub fn name(&self) -> &str {
         if self.title.is_empty() { "Untitled" } else { &self.title }

@@ -1,6 +1,6 @@
 use super::{Client, List};
 use crate::broker::stomp::TOPIC_EXCHANGE;
-use crate::topology::{Binding, Exchange, Kind, Map, Message, Name, NodeId, Policy, Queue};
+use crate::topology::{Binding, Exchange, Extras, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use std::rc::Rc;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vhost {
     pub name: Name,
+    pub extras: Extras,
     pub exchanges: List<Exchange>,
     pub queues: List<Queue>,
     pub bindings: List<Binding>,

@@ -85,7 +85,7 @@ impl Editor {
 
     /// Replaces the document. Undo brings the old one back.
     pub fn open(&mut self, document: Document) {
-        self.history.commit(Version { document: Rc::new(document), shown: 0 });
+        self.history.commit(Version { document: Rc::new(document), shown: 0, slot: 0 });
         self.notice = None;
         self.show_afresh();
     }

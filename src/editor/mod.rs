@@ -6,6 +6,7 @@ mod composer;
 mod connecting;
 mod documents;
 mod editing;
+pub mod export;
 pub mod form;
 mod inline;
 mod inspector;
@@ -141,7 +142,7 @@ pub struct Editor {
 impl Editor {
     pub fn new(document: Document) -> Editor {
         let mut history = History::default();
-        history.present = Version { document: Rc::new(document), shown: 0 };
+        history.present = Version { document: Rc::new(document), shown: 0, slot: 0 };
         let mut editor = Editor {
             playback: Playback::new(history.present.vhost().clone(), Clock::default()),
             history,

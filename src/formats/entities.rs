@@ -2,7 +2,9 @@
 //! JavaScript API share.
 
 use super::fields::{Fields, Object};
-use crate::topology::{Binding, Destination, Exchange, Frame, Message, Policy, Queue, Value};
+use crate::topology::{
+    Binding, Destination, Exchange, Extras, Frame, Message, Policy, Queue, Value,
+};
 
 impl Fields {
     pub fn exchange(&mut self) -> Result<Exchange, String> {
@@ -13,6 +15,7 @@ impl Fields {
             auto_delete: self.flag("auto_delete")?,
             internal: self.flag("internal")?,
             arguments: self.table("arguments")?,
+            extras: Extras::default(),
         })
     }
 
@@ -23,6 +26,7 @@ impl Fields {
             auto_delete: self.flag("auto_delete")?,
             exclusive: self.flag("exclusive")?,
             arguments: self.table("arguments")?,
+            extras: Extras::default(),
         })
     }
 
@@ -32,6 +36,7 @@ impl Fields {
             destination: self.destination()?,
             key: self.name_or("routing_key", "")?,
             arguments: self.table("arguments")?,
+            extras: Extras::default(),
         })
     }
 
@@ -67,6 +72,7 @@ impl Fields {
             apply_to: self.name_or("apply-to", "all")?,
             priority: self.integer("priority")?.unwrap_or(0),
             definition: self.table("definition")?,
+            extras: Extras::default(),
         })
     }
 
@@ -96,6 +102,7 @@ impl Object {
             .with("auto_delete", exchange.auto_delete)
             .with("internal", exchange.internal)
             .with("arguments", &exchange.arguments)
+            .extras(&exchange.extras)
     }
 
     pub fn queue(self, queue: &Queue) -> Object {
@@ -104,6 +111,16 @@ impl Object {
             .with("auto_delete", queue.auto_delete)
             .with_any("exclusive", queue.exclusive)
             .with("arguments", &queue.arguments)
+            // An export repeats the type here, and that must follow an edit.
+            .with_some(
+                "type",
+                queue
+                    .extras
+                    .iter()
+                    .any(|(name, _)| name == "type")
+                    .then(|| queue.arguments.text("x-queue-type").unwrap_or("classic")),
+            )
+            .extras(&queue.extras)
     }
 
     pub fn policy(self, policy: &Policy) -> Object {
@@ -112,6 +129,7 @@ impl Object {
             .with("apply-to", &*policy.apply_to)
             .with("definition", &policy.definition)
             .with("priority", policy.priority)
+            .extras(&policy.extras)
     }
 
     pub fn binding(self, binding: &Binding) -> Object {
@@ -119,6 +137,7 @@ impl Object {
             .destination(&binding.destination)
             .with("routing_key", &*binding.key)
             .with("arguments", &binding.arguments)
+            .extras(&binding.extras)
     }
 
     pub fn destination(self, destination: &Destination) -> Object {

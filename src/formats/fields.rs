@@ -1,6 +1,6 @@
 //! Takes typed fields out of a JSON object, with errors that name the field.
 
-use crate::topology::{Name, Table, Value};
+use crate::topology::{Extras, Name, Table, Value};
 use std::ops::RangeInclusive;
 
 pub struct Fields(Table);
@@ -59,7 +59,8 @@ impl Fields {
 
     pub fn integer<T: TryFrom<i64>>(&mut self, field: &str) -> Result<Option<T>, String> {
         self.typed(field, "a whole number in its range", |value| {
-            value.as_int().and_then(|number| number.try_into().ok()).ok_or(value)
+            let number = value.as_int().or_else(|| value.as_text()?.trim().parse().ok());
+            number.and_then(|number| number.try_into().ok()).ok_or(value)
         })
     }
 
@@ -97,6 +98,16 @@ impl Fields {
         self.0.text(field)
     }
 
+    /// What nobody has taken so far.
+    pub fn extras(&self) -> Extras {
+        self.0.clone().into()
+    }
+
+    /// Takes all that is left.
+    pub fn rest(&mut self) -> Table {
+        std::mem::take(&mut self.0)
+    }
+
     /// Refuses what nobody took, which is most likely misspelt.
     pub fn finish(self) -> Result<(), String> {
         self.0.iter().next().map_or(Ok(()), |(name, _)| Err(format!("unknown field “{name}”")))
@@ -119,6 +130,17 @@ impl Object {
 
     pub fn with_some(mut self, field: &str, value: Option<impl Into<Value>>) -> Object {
         self.0.extend(value.map(|value| (field.into(), value.into())));
+        self
+    }
+
+    /// They never replace a field that is there.
+    pub fn extras(mut self, extras: &Extras) -> Object {
+        let known = self.0.len();
+        for (name, value) in extras.iter() {
+            if self.0[..known].iter().all(|(other, _)| other != name) {
+                self.0.push((name.into(), value.clone()));
+            }
+        }
         self
     }
 

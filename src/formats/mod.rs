@@ -1,6 +1,7 @@
 //! Everything that is read from or written as text.
 
 mod clients;
+pub mod code;
 pub mod definitions;
 mod entities;
 pub mod fields;
@@ -11,18 +12,59 @@ pub mod reports;
 pub mod script;
 pub mod text;
 
-use crate::document::Document;
+use crate::document::{Document, Step};
 use crate::topology::Message;
 use std::fmt;
 
+/// A document, and what else its source had to say.
+#[derive(Debug)]
+pub struct Import {
+    pub document: Document,
+    pub notes: Vec<Note>,
+    /// Empty unless it is a lesson.
+    pub steps: Vec<Step>,
+}
+
+/// Something that the reader of a file should be told.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub text: String,
+    /// Messages may go another way here than the file's author expects.
+    pub is_warning: bool,
+}
+
+impl Note {
+    fn plain(text: String) -> Note {
+        Note { text, is_warning: false }
+    }
+
+    fn warning(text: String) -> Note {
+        Note { text, is_warning: true }
+    }
+}
+
+impl From<Document> for Import {
+    fn from(document: Document) -> Import {
+        Import { document, notes: Vec::new(), steps: Vec::new() }
+    }
+}
+
 /// Reads a document in either of its forms, JSON or text.
-pub fn read_document(source: &str) -> Result<Document, ReadError> {
+pub fn import(source: &str) -> Result<Import, ReadError> {
     limits::check_file_size(source.len())?;
     let source = without_bom(source);
     match source.trim_start().starts_with(['{', '[']) {
         true => definitions::read(source),
         false => text::read(source),
     }
+}
+
+pub fn read_document(source: &str) -> Result<Document, ReadError> {
+    import(source).map(|it| it.document)
+}
+
+pub fn write_message(message: &Message) -> String {
+    crate::topology::Value::from(fields::Object::default().message(message)).to_string()
 }
 
 /// Reads `{"exchange", "routing_key", "headers", "body", …}`.

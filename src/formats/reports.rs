@@ -19,7 +19,10 @@ pub fn queues(route: &Route) -> Object {
 pub fn explanation(explanation: &Explanation) -> Value {
     let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|it| {
         Object::default()
-            .binding(&it.binding)
+            .with("source", &*it.binding.source)
+            .destination(&it.binding.destination)
+            .with("routing_key", &*it.binding.key)
+            .with("arguments", &it.binding.arguments)
             .with("matched", it.matched)
             .with("reason", &*it.sentence())
     });

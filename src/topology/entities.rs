@@ -1,6 +1,6 @@
 //! What can be declared on a broker.
 
-use super::{Name, Table, Value};
+use super::{Extras, Name, Table, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExchangeType {
@@ -60,6 +60,7 @@ pub struct Exchange {
     pub auto_delete: bool,
     pub internal: bool,
     pub arguments: Table,
+    pub extras: Extras,
 }
 
 impl Exchange {
@@ -76,8 +77,16 @@ impl Exchange {
     ];
 
     pub fn new(name: &str, kind: ExchangeType) -> Exchange {
-        let (name, arguments) = (name.into(), Table::default());
-        Exchange { name, kind, durable: true, auto_delete: false, internal: false, arguments }
+        let (name, arguments, extras) = (name.into(), Table::default(), Extras::default());
+        Exchange {
+            name,
+            kind,
+            durable: true,
+            auto_delete: false,
+            internal: false,
+            arguments,
+            extras,
+        }
     }
 
     /// The exchanges that every vhost starts with.
@@ -105,6 +114,7 @@ pub struct Queue {
     pub auto_delete: bool,
     pub exclusive: bool,
     pub arguments: Table,
+    pub extras: Extras,
 }
 
 impl Queue {
@@ -130,8 +140,8 @@ impl Queue {
     }
 
     pub fn new(name: &str) -> Queue {
-        let (name, arguments) = (name.into(), Table::default());
-        Queue { name, durable: true, auto_delete: false, exclusive: false, arguments }
+        let (name, arguments, extras) = (name.into(), Table::default(), Extras::default());
+        Queue { name, durable: true, auto_delete: false, exclusive: false, arguments, extras }
     }
 }
 
@@ -170,10 +180,17 @@ pub struct Binding {
     pub destination: Destination,
     pub key: Name,
     pub arguments: Table,
+    pub extras: Extras,
 }
 
 impl Binding {
     pub fn new(source: &str, destination: Destination, key: &str) -> Binding {
-        Binding { source: source.into(), destination, key: key.into(), arguments: Table::default() }
+        Binding {
+            source: source.into(),
+            destination,
+            key: key.into(),
+            arguments: Table::default(),
+            extras: Extras::default(),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The vocabulary of AMQP 0-9-1: names, typed values, messages, exchanges, queues and bindings.
 
 mod entities;
+mod extras;
 mod frame;
 mod message;
 mod node;
@@ -8,6 +9,7 @@ mod policy;
 mod value;
 
 pub use entities::{Binding, Destination, Exchange, ExchangeType, Queue};
+pub use extras::Extras;
 pub use frame::Frame;
 pub use message::Message;
 pub use node::{EdgeId, Kind, Link, NodeId};

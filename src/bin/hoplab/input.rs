@@ -1,7 +1,7 @@
 //! Reads a file, or standard input for `-`, as text.
 
 use hoplab::document::Document;
-use hoplab::formats::{limits, read_document};
+use hoplab::formats::{import, limits};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -14,8 +14,13 @@ pub fn read(path: &Path) -> Result<String, String> {
     decode(path).map_err(|cause| format!("{}: {cause}", name(path)))
 }
 
+/// What may change a result, such as an operator policy that is left out, goes to standard error.
 pub fn document(path: &Path) -> Result<Document, String> {
-    read_document(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))
+    let import = import(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))?;
+    if import.notes.iter().any(|note| note.is_warning) {
+        import.notes.iter().for_each(|note| eprintln!("hoplab: {}: {}", name(path), note.text));
+    }
+    Ok(import.document)
 }
 
 fn decode(path: &Path) -> Result<String, String> {

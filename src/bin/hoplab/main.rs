@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod convert;
 mod input;
 mod route;
 
@@ -20,13 +21,16 @@ The exit status is 0, 1 when check finds an error, or 2 for unusable input.
 
 Examples:
   hoplab route definitions.json --exchange orders --key order.pay.failed
-  hoplab check definitions.json"
+  hoplab check definitions.json
+  hoplab convert definitions.json --to mermaid"
 )]
 enum Call {
     /// Say which queues a message reaches, and why
     Route(route::Options),
     /// Find problems in a topology
     Check(check::Options),
+    /// Print a document in another form
+    Convert(convert::Options),
     /// Run scripts, one JSON case a line, and print one JSON result a line
     #[command(after_help = r#"Example:
   echo '{"steps": [{"op": "publish", "routing_key": "q", "mandatory": true}]}' | hoplab run"#)]
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
     let done = match Call::parse() {
         Call::Route(options) => route::run(&options),
         Call::Check(options) => check::run(&options),
+        Call::Convert(options) => convert::run(&options),
         Call::Run { file } => run(&file),
     };
     done.unwrap_or_else(|cause| {

@@ -110,13 +110,7 @@ impl Editor {
         let is_free = |name: &String| !self.vhost().policies.iter().any(|it| *it.name == **name);
         let name = (1..).map(|number| format!("policy-{number}")).find(is_free).unwrap_or_default();
         // It matches nothing at first, so that adding it loses no message.
-        let mut policy = Policy {
-            name: name.into(),
-            pattern: "^name-prefix".into(),
-            apply_to: "all".into(),
-            priority: 0,
-            definition: Default::default(),
-        };
+        let mut policy = Policy::new(&name, "^name-prefix");
         policy.definition.insert("max-length", 1000);
         self.edit(|vhost| vhost.policies.push(policy));
     }

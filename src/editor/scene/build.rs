@@ -9,7 +9,7 @@ use crate::editor::{Editor, Item};
 use crate::layout::Shape;
 use crate::layout::text::Font;
 
-use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Name, NodeId};
+use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Name, NodeId};
 use kurbo::{CubicBez, Point, Rect, Size};
 use std::rc::Rc;
 
@@ -202,10 +202,10 @@ impl Editor {
     fn add_labels(&self, scene: &mut Scene) {
         let vhost = self.vhost();
         let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
-        let types: Map<Name, ExchangeType> =
-            exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect();
+        scene.exchange_types = exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect();
         for edge in scene.edges.values_mut().map(Rc::make_mut) {
-            let kind = types.get(&edge.id.from.name).unwrap_or(&ExchangeType::Direct);
+            let kind =
+                scene.exchange_types.get(&edge.id.from.name).unwrap_or(&ExchangeType::Direct);
             let whole = Item::Edge(edge.id.clone());
             edge.labels = match edge.id.link {
                 _ if edge.bindings.is_empty() && edge.note.is_some() => {

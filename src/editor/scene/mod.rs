@@ -8,7 +8,7 @@ mod placing;
 
 use super::{Item, Way};
 use crate::layout::Shape;
-use crate::topology::{Binding, EdgeId, Kind, Map, NodeId};
+use crate::topology::{Binding, EdgeId, ExchangeType, Kind, Map, Name, NodeId};
 use kurbo::{CubicBez, Point, Rect, Size};
 use std::rc::Rc;
 
@@ -106,6 +106,7 @@ pub struct Scene {
     pub edges: Map<EdgeId, Rc<Edge>>,
     /// The playback's `shape` that this was built for.
     pub(super) shape: u64,
+    pub(super) exchange_types: Map<Name, ExchangeType>,
     /// Counts the scenes that were built.
     pub(super) number: u64,
     /// The bindings that are drawn, and that the broker does not have.

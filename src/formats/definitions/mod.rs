@@ -1,10 +1,11 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
+mod omissions;
 mod read;
 mod write;
 
 pub use read::read;
-pub use write::write;
+pub use write::{write, write_for_broker};
 
 /// The version of what is under the `hoplab` key.
 const FORMAT: i64 = 1;

@@ -1,8 +1,10 @@
-use super::{FORMAT, TOPIC_SETTING};
-use crate::document::{Document, Vhost};
+use super::{FORMAT, TOPIC_SETTING, omissions};
+use crate::document::{Document, List, Vhost};
 use crate::formats::fields::{Fields, parse_json};
-use crate::formats::{ReadError, limits};
-use crate::topology::{Kind, Map, Name, Set, Value};
+use crate::formats::{Import, Note, ReadError, limits};
+use crate::topology::{
+    Binding, Exchange, Kind, Map, Name, Policy, Queue, Set, Value, listed, plural,
+};
 use kurbo::Point;
 use std::rc::Rc;
 
@@ -10,9 +12,27 @@ use std::rc::Rc;
 const SECTIONS: [&str; 6] = ["exchanges", "queues", "bindings", "policies", "vhosts", "hoplab"];
 
 /// The fields of an entry that AMQP limits in length.
-const NAMES: [&str; 5] = ["name", "source", "destination", "exchange", "routing_key"];
+const NAMES: [&str; 6] = ["name", "vhost", "source", "destination", "exchange", "routing_key"];
 
-pub fn read(json: &str) -> Result<Document, ReadError> {
+/// Optional fields, whose misspelling would otherwise pass for a field of the author's own.
+const OPTIONAL: [&str; 11] = [
+    "vhost",
+    "type",
+    "durable",
+    "auto_delete",
+    "internal",
+    "exclusive",
+    "arguments",
+    "destination_type",
+    "routing_key",
+    "apply-to",
+    "priority",
+];
+
+/// What the export of a single vhost says of that vhost.
+const VHOST_FIELDS: [&str; 3] = ["description", "metadata", "default_queue_type"];
+
+pub fn read(json: &str) -> Result<Import, ReadError> {
     let value = parse_json(json)?;
     let is_topology = matches!(&value, Value::Nested(fields) if fields.iter().any(|(name, _)| SECTIONS.contains(&name.as_str())));
     if !is_topology {
@@ -22,33 +42,33 @@ pub fn read(json: &str) -> Result<Document, ReadError> {
     Ok(document(Fields::of(value)?)?)
 }
 
-fn document(mut top: Fields) -> Result<Document, String> {
-    let mut own = Fields::of(Value::from(&top.table("hoplab")?))?;
+fn document(mut top: Fields) -> Result<Import, String> {
+    let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
+        .map_err(|cause| format!("hoplab: {cause}"))?;
     if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
         return Err(format!(
             "this document is in format {format}, from a newer Hoplab; this one reads format {FORMAT}"
         ));
     }
-    let [vhosts, exchanges, queues, bindings] =
-        ["vhosts", "exchanges", "queues", "bindings"].map(|section| top.list(section));
-    let (exchanges, queues, bindings) = (exchanges?, queues?, bindings?);
+    let [exchanges, queues, bindings, policies] =
+        ["exchanges", "queues", "bindings", "policies"].map(|section| top.list(section));
+    let (exchanges, queues, bindings, policies) = (exchanges?, queues?, bindings?, policies?);
     limits::check_counts(exchanges.len() + queues.len(), bindings.len())?;
 
-    let mut reader = Reader::default();
-    for (index, entry) in vhosts?.into_iter().enumerate() {
-        let name = Fields::of(entry).and_then(|mut fields| fields.name("name"));
-        reader.vhost(Some(name.map_err(|cause| format!("vhosts[{index}]: {cause}"))?));
-    }
+    let mut reader = Reader::new(&mut top, [&exchanges, &queues, &bindings, &policies])?;
     reader.section("exchanges", exchanges, &|entry, vhost| {
-        entry.exchange().map(|it| vhost.exchanges.push(it))
+        entry.exchange().map(|it| vhost.exchanges.push(Exchange { extras: entry.extras(), ..it }))
     })?;
-    reader
-        .section("queues", queues, &|entry, vhost| entry.queue().map(|it| vhost.queues.push(it)))?;
+    reader.section("queues", queues, &|entry, vhost| {
+        let queue = entry.queue()?;
+        vhost.queues.push(with_implied_type(Queue { extras: entry.extras(), ..queue }, vhost));
+        Ok(())
+    })?;
     reader.section("bindings", bindings, &|entry, vhost| {
-        entry.binding().map(|it| vhost.bindings.push(it))
+        entry.binding().map(|it| vhost.bindings.push(Binding { extras: entry.extras(), ..it }))
     })?;
-    reader.section("policies", top.list("policies")?, &|entry, vhost| {
-        entry.policy().map(|it| vhost.policies.push(it))
+    reader.section("policies", policies, &|entry, vhost| {
+        entry.policy().map(|it| vhost.policies.push(Policy { extras: entry.extras(), ..it }))
     })?;
     reader.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
         entry.client().map(|it| vhost.clients.push(it))
@@ -60,7 +80,36 @@ fn document(mut top: Fields) -> Result<Document, String> {
         entry.message().map(|it| vhost.messages.push(it))
     })?;
     reader.section("hoplab.positions", own.list("positions")?, &position)?;
-    Ok(Document { title: own.text("title")?.unwrap_or_default(), vhosts: reader.finish()? })
+    let mut notes = reader.finish()?;
+    notes.extend(omissions::notes(&top.rest()));
+    let vhosts = reader.vhosts.into_values().map(Rc::new).collect();
+    Ok(Import {
+        notes,
+        ..Document { title: own.text("title")?.unwrap_or_default(), vhosts }.into()
+    })
+}
+
+/// A queue that has no `x-queue-type` is of the type that its entry, or else its vhost, states.
+fn with_implied_type(mut queue: Queue, vhost: &Vhost) -> Queue {
+    let stated =
+        queue.extras.iter().find(|(name, _)| *name == "type").map(|(_, value)| value.clone());
+    let by_default = vhost.extras.iter().find_map(|(name, value)| match (name, value) {
+        ("default_queue_type", _) => Some(value.clone()),
+        ("metadata", Value::Nested(fields)) => fields
+            .iter()
+            .find(|(name, _)| name == "default_queue_type")
+            .map(|(_, value)| value.clone()),
+        _ => None,
+    });
+    let kind =
+        stated.or(by_default.filter(|_| queue.durable && !queue.exclusive && !queue.auto_delete));
+    if queue.arguments.get("x-queue-type").is_none() {
+        queue.arguments.set(
+            "x-queue-type",
+            kind.filter(|it| matches!(it.as_text(), Some("quorum" | "stream"))),
+        );
+    }
+    queue
 }
 
 fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
@@ -80,55 +129,132 @@ fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
 
 type AddEntry<'a> = &'a dyn Fn(&mut Fields, &mut Vhost) -> Result<(), String>;
 
-#[derive(Default)]
 struct Reader {
     vhosts: Map<Name, Vhost>,
+    /// Where an entry goes that names no vhost: to the only one, else to `/`.
+    home: Name,
+    /// Whether nothing says that this is the right place.
+    is_home_a_guess: bool,
+    homeless: usize,
+    misspelt: Set<Name>,
 }
 
 impl Reader {
-    /// An entry that names no vhost goes to the only one, else to `/`.
-    fn vhost(&mut self, name: Option<Name>) -> &mut Vhost {
-        let only = self.vhosts.keys().next().filter(|_| self.vhosts.len() == 1).cloned();
-        let name = name.or(only).unwrap_or_else(|| Vhost::DEFAULT.into());
-        self.vhosts.entry(name).or_insert_with_key(|name| Vhost::new(name))
+    fn new(top: &mut Fields, sections: [&[Value]; 4]) -> Result<Reader, String> {
+        let mut vhosts = Map::<Name, Vhost>::default();
+        for (index, entry) in top.list("vhosts")?.into_iter().enumerate() {
+            let read = Fields::of(entry).and_then(|mut fields| {
+                Ok(Vhost {
+                    name: fields.name("name")?,
+                    extras: fields.extras(),
+                    ..Vhost::default()
+                })
+            });
+            let vhost = read.map_err(|cause| format!("vhosts[{index}]: {cause}"))?;
+            vhosts.insert(vhost.name.clone(), vhost);
+        }
+        for entry in sections.into_iter().flatten() {
+            let Value::Nested(fields) = entry else { continue };
+            if let Some(name) = fields
+                .iter()
+                .find(|(field, _)| field == "vhost")
+                .and_then(|(_, name)| name.as_text())
+                .filter(|it| !vhosts.contains_key(*it))
+            {
+                vhosts.insert(name.into(), Vhost::new(name));
+            }
+        }
+        let (only, is_home_a_guess) =
+            (vhosts.keys().next().filter(|_| vhosts.len() == 1).cloned(), vhosts.len() != 1);
+        if vhosts.is_empty() {
+            let extras: crate::topology::Table =
+                VHOST_FIELDS.into_iter().filter_map(|name| Some((name, top.take(name)?))).collect();
+            vhosts.insert(
+                Vhost::DEFAULT.into(),
+                Vhost { extras: extras.into(), ..Vhost::new(Vhost::DEFAULT) },
+            );
+        }
+        Ok(Reader {
+            vhosts,
+            home: only.unwrap_or(Vhost::DEFAULT.into()),
+            is_home_a_guess,
+            homeless: 0,
+            misspelt: Set::default(),
+        })
     }
 
     fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
         for (index, entry) in entries.into_iter().enumerate() {
-            let added = Fields::of(entry).and_then(|mut fields| {
-                NAMES
-                    .iter()
-                    .filter_map(|it| fields.peek_text(it))
-                    .try_for_each(limits::check_name)?;
-                let vhost = self.vhost(fields.text("vhost")?.map(Name::from));
-                add(&mut fields, vhost)
-            });
-            added.map_err(|cause| format!("{section}[{index}]: {cause}"))?;
+            self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Vec<Rc<Vhost>>, String> {
-        if self.vhosts.is_empty() {
-            self.vhost(None);
-        }
-        for vhost in self.vhosts.values_mut() {
-            vhost.exchanges.remove_duplicates();
-            vhost.queues.remove_duplicates();
-            vhost.bindings.remove_duplicates();
-            vhost.policies.remove_duplicates();
-            let mut names = Set::default();
-            if let Some(client) = vhost.clients.iter().find(|it| !names.insert(&it.name)) {
-                return Err(format!("two clients are named “{}”", client.name));
+    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<(), String> {
+        let mut fields = Fields::of(entry)?;
+        NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
+        let named = fields.text("vhost")?.map(Name::from);
+        self.homeless += usize::from(named.is_none());
+        add(
+            &mut fields,
+            self.vhosts
+                .entry(named.unwrap_or(self.home.clone()))
+                .or_insert_with_key(|name| Vhost::new(name)),
+        )?;
+        for (field, _) in fields.rest().iter() {
+            let letters = |text: &str| text.replace(['-', '_', ' '], "").to_ascii_lowercase();
+            if let Some(known) =
+                OPTIONAL.iter().find(|known| **known != field && letters(known) == letters(field))
+            {
+                self.misspelt.insert(format!("“{field}” is not “{known}”").into());
             }
-            let mut seen = Set::default();
-            if let Some(node) = vhost.nodes().find(|node| !seen.insert(node.clone())) {
-                let (kind, name) = (node.kind.noun(), node.name);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<Vec<Note>, String> {
+        let mut merged = 0;
+        for vhost in self.vhosts.values_mut() {
+            merged += merge(&mut vhost.exchanges)
+                + merge(&mut vhost.queues)
+                + merge(&mut vhost.bindings)
+                + merge(&mut vhost.policies);
+            let policies = vhost.policies.iter().map(|it| ("policy", it.name.clone()));
+            let nodes = vhost
+                .nodes()
+                .map(|it| (if it.kind.is_client() { "client" } else { it.kind.noun() }, it.name));
+            let mut seen = Set::<Name>::default();
+            if let Some((kind, name)) = nodes
+                .chain(policies)
+                .find(|(kind, name)| !seen.insert(format!("{kind} {name}").into()))
+            {
                 return Err(format!(
                     "the {kind} “{name}” is listed twice, with different settings"
                 ));
             }
         }
-        Ok(self.vhosts.into_values().map(Rc::new).collect())
+        let mut notes = Vec::new();
+        notes.extend(
+            (merged > 0).then(|| Note::plain(format!("Merged {}.", plural(merged, "duplicate")))),
+        );
+        if self.homeless > 0 && self.is_home_a_guess {
+            notes.push(Note::plain(format!(
+                "{} named no vhost, and went to “/”.",
+                plural(self.homeless, "entry")
+            )));
+        }
+        if !self.misspelt.is_empty() {
+            notes.push(Note::warning(format!(
+                "A broker ignores misspelt fields, and so does Hoplab: {}.",
+                listed(&self.misspelt.iter().cloned().collect::<Vec<_>>())
+            )));
+        }
+        Ok(notes)
     }
+}
+
+fn merge<T: Eq + std::hash::Hash>(list: &mut List<T>) -> usize {
+    let before = list.len();
+    list.remove_duplicates();
+    before - list.len()
 }

@@ -23,15 +23,21 @@ pub fn write(document: &Document) -> Value {
         .with_any("settings", list(settings))
         .with_any("clients", section(document, |vhost| &vhost.clients, Object::client))
         .with_any("messages", section(document, |vhost| &vhost.messages, Object::message));
-    let vhosts = document.vhosts.iter().map(|vhost| Object::default().with("name", &*vhost.name));
+    write_for_broker(document).with("hoplab", own).into()
+}
+
+/// Only what a broker reads.
+pub fn write_for_broker(document: &Document) -> Object {
+    let vhosts = document
+        .vhosts
+        .iter()
+        .map(|vhost| Object::default().with("name", &*vhost.name).extras(&vhost.extras));
     Object::default()
         .with("vhosts", list(vhosts))
         .with("exchanges", section(document, |vhost| &vhost.exchanges, Object::exchange))
         .with("queues", section(document, |vhost| &vhost.queues, Object::queue))
         .with("bindings", section(document, |vhost| &vhost.bindings, Object::binding))
         .with("policies", section(document, |vhost| &vhost.policies, Object::policy))
-        .with("hoplab", own)
-        .into()
 }
 
 fn in_vhost(vhost: &Vhost) -> Object {

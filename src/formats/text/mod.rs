@@ -1,7 +1,12 @@
-//! The text form of a document: one statement a line. `docs/documents.md` has the grammar.
+//! The text form of a document: one statement a line. `docs/text-form.md` has the grammar.
 
+mod clients;
+mod lesson;
 mod read;
+mod statement;
 mod tokens;
+mod write;
 
 pub use read::read;
 pub use tokens::{read_pairs, write_pairs};
+pub use write::write;

@@ -1,188 +1,285 @@
-use super::tokens::{Token, tokenize};
-use crate::document::{Client, Consumer, Document, Role, Vhost};
-use crate::formats::fields::Fields;
-use crate::formats::{ReadError, limits};
+use super::statement::Statement;
+use crate::document::{Document, Role, Step, Vhost};
+use crate::formats::{Import, ReadError, limits};
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Message, Name, NodeId, Queue, Set, Table,
+    Binding, Destination, Exchange, ExchangeType, Kind, Name, Policy, Queue, Set,
 };
-use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub fn read(source: &str) -> Result<Document, ReadError> {
-    let mut reader = Reader { vhost: Vhost::new(Vhost::DEFAULT), ..Reader::default() };
+const KEYWORDS: [&str; 21] = [
+    "exchange",
+    "queue",
+    "bind",
+    "publish",
+    "producer",
+    "consumer",
+    "stomp",
+    "send",
+    "subscribe",
+    "policy",
+    "set",
+    "vhost",
+    "title",
+    "step",
+    "first",
+    "predict",
+    "choice",
+    "goal",
+    "button",
+    "solution",
+    "moral",
+];
+/// The others belong to lessons.
+const DOCUMENT_KEYWORDS: usize = 13;
+
+pub fn read(source: &str) -> Result<Import, ReadError> {
+    let mut reader = Reader::default();
     for (line, number) in source.lines().zip(1..) {
-        let (pairs, words): (Vec<_>, Vec<_>) =
-            tokenize(line, number)?.into_iter().partition(|token| token.value.is_some());
-        if !(words.is_empty() && pairs.is_empty()) {
-            let pairs =
-                pairs.into_iter().filter_map(|token| Some((token.text, token.value?))).collect();
-            let end = line.trim_end().chars().count() + 1;
-            reader.statement(Statement { number, column: 1, end, words: words.into(), pairs })?;
-        }
-        limits::check_counts(reader.declared.len(), reader.vhost.bindings.len())?;
+        let Some(mut line) = Statement::of(line, number)? else { continue };
+        let typed = line.prose("a keyword, such as exchange or queue,")?;
+        let keyword = KEYWORDS.into_iter().find(|it| it.eq_ignore_ascii_case(&typed));
+        let known =
+            if reader.steps.is_empty() { &KEYWORDS[..DOCUMENT_KEYWORDS] } else { &KEYWORDS };
+        let expected = reader.statement(
+            keyword.ok_or_else(|| line.unknown("statement", &typed, known))?,
+            &mut line,
+        )?;
+        line.finish(expected)?;
+        limits::check_counts(reader.counts.0, reader.counts.1)?;
     }
-    Ok(reader.finish())
+    reader.close_vhost();
+    Ok(Import {
+        steps: reader.steps,
+        ..Document { title: reader.title, vhosts: reader.closed }.into()
+    })
 }
 
-struct Statement {
-    number: usize,
-    /// Of the word taken last.
-    column: usize,
-    end: usize,
-    words: VecDeque<Token>,
-    pairs: Table,
-}
+/// The flags and options of a statement, for an error to suggest.
+pub(super) type Expected = &'static [&'static str];
 
-impl Statement {
-    fn error(&self, cause: String) -> ReadError {
-        ReadError::at(self.number, self.column, cause)
-    }
-
-    fn check_lengths(&self) -> Result<(), ReadError> {
-        self.words.iter().try_for_each(|word| {
-            let error = |cause| ReadError::at(self.number, word.column, cause);
-            limits::check_name(&word.text).map_err(error)
-        })
-    }
-
-    fn optional(&mut self) -> Option<Name> {
-        let token = self.words.pop_front();
-        self.column = token.as_ref().map_or(self.end, |token| token.column);
-        token.map(|token| token.text.into())
-    }
-
-    fn word(&mut self, what: &str) -> Result<Name, ReadError> {
-        self.optional().ok_or_else(|| self.error(format!("{what} is missing")))
-    }
-
-    fn flag(&mut self, keyword: &str) -> bool {
-        let found =
-            self.words.iter().position(|it| !it.quoted && it.text.eq_ignore_ascii_case(keyword));
-        found.and_then(|position| self.words.remove(position)).is_some()
-    }
-
-    fn arguments(&mut self) -> Table {
-        std::mem::take(&mut self.pairs)
-    }
-}
-
-#[derive(Default)]
-struct Reader {
+pub(super) struct Reader {
     title: String,
-    vhost: Vhost,
-    declared: Set<NodeId>,
+    closed: Vec<Rc<Vhost>>,
+    pub vhost: Vhost,
+    /// A `vhost` statement began it.
+    is_named: bool,
+    /// As "queue billing".
+    declared: Set<Name>,
+    /// Bindings and then producers, by position, whose destination may turn out to be an exchange.
+    pub undecided: [Set<usize>; 2],
+    /// The producers that have been given a message.
+    pub senders: Set<Name>,
+    /// Exchanges and queues, and bindings.
+    counts: (usize, usize),
+    pub steps: Vec<Step>,
+}
+
+impl Default for Reader {
+    fn default() -> Reader {
+        let (title, closed, declared, undecided, senders, steps) = Default::default();
+        Reader {
+            title,
+            closed,
+            vhost: Vhost::new(Vhost::DEFAULT),
+            is_named: false,
+            declared,
+            undecided,
+            senders,
+            counts: (0, 0),
+            steps,
+        }
+    }
 }
 
 impl Reader {
-    fn statement(&mut self, mut line: Statement) -> Result<(), ReadError> {
-        let keyword = line.word("a keyword")?.to_ascii_lowercase();
-        if keyword != "title" {
-            line.check_lengths()?;
-        }
-        match keyword.as_str() {
-            "title" => self.title = line.word("the title")?.to_string(),
-            "exchange" => self.exchange(&mut line)?,
-            "queue" => self.queue(&mut line)?,
-            "bind" => self.bind(&mut line)?,
-            "consumer" => self.consumer(&mut line)?,
+    pub fn statement(
+        &mut self,
+        keyword: &str,
+        line: &mut Statement,
+    ) -> Result<Expected, ReadError> {
+        match keyword {
+            "exchange" => return self.exchange(line),
+            "queue" => return self.queue(line),
+            "producer" | "consumer" | "stomp" | "send" | "subscribe" => {
+                return self.client_statement(keyword, line);
+            }
+            "bind" => self.bind(line)?,
+            "policy" => self.policy(line)?,
+            "title" => self.title = line.prose("the title")?,
+            "vhost" => self.open_vhost(line)?,
+            "set" => {
+                line.keyword("setting", &["stomp.default_topic_exchange"])?;
+                self.vhost.stomp_topic_exchange = Some(line.word("the exchange")?);
+            }
             "publish" => {
-                let exchange = line.word("the exchange")?;
-                let message = Message::new(&exchange, &line.optional().unwrap_or_default());
-                let (mandatory, headers) = (line.flag("mandatory"), line.arguments());
-                self.vhost.messages.push(Message { mandatory, headers, ..message });
+                let exchange = line.word("the exchange (\"\" for the default one)")?;
+                self.vhost.messages.push(line.message(&exchange)?);
+                return Ok(&["mandatory", "persistent"]);
             }
-            other => {
-                return Err(line.error(format!(
-                    "“{other}” starts no statement. Use exchange, queue, bind, consumer, publish or title."
-                )));
-            }
+            _ => self.lesson_statement(keyword, line)?,
         }
-        match line.optional().or_else(|| line.pairs.iter().next().map(|(name, _)| name.into())) {
-            Some(extra) => {
-                Err(line.error(format!("“{extra}” is not expected here. Quote text with spaces.")))
-            }
-            None => Ok(()),
-        }
+        Ok(&[])
     }
 
-    fn new_name(&mut self, kind: Kind, line: &mut Statement) -> Result<Name, ReadError> {
+    pub fn new_name(&mut self, noun: &str, line: &mut Statement) -> Result<Name, ReadError> {
         let name = line.word("the name")?;
-        match self.declared.insert(kind.named(&name)) {
+        match self.declared.insert(format!("{noun} {name}").into()) {
             true => Ok(name),
-            false => Err(line.error(format!("the {} “{name}” is declared twice", kind.noun()))),
+            false => Err(line.error(format!(
+                "the {noun} “{name}” is declared twice. Remove one, or rename it."
+            ))),
         }
     }
 
-    fn exchange(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let name = self.new_name(Kind::Exchange, line)?;
-        let kind = line.word("the type (direct, fanout, topic or headers)")?;
-        let kind = match ExchangeType::from(&*kind.to_ascii_lowercase()) {
-            ExchangeType::Other(_) if !kind.starts_with("x-") => {
-                return Err(line
-                    .error(format!("“{kind}” is no type. Use direct, fanout, topic or headers.")));
+    fn exchange(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
+        let name = self.new_name("exchange", line)?;
+        let typed = line
+            .next_token()
+            .ok_or_else(|| line.missing("the type (direct, fanout, topic or headers)"))?;
+        let kind = match ExchangeType::from(&*typed.text.to_ascii_lowercase()) {
+            _ if typed.quoted || typed.text.starts_with("x-") => ExchangeType::from(&*typed.text),
+            ExchangeType::Other(_) => {
+                return Err(line.unknown(
+                    "type",
+                    &typed.text,
+                    &["direct", "fanout", "topic", "headers"],
+                ));
             }
             kind => kind,
         };
+        self.counts.0 += 1;
+        line.flag("durable");
         self.vhost.exchanges.push(Exchange {
             name,
             kind,
             durable: !line.flag("transient"),
             auto_delete: line.flag("auto-delete"),
             internal: line.flag("internal"),
+            extras: line.marked().into(),
             arguments: line.arguments(),
         });
-        Ok(())
+        Ok(&["transient", "auto-delete", "internal"])
     }
 
-    fn queue(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let name = self.new_name(Kind::Queue, line)?;
+    fn queue(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
+        let name = self.new_name("queue", line)?;
+        self.counts.0 += 1;
+        line.flag("durable");
         self.vhost.queues.push(Queue {
             name,
             durable: !line.flag("transient"),
             auto_delete: line.flag("auto-delete"),
             exclusive: line.flag("exclusive"),
+            extras: line.marked().into(),
+            arguments: line.arguments(),
+        });
+        Ok(&["transient", "auto-delete", "exclusive"])
+    }
+
+    fn bind(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let source = line.word("the exchange")?;
+        if !line.flag("->") {
+            return Err(line.error(
+                "“->”, with spaces around it, must come between the exchange and its destination",
+            ));
+        }
+        let (destination, is_decided) = destination(line)?;
+        self.undecided[0].extend((!is_decided).then_some(self.vhost.bindings.len()));
+        self.counts.1 += 1;
+        let key = line.optional()?.unwrap_or_default();
+        self.vhost.bindings.push(Binding {
+            source,
+            destination,
+            key,
+            extras: line.marked().into(),
             arguments: line.arguments(),
         });
         Ok(())
     }
 
-    fn consumer(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let name = self.new_name(Kind::Consumer, line)?;
-        let queue = line.optional();
-        let read = Fields::of((&line.arguments()).into()).and_then(|mut fields| {
-            let consumer = fields.consumer()?;
-            fields.finish().map(|()| Consumer { queue, ..consumer })
+    fn policy(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let name = self.new_name("policy", line)?;
+        let usual = Policy::new(&name, &line.prose("the pattern (\"\" for every name)")?);
+        self.vhost.policies.push(Policy {
+            apply_to: line.text_option("apply-to").map_or(usual.apply_to.clone(), Name::from),
+            priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
+            extras: line.marked().into(),
+            definition: line.arguments(),
+            ..usual
         });
-        self.vhost
-            .clients
-            .push(Client::new(&name, Role::Consumer(read.map_err(|cause| line.error(cause))?)));
         Ok(())
     }
 
-    fn bind(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let source = line.word("the exchange")?;
-        if &*line.word("“->”")? != "->" {
-            return Err(
-                line.error("“->” must come between the exchange and its destination".into())
-            );
+    fn open_vhost(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let name = line.word("the name")?;
+        if self.is_named || self.vhost != Vhost::new(Vhost::DEFAULT) {
+            self.close_vhost();
         }
-        let destination = Destination::Queue(line.word("the destination")?);
-        let key = line.optional().unwrap_or_default();
-        self.vhost.bindings.push(Binding { source, destination, key, arguments: line.arguments() });
+        if self.closed.iter().any(|it| it.name == name) {
+            return Err(line.error(format!(
+                "the vhost “{name}” began earlier. Keep its statements together."
+            )));
+        }
+        (self.vhost, self.is_named) =
+            (Vhost { extras: line.marked().into(), ..Vhost::new(&name) }, true);
         Ok(())
     }
 
-    /// A destination may be declared after its binding, so its kind is settled last.
-    fn finish(mut self) -> Document {
-        let is_exchange = |name: &Name| {
-            let exists = |kind: Kind| self.declared.contains(&kind.named(name));
-            !exists(Kind::Queue) && (exists(Kind::Exchange) || Exchange::is_predeclared(name))
-        };
-        self.vhost.bindings.update_where(
-            |it| is_exchange(it.destination.name()),
-            |it| it.destination = Destination::Exchange(it.destination.name().clone()),
-        );
-        self.vhost.bindings.remove_duplicates();
-        Document { title: self.title, vhosts: vec![Rc::new(self.vhost)] }
+    fn close_vhost(&mut self) {
+        self.senders.clear();
+        let (vhost, declared) =
+            (std::mem::take(&mut self.vhost), std::mem::take(&mut self.declared));
+        self.closed.push(Rc::new(settled(vhost, std::mem::take(&mut self.undecided), &declared)));
     }
+
+    /// What one statement declares, as a vhost of its own.
+    pub fn aside(&self, keyword: &str, line: &mut Statement) -> Result<Vhost, ReadError> {
+        let mut reader = Reader::default();
+        if matches!(keyword, "send" | "subscribe") {
+            reader.vhost.clients = self.vhost.clients.clone();
+        }
+        reader.statement(keyword, line)?;
+        reader.vhost.clients.remove_where(|it| {
+            matches!(keyword, "send" | "subscribe")
+                && self.vhost.client(&it.name).is_some_and(|old| **old == *it)
+        });
+        Ok(settled(reader.vhost, reader.undecided, &self.declared))
+    }
+}
+
+/// A name after an arrow, and whether it says which kind it is.
+pub(super) fn destination(line: &mut Statement) -> Result<(Destination, bool), ReadError> {
+    let (is_exchange, is_queue) = (line.flag("(exchange)"), line.flag("(queue)"));
+    let name = line.word("the destination")?;
+    Ok(if is_exchange {
+        (Destination::Exchange(name), true)
+    } else {
+        (Destination::Queue(name), is_queue)
+    })
+}
+
+/// A destination may be declared after what leads to it, so its kind is settled last.
+fn settled(
+    mut vhost: Vhost,
+    [bindings, producers]: [Set<usize>; 2],
+    declared: &Set<Name>,
+) -> Vhost {
+    let decided = |destination: &Destination| {
+        let name = destination.name();
+        let exists = |kind: Kind| declared.contains(&*format!("{} {name}", kind.as_str()));
+        (!exists(Kind::Queue) && (exists(Kind::Exchange) || Exchange::is_predeclared(name)))
+            .then(|| Destination::Exchange(name.clone()))
+    };
+    for at in bindings {
+        if let Some(exchange) = decided(&vhost.bindings[at].destination) {
+            vhost.bindings.at_mut(at).destination = exchange;
+        }
+    }
+    for at in producers {
+        if let Role::Producer(it) = &mut vhost.clients.at_mut(at).role {
+            it.target = it.target.as_ref().and_then(decided).or(it.target.take());
+        }
+    }
+    vhost.bindings.remove_duplicates();
+    vhost
 }

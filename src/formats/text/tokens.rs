@@ -29,9 +29,19 @@ pub fn tokenize(line: &str, number: usize) -> Result<Vec<Token>, ReadError> {
 }
 
 fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
+    if rest.starts_with(['“', '”']) {
+        return Err("these quotes are typographic; use straight ones");
+    }
+    if rest.starts_with('=') {
+        return Err("a name must come before =, with no space; the arrow is ->");
+    }
     let quoted = rest.starts_with('"');
     let text = match quoted {
         true => json(rest)?.as_text().unwrap_or_default().into(),
+        false if rest.starts_with("@\"") => {
+            *rest = &rest[1..];
+            format!("@{}", json(rest)?.as_text().unwrap_or_default())
+        }
         false => bare(rest, &['=']).into(),
     };
     let mut value = None;
@@ -39,6 +49,9 @@ fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
         *rest = after;
         value = Some(match rest.starts_with(['"', '[', '{']) {
             true => json(rest)?,
+            false if rest.chars().next().is_none_or(char::is_whitespace) => {
+                return Err("a value must follow =, with no space; write \"\" for an empty one");
+            }
             // People separate pairs with commas too.
             false => Value::from_typed(bare(rest, &[]).trim_end_matches(',')),
         });
@@ -79,14 +92,24 @@ pub fn write_pairs(table: &Table) -> String {
 }
 
 fn is_plain(text: &str) -> bool {
-    let is_special =
-        |letter: char| letter.is_whitespace() || letter.is_control() || "=\"".contains(letter);
-    !text.is_empty() && !text.contains(is_special) && !text.starts_with("//") && text != "->"
+    let is_special = |letter: char| {
+        letter.is_whitespace() || letter.is_control() || "=\"“”\u{feff}".contains(letter)
+    };
+    !text.is_empty() && !text.contains(is_special) && !text.starts_with("//")
 }
 
 /// Quotes a name or a key if it needs that.
 pub fn word(text: &str) -> String {
-    if is_plain(text) { text.into() } else { Value::from(text).to_string() }
+    const KEYWORDS: [&str; 7] =
+        ["->", "(queue)", "(exchange)", "disconnected", "stopped", "requeue", "exclusive"];
+    if is_plain(text)
+        && !text.starts_with('@')
+        && !KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(text))
+    {
+        text.into()
+    } else {
+        Value::from(text).to_string()
+    }
 }
 
 pub fn pair(name: &str, value: &Value) -> String {

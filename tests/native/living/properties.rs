@@ -45,6 +45,7 @@ fn policy(rng: &mut Rng) -> Policy {
     let mut definition = limits(rng, "");
     definition.insert("delivery-limit", 2);
     Policy {
+        extras: Default::default(),
         name: "policy".into(),
         pattern: pick(rng, &["", "^p", "q|订"]).into(),
         apply_to: pick(rng, &Policy::TARGETS).into(),

@@ -1,0 +1,48 @@
+use super::{input, print};
+use hoplab::document::Document;
+use hoplab::editor::Editor;
+use hoplab::editor::export::{Format, pretty};
+use hoplab::formats::{code, definitions, text};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hoplab convert definitions.json --to svg > topology.svg
+  hoplab convert orders.hoplab --to definitions > definitions.json
+  hoplab convert definitions.json --vhost shop --to python > topology.py")]
+pub struct Options {
+    /// The document, or - for standard input
+    file: PathBuf,
+    #[arg(long, ignore_case = true, value_name = "FORMAT", value_parser = Format::ALL.map(|it| it.1))]
+    to: String,
+    /// Only this virtual host [default: all for definitions and text; otherwise the only one in use, else /]
+    #[arg(long)]
+    vhost: Option<String>,
+}
+
+pub fn run(options: &Options) -> Result<ExitCode, String> {
+    let format = Format::named(&options.to).ok_or("there is no such format")?;
+    let mut document = input::document(&options.file)?;
+    if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
+        let vhost = document.choose_vhost(options.vhost.as_deref(), &|it| !it.is_empty())?.clone();
+        if options.vhost.is_none() && document.vhosts.iter().filter(|it| !it.is_empty()).count() > 1
+        {
+            eprintln!(
+                "hoplab: this is only the vhost “{}”. Name another with --vhost.",
+                vhost.name
+            );
+        }
+        document = Document { vhosts: vec![vhost], ..document };
+    }
+    let converted = match format {
+        // With the hoplab key, which a broker ignores, so that no client or position is lost.
+        Format::Definitions => pretty(definitions::write(&document)),
+        Format::Text => text::write(&document),
+        Format::Java => code::java(&document.vhosts[0]),
+        Format::Python => code::python(&document.vhosts[0]),
+        Format::Mermaid | Format::Svg => Editor::new(document).export(format),
+    };
+    print(converted.trim_end_matches('\n'))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,83 @@
+//! A lesson is a document with steps, each of which the page can check.
+
+use super::Vhost;
+use crate::broker::Verdict;
+use crate::topology::{Message, Name};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    pub text: String,
+    /// It starts with empty queues.
+    pub is_fresh: bool,
+    /// Made as it begins.
+    pub setup: Vec<Move>,
+    /// The reader says which queues this reaches.
+    pub prediction: Option<Rc<Message>>,
+    pub choices: Vec<Choice>,
+    /// All must hold.
+    pub goals: Vec<Goal>,
+    /// Labels, and what each button does.
+    pub buttons: Vec<(String, Move)>,
+    /// One way to reach the goals.
+    pub solution: Vec<Move>,
+    /// Said once it is done.
+    pub moral: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub text: String,
+    pub is_right: bool,
+    /// Why it is wrong.
+    pub reply: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Goal {
+    /// A queue shows exactly this many ready messages.
+    Ready(Name, usize),
+    /// A client has received at least this many.
+    Received(Name, usize),
+    /// A message whose key fits this topic pattern was published, and reached just these queues.
+    Published(Name, Vec<Name>),
+    /// This message would reach just these queues.
+    Routes(Rc<Message>, Vec<Name>),
+    /// One of `Goal::EVENTS` happened during the step.
+    Saw(&'static str),
+}
+
+impl Goal {
+    pub const EVENTS: [&str; 8] =
+        ["ack", "reject", "redelivery", "expiry", "dead-letter", "return", "restart", "error"];
+}
+
+/// Something that a reader could do by hand.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    Publish(Rc<Message>),
+    /// Fills the publish bar in.
+    Draft(Rc<Message>),
+    /// A producer or a STOMP client sends, this many times.
+    Send(Name, u16),
+    /// A client settles its oldest delivery.
+    Settle(Name, Verdict),
+    /// Adds what this vhost has, in place of whatever has the same name.
+    Declare(Rc<Vhost>),
+    /// Opens a node's inspector.
+    Select(Name),
+    Skip,
+    Restart,
+    Reconnect,
+    Reset,
+}
+
+impl Vhost {
+    pub fn merge(&mut self, other: &Vhost) {
+        self.exchanges.merge(&other.exchanges, |a, b| a.name == b.name);
+        self.queues.merge(&other.queues, |a, b| a.name == b.name);
+        self.policies.merge(&other.policies, |a, b| a.name == b.name);
+        self.clients.merge(&other.clients, |a, b| a.name == b.name);
+        self.bindings.merge(&other.bindings, |a, b| a == b);
+    }
+}

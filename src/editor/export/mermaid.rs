@@ -1,0 +1,62 @@
+use crate::editor::scene::{Scene, binding_text};
+use crate::topology::{ExchangeType, Kind};
+use std::fmt::Write;
+
+/// More bindings than this between one pair are given as a count.
+const MAX_KEYS: usize = 8;
+
+pub fn write(scene: &Scene) -> String {
+    let mut text = String::from("flowchart LR\n");
+    for (number, node) in scene.nodes.values().enumerate() {
+        let (open, close) = match node.id.kind {
+            Kind::Exchange => ("{{", "}}"),
+            Kind::Queue => ("[", "]"),
+            _ => ("([", "])"),
+        };
+        _ = writeln!(
+            text,
+            "    n{number}{open}{}{close}",
+            label(&[node.id.title().into(), node.caption.clone()])
+        );
+        if node.ghost.is_some() {
+            _ = writeln!(text, "    style n{number} stroke-dasharray: 5 4");
+        }
+    }
+    for edge in scene.edges.values() {
+        let [from, to] =
+            [&edge.id.from, &edge.id.to].map(|id| scene.nodes.get_index_of(id).unwrap_or_default());
+        let kind = scene.exchange_types.get(&edge.id.from.name).unwrap_or(&ExchangeType::Direct);
+        let lines: Vec<String> = match edge.bindings.len() {
+            1..=MAX_KEYS if !edge.labels.is_empty() => {
+                edge.bindings.iter().map(|it| binding_text(it, kind)).collect()
+            }
+            _ => edge.labels.iter().map(|it| it.text.clone()).collect(),
+        };
+        let on_arrow =
+            if lines.is_empty() { String::new() } else { format!("|{}|", label(&lines)) };
+        _ = writeln!(
+            text,
+            "    n{from} {}{on_arrow} n{to}",
+            if edge.id.link.is_dashed() { "-.->" } else { "-->" }
+        );
+    }
+    text
+}
+
+/// Mermaid reads labels as Markdown and HTML, so all punctuation that could mean anything there
+/// is written as an entity.
+fn label(lines: &[String]) -> String {
+    let escaped = lines.iter().filter(|line| !line.is_empty()).map(|line| {
+        let is_safe = |at: usize, letter: char| {
+            letter.is_alphanumeric()
+                || at > 0
+                    && (" -(),·".contains(letter) || letter == '.' && !line[at..].starts_with(". "))
+        };
+        line.char_indices()
+            .map(|(at, letter)| {
+                if is_safe(at, letter) { letter.into() } else { format!("#{};", u32::from(letter)) }
+            })
+            .collect::<String>()
+    });
+    format!("\"{}\"", escaped.collect::<Vec<_>>().join("<br>"))
+}

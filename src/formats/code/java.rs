@@ -1,0 +1,125 @@
+use super::Plan;
+use crate::broker::Command;
+use crate::document::Vhost;
+use crate::topology::{Message, Table, Value};
+use std::fmt::Write;
+
+const TEMPLATE: &str = include_str!("template.java");
+/// Java limits a method to 64 kB.
+const STATEMENTS_PER_METHOD: usize = 100;
+
+pub fn java(vhost: &Vhost) -> String {
+    let plan = Plan::of(vhost);
+    let stages: [(&str, Vec<String>); 3] = [
+        ("declare", plan.declarations.iter().filter_map(declaration).collect()),
+        (
+            "consume",
+            plan.consumed
+                .iter()
+                .map(|(queue, prefetch)| format!("listen(channel, {}, {prefetch});", text(queue)))
+                .collect(),
+        ),
+        ("publish", plan.messages.iter().map(|it| publish(it)).collect()),
+    ];
+    let (mut calls, mut methods) = (Vec::new(), String::new());
+    for (stage, statements) in stages {
+        for (part, chunk) in statements.chunks(STATEMENTS_PER_METHOD).enumerate() {
+            let name = if part == 0 { stage.into() } else { format!("{stage}{}", part + 1) };
+            calls.push(format!("            {name}(channel);"));
+            _ = write!(
+                methods,
+                "    static void {name}(Channel channel) throws IOException {{\n        {}\n    }}\n\n",
+                chunk.join("\n        ")
+            );
+        }
+    }
+    let remarks = plan.remarks.iter().map(|it| format!("// {it}")).collect::<Vec<_>>().join("\n");
+    super::fill(TEMPLATE, &[remarks, text(&plan.url), calls.join("\n"), methods])
+}
+
+/// In ASCII, so that the compiler's encoding does not matter. Java reads `\u000a` as a real line
+/// break, so control characters are in octal.
+fn text(text: &str) -> String {
+    let mut literal = String::from('"');
+    for unit in text.encode_utf16() {
+        _ = match unit {
+            0x22 | 0x5c => write!(literal, "\\{}", char::from(unit as u8)),
+            0x20..0x7f => write!(literal, "{}", char::from(unit as u8)),
+            ..0x80 => write!(literal, "\\{unit:03o}"),
+            _ => write!(literal, "\\u{unit:04x}"),
+        };
+    }
+    literal + "\""
+}
+
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Text(it) => text(it),
+        Value::Int(number) => format!("{number}L"),
+        Value::List(items) => format!(
+            "Arrays.asList(new Object[] {{{}}})",
+            items.iter().map(literal).collect::<Vec<_>>().join(", ")
+        ),
+        Value::Nested(fields) => format!(
+            "table({})",
+            fields
+                .iter()
+                .map(|(name, value)| format!("{}, {}", text(name), literal(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        _ => value.to_string(),
+    }
+}
+
+fn arguments(table: &Table) -> String {
+    if table.is_empty() { "null".into() } else { literal(&table.into()) }
+}
+
+fn declaration(command: &Command) -> Option<String> {
+    Some(match command {
+        Command::DeclareExchange(it) => format!(
+            "channel.exchangeDeclare({}, {}, {}, {}, {}, {});",
+            text(&it.name),
+            text(it.kind.as_str()),
+            it.durable,
+            it.auto_delete,
+            it.internal,
+            arguments(&it.arguments)
+        ),
+        Command::DeclareQueue(it) => format!(
+            "channel.queueDeclare({}, {}, {}, {}, {});",
+            text(&it.name),
+            it.durable,
+            it.exclusive,
+            it.auto_delete,
+            arguments(&it.arguments)
+        ),
+        Command::Bind(it) => format!(
+            "channel.{}Bind({}, {}, {}, {});",
+            it.destination.type_name(),
+            text(it.destination.name()),
+            text(&it.source),
+            text(&it.key),
+            arguments(&it.arguments)
+        ),
+        _ => return None,
+    })
+}
+
+fn publish(it: &Message) -> String {
+    let properties = [
+        (!it.headers.is_empty()).then(|| format!(".headers({})", arguments(&it.headers))),
+        it.persistent.then(|| ".deliveryMode(2)".into()),
+        it.priority.map(|priority| format!(".priority({priority})")),
+        it.expiration.as_deref().map(|millis| format!(".expiration({})", text(millis))),
+    ];
+    let properties: String = properties.into_iter().flatten().collect();
+    format!(
+        "channel.basicPublish({}, {}, {}, properties(){properties}.build(), utf8({}));",
+        text(&it.exchange),
+        text(&it.routing_key),
+        it.mandatory,
+        text(&it.body)
+    )
+}

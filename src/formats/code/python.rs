@@ -1,0 +1,120 @@
+use super::Plan;
+use crate::broker::Command;
+use crate::document::Vhost;
+use crate::topology::{Message, Table, Value};
+
+const TEMPLATE: &str = include_str!("template.py");
+
+pub fn python(vhost: &Vhost) -> String {
+    let plan = Plan::of(vhost);
+    let block = |lines: Vec<String>| {
+        if lines.is_empty() { "    pass".into() } else { format!("    {}", lines.join("\n    ")) }
+    };
+    super::fill(
+        TEMPLATE,
+        &[
+            plan.remarks.iter().map(|it| format!("# {it}")).collect::<Vec<_>>().join("\n"),
+            text(&plan.url),
+            block(plan.declarations.iter().filter_map(declaration).collect()),
+            block(plan.messages.iter().map(|it| publish(it)).collect()),
+            block(
+                plan.consumed
+                    .iter()
+                    .map(|(queue, prefetch)| {
+                        format!("listen(channel, {}, prefetch={prefetch})", text(queue))
+                    })
+                    .collect(),
+            ),
+        ],
+    )
+}
+
+/// A JSON string is a Python string too.
+fn text(text: &str) -> String {
+    Value::from(text).to_string()
+}
+
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Null => "None".into(),
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", "))
+        }
+        Value::Nested(fields) => format!(
+            "{{{}}}",
+            fields
+                .iter()
+                .map(|(name, value)| format!("{}: {}", text(name), literal(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        _ => value.to_string(),
+    }
+}
+
+fn flags(all: &[(&str, bool)]) -> String {
+    all.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!(", {name}=True")).collect()
+}
+
+fn arguments(table: &Table) -> String {
+    if table.is_empty() { String::new() } else { format!(", arguments={}", literal(&table.into())) }
+}
+
+fn declaration(command: &Command) -> Option<String> {
+    Some(match command {
+        Command::DeclareExchange(it) => {
+            let flags = flags(&[
+                ("durable", it.durable),
+                ("auto_delete", it.auto_delete),
+                ("internal", it.internal),
+            ]);
+            format!(
+                "channel.exchange_declare({}, {}{flags}{})",
+                text(&it.name),
+                text(it.kind.as_str()),
+                arguments(&it.arguments)
+            )
+        }
+        Command::DeclareQueue(it) => {
+            let flags = flags(&[
+                ("durable", it.durable),
+                ("auto_delete", it.auto_delete),
+                ("exclusive", it.exclusive),
+            ]);
+            format!("channel.queue_declare({}{flags}{})", text(&it.name), arguments(&it.arguments))
+        }
+        Command::Bind(it) => {
+            let (kind, to) = (it.destination.type_name(), text(it.destination.name()));
+            format!(
+                "channel.{kind}_bind({to}, {}, routing_key={}{})",
+                text(&it.source),
+                text(&it.key),
+                arguments(&it.arguments)
+            )
+        }
+        _ => return None,
+    })
+}
+
+fn publish(it: &Message) -> String {
+    let properties = [
+        (!it.headers.is_empty()).then(|| format!("headers={}", literal(&(&it.headers).into()))),
+        it.persistent.then(|| "delivery_mode=2".into()),
+        it.priority.map(|priority| format!("priority={priority}")),
+        it.expiration.as_deref().map(|millis| format!("expiration={}", text(millis))),
+    ];
+    let properties = properties.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let properties = if properties.is_empty() {
+        properties
+    } else {
+        format!(", pika.BasicProperties({properties})")
+    };
+    format!(
+        "channel.basic_publish({}, {}, {}{properties}{})",
+        text(&it.exchange),
+        text(&it.routing_key),
+        text(&it.body),
+        flags(&[("mandatory", it.mandatory)])
+    )
+}

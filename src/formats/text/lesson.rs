@@ -1,0 +1,110 @@
+//! The statements that make a document a lesson.
+
+use super::read::Reader;
+use super::statement::Statement;
+use crate::broker::Verdict;
+use crate::document::{Choice, Goal, Move, Step};
+use crate::formats::ReadError;
+use crate::topology::{Message, Name};
+use std::rc::Rc;
+
+const MOVES: [&str; 19] = [
+    "publish",
+    "draft",
+    "fire",
+    "ack",
+    "reject",
+    "requeue",
+    "select",
+    "skip",
+    "restart",
+    "reconnect",
+    "reset",
+    "exchange",
+    "queue",
+    "bind",
+    "policy",
+    "producer",
+    "consumer",
+    "send",
+    "subscribe",
+];
+
+impl Reader {
+    pub(super) fn lesson_statement(
+        &mut self,
+        keyword: &str,
+        line: &mut Statement,
+    ) -> Result<(), ReadError> {
+        if keyword == "step" {
+            self.steps.push(Step {
+                text: line.prose("the step's text")?,
+                is_fresh: line.flag("fresh"),
+                ..Step::default()
+            });
+            return Ok(());
+        }
+        let mut step = self.steps.pop().ok_or_else(|| {
+            line.error(format!("“{keyword}” belongs to a lesson, and must follow a step"))
+        })?;
+        match keyword {
+            "first" => step.setup.push(self.next_move(line)?),
+            "solution" => step.solution.push(self.next_move(line)?),
+            "button" => step.buttons.push((line.prose("the label")?, self.next_move(line)?)),
+            "predict" => step.prediction = Some(message(line)?),
+            "goal" => step.goals.push(goal(line)?),
+            "choice" => step.choices.push(Choice {
+                text: line.prose("the answer")?,
+                is_right: line.flag("right"),
+                reply: line.next_token().map(|it| it.text).unwrap_or_default(),
+            }),
+            _ => step.moral = line.prose("the text")?,
+        }
+        self.steps.push(step);
+        Ok(())
+    }
+
+    fn next_move(&self, line: &mut Statement) -> Result<Move, ReadError> {
+        Ok(match line.keyword("move", &MOVES)? {
+            "publish" => Move::Publish(message(line)?),
+            "draft" => Move::Draft(message(line)?),
+            "fire" => Move::Send(
+                line.word("the client")?,
+                line.number("times", 1..=1000)?.map_or(1, |it| it as u16),
+            ),
+            "ack" => Move::Settle(line.word("the client")?, Verdict::Ack),
+            "reject" => Move::Settle(line.word("the client")?, Verdict::Reject),
+            "requeue" => Move::Settle(line.word("the client")?, Verdict::Requeue),
+            "select" => Move::Select(line.word("the node")?),
+            "skip" => Move::Skip,
+            "restart" => Move::Restart,
+            "reconnect" => Move::Reconnect,
+            "reset" => Move::Reset,
+            declaration => Move::Declare(Rc::new(self.aside(declaration, line)?)),
+        })
+    }
+}
+
+fn message(line: &mut Statement) -> Result<Rc<Message>, ReadError> {
+    let exchange = line.word("the exchange")?;
+    Ok(Rc::new(line.message(&exchange)?))
+}
+
+fn goal(line: &mut Statement) -> Result<Goal, ReadError> {
+    let count = |line: &mut Statement| {
+        line.prose("the count")?.parse().map_err(|_| line.error("the count must be a whole number"))
+    };
+    let queues = |line: &mut Statement| -> Result<Vec<Name>, ReadError> {
+        if !line.flag("->") {
+            return Err(line.missing("“->”, and the queues that it must reach,"));
+        }
+        std::iter::from_fn(|| line.optional().transpose()).collect()
+    };
+    Ok(match line.keyword("goal", &["ready", "received", "published", "routes", "saw"])? {
+        "ready" => Goal::Ready(line.word("the queue")?, count(line)?),
+        "received" => Goal::Received(line.word("the client")?, count(line)?),
+        "published" => Goal::Published(line.word("the pattern for its key")?, queues(line)?),
+        "routes" => Goal::Routes(message(line)?, queues(line)?),
+        _ => Goal::Saw(line.keyword("event", &Goal::EVENTS)?),
+    })
+}

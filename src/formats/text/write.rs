@@ -1,0 +1,238 @@
+//! Prints a document, leaving out what is usual. Reading that back gives the same, but for positions.
+
+use super::clients::as_header;
+use super::tokens::{pair, word};
+use crate::document::{Behaviour, Client, Consumer, Document, Producer, Role, Stomp, Vhost};
+use crate::topology::{
+    Destination, Exchange, ExchangeType, Extras, Frame, Message, Name, Set, Table, Value,
+};
+
+pub fn write(document: &Document) -> String {
+    let mut text = Text::default();
+    if !document.title.is_empty() {
+        text.line("title").name(&document.title);
+    }
+    for vhost in &document.vhosts {
+        if document.vhosts.len() > 1
+            || &*vhost.name != Vhost::DEFAULT
+            || vhost.extras.iter().next().is_some()
+        {
+            text.paragraph().line("vhost").name(&vhost.name).extras(&vhost.extras);
+        }
+        text.queues = vhost.queues.iter().map(|it| it.name.clone()).collect();
+        text.exchanges = vhost.exchanges.iter().map(|it| it.name.clone()).collect();
+        text.topology(vhost);
+        text.paragraph();
+        if let Some(name) = &vhost.stomp_topic_exchange {
+            text.line("set stomp.default_topic_exchange").name(name);
+        }
+        vhost.clients.iter().for_each(|it| text.client(it));
+        text.paragraph();
+        vhost.messages.iter().for_each(|it| text.line("publish").name(&it.exchange).message(it));
+    }
+    if text.written.is_empty() { text.written } else { text.written + "\n" }
+}
+
+#[derive(Default)]
+struct Text {
+    written: String,
+    wants_gap: bool,
+    queues: Set<Name>,
+    exchanges: Set<Name>,
+}
+
+impl Text {
+    fn paragraph(&mut self) -> &mut Text {
+        self.wants_gap = true;
+        self
+    }
+
+    fn line(&mut self, keyword: &str) -> &mut Text {
+        let wants_gap = std::mem::take(&mut self.wants_gap);
+        if !self.written.is_empty() {
+            self.written += if wants_gap { "\n\n" } else { "\n" };
+        }
+        self.written += keyword;
+        self
+    }
+
+    fn flag(&mut self, is_set: bool, text: &str) -> &mut Text {
+        if is_set {
+            self.written.push(' ');
+            self.written += text;
+        }
+        self
+    }
+
+    fn name(&mut self, name: &str) -> &mut Text {
+        self.flag(true, &word(name))
+    }
+
+    fn number(&mut self, name: &str, value: i64, usual: i64) -> &mut Text {
+        self.flag(value != usual, &format!("{name}={value}"))
+    }
+
+    /// For an option that is read as a string whatever it looks like.
+    fn text(&mut self, name: &str, text: Option<&str>) -> &mut Text {
+        let Some(text) = text else { return self };
+        let typed = Value::from_typed(text);
+        let is_plain = matches!(typed, Value::Int(_) | Value::Bool(_)) && as_header(&typed) == text;
+        self.flag(true, &pair(name, &if is_plain { typed } else { text.into() }))
+    }
+
+    /// A name that is also one of the statement's `options` is quoted.
+    fn table(&mut self, table: &Table, options: &[&str]) -> &mut Text {
+        table
+            .iter()
+            .for_each(|(name, value)| _ = self.flag(true, &pair(&pair_name(name, options), value)));
+        self
+    }
+
+    fn marked(&mut self, name: &str, value: &Value) {
+        let spelt = word(name);
+        self.flag(true, &pair(&format!("@{spelt}"), value));
+    }
+
+    fn extras(&mut self, extras: &Extras) {
+        extras.iter().for_each(|(name, value)| self.marked(name, value));
+    }
+
+    fn arrow(&mut self, destination: &Destination) -> &mut Text {
+        let name = destination.name();
+        let reads_as_exchange = !self.queues.contains(name)
+            && (self.exchanges.contains(name) || Exchange::is_predeclared(name));
+        let is_misread = reads_as_exchange != matches!(destination, Destination::Exchange(_));
+        self.flag(true, "->").flag(is_misread, &format!("({})", destination.type_name())).name(name)
+    }
+
+    fn topology(&mut self, vhost: &Vhost) {
+        self.paragraph();
+        for it in vhost.exchanges.iter() {
+            let kind = match &it.kind {
+                ExchangeType::Other(kind) if !kind.starts_with("x-") => {
+                    Value::from(&**kind).to_string()
+                }
+                kind => word(kind.as_str()),
+            };
+            self.line("exchange")
+                .name(&it.name)
+                .flag(true, &kind)
+                .flag(!it.durable, "transient")
+                .flag(it.auto_delete, "auto-delete");
+            self.flag(it.internal, "internal").table(&it.arguments, &[]).extras(&it.extras);
+        }
+        for it in vhost.queues.iter() {
+            self.line("queue")
+                .name(&it.name)
+                .flag(!it.durable, "transient")
+                .flag(it.auto_delete, "auto-delete");
+            self.flag(it.exclusive, "exclusive").table(&it.arguments, &[]).extras(&it.extras);
+        }
+        self.paragraph();
+        for it in vhost.bindings.iter() {
+            self.line("bind")
+                .name(&it.source)
+                .arrow(&it.destination)
+                .flag(!it.key.is_empty(), &word(&it.key))
+                .table(&it.arguments, &[])
+                .extras(&it.extras);
+        }
+        self.paragraph();
+        for it in vhost.policies.iter() {
+            self.line("policy")
+                .name(&it.name)
+                .name(&it.pattern)
+                .text("apply-to", Some(&*it.apply_to).filter(|it| *it != "all"));
+            self.number("priority", it.priority, 0)
+                .table(&it.definition, &["apply-to", "priority"])
+                .extras(&it.extras);
+        }
+    }
+
+    fn message(&mut self, it: &Message) {
+        self.flag(
+            !it.routing_key.is_empty() || it.mandatory || it.persistent,
+            &word(&it.routing_key),
+        );
+        self.table(&it.headers, &["body", "priority", "expiration"])
+            .flag(it.mandatory, "mandatory")
+            .flag(it.persistent, "persistent");
+        self.number("priority", it.priority.map_or(-1, i64::from), -1)
+            .text("expiration", it.expiration.as_deref());
+        it.properties.iter().for_each(|(name, value)| self.marked(name, value));
+        self.text("body", Some(&*it.body).filter(|body| !body.is_empty()));
+    }
+
+    fn client(&mut self, client: &Client) {
+        self.line(client.id().kind.as_str()).name(&client.name);
+        match &client.role {
+            Role::Producer(it) => self.producer(client, it),
+            Role::Consumer(it) => _ = self.consumer(it).flag(!client.is_connected, "disconnected"),
+            Role::Stomp(it) => {
+                self.flag(!client.is_connected, "disconnected").stomp(&client.name, it)
+            }
+        }
+    }
+
+    fn producer(&mut self, client: &Client, it: &Producer) {
+        let usual = Producer::default();
+        it.target.iter().for_each(|target| _ = self.arrow(target));
+        self.number("every", it.every.map_or(0, u64::cast_signed), 0)
+            .number("burst", it.burst.into(), usual.burst.into())
+            .flag(!client.is_connected, "stopped");
+        if it.messages != usual.messages {
+            it.messages
+                .iter()
+                .for_each(|message| self.line("send").name(&client.name).message(message));
+        }
+    }
+
+    fn consumer(&mut self, it: &Consumer) -> &mut Text {
+        it.queue.iter().for_each(|queue| _ = self.name(queue));
+        self.number("prefetch", it.prefetch.into(), 0).number(
+            "work",
+            it.work.cast_signed(),
+            Consumer::default().work.cast_signed(),
+        );
+        self.text("behaviour", (it.behaviour != Behaviour::Ack).then(|| it.behaviour.name()))
+            .number("reject-every", it.reject_every.into(), 1);
+        self.text("reject-key", it.reject_key.as_deref())
+            .flag(it.requeue, "requeue")
+            .number("priority", it.priority, 0)
+            .flag(it.exclusive, "exclusive")
+    }
+
+    fn stomp(&mut self, name: &str, it: &Stomp) {
+        let mut earlier = Stomp::default();
+        for frame in &it.subscriptions {
+            self.line("subscribe").name(name).frame(frame, &["destination", "id"]);
+            let id = frame.header("id");
+            self.flag(id.is_none(), "id=null").text("id", id.filter(|id| *id != earlier.free_id()));
+            earlier.subscriptions.push(frame.clone());
+        }
+        if it.send != earlier.send {
+            self.line("send").name(name).frame(&it.send, &["destination"]);
+        }
+    }
+
+    /// The first header of each name in `apart` is not written as a pair.
+    fn frame(&mut self, frame: &Frame, apart: &[&str]) {
+        frame.header("destination").into_iter().for_each(|destination| _ = self.name(destination));
+        for (at, (name, value)) in frame.headers.iter().enumerate() {
+            if !apart.contains(&&**name)
+                || frame.headers[..at].iter().any(|(earlier, _)| earlier == name)
+            {
+                self.text(&pair_name(name, &["body", "id"]), Some(value));
+            }
+        }
+        self.text("body", Some(&*frame.body).filter(|body| !body.is_empty()));
+    }
+}
+
+fn pair_name(name: &str, options: &[&str]) -> String {
+    if options.iter().any(|option| option.eq_ignore_ascii_case(name)) {
+        Value::from(name).to_string()
+    } else {
+        word(name)
+    }
+}

@@ -1,0 +1,32 @@
+use super::Table;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+/// The fields that a file gave an entity and that mean nothing to a broker, such as a description.
+/// They are written back, and play no part in what the entity is: all are equal.
+#[derive(Clone, Debug, Default)]
+pub struct Extras(Option<Rc<Table>>);
+
+impl Extras {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &super::Value)> {
+        self.0.iter().flat_map(|table| table.iter())
+    }
+}
+
+impl From<Table> for Extras {
+    fn from(table: Table) -> Extras {
+        Extras((!table.is_empty()).then(|| Rc::new(table)))
+    }
+}
+
+impl PartialEq for Extras {
+    fn eq(&self, _: &Extras) -> bool {
+        true
+    }
+}
+
+impl Eq for Extras {}
+
+impl Hash for Extras {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}

@@ -42,6 +42,14 @@ impl History {
         self.future.clear();
     }
 
+    pub fn forget_past(&mut self) {
+        self.past.clear();
+    }
+
+    pub fn previous(&self) -> Option<&Version> {
+        self.past.back()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -39,11 +39,25 @@ fn has_nodes(editor: &Editor) -> bool {
 pub const NEW: Action = action("New", &[], Editor::open_blank);
 pub const EXAMPLE: Action = action("Open the example", &[], |it| {
     it.open(Editor::example());
+    it.mark_visit("");
     it.demonstrate();
 });
 pub const OPEN: Action =
     action("Open a file…", &["Mod+o"], |it| it.requests.push(Request::PickFile));
 pub const DOWNLOAD: Action = action("Save as a file", &["Mod+s"], Editor::download);
+pub const DOCUMENTS: Action = action("My diagrams…", &[], |it| it.open_dialog(Popup::Documents));
+pub const PASTE: Action = action("Paste a document…", &[], |it| it.open_dialog(Popup::Paste));
+pub const EXPORT: Action = action("Export…", &["x"], |it| it.open_dialog(Popup::Export));
+pub const SHARE: Action = action("Share link", &[], |it| it.open_dialog(Popup::Share));
+pub const EMBED: Action = action("Embed", &[], |it| it.open_dialog(Popup::Embed));
+pub const LESSONS: Action = action("Lessons", &[], |it| it.open_dialog(Popup::Lessons));
+pub const OPEN_IN_SITE: Action = action("Open in Hoplab", &[], Editor::open_in_site);
+pub const FIND: Action = action("Find…", &["/"], |it| it.open_dialog(Popup::Find));
+pub const FOCUS: Action =
+    action("Focus", &["o"], |it| it.selected_node().cloned().iter().for_each(|id| it.focus_on(id)))
+        .when(|it| it.selected_node().is_some());
+pub const SHOW_ALL: Action =
+    action("Show all", &["Shift+o"], Editor::unfocus).when(|it| it.focus().is_some());
 pub const UNDO: Action = action("Undo", &["Mod+z"], Editor::undo).when(|it| it.history.can_undo());
 pub const REDO: Action =
     action("Redo", &["Mod+Shift+z", "Mod+y"], Editor::redo).when(|it| it.history.can_redo());
@@ -160,6 +174,9 @@ pub const ACTIONS: &[Action] = &[
     SKIP,
     SLOWER,
     FASTER,
+    FIND,
+    FOCUS,
+    SHOW_ALL,
     ARRANGE,
     FIT,
     ZOOM_IN,
@@ -171,6 +188,7 @@ pub const ACTIONS: &[Action] = &[
     PROBLEMS,
     OPEN,
     DOWNLOAD,
+    EXPORT,
     HELP,
 ];
 

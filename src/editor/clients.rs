@@ -45,6 +45,7 @@ impl Editor {
     pub fn send_from(&mut self, name: &Name, is_burst: bool) -> Result<(), String> {
         let Some(client) = self.vhost().client(name).cloned() else { return Ok(()) };
         self.notice = None;
+        self.take_over();
         self.spotlight.take_if(|_| self.followed.is_none());
         match &client.role {
             Role::Producer(it) if it.target.is_none() => Err(format!(

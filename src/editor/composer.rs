@@ -86,6 +86,7 @@ impl Editor {
             self.redraw();
         }
         self.light_draft();
+        self.stop_autoplay();
         self.tab = Tab::Why;
     }
 
@@ -158,6 +159,8 @@ impl Editor {
 
     pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {
         let receipt = self.playback.publish(message.clone())?;
+        self.take_over();
+        self.land_if_unseen();
         let sent = &mut self.composer.sent;
         let is_new = !sent.contains(&message);
         sent.retain(|earlier| *earlier != message);

@@ -1,13 +1,22 @@
 //! Changing the document, going back and forth through its versions, and replacing it.
 
-use super::{Composer, Editor, Gesture, Request};
+use super::export::pretty;
+use super::{Composer, Editor, Gesture, Mode, Request};
 use crate::document::{Document, Version, Vhost};
-use crate::formats::{self, definitions};
+use crate::formats::{self, Import, definitions};
 use crate::playback::{Playback, Tone};
-use crate::topology::Name;
+use crate::topology::{Message, Name};
 use std::rc::Rc;
 
 const EXAMPLE: &str = include_str!("../../www/examples/orders.hoplab");
+
+/// A link or a lesson is only looked at. It becomes the user's own document when they change it.
+pub(super) struct Visit {
+    slot: u32,
+    document: Rc<Document>,
+    /// What the page's address says after the `#`.
+    fragment: String,
+}
 
 impl Editor {
     /// Makes one undoable change to the vhost on show.
@@ -28,26 +37,32 @@ impl Editor {
     }
 
     pub fn undo(&mut self) {
-        self.inline = None;
-        self.history.undo();
-        self.follow_document();
-        self.announce("Undone.");
+        self.travel(crate::document::History::undo, "Undone.");
     }
 
     pub fn redo(&mut self) {
-        self.inline = None;
-        self.history.redo();
-        self.follow_document();
-        self.announce("Redone.");
+        self.travel(crate::document::History::redo, "Redone.");
     }
 
-    fn follow_document(&mut self) {
-        let shares_nodes =
-            || self.vhost().places.keys().any(|node| self.scene.nodes.contains_key(node));
-        let is_another_picture = self.vhost().places.len() > 1 && !shares_nodes();
+    fn travel(&mut self, go: fn(&mut crate::document::History), said: &str) {
+        let slot = self.slot();
+        self.inline = None;
+        go(&mut self.history);
+        if self.slot() == slot {
+            self.follow_document();
+        } else {
+            self.lesson = None;
+            self.show_afresh();
+        }
+        self.announce(said);
+    }
+
+    pub(super) fn follow_document(&mut self) {
         if self.vhost().name != self.playback.vhost().name {
+            self.focus = None;
             self.reset();
         }
+        self.adopt_into_focus();
         (self.gesture, self.rejected) = (Gesture::Idle, None);
         self.playback.sync(self.vhost().clone());
         self.aim();
@@ -55,9 +70,6 @@ impl Editor {
         self.pin_loose_nodes();
         self.relight();
         self.suspect_problems();
-        if is_another_picture {
-            self.fit();
-        }
         self.catch_up();
     }
 
@@ -65,6 +77,7 @@ impl Editor {
     pub fn reset(&mut self) {
         let fresh = Playback::new(self.vhost().clone(), self.playback.clock.clone());
         self.landed.extend(std::mem::replace(&mut self.playback, fresh).abandon());
+        self.playback.take_news();
         (self.spotlight, self.followed) = (None, None);
         self.redraw();
     }
@@ -72,6 +85,7 @@ impl Editor {
     /// Shows the present version as if it had just been opened.
     pub(super) fn show_afresh(&mut self) {
         self.loose.clear();
+        (self.focus, self.text) = (None, None);
         self.selection.clear();
         (self.gesture, self.inline, self.rejected) = (Gesture::Idle, None, None);
         self.composer = Composer::for_vhost(self.vhost());
@@ -81,19 +95,108 @@ impl Editor {
         self.pin_loose_nodes();
         self.suspect_problems();
         self.fit();
+        self.hold_streams();
+        self.catch_up();
     }
 
-    /// Replaces the document. Undo brings the old one back.
+    /// Which of the documents opened so far is on show. Each is stored apart from the others.
+    pub fn slot(&self) -> u32 {
+        self.history.present.slot
+    }
+
+    /// Shows another document. Undo goes back to the old one.
     pub fn open(&mut self, document: Document) {
-        self.history.commit(Version { document: Rc::new(document), shown: 0, slot: 0 });
-        self.notice = None;
+        self.slots += 1;
+        self.open_in(self.slots, document);
+    }
+
+    pub fn open_in(&mut self, slot: u32, document: Document) {
+        self.history.commit(Version {
+            shown: document.main_vhost(),
+            document: Rc::new(document),
+            slot,
+        });
+        (self.notice, self.lesson, self.popup) = (None, None, None);
         self.show_afresh();
     }
 
     /// Opens a document in either form. If it cannot be read, the open one is untouched.
     pub fn load(&mut self, source: &str) -> Result<(), String> {
-        self.open(formats::read_document(source)?);
+        self.open_import(formats::import(source)?, None);
         Ok(())
+    }
+
+    /// As `load`, and says what came in. `name` is the file's, or says where else it came from.
+    pub fn open_file(&mut self, name: &str, source: &str) -> Result<(), String> {
+        let mut import =
+            formats::import(source).map_err(|error| format!("{name} was not opened: {error}"))?;
+        if import.document.title.is_empty() {
+            import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
+        }
+        self.open_import(import, Some(name));
+        Ok(())
+    }
+
+    /// As the first document, with nothing before it to undo to.
+    pub fn start_with(&mut self, import: Import) {
+        self.open_import(import, None);
+        self.history.forget_past();
+    }
+
+    fn open_import(&mut self, Import { document, notes, steps }: Import, name: Option<&str>) {
+        let home = self.lesson.take().map_or(self.history.present.clone(), |it| it.home);
+        self.open(document);
+        if !steps.is_empty() {
+            self.mark_visit("");
+            return self.begin_lesson(steps, home);
+        }
+        if self.mode != Mode::Compact && (name.is_some() || !notes.is_empty()) {
+            let tone =
+                if notes.iter().any(|it| it.is_warning) { Tone::Warning } else { Tone::Plain };
+            let opened = format!(
+                "Opened {}: {}.",
+                name.unwrap_or("the document"),
+                self.document().inventory()
+            );
+            self.notify(tone, notes.iter().fold(opened, |text, note| text + " " + &note.text));
+        }
+    }
+
+    /// Opens what a link or a lesson's address holds.
+    pub fn visit(
+        &mut self,
+        source: &str,
+        message: Option<Message>,
+        fragment: &str,
+    ) -> Result<(), String> {
+        self.load(source)?;
+        // A link lists the vhost that its sender was looking at first.
+        if self.history.present.shown != 0 && !self.document().vhosts[0].is_empty() {
+            self.show_vhost(&self.document().vhosts[0].name.clone());
+        }
+        self.mark_visit(fragment);
+        if let Some(message) = message {
+            self.compose(message);
+            self.publish_draft();
+        }
+        Ok(())
+    }
+
+    pub(super) fn mark_visit(&mut self, fragment: &str) {
+        self.visit = Some(Visit {
+            slot: self.slot(),
+            document: self.document().clone(),
+            fragment: fragment.into(),
+        });
+    }
+
+    /// The fragment of what is being visited. `None` for a document of the user's own.
+    pub fn visiting(&self) -> Option<&str> {
+        let is_on = |it: &&Visit| {
+            it.slot == self.slot()
+                && (self.lesson.is_some() || Rc::ptr_eq(&it.document, self.document()))
+        };
+        self.visit.as_ref().filter(is_on).map(|it| &*it.fragment)
     }
 
     pub fn open_blank(&mut self) {
@@ -119,6 +222,7 @@ impl Editor {
 
     pub fn show_vhost(&mut self, name: &Name) {
         if let Some(shown) = self.document().vhosts.iter().position(|vhost| vhost.name == *name) {
+            self.unfocus();
             self.history.present.shown = shown;
             self.show_afresh();
         }
@@ -132,7 +236,7 @@ impl Editor {
 
     pub fn download(&mut self) {
         let document = self.document();
-        let text = serde_json::to_string_pretty(&definitions::write(document)).unwrap_or_default();
+        let text = pretty(definitions::write(document));
         self.requests.push(Request::Download { name: format!("{}.json", document.name()), text });
     }
 }

@@ -70,6 +70,7 @@ impl Editor {
         if id.kind == Kind::Exchange {
             self.composer.retarget(&id.name, Some(&name));
         }
+        self.rename_in_focus(id, &renamed);
         self.follow_item(&Item::Node(id.clone()), Item::Node(renamed));
         self.edit(|vhost| vhost.rename(id, &name));
         Ok(())

@@ -12,7 +12,10 @@ impl Editor {
     /// Handles a key such as `Shift+ArrowUp` or `Mod+z`, and says whether it meant anything.
     /// `on_canvas` is false when a button elsewhere has the focus.
     pub fn key(&mut self, chord: &str, on_canvas: bool) -> bool {
-        if chord == "Escape" {
+        if self.mode == super::Mode::Compact {
+            return chord == "Escape"
+                && (self.popup.take().is_some() || std::mem::take(&mut self.panel_open));
+        } else if chord == "Escape" {
             self.escape();
             return true;
         }
@@ -34,6 +37,9 @@ impl Editor {
 
     fn escape(&mut self) {
         if self.popup.take().is_none() && !self.abandon_gesture() {
+            if self.selection.is_empty() {
+                self.unfocus();
+            }
             self.dismiss();
         }
     }

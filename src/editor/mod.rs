@@ -4,23 +4,31 @@ pub mod actions;
 mod clients;
 mod composer;
 mod connecting;
+mod dialogs;
 mod documents;
 mod editing;
 pub mod export;
+mod focus;
 pub mod form;
+mod frame;
+mod guest;
 mod inline;
 mod inspector;
 mod keyboard;
+pub mod lesson;
 mod pointer;
 mod problems;
 pub mod scene;
 mod selection;
 mod spotlight;
+mod text_tab;
 mod viewport;
 mod why;
 
 pub use composer::Composer;
 pub use connecting::Way;
+pub use dialogs::StoredDocument;
+pub use frame::{Errand, Mode, Popup, Request, Tab};
 pub use inline::Inline;
 pub use pointer::{Gesture, Pointer, Wire};
 pub use selection::Item;
@@ -35,61 +43,6 @@ use crate::topology::{Kind, Map, NodeId, Set};
 use kurbo::Point;
 use scene::Scene;
 use std::rc::Rc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Why,
-    Inspect,
-    Log,
-    Problems,
-}
-
-impl Tab {
-    pub const ALL: [Tab; 4] = [Tab::Why, Tab::Inspect, Tab::Log, Tab::Problems];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Tab::Inspect => "Inspect",
-            Tab::Log => "Log",
-            Tab::Why => "Why",
-            Tab::Problems => "Problems",
-        }
-    }
-}
-
-/// At most one of these is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Popup {
-    File,
-    Broker,
-    Again,
-    Message,
-    Keys,
-    Help,
-}
-
-impl Popup {
-    pub fn name(self) -> &'static str {
-        match self {
-            Popup::File => "file",
-            Popup::Broker => "broker",
-            Popup::Again => "again",
-            Popup::Message => "message",
-            Popup::Keys => "keys",
-            Popup::Help => "help",
-        }
-    }
-}
-
-/// What only the browser can do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    FocusCanvas,
-    FocusRoutingKey,
-    FocusPanel,
-    PickFile,
-    Download { name: String, text: String },
-}
 
 /// Something said to the user. Its number tells a repeat from the first time.
 #[derive(Clone)]
@@ -119,6 +72,15 @@ pub struct Editor {
     /// What the STOMP console holds.
     pasted_frame: String,
     followed: Option<MessageId>,
+    /// The latest slot that was given out.
+    slots: u32,
+    visit: Option<documents::Visit>,
+    lesson: Option<lesson::Lesson>,
+    focus: Option<focus::Focus>,
+    text: Option<text_tab::Typed>,
+    guest: guest::Guest,
+    pub dialogs: dialogs::Dialogs,
+    mode: Mode,
     why: why::Why,
     problems: problems::Problems,
     composer: Composer,
@@ -142,7 +104,8 @@ pub struct Editor {
 impl Editor {
     pub fn new(document: Document) -> Editor {
         let mut history = History::default();
-        history.present = Version { document: Rc::new(document), shown: 0, slot: 0 };
+        history.present =
+            Version { shown: document.main_vhost(), document: Rc::new(document), slot: 0 };
         let mut editor = Editor {
             playback: Playback::new(history.present.vhost().clone(), Clock::default()),
             history,
@@ -157,6 +120,14 @@ impl Editor {
             typing: None,
             pasted_frame: String::new(),
             followed: None,
+            slots: 0,
+            visit: None,
+            lesson: None,
+            focus: None,
+            text: None,
+            guest: Default::default(),
+            dialogs: Default::default(),
+            mode: Mode::Site,
             why: Default::default(),
             problems: Default::default(),
             composer: Composer::default(),
@@ -190,7 +161,7 @@ impl Editor {
 
     /// Lets this many milliseconds of real time pass. True if more than dots changed.
     pub fn tick(&mut self, elapsed: f64) -> bool {
-        let changed = self.playback.tick(elapsed);
+        let changed = self.playback.tick(elapsed) | self.play_by_itself(elapsed);
         self.catch_up();
         changed
     }
@@ -204,9 +175,13 @@ impl Editor {
             self.notify(tone, text);
         }
         self.light_journey();
+        let news = self.playback.take_news();
+        self.tell_page(&news);
+        self.check_goals(&news);
+        self.refresh_text();
         for receipt in self.playback.take_landed() {
             let (tone, summary) = receipt.summary();
-            if tone == Tone::Good {
+            if tone == Tone::Good || self.mode == Mode::Compact || self.lesson.is_some() {
                 self.announce(summary)
             } else {
                 self.notify(tone, summary)
@@ -226,9 +201,7 @@ impl Editor {
 
     /// The ready messages of each queue, as shown.
     pub fn counts(&self) -> impl Iterator<Item = (&str, usize)> {
-        let queues =
-            self.scene.nodes.values().filter(|node| node.is_queue() && node.ghost.is_none());
-        queues.map(|node| (&*node.id.name, self.playback.shown().ready(&node.id.name)))
+        self.playback.shown().queues().map(|it| (&*it.declared.name, it.ready.len()))
     }
 
     pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
@@ -266,8 +239,13 @@ impl Editor {
     /// What a beginner should do next, and whether the canvas is blank.
     pub fn next_step(&self) -> Option<(bool, &'static str)> {
         let has_exchange = || self.scene.nodes.keys().any(|id| id.kind == Kind::Exchange);
-        if self.scene.nodes.is_empty() {
-            Some((true, "Start with “+ Exchange” above: click it, or drag it here."))
+        if self.mode == Mode::Compact || self.lesson.is_some() {
+            None
+        } else if self.scene.nodes.is_empty() {
+            Some((
+                true,
+                "Start with “+ Exchange” above: click it, or drag it here. Or drop a definitions.json.",
+            ))
         } else if self.scene.edges.is_empty() && self.notice.is_none() && has_exchange() {
             Some((false, "Drag from the exchange's round handle to bind a queue."))
         } else {

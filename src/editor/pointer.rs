@@ -158,7 +158,7 @@ impl Editor {
     }
 
     pub fn drag(&mut self, pointer: Pointer) {
-        if !self.gesture.follows(&pointer) {
+        if !self.gesture.follows(&pointer) || self.mode == super::Mode::Compact {
             return;
         }
         let at = self.viewport.to_canvas(pointer.at);
@@ -285,6 +285,12 @@ impl Editor {
             && button.distance(self.viewport.to_canvas(pointer.at)) <= 20.0
         {
             return self.attempt(|editor| editor.send_from(&id.name, pointer.extends));
+        }
+        if self.mode == super::Mode::Compact {
+            return match item {
+                Some(Item::Node(id)) if id.kind == Kind::Queue => self.ask_why_not(Some(id.name)),
+                _ => {}
+            };
         }
         let last = std::mem::replace(
             &mut self.last_tap,

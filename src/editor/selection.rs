@@ -67,6 +67,10 @@ impl Editor {
 
     /// Selects an item and brings it into view.
     pub fn go_to(&mut self, item: Item) {
+        if self.scene.area_of(&item).is_none() {
+            self.unfocus();
+        }
+        self.scene.area_of(&item).into_iter().for_each(|area| self.viewport.approach(area));
         self.reveal(&item);
         self.select([item]);
     }
@@ -111,6 +115,17 @@ impl Editor {
 
     pub(super) fn type_of(&self, exchange: &str) -> ExchangeType {
         self.vhost().any_exchange(exchange).map_or(ExchangeType::Direct, |it| it.kind.clone())
+    }
+
+    /// For a screen reader, where the diagram is only a picture.
+    pub fn describe_diagram(&self) -> String {
+        const MOST: usize = 30;
+        self.scene
+            .items()
+            .take(MOST)
+            .fold(format!("Diagram of {}", self.document().inventory()), |text, item| {
+                text + "; " + &self.describe(&item)
+            })
     }
 
     /// An item as a screen reader should say it.

@@ -4,6 +4,7 @@ use kurbo::{Insets, Point, Rect, Size, Vec2};
 
 const MIN_ZOOM: f64 = 0.01;
 const MAX_ZOOM: f64 = 3.0;
+const READING_ZOOM: f64 = 0.8;
 /// Fitting a small diagram does not blow it up.
 const MAX_FIT_ZOOM: f64 = 1.1;
 /// Toolbars float over the top and the bottom.
@@ -15,6 +16,8 @@ pub struct Viewport {
     pub offset: Vec2,
     pub zoom: f64,
     pub size: Size,
+    /// What toolbars take at each side.
+    pub(super) margins: Insets,
     /// What the view was fitted to, until the user moves it. It stays fitted through a resize.
     fitted: Option<Rect>,
     /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
@@ -27,6 +30,7 @@ impl Default for Viewport {
             offset: Vec2::ZERO,
             zoom: 1.0,
             size: Size::new(1000.0, 640.0),
+            margins: MARGINS,
             fitted: None,
             covered: 0.0,
         }
@@ -44,7 +48,8 @@ impl Viewport {
 
     /// The part of the screen that no toolbar covers.
     fn clear_area(&self) -> Rect {
-        let area = self.size.to_rect() - Insets { y1: MARGINS.y1.max(self.covered), ..MARGINS };
+        let area =
+            self.size.to_rect() - Insets { y1: self.margins.y1.max(self.covered), ..self.margins };
         area.with_size((area.width().max(40.0), area.height().max(40.0)))
     }
 
@@ -102,6 +107,14 @@ impl Viewport {
         self.zoom = zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM);
         self.offset = room.center().to_vec2() - area.center().to_vec2() * self.zoom;
         self.fitted = Some(area);
+    }
+
+    /// Zooms in on an area, if it is too small to read.
+    pub fn approach(&mut self, area: Rect) {
+        if self.zoom < READING_ZOOM / 2.0 {
+            self.zoom = READING_ZOOM;
+            self.pan(self.clear_area().center() - self.to_screen(area.center()));
+        }
     }
 
     /// Pans just far enough to bring an area into view.

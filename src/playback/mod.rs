@@ -72,6 +72,8 @@ pub struct Playback {
     played: u64,
     landed: Vec<Receipt>,
     alarm: Option<(Tone, String)>,
+    /// The events shown since they were last taken. None are kept until somebody takes them.
+    news: Option<Vec<Event>>,
     pub log: Log,
     pub journeys: Journeys,
     pub clock: Clock,
@@ -145,6 +147,10 @@ impl Playback {
     /// The published messages whose dots have all landed since this was last called.
     pub fn take_landed(&mut self) -> Vec<Receipt> {
         std::mem::take(&mut self.landed)
+    }
+
+    pub fn take_news(&mut self) -> Vec<Event> {
+        self.news.replace(Vec::new()).unwrap_or_default()
     }
 
     /// What the user should be told at once.
@@ -221,6 +227,7 @@ impl Playback {
                 Cue::Event(moment) => {
                     self.shown.apply(&moment.event, self.schedule.now, &self.clients);
                     self.journeys.record(&moment);
+                    self.news.iter_mut().for_each(|news| news.push(moment.event.clone()));
                     self.log.record(moment.event);
                 }
                 Cue::Arrived { delivery, auto_ack } => self.shown.arrive(delivery, auto_ack),

@@ -102,7 +102,7 @@ impl Playback {
         );
     }
 
-    pub(super) fn catch_up_at_once(&mut self) {
+    pub fn catch_up_at_once(&mut self) {
         self.schedule.now += self.schedule.lag();
         self.play_due();
     }

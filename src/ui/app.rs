@@ -1,36 +1,41 @@
 //! The root view. It also does what the editor asks of the browser.
 
 use super::canvas::Canvas;
+use super::host::Host;
 use super::saving::Saving;
-use super::{Handle, Ui, browser, header, help, keys, many_keys, panel, publish_bar, toolbars};
-use crate::editor::{Editor, Popup, Request};
-use crate::formats::limits;
+use super::{
+    Handle, Ui, browser, compact, controls, form, header, help, keys, lesson, many_keys, panel,
+    publish_bar, toolbars,
+};
+use crate::editor::{Editor, Mode, Popup, Request};
+
 use crate::playback::Receipt;
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::file::callbacks::{FileReader, read_as_text};
+
 use gloo::timers::callback::Timeout;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::Element;
 use yew::prelude::*;
 
 /// The analysis waits for an edit to be drawn, and then works in slices too short to feel.
 const ANALYSIS_DELAY_MILLIS: u32 = 120;
 const ANALYSIS_SLICE_MILLIS: f64 = 6.0;
+const TYPING_PAUSE_MILLIS: u32 = 500;
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
     pub handle: Handle,
     /// Only the site saves.
     pub saving: Option<Rc<Saving>>,
-    pub on_ready: Callback<()>,
+    pub host: Host,
     pub on_landed: Callback<Receipt>,
 }
 
 pub enum Message {
     Changed,
-    FileChosen(web_sys::File),
+
     Analyse,
 }
 
@@ -42,7 +47,8 @@ pub struct App {
     last_popup: Option<Popup>,
     last_notice: Option<u64>,
     last_subject: u64,
-    reading: Option<FileReader>,
+    /// For this many unread keystrokes in the Text tab.
+    text_timer: Option<(u64, Timeout)>,
     analysis: Option<Timeout>,
     _page_keys: Option<EventListener>,
     _motion: Option<EventListener>,
@@ -62,7 +68,7 @@ impl Component for App {
             last_popup: None,
             last_notice: None,
             last_subject: 0,
-            reading: None,
+            text_timer: None,
             analysis: None,
             _page_keys: saving.as_ref().map(|_| listen_to_page(handle.clone())),
             _motion: follow_motion_setting(handle.clone()),
@@ -73,7 +79,7 @@ impl Component for App {
         let handle = &context.props().handle;
         match message {
             Message::Changed => {}
-            Message::FileChosen(file) => self.reading = read_file(handle.clone(), file.into()),
+
             Message::Analyse => {
                 let until = js_sys::Date::now() + ANALYSIS_SLICE_MILLIS;
                 while handle.quietly(Editor::analyse) && js_sys::Date::now() < until {}
@@ -109,34 +115,17 @@ impl Component for App {
                 }
             }
         };
-        let on_file = context.link().batch_callback(|event: Event| {
-            let input: HtmlInputElement = event.target_unchecked_into();
-            let file = input.files()?.get(0);
-            input.set_value("");
-            file.map(Message::FileChosen)
-        });
+        let canvas = html! { <Canvas handle={handle.clone()} version={self.version} /> };
+        let (class, content) = match editor.mode() {
+            Mode::Compact => ("app compact", compact::view(ui, canvas)),
+            Mode::Editable => ("app guest", workspace(ui, canvas, None)),
+            Mode::Site => ("app", workspace(ui, canvas, saving.as_deref())),
+        };
         let said = editor.announcement.as_ref();
         html! {
-            <div class="app" ref={&self.root} {onkeydown} {onpointerdown}>
-                {header::view(ui, saving.as_ref().map(|it| it.status(&editor)))}
-                {saving.as_ref().map(|it| it.banner())}
-                <main class="workspace">
-                    <div class="stage">
-                        <div class="board-frame">
-                            <div class="board">
-                                {toolbars::palette(ui)}
-                                <Canvas handle={handle.clone()} version={self.version} />
-                                {toolbars::clock(ui)}
-                                {toolbars::view_tools(ui)}
-                            </div>
-                            {toolbars::notice(ui).unwrap_or_default()}
-                        </div>
-                        {publish_bar::view(ui)}
-                    </div>
-                    {panel::view(ui)}
-                </main>
-                {help::view(ui).or_else(|| many_keys::view(ui)).unwrap_or_default()}
-                <input type="file" hidden=true onchange={on_file} />
+            <div {class} ref={&self.root} {onkeydown} {onpointerdown}>
+                {content}
+                {dialog(ui).unwrap_or_default()}
                 <div class="unseen" role="status">
                     {for said.map(|it| html! { <p key={it.number}>{&it.text}</p> })}
                 </div>
@@ -145,9 +134,12 @@ impl Component for App {
     }
 
     fn rendered(&mut self, context: &Context<App>, is_first: bool) {
-        let AppProps { handle, saving, on_ready, on_landed } = context.props();
+        let AppProps { handle, saving, host, on_landed } = context.props();
         let Some(root) = self.root.cast::<Element>() else { return };
-        handle.quietly(Editor::take_requests).into_iter().for_each(|it| fulfil(it, &root));
+        for request in handle.quietly(Editor::take_requests) {
+            fulfil(request, &root, context.props());
+        }
+        self.await_pause_in_typing(handle);
         self.keep_focus(&root);
         self.analysis =
             self.analysis.take().or_else(|| analyse_later(context, ANALYSIS_DELAY_MILLIS));
@@ -166,16 +158,27 @@ impl Component for App {
         saving.iter().for_each(|saving| saving.follow());
         handle.quietly(Editor::take_landed).into_iter().for_each(|it| on_landed.emit(it));
         if is_first {
-            on_ready.emit(());
+            host.call("ready", "", "");
         }
     }
 }
 
 impl App {
+    fn await_pause_in_typing(&mut self, handle: &Handle) {
+        let (unread, handle) = (handle.read().unread_text(), handle.clone());
+        self.text_timer.take_if(|(keystrokes, _)| *keystrokes != unread);
+        if unread > 0 && self.text_timer.is_none() {
+            self.text_timer = Some((
+                unread,
+                Timeout::new(TYPING_PAUSE_MILLIS, move || handle.change(Editor::read_text)),
+            ));
+        }
+    }
+
     /// When the focused control goes away, the keyboard must not be left nowhere.
     fn keep_focus(&self, root: &Element) {
         if self.had_focus.get() && browser::focused_near(root).is_none() {
-            let opener = self.last_popup.map(|popup| format!("[data-popup={}]", popup.name()));
+            let opener = self.last_popup.map(|popup| format!("[data-popup='{}']", popup as u8));
             let opener = opener.and_then(|selector| browser::find(root, &selector));
             opener.or_else(|| browser::find(root, ".canvas")).iter().for_each(browser::focus);
         }
@@ -199,14 +202,14 @@ fn area_of(element: &web_sys::HtmlElement) -> kurbo::Rect {
     kurbo::Rect::from_origin_size(origin, size)
 }
 
-const PANEL: &str = "[role=tabpanel]";
+const PANEL: &str = "[role=tabpanel], .reasons";
 
 /// A panel's answer is at its top.
 fn rewind_panel(root: &Element) {
     browser::find(root, PANEL).iter().for_each(|it| it.set_scroll_top(0));
 }
 
-fn fulfil(request: Request, root: &Element) {
+fn fulfil(request: Request, root: &Element, AppProps { saving, host, .. }: &AppProps) {
     let focus = |selector| browser::find(root, selector).iter().for_each(browser::focus);
     match request {
         Request::FocusCanvas => focus(".canvas"),
@@ -215,22 +218,45 @@ fn fulfil(request: Request, root: &Element) {
             focus(PANEL);
             rewind_panel(root);
         }
-        Request::PickFile => browser::find(root, "[type=file]").iter().for_each(|it| it.click()),
-        Request::Download { name, text } => browser::download(&name, &text),
+        Request::FocusLesson => focus(".lesson"),
+        Request::Library(errand) => saving.iter().for_each(|it| it.run(&errand)),
+        _ => host.fulfil(&request),
     }
 }
 
-fn read_file(handle: Handle, file: gloo::file::File) -> Option<FileReader> {
-    let name = file.name();
-    let refuse = move |cause: String| format!("{name} was not opened: {cause}");
-    if let Err(error) = limits::check_file_size(file.size() as usize) {
-        handle.change(|editor| editor.attempt(|_| Err(refuse(error.to_string()))));
-        return None;
+fn dialog(ui: Ui) -> Option<Html> {
+    let of_fields = || {
+        let (title, sections) = ui.editor.dialog()?;
+        controls::dialog(ui, ui.editor.popup?, title, || form::view(ui, sections))
+    };
+    help::view(ui).or_else(|| many_keys::view(ui)).or_else(of_fields)
+}
+
+fn workspace(ui: Ui, canvas: Html, saving: Option<&Saving>) -> Html {
+    html! {
+        <>
+            {header::view(ui, saving.map(|it| it.status(ui.editor)))}
+            {saving.map(|it| it.banner()).unwrap_or_default()}
+            // The page around an embedded one has a main part of its own.
+            <@{if saving.is_some() { "main" } else { "div" }} class="workspace">
+                <div class="stage">
+                    {lesson::view(ui).unwrap_or_default()}
+                    <div class="board-frame">
+                        <div class="board">
+                            {toolbars::palette(ui)}
+                            {canvas}
+                            {toolbars::focus(ui).unwrap_or_default()}
+                            {toolbars::clock(ui)}
+                            {toolbars::view_tools(ui)}
+                        </div>
+                        {toolbars::notice(ui).unwrap_or_default()}
+                    </div>
+                    {publish_bar::view(ui)}
+                </div>
+                {panel::view(ui)}
+            </@>
+        </>
     }
-    Some(read_as_text(&file, move |text| {
-        let load = |editor: &mut Editor| editor.load(&text.map_err(|error| error.to_string())?);
-        handle.change(|editor| editor.attempt(|editor| load(editor).map_err(refuse)));
-    }))
 }
 
 fn follow_motion_setting(handle: Handle) -> Option<EventListener> {

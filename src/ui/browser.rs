@@ -1,20 +1,8 @@
 //! Small things that only the browser can do.
 
-use gloo::file::{Blob, ObjectUrl};
-use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlAnchorElement, HtmlElement, HtmlInputElement, ShadowRoot};
-
-pub fn download(name: &str, text: &str) {
-    let url = ObjectUrl::from(Blob::new(text));
-    let Ok(link) = document().create_element("a") else { return };
-    let link: HtmlAnchorElement = link.unchecked_into();
-    link.set_href(&url);
-    link.set_download(name);
-    link.click();
-    Timeout::new(60_000, move || drop(url)).forget();
-}
+use web_sys::{Element, Event, HtmlElement, HtmlInputElement, ShadowRoot};
 
 pub fn reduced_motion_query() -> Option<web_sys::MediaQueryList> {
     window().match_media("(prefers-reduced-motion: reduce)").ok().flatten()

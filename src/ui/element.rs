@@ -1,11 +1,12 @@
 //! What `www/hoplab.js` calls on behalf of one `<hop-lab>`.
 
 use super::app::{App, AppProps};
+use super::host::Host;
 use super::saving::Saving;
 use super::{Handle, browser};
-use crate::editor::Editor;
+use crate::editor::{Editor, Mode};
 use crate::formats;
-use crate::playback::Receipt;
+use crate::playback::{Receipt, Tone};
 use crate::topology::{Table, Value};
 use js_sys::Function;
 use std::cell::RefCell;
@@ -21,6 +22,7 @@ const STYLES: &str = concat!(
     include_str!("../../www/styles/canvas.css"),
     include_str!("../../www/styles/panel.css"),
     include_str!("../../www/styles/why.css"),
+    include_str!("../../www/styles/guest.css"),
 );
 
 #[wasm_bindgen]
@@ -53,33 +55,78 @@ pub struct Lab {
 #[wasm_bindgen]
 impl Lab {
     /// The site: it opens what the browser has saved, and saves every change.
-    pub fn site(root: Element, on_ready: Function) -> Lab {
-        let saving = Rc::new(Saving::start());
-        Lab::mount(root, saving.handle().clone(), Some(saving), on_ready)
+    pub fn site(root: Element, address: String, host: Function) -> Lab {
+        let saving = Rc::new(Saving::start(Host(host.clone())));
+        saving.handle().quietly(|editor| editor.set_mode(Mode::Site, false));
+        Lab::mount(root, saving.handle().clone(), Some(saving), address, host)
     }
 
     /// A diagram in somebody's page. It stores nothing.
-    pub fn embedded(root: Element, source: &str, on_ready: Function) -> Result<Lab, String> {
-        let mut editor = Editor::new(formats::read_document(source)?);
+    pub fn embedded(
+        root: Element,
+        address: String,
+        host: Function,
+        source: &str,
+        is_editable: bool,
+        autoplays: bool,
+    ) -> Result<Lab, String> {
+        let import = formats::import(source)?;
+        let mut editor = Editor::new(Default::default());
         editor.playback.clock.reduced_motion = browser::prefers_reduced_motion();
-        Ok(Lab::mount(root, Handle::new(editor), None, on_ready))
+        editor.set_mode(
+            if is_editable || !import.steps.is_empty() { Mode::Editable } else { Mode::Compact },
+            autoplays,
+        );
+        editor.start_with(import);
+        Ok(Lab::mount(root, Handle::new(editor), None, address, host))
     }
 
-    fn mount(root: Element, handle: Handle, saving: Option<Rc<Saving>>, on_ready: Function) -> Lab {
+    fn mount(
+        root: Element,
+        handle: Handle,
+        saving: Option<Rc<Saving>>,
+        address: String,
+        host: Function,
+    ) -> Lab {
+        handle.quietly(|editor| editor.dialogs.site = address);
         let waiting = Waiting::default();
         let callers = waiting.clone();
-        let props = AppProps {
-            handle: handle.clone(),
-            saving,
-            on_ready: Callback::from(move |()| drop(on_ready.call0(&JsValue::NULL))),
-            on_landed: Callback::from(move |receipt| answer(&callers, &receipt)),
-        };
+        let on_landed = Callback::from(move |receipt| answer(&callers, &receipt));
+        let props = AppProps { handle: handle.clone(), saving, host: Host(host), on_landed };
         let app = yew::Renderer::<App>::with_root_and_props(root, props).render();
         Lab { handle, app: Some(app), waiting }
     }
 
     pub fn load(&self, source: &str) -> Result<(), String> {
         self.handle.change(|editor| editor.load(source))
+    }
+
+    #[wasm_bindgen(js_name = openFile)]
+    pub fn open_file(&self, name: &str, source: &str) -> Result<(), String> {
+        self.handle.change(|editor| editor.open_file(name, source))
+    }
+
+    /// Opens a link or a lesson. `message` is JSON, or empty.
+    pub fn visit(&self, source: &str, message: &str, fragment: &str) -> Result<(), String> {
+        let message = (!message.is_empty()).then(|| formats::read_message(message)).transpose()?;
+        self.handle.change(|editor| editor.visit(source, message, fragment))
+    }
+
+    #[wasm_bindgen(js_name = takeLink)]
+    pub fn take_link(&self, is_made: bool, fragment_or_cause: String) {
+        self.handle.change(|editor| {
+            editor.take_link(if is_made { Ok(fragment_or_cause) } else { Err(fragment_or_cause) })
+        });
+    }
+
+    pub fn report(&self, is_good: bool, text: String) {
+        self.handle
+            .change(|editor| editor.report(if is_good { Tone::Good } else { Tone::Bad }, text));
+    }
+
+    #[wasm_bindgen(js_name = setOnScreen)]
+    pub fn set_on_screen(&self, is_on_screen: bool) {
+        self.handle.change(|editor| editor.set_on_screen(is_on_screen));
     }
 
     /// Calls `on_landed` with `{"queues": […]}` as JSON.
@@ -102,10 +149,7 @@ fn answer(waiting: &Waiting, landed: &Receipt) {
     let is_it = |(receipt, _): &(Receipt, _)| Rc::ptr_eq(&receipt.envelope, &landed.envelope);
     let Some(position) = waiting.borrow().iter().position(is_it) else { return };
     let (_, on_landed) = waiting.borrow_mut().remove(position);
-    let mut queues = landed.route.queues.clone();
-    queues.sort();
-    let queues = Value::List(queues.iter().map(|name| (**name).into()).collect());
-    let result = Value::Nested(vec![("queues".into(), queues)]);
+    let result = Value::from(formats::reports::queues(&landed.route));
     on_landed.call1(&JsValue::NULL, &result.to_string().into()).ok();
 }
 

@@ -1,8 +1,8 @@
 //! Draws the editor's sections, rows and fields.
 
 use super::controls::{self, Select, TableEditor, TextBox};
-use super::{Ui, tone_class};
-use crate::editor::form::{Button, Card, Control, Field, MessageCard, Plot, Row, Section};
+use super::{Ui, aria, tone_class};
+use crate::editor::form::{Button, Card, Control, Field, Look, MessageCard, Plot, Row, Section};
 use crate::topology::{Table, Value};
 use yew::{Html, classes, html};
 
@@ -15,14 +15,18 @@ pub fn view(ui: Ui, sections: Vec<Section>) -> Html {
         .collect()
 }
 
-fn section(ui: Ui, Section { title, folded, rows }: Section) -> Html {
+pub fn rows(ui: Ui, rows: Vec<Row>) -> Html {
     // Keys keep the focus in a field while notes come and go around it.
     let rows = rows.into_iter().enumerate().map(|(position, it)| {
         let key =
             if let Row::Field(field) = &it { field.key.clone() } else { position.to_string() };
         html! { <div class="row" {key}>{row(ui, it)}</div> }
     });
-    let rows = html! { <>{for rows}</> };
+    rows.collect()
+}
+
+fn section(ui: Ui, Section { title, folded, rows: all }: Section) -> Html {
+    let rows = rows(ui, all);
     match folded {
         true => html! { <details class="section"><summary>{title}</summary>{rows}</details> },
         false => html! {
@@ -38,7 +42,7 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Links(all) => buttons(ui, "links", all),
         Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
         Row::Messages(cards) => html! { <ol class="cards">{for cards.into_iter().enumerate().map(|(at, it)| card(ui, at, it))}</ol> },
- Row::Text(text) => html! { <p>{text}</p> }, Row::Card(it) => verdict(ui, it), Row::Facts(all) => facts(all),
+ Row::Text(text) => html! { <p>{text}</p> }, Row::Output(label, text) => html! { <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre> }, Row::Card(it) => verdict(ui, it), Row::Facts(all) => facts(all),
  Row::Transcript(blocks) => blocks.into_iter().map(|(tone, text)| html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }).collect(),
  Row::Plot(Plot { label, path }) => html! {
             <figure class="plot">
@@ -69,9 +73,11 @@ fn facts(all: Vec<(String, String)>) -> Html {
     html! { <dl class="facts">{for all}</dl> }
 }
 
-fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
-    let buttons = buttons.into_iter().map(|Button { label, deed }| {
-        controls::button(&label, ui.handle.click(move |editor| deed(editor)))
+pub fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
+    let buttons = buttons.into_iter().map(|Button { label, look, deed }| {
+        let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
+        let class = (look == Look::Primary).then_some("primary");
+        html! { <button type="button" {class} aria-pressed={is_on} onclick={ui.handle.click(move |editor| deed(editor))}>{label}</button> }
     });
     html! { <div {class}>{for buttons}</div> }
 }
@@ -96,7 +102,7 @@ fn field(ui: Ui, field: Field) -> Html {
         _ => html! { <label for={id.clone()}>{&field.label}</label> },
     };
     html! {
-        <div class={classes!("field", (field.control == Control::Toggle).then_some("toggle"))}>
+        <div class={classes!("field", (field.control == Control::Toggle).then_some("toggle"), (field.control == Control::Code).then_some("code"))}>
             {label}
             {control(ui, &field, id, about.clone())}
             <div id={about} class="about">
@@ -114,11 +120,11 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
     let value = if field.value == Value::Null { String::new() } else { field.value.cell() };
     let is_live = field.is_live;
     match &field.control {
-        Control::Text(_) | Control::Number(..) | Control::Lines => {
-            let typed_into = field.clone();
+        Control::Text(_) | Control::Number(..) | Control::Lines | Control::Code => {
+            let key = field.key.clone();
             let on_type = field
-                .has_preview
-                .then(|| ui.handle.on(move |editor, text| editor.type_into(&typed_into, text)));
+                .on_type
+                .map(|hear| ui.handle.on(move |editor, text| hear(editor, &key, text)));
             let (placeholder, is_number) = match field.control {
                 Control::Text(placeholder) => (placeholder, false),
                 Control::Number(placeholder, ref range) => (placeholder, *range.start() >= 0),
@@ -127,7 +133,7 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
             html! {
                 <TextBox
                     {id} {described_by} {value} {placeholder} {is_number} {is_live}
-                    has_lines={field.control == Control::Lines}
+                    has_lines={matches!(field.control, Control::Lines | Control::Code)}
                     is_invalid={field.error.is_some()}
                     on_commit={set_text} {on_type}
                 />

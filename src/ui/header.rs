@@ -1,26 +1,52 @@
 use super::Ui;
 use super::controls::{self, Icon, Select};
 use crate::editor::Popup;
-use crate::editor::actions::{DOWNLOAD, EXAMPLE, HELP, NEW, OPEN, REDO, UNDO};
+use crate::editor::actions::{
+    DOCUMENTS, DOWNLOAD, EMBED, EXAMPLE, EXPORT, FIND, HELP, LESSONS, NEW, OPEN, OPEN_IN_SITE,
+    PASTE, REDO, SHARE, UNDO,
+};
 use yew::{Html, html};
 
-/// `status` says whether the document is saved, where saving is on.
+/// `status` says whether the document is saved. Only the site has one.
 pub fn view(ui: Ui, status: Option<&'static str>) -> Html {
-    let file = || controls::menu_items(ui, &[&NEW, &OPEN, &DOWNLOAD, &EXAMPLE]);
+    // A narrow header has no room for the last few as buttons.
+    let file = || match status {
+        Some(_) => controls::menu_items(
+            ui,
+            &[
+                &NEW, &DOCUMENTS, &OPEN, &PASTE, &EXAMPLE, &DOWNLOAD, &EXPORT, &SHARE, &EMBED,
+                &FIND, &HELP,
+            ],
+        ),
+        None => controls::menu_items(ui, &[&OPEN_IN_SITE, &DOWNLOAD, &EXPORT, &FIND, &HELP]),
+    };
+    let buttons = match status {
+        Some(_) => vec![
+            controls::action(ui, &FIND, Icon::Find),
+            controls::text_action(ui, &EMBED, "wide"),
+            controls::text_action(ui, &SHARE, "wide"),
+        ],
+        None => vec![controls::action(ui, &OPEN_IN_SITE, Icon::Outside)],
+    };
     html! {
-        <header class="header">
-            <h1>{"Hoplab"}</h1>
+        <@{if status.is_some() { "header" } else { "div" }} class="header">
+            if status.is_some() {
+                <h1>{"Hoplab"}</h1>
+            }
             <p class="title">
                 <span>{ui.editor.document().name()}</span>
-                {status.map(|status| html! { <span class="status">{status}</span> })}
+                {status.map(|status| html! { <span class="status">{status}</span> }).unwrap_or_default()}
             </p>
             {vhosts(ui).unwrap_or_default()}
             {controls::menu(ui, Popup::File, "File", file)}
+            if status.is_some() {
+                {controls::text_action(ui, &LESSONS, "quiet")}
+            }
             {controls::icon_action(ui, &UNDO, Icon::Undo)}
             {controls::icon_action(ui, &REDO, Icon::Redo)}
             <span class="spacer" />
-            {controls::icon_action(ui, &HELP, Icon::Help)}
-        </header>
+            <span class="extras">{buttons}{controls::icon_action(ui, &HELP, Icon::Help)}</span>
+        </@>
     }
 }
 

@@ -7,13 +7,17 @@
 mod app;
 mod browser;
 mod canvas;
+mod compact;
 mod controls;
 mod element;
 mod form;
 mod handle;
 mod header;
 mod help;
+mod host;
 mod keys;
+mod lesson;
+mod library;
 mod log;
 mod many_keys;
 mod panel;
@@ -21,8 +25,10 @@ mod publish_bar;
 mod saving;
 mod storage;
 mod toolbars;
+mod topology;
 
 pub use element::Lab;
+pub use topology::Topology;
 
 use crate::playback::Tone;
 use handle::{Handle, Ui};

@@ -11,6 +11,7 @@ pub fn view(ui: Ui) -> Html {
     let content = match editor.tab {
         Tab::Inspect => form::view(ui, editor.inspector()),
         Tab::Log => log::view(ui),
+        Tab::Text => form::view(ui, editor.text_sections()),
         Tab::Why => form::view(ui, editor.why()),
         Tab::Problems => form::view(ui, editor.problem_sections()),
     };

@@ -1,6 +1,6 @@
 use super::controls::{self, Select, TextBox};
 use super::{Ui, form, tone_class};
-use crate::editor::{Editor, Popup};
+use crate::editor::{Editor, Mode, Popup};
 use crate::topology::{Exchange, Message};
 use std::rc::Rc;
 use yew::{Html, SubmitEvent, classes, html};
@@ -40,7 +40,7 @@ pub fn view(ui: Ui) -> Html {
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
             {controls::popup(ui, Popup::Message, &extras, || form::view(ui, editor.draft_form()))}
-            if !earlier.is_empty() { {controls::menu(ui, Popup::Again, "Again", again)} }
+            if !earlier.is_empty() && editor.mode() != Mode::Compact { {controls::menu(ui, Popup::Again, "Again", again)} }
             <button class="primary" type="submit" form="publish">
                 {"Publish"}<span aria-hidden="true">{" ↵"}</span>
             </button>

@@ -1,12 +1,10 @@
-//! Keeps the document in the browser, and never writes over what it has not read.
+//! Keeps one document in the browser, and never writes over what it has not read.
 
+use super::library;
 use crate::document::Document;
 use crate::formats::{self, definitions};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
-
-/// `www/hoplab.js` reads this too, to offer the document when the wasm fails.
-pub const KEY: &str = "hoplab.document";
 
 /// Why changes are not being saved.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +41,8 @@ impl Trouble {
 
 pub struct Storage {
     area: Option<web_sys::Storage>,
+    /// `None` until it is first saved.
+    pub key: Option<String>,
     /// The stored text as this tab last read or wrote it.
     seen: Option<String>,
     /// The document that needs no saving.
@@ -51,14 +51,14 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub fn new() -> Storage {
-        let area = gloo::utils::window().local_storage().ok().flatten();
+    pub fn new(key: Option<String>) -> Storage {
+        let area = library::area();
         let trouble = area.is_none().then_some(Trouble::Blocked);
-        Storage { area, seen: None, saved: None, trouble }
+        Storage { area, key, seen: None, saved: None, trouble }
     }
 
     pub fn stored(&self) -> Option<String> {
-        self.area.as_ref()?.get_item(KEY).ok().flatten()
+        self.area.as_ref()?.get_item(self.key.as_ref()?).ok().flatten()
     }
 
     pub fn read(&mut self) -> Option<Document> {
@@ -98,10 +98,14 @@ impl Storage {
         self.look_for_other_tab();
         let (Some(area), None | Some(Trouble::Full)) = (&self.area, &self.trouble) else { return };
         let text = definitions::write(document).to_string();
-        self.trouble = area.set_item(KEY, &text).err().map(Trouble::of_write);
+        self.trouble = area
+            .set_item(self.key.get_or_insert_with(library::free_key), &text)
+            .err()
+            .map(Trouble::of_write);
         self.saved = None;
         if self.trouble.is_none() {
             self.seen = Some(text);
+            self.key.iter().for_each(|key| library::set_current(key));
             self.mark_saved(document);
         }
     }

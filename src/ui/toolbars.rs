@@ -5,8 +5,8 @@ use super::controls::{self, Icon, Select};
 use super::{Ui, tone_class};
 use crate::editor::Popup;
 use crate::editor::actions::{
-    ARRANGE, FIT, PAUSE, POLICIES, RECONNECT, RESET, RESTART, SELECT_MANY, SKIP, STEP, ZOOM_IN,
-    ZOOM_OUT,
+    ARRANGE, FIT, PAUSE, POLICIES, RECONNECT, RESET, RESTART, SELECT_MANY, SHOW_ALL, SKIP, STEP,
+    ZOOM_IN, ZOOM_OUT,
 };
 use crate::playback::{SPEEDS, time_of_day};
 use crate::topology::Kind;
@@ -58,17 +58,30 @@ fn palette_button(ui: Ui, kind: Kind, label: &'static str) -> Html {
     }
 }
 
+pub fn pause(ui: Ui) -> Html {
+    let (icon, label) = if ui.editor.playback.clock.is_paused() {
+        (Icon::Play, "Play")
+    } else {
+        (Icon::Pause, "Pause")
+    };
+    controls::icon_button(icon, label, ui.handle.run(&PAUSE))
+}
+
+pub fn focus(ui: Ui) -> Option<Html> {
+    let (node, hidden) = ui.editor.focus()?;
+    let about = html! { <span>{format!("{hidden} hidden around {}", node.title())}</span> };
+    Some(toolbar("focus", "Focus", vec![about, controls::text_action(ui, &SHOW_ALL, "quiet")]))
+}
+
 pub fn clock(ui: Ui) -> Html {
     let clock = &ui.editor.playback.clock;
-    let (icon, label) =
-        if clock.is_paused() { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
     let choices: Vec<_> = SPEEDS.iter().map(|it| (it.to_string(), format!("{it}×"))).collect();
     let on_choose = ui.handle.on(|editor, chosen: String| {
         let speed = SPEEDS.into_iter().find(|speed| speed.to_string() == chosen);
         editor.playback.clock.speed = speed.unwrap_or(1.0);
     });
     let tools = vec![
-        controls::icon_button(icon, label, ui.handle.run(&PAUSE)),
+        pause(ui),
         controls::action(ui, &STEP, Icon::Step),
         html! { <Select label="Speed" {choices} value={clock.speed.to_string()} {on_choose} /> },
         html! { <span class="time" role="timer">{time_of_day(ui.editor.playback.broker().now())}</span> },

@@ -16,7 +16,15 @@ impl Mounted {
     pub async fn new(source: &str) -> Mounted {
         let root = document().create_element("div").unwrap();
         body().append_child(&root).unwrap();
-        let lab = Lab::embedded(root.clone(), source, Function::new_no_args("")).unwrap();
+        let lab = Lab::embedded(
+            root.clone(),
+            String::new(),
+            Function::new_no_args(""),
+            source,
+            true,
+            false,
+        )
+        .unwrap();
         flush().await;
         Mounted { lab, root }
     }

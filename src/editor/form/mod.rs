@@ -33,6 +33,8 @@ pub enum Row {
     Transcript(Vec<(Tone, String)>),
     Plot(Plot),
     Text(String),
+    /// Text to take away, with its label.
+    Output(&'static str, String),
     Card(Card),
 }
 
@@ -68,6 +70,8 @@ pub enum Control {
     /// Gives an integer in the range, or null when it is empty.
     Number(&'static str, RangeInclusive<i64>),
     Lines,
+    /// Many lines, which do not wrap.
+    Code,
     Toggle,
     /// Values and their labels.
     Choice(Vec<(String, String)>),
@@ -85,13 +89,22 @@ pub struct Field {
     pub error: Option<String>,
     /// Takes every keystroke. Only for what is not saved, since each would be a step to undo.
     pub is_live: bool,
-    /// Its help follows what is typed, before that is committed.
-    pub has_preview: bool,
+    /// Hears each keystroke of a field that is not live, with the field's key.
+    pub on_type: Option<fn(&mut Editor, &str, String)>,
     set: Setter,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    Plain,
+    Primary,
+    /// On or off.
+    Switch(bool),
 }
 
 pub struct Button {
     pub label: String,
+    pub look: Look,
     pub deed: Deed,
 }
 
@@ -152,9 +165,13 @@ impl Field {
             value,
             error: None,
             is_live: false,
-            has_preview: false,
+            on_type: None,
             set,
         }
+    }
+
+    pub fn live(self) -> Field {
+        Field { is_live: true, ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Field {
@@ -235,7 +252,11 @@ impl From<Field> for Row {
 
 impl Button {
     pub fn new(label: impl Into<String>, deed: impl Fn(&mut Editor) + 'static) -> Button {
-        Button { label: label.into(), deed: Rc::new(deed) }
+        Button { label: label.into(), look: Look::Plain, deed: Rc::new(deed) }
+    }
+
+    pub fn primary(self) -> Button {
+        Button { look: Look::Primary, ..self }
     }
 
     pub fn of(action: &'static Action) -> Button {
@@ -265,15 +286,16 @@ impl Editor {
         }
     }
 
-    pub fn type_into(&mut self, field: &Field, text: String) {
-        self.typing = Some((field.key.clone(), text));
-    }
-
     /// Gives a field the help that goes with what it holds, even half typed.
     pub(super) fn previewed(&self, field: Field, help: &dyn Fn(&str) -> String) -> Row {
         let typed =
             self.typing.as_ref().filter(|(key, _)| *key == field.key).map(|(_, text)| &**text);
-        Field { help: help(typed.unwrap_or(field.value.text())), has_preview: true, ..field }.into()
+        Field {
+            help: help(typed.unwrap_or(field.value.text())),
+            on_type: Some(|editor, key, text| editor.typing = Some((key.into(), text))),
+            ..field
+        }
+        .into()
     }
 
     /// Why one of this owner's fields was refused, if one still is.

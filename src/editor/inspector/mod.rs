@@ -13,7 +13,7 @@ mod stomp;
 
 pub(super) use message::message_fields;
 
-use super::actions::{DELETE, DUPLICATE};
+use super::actions::{DELETE, DUPLICATE, FOCUS};
 use super::form::{Button, Control, Field, Row, Section};
 use super::scene::Node;
 use super::{Editor, Item, Way};
@@ -23,6 +23,8 @@ use crate::topology::{Kind, Name, NodeId, Value, plural};
 
 /// A list shows this many entries, and says how many more there are.
 const LISTED: usize = 50;
+/// With more nodes than this, it is worth offering to hide some.
+const CROWDED: usize = 6;
 
 impl Editor {
     pub fn inspector(&self) -> Vec<Section> {
@@ -103,7 +105,12 @@ impl Editor {
             rows.push(Field::new("Name", Control::Text(""), &*id.name, rename).into());
         }
         let noun = id.kind.noun();
-        let head = Section::open(noun[..1].to_uppercase() + &noun[1..], rows);
+        let mut head = Section::open(noun[..1].to_uppercase() + &noun[1..], rows);
+        if self.scene.nodes.len() > CROWDED || self.focus.is_some() {
+            let focus =
+                Button { label: "Focus on upstream and downstream".into(), ..Button::of(&FOCUS) };
+            head.rows.push(Row::Buttons(vec![focus]));
+        }
         match client {
             Some(client) => self.inspect_client(client, head),
             None if id.kind == Kind::Exchange => self.inspect_exchange(id, head),

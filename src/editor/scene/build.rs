@@ -34,6 +34,7 @@ impl Editor {
         for id in ends.cloned().collect::<Vec<_>>() {
             self.add_implied(&mut scene, id);
         }
+        self.hide_unfocused(&mut scene);
         self.add_labels(&mut scene);
         self.place_nodes(&mut scene);
         scene.lay_edges();

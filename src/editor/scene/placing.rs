@@ -39,7 +39,13 @@ impl Editor {
         self.loose.retain(|id, _| scene.nodes.contains_key(id));
         let mut unplaced = Set::<NodeId>::default();
         for (id, node) in &mut scene.nodes {
-            match self.vhost().places.get(id).or(self.loose.get(id)) {
+            match self
+                .vhost()
+                .places
+                .get(id)
+                .filter(|_| self.focus.is_none())
+                .or(self.loose.get(id))
+            {
                 Some(centre) => Rc::make_mut(node).move_to(*centre),
                 None => drop(unplaced.insert(id.clone())),
             }
@@ -60,6 +66,9 @@ impl Editor {
 
     /// Writes into the document where its nodes were put, so that they open there again.
     pub(in crate::editor) fn pin_loose_nodes(&mut self) {
+        if self.focus.is_some() {
+            return;
+        }
         let bound = self.scene.edges.values().filter(|edge| {
             !edge.bindings.is_empty()
                 || edge.id.link == Link::DeadLetter
@@ -84,6 +93,10 @@ impl Editor {
     }
 
     pub(in crate::editor) fn set_places(&mut self, places: Vec<(NodeId, Point)>) {
+        if self.focus.is_some() {
+            self.loose.extend(places);
+            return self.redraw();
+        }
         self.edit(|vhost| places.into_iter().for_each(|(id, centre)| vhost.place(id, centre)));
     }
 

@@ -236,6 +236,7 @@ impl Reader {
     pub fn aside(&self, keyword: &str, line: &mut Statement) -> Result<Vhost, ReadError> {
         let mut reader = Reader::default();
         if matches!(keyword, "send" | "subscribe") {
+            // It adds to the client as the lesson declared it, not as earlier steps left it.
             reader.vhost.clients = self.vhost.clients.clone();
         }
         reader.statement(keyword, line)?;

@@ -12,7 +12,7 @@ pub mod pointer;
 pub use dots::MESSAGE_COLOURS;
 
 use super::{Handle, Ui};
-use crate::editor::{Editor, Gesture};
+use crate::editor::{Editor, Gesture, Mode};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use wasm_bindgen::prelude::*;
@@ -79,14 +79,18 @@ impl Component for Canvas {
             format!("translate({} {}) scale({})", view.offset.x, view.offset.y, view.zoom);
         let is_dragging = !matches!(editor.gesture(), Gesture::Idle | Gesture::Placed);
         let (edges, labels) = edge::all(&editor);
+        let (role, label) = match editor.mode() {
+            Mode::Compact => ("img", editor.describe_diagram()),
+            _ => ("application", "Diagram. Arrows select; question mark lists the keys.".into()),
+        };
         html! {
             <>
                 <div
                     ref={&self.surface}
                     class={classes!("canvas", is_dragging.then_some("dragging"))}
-                    role="application"
-                    aria-label="Diagram. Arrows select; question mark lists the keys."
-                    tabindex="0"
+                    {role}
+                    aria-label={label}
+                    tabindex={(role == "application").then_some("0")}
                     onpointerdown={pointer::on_down(handle, &self.surface)}
                     onpointermove={pointer::on_move(handle, context.link().callback(|()| Message::Moved))}
                     onpointerup={handle.on(|editor, event| editor.release(pointer::of(&event)))}
@@ -142,7 +146,7 @@ impl Canvas {
         if let Some(overlay) = self.overlay.cast() {
             dots::paint(&overlay, &handle.read());
         }
-        if !handle.read().playback.is_moving() {
+        if !handle.read().is_moving() {
             (self.frame, self.last_frame) = (None, None);
         } else if self.frame.is_none() {
             let link = context.link().clone();

@@ -1,6 +1,6 @@
 //! Turns the browser's pointer and wheel events into the editor's.
 
-use crate::editor::Pointer;
+use crate::editor::{Mode, Pointer};
 use crate::ui::{Handle, browser};
 use gloo::events::{EventListener, EventListenerOptions};
 use kurbo::{Point, Vec2};
@@ -66,6 +66,12 @@ pub fn on_wheel(handle: &Handle, surface: &HtmlElement, on_moved: Callback<()>) 
     let (handle, options) = (handle.clone(), EventListenerOptions::enable_prevent_default());
     EventListener::new_with_options(surface, "wheel", options, move |event| {
         let event: &WheelEvent = event.unchecked_ref();
+        // In somebody's page, scrolling is theirs.
+        match handle.read().mode() {
+            Mode::Compact => return,
+            Mode::Editable if !event.ctrl_key() && !event.meta_key() => return,
+            _ => {}
+        }
         event.prevent_default();
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 24.0 };
         let by = Vec2::new(event.delta_x(), event.delta_y()) * -unit;

@@ -21,6 +21,10 @@ pub fn action(ui: Ui, action: &'static Action, icon: Icon) -> Html {
     action_button(ui, action, "quiet shrinks", None, content)
 }
 
+pub fn text_action(ui: Ui, action: &'static Action, class: &'static str) -> Html {
+    action_button(ui, action, class, None, action.label.into())
+}
+
 pub fn icon_action(ui: Ui, action: &'static Action, icon: Icon) -> Html {
     action_button(ui, action, "quiet square", None, icon.view())
 }

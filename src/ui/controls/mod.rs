@@ -7,7 +7,9 @@ mod select;
 mod table_editor;
 mod text_box;
 
-pub use buttons::{action, button, icon_action, icon_button, menu_items, toggle_action};
+pub use buttons::{
+    action, button, icon_action, icon_button, menu_items, text_action, toggle_action,
+};
 pub use icons::Icon;
 pub use popups::{dialog, menu, more_menu, popup};
 pub use select::Select;

@@ -27,7 +27,7 @@ fn anchored(ui: Ui, popup: Popup, class: &'static str, label: Html, content: Opt
         <div class="has-popup anchor" onkeydown={move_in_menu}>
             <button
                 type="button"
-                data-popup={popup.name()}
+                data-popup={(popup as u8).to_string()}
                 aria-expanded={aria(content.is_some())}
                 onclick={ui.handle.click(move |editor| editor.toggle(popup))}
             >
@@ -56,6 +56,24 @@ fn move_in_menu(event: KeyboardEvent) {
     next.map(|it| it.unchecked_into::<web_sys::HtmlElement>().focus());
 }
 
+/// From a search field, Enter takes the first result, and the arrows move through them.
+fn move_to_links(event: KeyboardEvent) {
+    let Some(here) = browser::target(&event).filter(|_| !event.is_composing()) else { return };
+    let first =
+        here.closest("dialog").ok().flatten().and_then(|it| browser::find(&it, ".links button"));
+    let (is_field, is_link) = (here.tag_name() == "INPUT", browser::is_within(&event, ".links"));
+    let next = match &*event.key() {
+        "Enter" | "ArrowDown" if is_field => first,
+        "ArrowDown" if is_link => here.next_element_sibling().map(JsCast::unchecked_into),
+        "ArrowUp" if is_link => here.previous_element_sibling().map(JsCast::unchecked_into),
+        _ => None,
+    };
+    if let Some(next) = next {
+        event.prevent_default();
+        if event.key() == "Enter" { next.click() } else { _ = next.focus() }
+    }
+}
+
 pub fn dialog(
     ui: Ui,
     popup: Popup,
@@ -64,7 +82,7 @@ pub fn dialog(
 ) -> Option<Html> {
     let on_close = ui.handle.on(move |editor, ()| _ = editor.popup.take_if(|it| *it == popup));
     (ui.editor.popup == Some(popup))
-        .then(|| html! { <Dialog {title} {on_close}>{content()}</Dialog> })
+        .then(|| html! { <Dialog key={title} {title} {on_close}>{content()}</Dialog> })
 }
 
 #[derive(PartialEq, Properties)]
@@ -78,7 +96,12 @@ struct DialogProps {
 fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
-        node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal());
+        if let Some(dialog) = node.cast::<HtmlDialogElement>() {
+            dialog.show_modal().ok();
+            browser::find(&dialog, ".dialog-body :is(input, textarea, select, button)")
+                .iter()
+                .for_each(browser::focus);
+        }
     });
     // Closing it natively gives the focus back to where it came from.
     let close = {
@@ -96,7 +119,7 @@ fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
             onclick={move |event| _ = on_backdrop.emit(event)}
         >
             <div class="dialog-head"><h2>{*title}</h2>{icon_button(Icon::Close, "Close", close)}</div>
-            <div class="dialog-body" tabindex="0">{children.clone()}</div>
+            <div class="dialog-body" tabindex="0" onkeydown={move_to_links}>{children.clone()}</div>
         </dialog>
     }
 }

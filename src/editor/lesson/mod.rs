@@ -1,0 +1,152 @@
+//! Plays a lesson: one step at a time, each with something to predict or do.
+
+mod card;
+mod goals;
+
+use super::{Editor, Errand, Item, Request};
+use crate::document::{Move, Step, Version};
+use crate::playback::Tone;
+use crate::topology::{Name, Set};
+use std::rc::Rc;
+
+/// The names and titles of those in `www/lessons/`, in order.
+pub const LESSONS: [(&str, &str); 12] = [
+    ("queue", "One queue"),
+    ("work-queue", "A work queue"),
+    ("fanout", "Fanout exchanges"),
+    ("direct", "Direct exchanges"),
+    ("topic", "Topic exchanges"),
+    ("headers", "Headers exchanges"),
+    ("choosing", "Choosing a type"),
+    ("unroutable", "Unroutable messages"),
+    ("dead-letters", "Dead letters and retries"),
+    ("restart", "Surviving a restart"),
+    ("stomp", "STOMP destinations"),
+    ("myths", "Myths"),
+];
+
+pub struct Lesson {
+    pub steps: Rc<[Step]>,
+    /// One past the last step is the end.
+    pub at: usize,
+    pub done: Vec<bool>,
+    /// The queues that the reader has picked for a prediction.
+    picked: Set<Name>,
+    /// For each goal of this step, whether it is met.
+    met: Vec<bool>,
+    reply: Option<(Tone, String)>,
+    /// What was open before.
+    pub(super) home: Version,
+}
+
+impl Editor {
+    pub fn lesson(&self) -> Option<&Lesson> {
+        self.lesson.as_ref()
+    }
+
+    pub(super) fn begin_lesson(&mut self, steps: Vec<Step>, home: Version) {
+        let done = vec![false; steps.len()];
+        self.lesson = Some(Lesson {
+            steps: steps.into(),
+            at: 0,
+            done,
+            picked: Set::default(),
+            met: Vec::new(),
+            reply: None,
+            home,
+        });
+        (self.tab, self.panel_open) = (super::Tab::Why, false);
+        self.go_to_step(0);
+    }
+
+    /// Its position among Hoplab's own lessons, if it is one.
+    fn lesson_number(&self) -> Option<usize> {
+        LESSONS.iter().position(|(_, title)| *title == self.document().title)
+    }
+
+    fn go_to_step(&mut self, at: usize) {
+        let Some(lesson) = &mut self.lesson else { return };
+        let step = lesson.steps.get(at).cloned().unwrap_or_default();
+        (lesson.at, lesson.reply, lesson.picked, lesson.met) =
+            (at, None, Set::default(), vec![false; step.goals.len()]);
+        if at == lesson.steps.len() {
+            self.requests.extend(
+                self.lesson_number()
+                    .map(|number| Request::Library(Errand::FinishLesson(LESSONS[number].0))),
+            );
+        }
+        (self.notice, self.spotlight) = (None, None);
+        if step.is_fresh {
+            self.reset();
+        }
+        step.setup.iter().for_each(|it| self.make_move(it));
+        self.fit();
+    }
+
+    /// Later steps may build on what this one has the reader draw, so skipping it draws that.
+    pub fn next_step_of_lesson(&mut self) {
+        let Some(Lesson { steps, at, done, .. }) = &self.lesson else { return };
+        let (at, owed) = (*at, steps.get(*at).filter(|_| !done[*at]).map(|it| it.solution.clone()));
+        owed.iter()
+            .flatten()
+            .filter(|it| matches!(it, Move::Declare(_)))
+            .for_each(|it| self.make_move(it));
+        self.go_to_step(at + 1);
+        self.requests.push(Request::FocusLesson);
+    }
+
+    pub fn leave_lesson(&mut self) {
+        if let Some(lesson) = self.lesson.take() {
+            self.history.commit(lesson.home);
+            self.show_afresh();
+        }
+    }
+
+    pub fn make_move(&mut self, it: &Move) {
+        match it {
+            Move::Publish(message) => {
+                self.compose((**message).clone());
+                self.publish_draft();
+            }
+            Move::Draft(message) => {
+                self.compose((**message).clone());
+                self.spotlight = None;
+            }
+            Move::Send(name, times) => self.attempt(|editor| {
+                match editor.vhost().client(name).and_then(|it| it.producer()) {
+                    Some(_) => editor.playback.send_from(name, *times),
+                    None => (0..*times).try_for_each(|_| editor.send_from(name, false)),
+                }
+            }),
+            Move::Settle(name, verdict) => match self.oldest_unacked(name) {
+                Some(delivery) => self.playback.settle(&delivery, *verdict),
+                None => self.notify(Tone::Plain, format!("{name} holds no message.")),
+            },
+            Move::Declare(more) => self.declare_for_lesson(more),
+            Move::Select(name) => {
+                self.select(
+                    self.scene.nodes.keys().find(|id| id.name == *name).cloned().map(Item::Node),
+                );
+                self.inspect();
+            }
+            Move::Skip => self.playback.skip(),
+            Move::Restart => self.run(&super::actions::RESTART),
+            Move::Reconnect => self.run(&super::actions::RECONNECT),
+            Move::Reset => self.reset(),
+        }
+        self.catch_up();
+    }
+
+    fn oldest_unacked(&self, client: &str) -> Option<Rc<crate::broker::Delivery>> {
+        self.playback.broker().unacked(client).next().cloned()
+    }
+
+    fn declare_for_lesson(&mut self, more: &crate::document::Vhost) {
+        let size = |editor: &Editor| editor.scene.nodes.len() + editor.scene.edges.len();
+        let before = size(self);
+        self.edit(|vhost| vhost.merge(more));
+        if size(self) != before {
+            self.arrange();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Which documents the browser holds, which was open last, and which lessons are finished.
+
+use crate::editor::StoredDocument;
+use crate::formats;
+use web_sys::Storage;
+
+/// The key of the first document. Those of the others start with it.
+const FIRST: &str = "hoplab.document";
+/// Holds a document's key. `www/hoplab.js` reads it too, to offer that when the wasm fails.
+const CURRENT: &str = "hoplab.current";
+const LESSONS: &str = "hoplab.lessons";
+
+pub fn area() -> Option<Storage> {
+    gloo::utils::window().local_storage().ok().flatten()
+}
+
+fn get(key: &str) -> Option<String> {
+    area()?.get_item(key).ok().flatten()
+}
+
+fn keys() -> Vec<String> {
+    let Some(area) = area() else { return Vec::new() };
+    let mut keys = Vec::new();
+    for key in (0..area.length().unwrap_or(0))
+        .filter_map(|at| area.key(at).ok().flatten())
+        .filter(|key| key.starts_with(FIRST))
+    {
+        keys.insert(keys.partition_point(|other| *other > key), key);
+    }
+    keys
+}
+
+/// Keys sort by age.
+pub fn free_key() -> String {
+    let later = (js_sys::Date::now() as u64..).map(|time| format!("{FIRST}.{time}"));
+    [FIRST.into()].into_iter().chain(later).find(|key| get(key).is_none()).unwrap_or_default()
+}
+
+pub fn current() -> Option<String> {
+    get(CURRENT).filter(|key| get(key).is_some()).or_else(|| keys().into_iter().next())
+}
+
+pub fn set_current(key: &str) {
+    area().map(|area| area.set_item(CURRENT, key));
+}
+
+pub fn remove(key: &str) {
+    area().map(|area| area.remove_item(key));
+}
+
+/// Newest first.
+pub fn list(open: Option<&str>) -> Vec<StoredDocument> {
+    let each = keys().into_iter().filter_map(|key| {
+        let text = get(&key)?;
+        let summary = formats::read_document(&text)
+            .map(|it| (it.name().into(), it.inventory()))
+            .map_err(String::from);
+        Some(StoredDocument {
+            is_open: open == Some(&key),
+            key,
+            text: if summary.is_ok() { String::new() } else { text },
+            summary,
+        })
+    });
+    each.collect()
+}
+
+pub fn finished_lessons() -> Vec<String> {
+    get(LESSONS).unwrap_or_default().split_whitespace().map(String::from).collect()
+}
+
+pub fn finish_lesson(name: &str) {
+    if !finished_lessons().iter().any(|it| it == name) {
+        area().map(|area| {
+            area.set_item(LESSONS, &format!("{} {name}", get(LESSONS).unwrap_or_default()))
+        });
+    }
+}

@@ -1,0 +1,45 @@
+// A link holds a document after its #, which a browser never sends to a server:
+//
+//   #v=1&publish=MESSAGE&doc=DOCUMENT
+//
+// MESSAGE is optional, and JSON. DOCUMENT is zlib data in base64url. It comes last and ends in a
+// checksum, so a link that was cut off anywhere is known for that.
+
+const FORMAT = 1;
+const MAX_BYTES = 4 << 20;
+const TOO_LARGE = "larger than the limit of 4 MB for a link";
+const CUT_OFF = "This link is incomplete. It was probably cut off on its way: ask for it again, or for the file.";
+
+/** @param {string} document @param {string} message @returns {Promise<string>} */
+export async function writeFragment(document, message) {
+  const plain = new Blob([document]);
+  if (plain.size > MAX_BYTES) throw new Error(`This document is ${TOO_LARGE}.`);
+  const packed = await new Response(plain.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  const doc = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return new URLSearchParams({ v: String(FORMAT), ...(message && { publish: message }), doc }).toString();
+}
+
+/** `undefined` for a fragment that is no link of ours.
+ * @param {string} fragment @returns {Promise<{ document: string, message: string } | undefined>} */
+export async function readFragment(fragment) {
+  const parts = new URLSearchParams(fragment);
+  if (!parts.has("v")) return undefined;
+  const format = Number(parts.get("v"));
+  if (format > FORMAT) throw new Error(`This link is in format ${format}, from a newer Hoplab; this one reads format ${FORMAT}.`);
+  let size = 0;
+  const limit = new TransformStream({
+    transform(/** @type {Uint8Array} */ chunk, out) {
+      size += chunk.length;
+      if (size > MAX_BYTES) out.error();
+      else out.enqueue(chunk);
+    },
+  });
+  try {
+    const packed = Uint8Array.from(atob((parts.get("doc") ?? "").replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
+    const document = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+    return { document, message: parts.get("publish") ?? "" };
+  } catch {
+    throw new Error(size > MAX_BYTES ? `This link's document is ${TOO_LARGE}.` : CUT_OFF);
+  }
+}

@@ -1,0 +1,128 @@
+// One <hop-lab>, from its start until it is removed.
+
+import { acceptDocuments, textOf } from "./files.js";
+import { readFragment } from "./links.js";
+import { Services, lessonText } from "./services.js";
+import { fetched, instantiate } from "./wasm.js";
+
+/** @import { Message, Reach } from "./types.js" */
+/** @import { Lab } from "./wasm.js" */
+/** @typedef {Awaited<ReturnType<typeof run>>} Running */
+
+/** Shared by all elements. @type {CSSStyleSheet | undefined} */
+let styles;
+
+/** @param {HTMLElement} element */
+async function sourceOf(element) {
+  const [lesson, src] = [element.getAttribute("lesson"), element.getAttribute("src")];
+  if (lesson) return lessonText(lesson);
+  if (src) return textOf(await (await fetched(src)).blob());
+  if (element.hasAttribute("from-link")) return (await readFragment(location.hash.slice(1)))?.document ?? "";
+  if (document.readyState === "loading") await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
+  return element.textContent ?? "";
+}
+
+/** Pages switch themes in many ways, but all of them change the colour of their text.
+ * @param {HTMLElement} element */
+function themeOf(element) {
+  const asked = element.getAttribute("theme")?.trim().toLowerCase();
+  if (asked === "light" || asked === "dark") return asked;
+  if (element.matches("[site], [from-link]")) return "light dark";
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  pen.fillStyle = getComputedStyle(element).color;
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+  return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
+}
+
+/** @param {AbortSignal} signal @param {() => void} react */
+function onPageRestyled(signal, react) {
+  const observer = new MutationObserver(react);
+  for (const part of [document.documentElement, document.body]) observer.observe(part, { attributes: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", react, { signal });
+  document.addEventListener("transitionend", (event) => event.propertyName === "color" && react(), { signal });
+}
+
+/** @param {HTMLElement} element @param {AbortSignal} signal @param {(cause: string) => void} onPanic */
+export async function run(element, signal, onPanic) {
+  const isSite = element.hasAttribute("site");
+  const [wasm, source] = await Promise.all([instantiate(), isSite ? "" : sourceOf(element)]);
+  signal.throwIfAborted();
+
+  const root = /** @type {ShadowRoot} */ (element.shadowRoot);
+  const mount = Object.assign(document.createElement("div"), { className: "mount" });
+  if (!styles) (styles = new CSSStyleSheet()).replaceSync(wasm.styles());
+  root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
+  root.replaceChildren(mount);
+  const followTheme = () => mount.style.setProperty("color-scheme", themeOf(element));
+  followTheme();
+
+  /** @type {Lab | undefined} */
+  let started;
+  /** How to reject each call that waits for the wasm, which never answers after a panic.
+   * @type {Set<(error: Error) => void>} */
+  const waiting = new Set();
+  const lab = () => {
+    if (!started) throw new Error("Hoplab has stopped");
+    return started;
+  };
+  /** @template T @param {(resolve: (answer: T) => void) => void} ask @returns {Promise<T>} */
+  const answerTo = (ask) =>
+    new Promise((resolve, reject) => {
+      const settle = (/** @type {T} */ answer) => {
+        waiting.delete(reject);
+        resolve(answer);
+      };
+      try {
+        waiting.add(reject);
+        ask(settle);
+      } catch (cause) {
+        waiting.delete(reject);
+        reject(cause instanceof Error ? cause : new Error(String(cause)));
+      }
+    });
+  /** @param {string} cause */
+  const abandon = (cause) => {
+    started = undefined;
+    for (const reject of waiting) reject(new Error(cause));
+  };
+  wasm.onPanic((cause) => {
+    abandon(`Hoplab stopped because of a fault of its own: ${cause}`);
+    onPanic(cause);
+  });
+  signal.addEventListener("abort", () => {
+    started?.free();
+    abandon("The element was removed");
+  });
+
+  const services = new Services(element, lab);
+  await answerTo((onReady) => {
+    const calls = /** @type {Record<string, (first: string, second: string) => void>} */ (/** @type {unknown} */ (services));
+    // Later, so that a listener may call back into the wasm.
+    /** @type {import("./wasm.js").Host} */
+    const host = (name, first, second) => queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
+    started = isSite
+      ? wasm.Lab.site(mount, services.site, host)
+      : wasm.Lab.embedded(mount, services.site, host, source, element.hasAttribute("editable"), element.hasAttribute("autoplay"));
+  });
+
+  if (isSite) {
+    acceptDocuments(document, signal, (name, content) => services.openFile(name, content));
+    addEventListener("hashchange", () => services.openFragment(), { signal });
+    await services.openFragment();
+  } else {
+    onPageRestyled(signal, followTheme);
+    // A docs site has shortcuts of its own, and cannot tell that these are typed into a field.
+    for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, (event) => event.stopPropagation(), { signal });
+  }
+
+  return {
+    followTheme,
+    setOnScreen: (/** @type {boolean} */ isOnScreen) => started?.setOnScreen(isOnScreen),
+    load: (/** @type {string} */ text) => answerTo((done) => done(lab().load(text))),
+    /** @returns {Promise<Reach>} */
+    publish: async (/** @type {Message} */ message) => JSON.parse(await answerTo((landed) => lab().publish(JSON.stringify(message), landed))),
+    counts: () => JSON.parse(started?.counts() ?? "{}"),
+  };
+}

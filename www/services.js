@@ -1,0 +1,120 @@
+// What the wasm asks of the browser, by name: see src/ui/host.rs.
+
+import { download, pngOf, textOf } from "./files.js";
+import { readFragment, writeFragment } from "./links.js";
+import { fetched } from "./wasm.js";
+
+/** @import { Lab } from "./wasm.js" */
+
+/** The folder that this script came from. It is written so that bundlers leave it alone. */
+export const SITE = import.meta.url.replace(/[^/]*$/, "");
+
+/** @param {unknown} cause */
+const messageOf = (cause) => (cause instanceof Error ? cause.message : String(cause));
+
+/** @param {string} name */
+export async function lessonText(name) {
+  const plain = name.trim().toLowerCase();
+  // Bundlers read this pattern, and take the lessons along.
+  const url = new URL(`./lessons/${plain}.hoplab`, import.meta.url);
+  const text = /^[a-z-]+$/.test(plain) && (await (await fetched(url)).text());
+  if (!text || !/^step /m.test(text)) throw new Error(`there is no lesson “${name}”`);
+  return text;
+}
+
+export class Services {
+  #element;
+  #lab;
+  #picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+  /** Counts the links asked for, so that only the last is given. */
+  #links = 0;
+
+  /** @param {HTMLElement} element @param {() => Lab} lab */
+  constructor(element, lab) {
+    this.#element = element;
+    this.#lab = lab;
+    element.shadowRoot?.append(this.#picker);
+    this.#picker.onchange = () => {
+      const file = this.#picker.files?.[0];
+      if (file) this.openFile(file.name, file);
+      this.#picker.value = "";
+    };
+  }
+
+  /** Tells the user if it fails. @param {string} lead @param {() => Promise<unknown>} deed */
+  async #attempt(lead, deed) {
+    try {
+      await deed();
+    } catch (cause) {
+      if (this.#element.isConnected) this.#lab().report(false, lead + messageOf(cause));
+    }
+  }
+
+  pickFile() {
+    this.#picker.click();
+  }
+
+  /** @param {string} name @param {Blob} content */
+  openFile(name, content) {
+    const read = textOf(content).catch((cause) => Promise.reject(`${name} was not opened: ${messageOf(cause)}`));
+    return this.#attempt("", async () => this.#lab().openFile(name, await read));
+  }
+
+  download = download;
+
+  /** @param {string} name @param {string} svg */
+  downloadPng(name, svg) {
+    return this.#attempt("No PNG could be made: ", async () => download(name, await pngOf(svg)));
+  }
+
+  /** @param {string} text */
+  copy(text) {
+    return this.#attempt("The browser would not copy it, so select it and copy it yourself. ", async () => {
+      await navigator.clipboard.writeText(text);
+      this.#lab().report(true, "Copied.");
+    });
+  }
+
+  /** @param {string} document @param {string} message */
+  async makeLink(document, message) {
+    const number = ++this.#links;
+    const made = await writeFragment(document, message).catch((/** @type {Error} */ error) => error);
+    if (number === this.#links) this.#lab().takeLink(typeof made === "string", messageOf(made));
+  }
+
+  /** @param {string} document @param {string} message */
+  openInSite(document, message) {
+    return this.#attempt("", async () => window.open(`${this.site}#${await writeFragment(document, message)}`, "_blank", "noopener"));
+  }
+
+  /** Where links lead. */
+  get site() {
+    return new URL(this.#element.getAttribute("home") ?? SITE, location.href).href;
+  }
+
+  /** @param {string} name */
+  openLesson(name) {
+    return this.#attempt("The lesson was not opened: ", async () => this.#lab().visit(await lessonText(name), "", `lesson=${name}`));
+  }
+
+  /** Opens what the page's address names, if anything. */
+  openFragment() {
+    const fragment = location.hash.slice(1);
+    const lesson = new URLSearchParams(fragment).get("lesson");
+    if (lesson !== null) return this.openLesson(lesson);
+    return this.#attempt("The link was not opened. ", async () => {
+      const link = await readFragment(fragment);
+      if (link) this.#lab().visit(link.document, link.message, fragment);
+    });
+  }
+
+  /** @param {string} fragment */
+  showFragment(fragment) {
+    history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
+  }
+
+  /** @param {string} name @param {string} detail */
+  tell(name, detail) {
+    this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, { detail: JSON.parse(detail), bubbles: true, composed: true }));
+  }
+}

@@ -1,0 +1,67 @@
+/** A value of an AMQP header. */
+export type HeaderValue = string | number | boolean | null | HeaderValue[] | { [name: string]: HeaderValue };
+
+export interface Message {
+  /** The default exchange, `""`, if left out. */
+  exchange?: string;
+  routing_key?: string;
+  headers?: Record<string, HeaderValue>;
+  /** Anything but a string is sent as JSON. */
+  body?: HeaderValue;
+  mandatory?: boolean;
+  persistent?: boolean;
+  priority?: number;
+  /** In milliseconds. */
+  expiration?: number | string;
+}
+
+export interface Reach {
+  /** Sorted. */
+  queues: string[];
+  /** The plugin exchanges that the message met. Where it goes from those is not simulated. */
+  unknown_beyond?: string[];
+}
+
+export interface Verdict {
+  source: string;
+  destination: string;
+  destination_type: "queue" | "exchange";
+  routing_key: string;
+  arguments: Record<string, HeaderValue>;
+  matched: boolean;
+  reason: string;
+}
+
+export interface Tally {
+  keys: number;
+  deliveries: number;
+  unrouted: number;
+  /** How many keys met a plugin's exchange. */
+  unknown?: number;
+  /** Only those that get a message. */
+  queues: Record<string, number>;
+}
+
+/** Both methods throw what the broker would refuse, such as a missing exchange. */
+export interface Topology {
+  route(message?: Message): Reach & { bindings: Verdict[] };
+  /** `text` has one key a line. */
+  routeKeys(exchange: string, text: string): Tally;
+}
+
+export interface MessageDetail {
+  id: number;
+  exchange: string;
+  routing_key: string;
+  headers: Record<string, HeaderValue>;
+  body: string;
+}
+
+export interface HopLabEvents {
+  /** A message enters its first exchange. */
+  "hoplab-publish": CustomEvent<MessageDetail & Reach>;
+  /** A copy lands in a queue. */
+  "hoplab-deliver": CustomEvent<MessageDetail & { queue: string }>;
+  /** A queue hands a copy to a consumer. */
+  "hoplab-consume": CustomEvent<MessageDetail & { queue: string; consumer: string }>;
+}

@@ -1,0 +1,54 @@
+// The wasm is fetched and compiled once. Each user of it gets an instance of its own, so that one
+// failing leaves the others alone, and one that is dropped frees all its memory.
+
+// @ts-expect-error The build makes this file: see scripts/wrap-glue.sh.
+import createGlue from "./hoplab-web.js";
+
+/**
+ * @typedef {object} Lab What `src/ui/element.rs` exports for one element.
+ * @property {(source: string) => void} load
+ * @property {(name: string, source: string) => void} openFile
+ * @property {(source: string, message: string, fragment: string) => void} visit
+ * @property {(isMade: boolean, fragmentOrCause: string) => void} takeLink
+ * @property {(isGood: boolean, text: string) => void} report
+ * @property {(isOnScreen: boolean) => void} setOnScreen
+ * @property {(message: string, onLanded: (result: string) => void) => void} publish
+ * @property {() => string} counts
+ * @property {() => void} free
+ *
+ * @typedef {(service: string, first: string, second: string) => void} Host
+ *
+ * @typedef {object} Wasm
+ * @property {() => string} styles
+ * @property {(report: (cause: string) => void) => void} onPanic
+ * @property {{ site(root: Element, address: string, host: Host): Lab,
+ *   embedded(root: Element, address: string, host: Host, source: string, isEditable: boolean, autoplays: boolean): Lab }} Lab
+ * @property {new (source: string, vhost?: string) => { route(message: string): string, routeKeys(exchange: string, text: string): string }} Topology
+ */
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiled;
+
+/** @param {string | URL} url */
+export async function fetched(url) {
+  const response = await fetch(url).catch(() => Promise.reject(new Error(`${url} could not be fetched`)));
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response;
+}
+
+async function compile() {
+  const response = await fetched(new URL("./hoplab-web_bg.wasm", import.meta.url));
+  // Not streamed, since that fails on servers that do not know the type of a .wasm file.
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** @returns {Promise<Wasm>} */
+export async function instantiate() {
+  compiled ??= compile().catch((error) => {
+    compiled = undefined;
+    throw error;
+  });
+  const glue = createGlue();
+  await glue({ module_or_path: await compiled });
+  return glue;
+}

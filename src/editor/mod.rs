@@ -71,6 +71,7 @@ pub struct Editor {
     typing: Option<(String, String)>,
     /// What the STOMP console holds.
     pasted_frame: String,
+    binding_list: inspector::BindingList,
     followed: Option<MessageId>,
     /// The latest slot that was given out.
     slots: u32,
@@ -119,6 +120,7 @@ impl Editor {
             rejected: None,
             typing: None,
             pasted_frame: String::new(),
+            binding_list: Default::default(),
             followed: None,
             slots: 0,
             visit: None,

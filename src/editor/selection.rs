@@ -43,7 +43,10 @@ impl Editor {
 
     pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
         let items = items.into_iter().filter(|item| self.scene.area_of(item).is_some()).collect();
-        self.selections += u64::from(self.selection != items);
+        if self.selection != items {
+            self.selections += 1;
+            self.binding_list = Default::default();
+        }
         self.selection = items;
         (self.rejected, self.typing) = (None, None);
         self.ask_about_selection();

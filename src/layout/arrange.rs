@@ -1,55 +1,102 @@
 //! Arranges a graph from left to right, and packs its islands into the shape of a screen.
 
-use super::columns::Graph;
+use super::columns::Board;
+use super::graph::{Arc, Graph, UNMARKED, sort};
 use super::ranks;
 use kurbo::{Point, Rect, Size, Vec2};
 
-const ISLAND_GAP: Vec2 = Vec2::new(110.0, 50.0);
-const SCREEN_RATIO: f64 = 1.6;
+const STACK_GAP: f64 = 110.0;
+const ISLAND_GAP: f64 = 40.0;
+const SCREEN_RATIO: f64 = 1.7;
 /// A diagram this short reads best as one stack.
-const MIN_STACK_HEIGHT: f64 = 700.0;
+const MIN_STACK_HEIGHT: f64 = 800.0;
+/// Islands up to this size keep the order of the document, which is often that of their names.
+const SMALL_ISLAND: usize = 12;
 
-/// An edge, between indexes into the list of nodes.
-pub struct Arc {
-    pub from: usize,
-    pub to: usize,
-    /// The room that its labels take.
-    pub label: Size,
-    /// Its ends may share a column.
-    pub beside: bool,
-}
-
-impl Arc {
-    pub(super) fn other(&self, end: usize) -> usize {
-        if end == self.from { self.to } else { self.from }
-    }
+/// Nodes that have been placed, and now move as one.
+pub struct Piece {
+    pub nodes: Vec<usize>,
+    pub area: Rect,
+    /// It has columns of its own, which its neighbours in a stack do not share.
+    pub is_wrapped: bool,
 }
 
 /// The centre of each node.
 pub fn arrange(sizes: &[Size], arcs: &[Arc]) -> Vec<Point> {
-    let incident = ranks::incident(sizes.len(), arcs);
-    let ranking = ranks::rank(arcs, &incident);
-    let graph = Graph { sizes, arcs, incident: &incident, column: &ranking.column };
-    let mut centres = vec![Point::ZERO; sizes.len()];
-    let mut islands: Vec<(Rect, &[usize])> = ranking
-        .islands
-        .iter()
-        .map(|nodes| (graph.place(nodes, &mut centres), &nodes[..]))
-        .collect();
-    islands.sort_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()));
-
-    let room = |area: &Rect| area.size().to_vec2() + ISLAND_GAP;
-    let total: f64 = islands.iter().map(|(area, _)| room(area).x * room(area).y).sum();
-    let tallest = islands.iter().map(|(area, _)| area.height()).fold(MIN_STACK_HEIGHT, f64::max);
-    let stack_height = (total / SCREEN_RATIO).sqrt().max(tallest);
-    let (mut corner, mut stack_width) = (Point::ZERO, 0.0);
-    for (area, nodes) in islands {
-        if corner.y > 0.0 && corner.y + area.height() > stack_height {
-            (corner, stack_width) = (Point::new(corner.x + stack_width, 0.0), 0.0);
-        }
-        nodes.iter().for_each(|&node| centres[node] += corner - area.origin());
-        corner.y += room(&area).y;
-        stack_width = f64::max(stack_width, room(&area).x);
+    let (count, graph) = (sizes.len(), &Graph::new(sizes.len(), arcs));
+    let mut board = Board {
+        graph,
+        ranking: ranks::rank(graph),
+        sizes,
+        group: vec![UNMARKED; count],
+        centres: vec![Point::ZERO; count],
+        wishes: vec![0.0; count],
+    };
+    let mut nodes: Vec<usize> = graph.nodes().collect();
+    sort(&mut nodes, &|node| board.ranking.band[node] as f64);
+    let mut marks = vec![UNMARKED; count];
+    let mut islands = Vec::new();
+    for island in graph.parts(&nodes, &mut marks) {
+        let piece = board.piece(island);
+        islands.push(board.wrap(piece, &mut marks));
     }
-    centres
+    let mut order: Vec<usize> = (0..islands.len()).collect();
+    sort(&mut order, &|island| match islands[island].nodes.len() {
+        1 => 1.0,
+        ..=SMALL_ISLAND => 0.0,
+        size => -(size as f64),
+    });
+    board.pack(&islands, &order, 0.0);
+    board.centres
+}
+
+impl Board<'_> {
+    pub fn piece(&mut self, nodes: Vec<usize>) -> Piece {
+        Piece { area: self.place(&nodes), nodes, is_wrapped: false }
+    }
+
+    /// Puts pieces into stacks of about one height, side by side. Those of one stack share their
+    /// columns. An `aisle` is a gap of that height across the middle of all stacks, at y = 0.
+    /// Returns the bottom right corner.
+    pub fn pack(&mut self, pieces: &[Piece], order: &[usize], aisle: f64) -> Point {
+        let room = |piece: usize| pieces[piece].area.height() + ISLAND_GAP;
+        let (mut total, mut covered, mut tallest) = (0.0, 0.0, MIN_STACK_HEIGHT);
+        for &piece in order {
+            total += room(piece);
+            covered += room(piece) * (pieces[piece].area.width() + STACK_GAP);
+            tallest = tallest.max(room(piece));
+        }
+        let mut stacks = (total / (covered / SCREEN_RATIO).sqrt().max(tallest)).round().max(1.0);
+        let (mut rest, mut left, mut bottom) = (order, 0.0, 0.0);
+        while !rest.is_empty() {
+            let (mut count, mut height) = (1, room(rest[0]));
+            while count < rest.len() && height + room(rest[count]) / 2.0 <= total / stacks {
+                (count, height) = (count + 1, height + room(rest[count]));
+            }
+            (total, stacks) = (total - height, (stacks - 1.0).max(1.0));
+            let (stack, others) = rest.split_at(count);
+            rest = others;
+
+            let (mut above, mut top) = (0, 0.0);
+            while aisle > 0.0 && above + 1 < count && room(stack[above]) / 2.0 - top < height / 2.0
+            {
+                (above, top) = (above + 1, top - room(stack[above]));
+            }
+            let (mut aligned, mut right) = (Vec::new(), left);
+            top -= (aisle - ISLAND_GAP).max(0.0) / 2.0 - ISLAND_GAP / 2.0;
+            for (row, &piece) in stack.iter().enumerate() {
+                let Piece { nodes, area, is_wrapped } = &pieces[piece];
+                top += if row == above { (aisle - ISLAND_GAP).max(0.0) } else { 0.0 };
+                self.shift(nodes, Vec2::new(left - area.x0, top - area.y0));
+                top += room(piece);
+                right = f64::max(right, left + area.width());
+                if !is_wrapped {
+                    aligned.extend_from_slice(nodes);
+                }
+            }
+            left = right.max(self.spread(&aligned, left)) + STACK_GAP;
+            bottom = f64::max(bottom, top - ISLAND_GAP);
+        }
+        Point::new(left - STACK_GAP, bottom)
+    }
 }

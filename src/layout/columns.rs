@@ -1,110 +1,216 @@
-//! Orders and spaces the nodes of one island, column by column.
+//! Orders and spaces a group of nodes, column by column.
 
-use super::Arc;
-use kurbo::{Point, Rect, Size};
+use super::graph::{Arc, Graph, sort};
+use super::labels;
+use super::ranks::Ranking;
+use kurbo::{Point, Rect, Size, Vec2};
 
+/// Leaves room for the status line under a node.
 const ROW_GAP: f64 = 34.0;
-/// Between two nodes of one column that an edge joins, which needs room for its label.
-const JOINED_ROW_GAP: f64 = 84.0;
-const MIN_COLUMN_GAP: f64 = 76.0;
+/// Above a node that an arc leads down to, for that arc and its label.
+const HEADROOM: f64 = 54.0;
+const MIN_COLUMN_GAP: f64 = 64.0;
+/// What a curve needs, besides its label, to get from one row to another.
+const BEND: f64 = 40.0;
+/// With more branches aside than this, each goes under its source, not under everything.
+const FEW_BRANCHES: usize = 3;
 const SWEEPS: usize = 3;
 
-pub struct Graph<'a> {
+pub struct Board<'a> {
+    pub graph: &'a Graph<'a>,
+    pub ranking: Ranking,
     pub sizes: &'a [Size],
-    pub arcs: &'a [Arc],
-    pub incident: &'a [Vec<usize>],
-    pub column: &'a [usize],
+    /// Nodes of one group are ordered together. A group is named after one of its nodes.
+    pub group: Vec<usize>,
+    pub centres: Vec<Point>,
+    /// Where each node would like to be, while its column is aligned.
+    pub wishes: Vec<f64>,
 }
 
-impl Graph<'_> {
-    /// Sets the centres of an island's nodes, and returns the area that they cover.
-    pub fn place(&self, island: &[usize], centres: &mut [Point]) -> Rect {
-        let mut columns =
-            vec![Vec::new(); island.iter().map(|&node| self.column[node] + 1).max().unwrap_or(0)];
-        island.iter().for_each(|&node| columns[self.column[node]].push(node));
+impl Board<'_> {
+    /// Makes these nodes a group and places it by itself. Returns the area that it covers.
+    pub fn place(&mut self, nodes: &[usize]) -> Rect {
+        nodes.iter().for_each(|&node| self.group[node] = nodes[0]);
+        let mut columns = self.columns(nodes);
+        let branches = nodes.iter().filter(|&&node| self.is_branch(node)).count();
         for column in &columns {
-            self.stack(column, &vec![0.0; column.len()], centres);
+            column.iter().for_each(|&node| self.wishes[node] = 0.0);
+            self.stack(column);
         }
+        let count = columns.len();
         for _ in 0..SWEEPS {
-            columns.iter_mut().rev().for_each(|column| self.align(column, false, centres));
-            columns.iter_mut().for_each(|column| self.align(column, true, centres));
+            for step in 0..2 * count {
+                let with_left = step >= count;
+                let at = if with_left { step - count } else { count - 1 - step };
+                self.align(&mut columns[at], with_left, branches <= FEW_BRANCHES);
+            }
         }
-        let mut left = 0.0;
-        for column in &columns {
-            let width = column.iter().map(|&node| self.sizes[node].width).fold(0.0, f64::max);
-            column.iter().for_each(|&node| centres[node].x = left + width / 2.0);
-            left += width + self.gap_after(column, centres);
+        if branches <= FEW_BRANCHES {
+            self.sink_branches(&columns);
         }
-        let boxes = island.iter().map(|&node| {
-            Rect::from_center_size(centres[node], (self.sizes[node].width, self.height(node)))
+        let width = self.spread(nodes, 0.0);
+        Rect { x0: 0.0, x1: width, ..self.area(nodes) }
+    }
+
+    /// Sets the columns of these nodes side by side, flush left. Returns where they end.
+    pub fn spread(&mut self, nodes: &[usize], mut left: f64) -> f64 {
+        let (mut least, mut reversed) = (0.0, 0.0);
+        for column in self.columns(nodes).iter().filter(|it| !it.is_empty()) {
+            let (mut before, mut width, mut after) = (f64::max(least, reversed), 0.0, 0.0);
+            reversed = 0.0;
+            for &node in column {
+                let mut lead = labels::room_before(self.graph, &self.ranking.column, node).width;
+                let mut climb: f64 = 0.0;
+                for arc in self.graph.arcs_to(node) {
+                    if self.is_reversed(arc) {
+                        reversed = reversed.max(arc.label.width + BEND);
+                    } else if self.group[arc.from] == self.group[node] && !arc.is_aside() {
+                        climb = climb.max((self.centres[arc.from].y - self.centres[node].y).abs());
+                    }
+                }
+                if least > 0.0 {
+                    lead += BEND + (climb / 6.0).min(240.0);
+                }
+                before = before.max(lead);
+                width = f64::max(width, self.sizes[node].width);
+                after = f64::max(after, labels::room_after(self.graph, node).width);
+            }
+            left += before;
+            column.iter().for_each(|&it| self.centres[it].x = left + self.sizes[it].width / 2.0);
+            left += width + after;
+            least = MIN_COLUMN_GAP;
+        }
+        left
+    }
+
+    pub fn shift(&mut self, nodes: &[usize], by: Vec2) {
+        nodes.iter().for_each(|&node| self.centres[node] += by);
+    }
+
+    /// Covers these nodes and the height of their labels.
+    pub fn area(&self, nodes: &[usize]) -> Rect {
+        let boxes = nodes.iter().map(|&node| {
+            Rect::from_center_size(self.centres[node], (self.sizes[node].width, self.height(node)))
         });
         boxes.reduce(|all, one| all.union(one)).unwrap_or_default()
     }
 
-    fn arcs_at(&self, node: usize) -> impl Iterator<Item = &Arc> {
-        self.incident[node].iter().map(|&index| &self.arcs[index])
+    fn columns(&self, nodes: &[usize]) -> Vec<Vec<usize>> {
+        let mut nodes = nodes.to_vec();
+        let column = &self.ranking.column;
+        sort(&mut nodes, &|node| column[node] as f64);
+        nodes.chunk_by(|&a, &b| column[a] == column[b]).map(Vec::from).collect()
     }
 
-    /// A node needs twice the height of the labels that lead to it: they sit halfway along,
-    /// where edges that fan out are only half as far apart.
+    /// Lowers all that is off the main flow, until none of it is level with the column before it.
+    fn sink_branches(&mut self, columns: &[Vec<usize>]) {
+        let (mut low, mut depth, mut floor) = (Vec::new(), 0.0, f64::NEG_INFINITY);
+        for column in columns {
+            let before = std::mem::replace(&mut floor, f64::NEG_INFINITY);
+            for &node in column {
+                let area = self.area(&[node]);
+                if self.ranking.band[node] == 0 {
+                    floor = floor.max(area.y1);
+                } else {
+                    depth = f64::max(depth, before + ROW_GAP - area.y0);
+                    low.push(node);
+                }
+            }
+        }
+        self.shift(&low, Vec2::new(0.0, depth));
+    }
+
+    fn is_branch(&self, node: usize) -> bool {
+        let band = &self.ranking.band;
+        self.graph.arcs_to(node).any(|arc| arc.is_aside() && band[arc.from] < band[node])
+    }
+
+    /// Whether this is the lower side of a retry loop, which runs from right to left.
+    fn is_reversed(&self, arc: &Arc) -> bool {
+        let column = &self.ranking.column;
+        self.graph.incoming[arc.to].len() == 1
+            && !arc.is_aside()
+            && self.ranking.band[arc.to] > 0
+            && column[arc.from] == column[arc.to] + 1
+    }
+
     fn height(&self, node: usize) -> f64 {
-        let labels = self.arcs_at(node).filter(|arc| arc.to == node).map(|arc| arc.label.height);
-        self.sizes[node].height.max((2.0 * labels.sum::<f64>()).min(240.0) - ROW_GAP / 2.0)
-    }
-
-    /// Wide enough for the labels, and wider where edges have far to climb.
-    fn gap_after(&self, column: &[usize], centres: &[Point]) -> f64 {
-        let arcs = column.iter().flat_map(|&node| {
-            self.arcs_at(node).filter(move |arc| self.column[arc.other(node)] > self.column[node])
-        });
-        let needs = arcs.map(|arc| {
-            let climb = (centres[arc.from].y - centres[arc.to].y).abs();
-            arc.label.width + MIN_COLUMN_GAP + (climb / 5.0).min(240.0)
-        });
-        needs.fold(MIN_COLUMN_GAP, f64::max)
+        let before = labels::room_before(self.graph, &self.ranking.column, node).height;
+        let labels = before.max(labels::room_after(self.graph, node).height);
+        self.sizes[node].height.max(labels - ROW_GAP / 2.0)
     }
 
     /// Moves each node towards the middle of its neighbours on one side.
-    fn align(&self, column: &mut [usize], with_left: bool, centres: &mut [Point]) {
-        let mut wishes: Vec<(f64, usize)> = Vec::with_capacity(column.len());
-        for &node in column.iter() {
-            let others = || self.arcs_at(node).map(|arc| arc.other(node));
-            let on_side = |other: &usize| match with_left {
-                true => self.column[*other] < self.column[node],
-                false => self.column[*other] > self.column[node],
-            };
-            let (sum, count) = others()
-                .filter(on_side)
-                .fold((0.0, 0.0), |(sum, count), other| (sum + centres[other].y, count + 1.0));
-            wishes.push((if count > 0.0 { sum / count } else { centres[node].y }, node));
+    fn align(&mut self, nodes: &mut [usize], with_left: bool, is_banded: bool) {
+        let Ranking { column, band } = &self.ranking;
+        for &node in nodes.iter() {
+            let (mut sum, mut count) = (0.0, 0.0);
+            for arc in self.graph.arcs_at(node).filter(|arc| !arc.is_aside()) {
+                let other = arc.other(node);
+                let is_on_side = column[arc.from] < column[arc.to] && (arc.to == node) == with_left;
+                let pulls = match self.is_reversed(arc) {
+                    true => arc.to == node,
+                    false => is_on_side && band[other] <= band[node],
+                };
+                if pulls && self.group[other] == self.group[node] {
+                    (sum, count) = (sum + self.centres[other].y, count + 1.0);
+                }
+            }
+            self.wishes[node] = if count > 0.0 { sum / count } else { self.centres[node].y };
         }
-        wishes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        column.iter_mut().zip(&wishes).for_each(|(slot, wish)| *slot = wish.1);
-        self.stack(column, &wishes.iter().map(|wish| wish.0).collect::<Vec<_>>(), centres);
+        sort(nodes, &|node| band[node] as f64);
+        for &node in nodes.iter() {
+            let sources = self.graph.arcs_to(node).filter(|arc| {
+                arc.is_aside()
+                    && band[arc.from] < band[node]
+                    && self.group[arc.from] == self.group[node]
+            });
+            let under = sources.map(|arc| match column[arc.from] == column[node] {
+                true => self.wishes[arc.from] + 1e-6,
+                false => {
+                    self.centres[arc.from].y + self.sizes[arc.from].height + HEADROOM + ROW_GAP
+                }
+            });
+            self.wishes[node] = under.reduce(f64::max).unwrap_or(self.wishes[node]);
+        }
+        sort(nodes, &|node| self.wishes[node]);
+        if is_banded {
+            sort(nodes, &|node| band[node] as f64);
+        }
+        self.stack(nodes);
     }
 
     /// Puts nodes as near to their wishes as their order and sizes allow. Nodes that would collide
-    /// join into a block, which sits at the mean of what its members wish.
-    fn stack(&self, column: &[usize], wishes: &[f64], centres: &mut [Point]) {
-        let mut offsets = vec![0.0; column.len()];
-        for (row, pair) in column.windows(2).enumerate() {
-            let joined = self.arcs_at(pair[1]).any(|arc| arc.other(pair[1]) == pair[0]);
-            let gap = if joined { JOINED_ROW_GAP } else { ROW_GAP };
-            offsets[row + 1] =
-                offsets[row] + (self.height(pair[0]) + self.height(pair[1])) / 2.0 + gap;
+    /// join into a block, which sits at the mean of what its members wish. The main flow weighs
+    /// most, so that it stays straight.
+    fn stack(&mut self, column: &[usize]) {
+        struct Block {
+            top: f64,
+            weight: f64,
+            first: usize,
         }
-        let mut blocks: Vec<(f64, usize)> = Vec::new();
-        for (wish, offset) in wishes.iter().zip(&offsets) {
-            let (mut top, mut count) = (wish - offset, 1);
-            while let Some((above, more)) = blocks.pop_if(|(above, _)| *above > top) {
-                top = (top * count as f64 + above * more as f64) / (count + more) as f64;
-                count += more;
+        let (mut blocks, mut offset) = (Vec::<Block>::new(), 0.0);
+        for (row, &node) in column.iter().enumerate() {
+            let half = self.height(node) / 2.0;
+            let is_low = self.ranking.band[node] > 0;
+            let has_headroom =
+                self.is_branch(node) || self.graph.arcs_to(node).any(|arc| self.is_reversed(arc));
+            offset += half + if has_headroom { HEADROOM } else { 0.0 };
+            self.centres[node].y = offset;
+            let weight = if is_low { 1e-4 } else { 1.0 };
+            let mut block = Block { top: self.wishes[node] - offset, weight, first: row };
+            while let Some(above) = blocks.pop_if(|above| above.top > block.top) {
+                let weight = block.weight + above.weight;
+                let top = (block.top * block.weight + above.top * above.weight) / weight;
+                block = Block { top, weight, ..above };
             }
-            blocks.push((top, count));
+            blocks.push(block);
+            offset += half + ROW_GAP;
         }
-        let tops = blocks.into_iter().flat_map(|(top, count)| std::iter::repeat_n(top, count));
-        for ((&node, offset), top) in column.iter().zip(offsets).zip(tops) {
-            centres[node].y = top + offset;
+        let mut end = column.len();
+        while let Some(Block { top, first, .. }) = blocks.pop() {
+            self.shift(&column[first..end], Vec2::new(0.0, top));
+            end = first;
         }
     }
 }

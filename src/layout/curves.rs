@@ -1,13 +1,91 @@
-//! Draws an edge between two boxes, around what is in the way, and finds room for its label.
+//! The line of an edge, and the plain shapes that it can take between two boxes.
 
-use super::Grid;
-use kurbo::{CubicBez, ParamCurve, Point, Rect, Size, Vec2};
+use kurbo::{CubicBez, ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, Rect, Vec2};
 
-/// One of the ways to join two boxes. Two edges between one pair never take the same.
+/// Cubics, end to end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Curve {
+    pub parts: Vec<CubicBez>,
+}
+
+/// Near enough to its length to pace a dot.
+pub(super) fn span(part: &CubicBez) -> f64 {
+    let middle = part.eval(0.5);
+    part.p0.distance(middle) + middle.distance(part.p3)
+}
+
+impl Curve {
+    /// Goes on level, bends to the height of `to`, and arrives level.
+    pub(super) fn bend(&mut self, from: Point, to: Point) {
+        if from != to {
+            let reach = Vec2::new((to.x - from.x) / if from.y == to.y { 3.0 } else { 2.0 }, 0.0);
+            self.parts.push(CubicBez::new(from, from + reach, to - reach, to));
+        }
+    }
+
+    /// Straight lines through these points, with round corners.
+    pub(super) fn turn_through(&mut self, points: &[Point]) {
+        const RADIUS: f64 = 12.0;
+        let mut at = points[0];
+        for (index, &corner) in points.iter().enumerate().skip(1) {
+            let next = *points.get(index + 1).unwrap_or(&corner);
+            let towards = |other: Point| {
+                let length = corner.distance(other);
+                corner.lerp(other, (RADIUS / length).min(0.5))
+            };
+            let is_corner = next != corner && points[index - 1] != corner;
+            let end = if is_corner { towards(points[index - 1]) } else { corner };
+            if end != at {
+                self.parts.push(CubicBez::new(at, at.lerp(end, 0.33), at.lerp(end, 0.67), end));
+            }
+            at = end;
+            if is_corner {
+                at = towards(next);
+                self.parts.push(CubicBez::new(
+                    end,
+                    end.lerp(corner, 0.6),
+                    at.lerp(corner, 0.6),
+                    at,
+                ));
+            }
+        }
+    }
+
+    pub(super) fn length(&self) -> f64 {
+        self.parts.iter().map(span).sum()
+    }
+
+    /// The point at this fraction of the way.
+    pub fn eval(&self, fraction: f64) -> Point {
+        let mut left = fraction * self.length();
+        for part in &self.parts {
+            let span = span(part);
+            if left < span {
+                return part.eval(left / span);
+            }
+            left -= span;
+        }
+        self.parts.last().map_or(Point::ZERO, |part| part.p3)
+    }
+
+    pub fn bounding_box(&self) -> Rect {
+        let boxes = self.parts.iter().map(CubicBez::bounding_box);
+        boxes.reduce(|all, one| all.union(one)).unwrap_or_default()
+    }
+
+    pub fn squared_distance(&self, point: Point) -> f64 {
+        let each = self.parts.iter().map(|part| part.nearest(point, 0.5).distance_sq);
+        each.fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// One of the ways to join two boxes in a single stroke. Two edges of one pair never take the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
-    /// From the right side to the left side, bowed down by this much.
-    Forward(f64),
+    /// From the right side to the left side.
+    Forward,
+    /// From the left side to the right side.
+    Backward,
     /// Between the facing top and bottom.
     Vertical,
     /// A U, under the boxes or, when negative, over them.
@@ -18,44 +96,33 @@ pub enum Shape {
     Loop(f64),
 }
 
-fn port(area: Rect, x: f64, y: f64) -> Point {
+pub(super) fn port(area: Rect, x: f64, y: f64) -> Point {
     area.center() + Vec2::new(x * area.width(), y * area.height()) / 2.0
 }
 
 impl Shape {
-    /// The shapes that suit these boxes, plainest first.
-    fn candidates(from: Rect, to: Rect) -> Vec<Shape> {
-        use Shape::{Beside, Forward, Loop, Under, Vertical};
-        let is_stacked = (to.y0 - from.y1).max(from.y0 - to.y1) >= 16.0;
-        let is_near = (to.center().x - from.center().x).abs() < from.width();
-        let under = [70.0, -70.0, 150.0, -150.0, 260.0, -260.0].map(Under);
-        if from == to {
-            vec![Loop(-1.0), Loop(1.0)]
-        } else if to.x0 - from.x1 >= 20.0 {
-            [0.0, -70.0, 70.0, -130.0, 130.0, -220.0, 220.0].map(Forward).into()
-        } else if is_stacked && is_near {
-            vec![Vertical, Beside(-80.0), Beside(80.0), Beside(-160.0), Beside(160.0)]
-        } else {
-            is_stacked.then_some(Vertical).into_iter().chain(under).collect()
-        }
-    }
-
-    pub fn curve(self, from: Rect, to: Rect) -> CubicBez {
-        match self {
-            Shape::Forward(bow) => {
-                let (start, end) = (port(from, 1.0, 0.0), port(to, -1.0, 0.0));
-                let reach = ((end.x - start.x) * if bow == 0.0 { 0.5 } else { 0.25 }).max(20.0);
-                CubicBez::new(start, start + (reach, bow), end + (-reach, bow), end)
+    pub fn curve(self, from: Rect, to: Rect) -> Curve {
+        let stroke = match self {
+            Shape::Forward | Shape::Backward => {
+                let side = if self == Shape::Forward { 1.0 } else { -1.0 };
+                let (start, end) = (port(from, side, 0.0), port(to, -side, 0.0));
+                let reach = side * (side * (end.x - start.x) / 2.0).max(20.0);
+                CubicBez::new(start, start + (reach, 0.0), end - (reach, 0.0), end)
             }
             Shape::Vertical => {
                 let down = (to.center().y - from.center().y).signum();
-                let (start, end) = (port(from, 0.0, down), port(to, 0.0, -down));
+                let (mut start, end) = (port(from, 0.0, down), port(to, 0.0, -down));
+                if (end.x - start.x).abs() < from.width() / 2.0 - 20.0 {
+                    start.x = end.x;
+                }
                 let reach = (end.y - start.y) / 2.0;
                 CubicBez::new(start, start + (0.0, reach), end - (0.0, reach), end)
             }
             Shape::Under(depth) => {
                 let side = depth.signum();
-                let (start, end) = (port(from, -0.25, side), port(to, 0.25, side));
+                // Underneath, it leaves beside the status line.
+                let across = if side > 0.0 { -0.75 } else { -0.25 };
+                let (start, end) = (port(from, across, side), port(to, 0.25, side));
                 let y = depth + if side > 0.0 { start.y.max(end.y) } else { start.y.min(end.y) };
                 CubicBez::new(start, (start.x, y).into(), (end.x, y).into(), end)
             }
@@ -69,49 +136,7 @@ impl Shape {
                 let (start, end) = (port(from, 0.45, side), port(from, -0.45, side));
                 CubicBez::new(start, start + (50.0, 85.0 * side), end + (-50.0, 85.0 * side), end)
             }
-        }
+        };
+        Curve { parts: vec![stroke] }
     }
-}
-
-/// The plainest shape that is not `taken` and crosses the fewest `nodes`.
-pub fn curve_between(from: Rect, to: Rect, nodes: &Grid, taken: &[Shape]) -> Shape {
-    const SAMPLES: u8 = 24;
-    let mut best = (usize::MAX, Shape::Vertical);
-    for shape in Shape::candidates(from, to) {
-        let curve = shape.curve(from, to);
-        let samples = (1..SAMPLES).map(|step| curve.eval(f64::from(step) / f64::from(SAMPLES)));
-        let crossings = samples.filter(|&point| {
-            let at_an_end = point.distance(curve.p0).min(point.distance(curve.p3)) < 24.0;
-            !at_an_end && nodes.overlap(Rect::from_center_size(point, (16.0, 16.0))) > 0.0
-        });
-        let cost = crossings.count() + if taken.contains(&shape) { SAMPLES.into() } else { 0 };
-        if cost < best.0 {
-            best = (cost, shape);
-        }
-        if cost == 0 {
-            break;
-        }
-    }
-    best.1
-}
-
-/// The point on a curve where a label of this size covers the least of what is `taken`.
-pub fn label_centre(curve: CubicBez, size: Size, taken: &Grid) -> Point {
-    // Curves that fan out far run together in the middle, and are told apart near their ends.
-    let fans_out = (curve.p3.y - curve.p0.y).abs() > 220.0 && curve.p3.x - curve.p0.x > 120.0;
-    let stops = match fans_out {
-        true => [0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.5, 0.4, 0.3, 0.2, 0.15],
-        false => [0.5, 0.58, 0.42, 0.66, 0.34, 0.74, 0.26, 0.8, 0.2, 0.86, 0.14],
-    };
-    let mut best = (f64::INFINITY, curve.p0);
-    for centre in stops.map(|stop| curve.eval(stop)) {
-        let covered = taken.overlap(Rect::from_center_size(centre, size).inflate(8.0, 2.0));
-        if covered < best.0 {
-            best = (covered, centre);
-        }
-        if covered == 0.0 {
-            break;
-        }
-    }
-    best.1
 }

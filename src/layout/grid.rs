@@ -27,10 +27,17 @@ impl Grid {
         }
     }
 
-    /// Roughly how much of this area is taken. Zero means that it is free.
-    pub fn overlap(&self, area: Rect) -> f64 {
-        let near = cells(area).filter_map(|cell| self.cells.get(&cell)).flatten();
-        near.map(|taken| taken.intersect(area).area()).sum()
+    /// Something that is in this area. Of a very long one, only the start is looked at.
+    pub fn hit(&self, area: Rect) -> Option<Rect> {
+        const MAX_CELLS: usize = 48;
+        for cell in cells(area).take(MAX_CELLS) {
+            for it in self.cells.get(&cell).map_or(&[][..], Vec::as_slice) {
+                if it.x0 < area.x1 && area.x0 < it.x1 && it.y0 < area.y1 && area.y0 < it.y1 {
+                    return Some(*it);
+                }
+            }
+        }
+        None
     }
 
     /// A centre at or near `wanted`, where a box of this size touches nothing.
@@ -40,7 +47,7 @@ impl Grid {
         let steps = (0..TRIES).map(|step| if step % 3 == 2 { -step / 3 } else { step - step / 3 });
         let mut spots = steps.map(|step| wanted + Vec2::new(0.0, f64::from(step) * STEP));
         let is_free =
-            |spot: &Point| self.overlap(Rect::from_center_size(*spot, size).inset(STEP)) == 0.0;
+            |spot: &Point| self.hit(Rect::from_center_size(*spot, size).inset(STEP)).is_none();
         spots.find(is_free).unwrap_or(wanted)
     }
 }

@@ -3,11 +3,18 @@
 mod arrange;
 mod columns;
 mod curves;
+mod detours;
+mod edges;
+mod graph;
 mod grid;
+mod labels;
 pub mod outline;
 mod ranks;
 pub mod text;
+mod wrap;
 
-pub use arrange::{Arc, arrange};
-pub use curves::{Shape, curve_between, label_centre};
+pub use arrange::arrange;
+pub use curves::{Curve, Shape};
+pub use edges::lay_edges;
+pub use graph::{Arc, Flow};
 pub use grid::Grid;

@@ -1,7 +1,8 @@
 //! The outlines of nodes and edges, as SVG path data.
 
+use super::Curve;
 use crate::topology::Kind;
-use kurbo::{CubicBez, ParamCurve, Size};
+use kurbo::{CubicBez, ParamCurve, Point, Size};
 
 /// From the node's top left corner.
 pub fn node(kind: Kind, Size { width, height }: Size) -> String {
@@ -23,16 +24,28 @@ pub fn node(kind: Kind, Size { width, height }: Size) -> String {
     }
 }
 
-pub fn curve(CubicBez { p0, p1, p2, p3 }: CubicBez) -> String {
-    let [p0, p1, p2, p3] = [p0, p1, p2, p3].map(|it| format!("{} {}", it.x.round(), it.y.round()));
-    format!("M{p0}C{p1} {p2} {p3}")
+/// From its end to its start, so that the dashes of edges that merge fall on one another.
+pub fn curve(curve: &Curve) -> String {
+    let mut path = String::new();
+    for &CubicBez { p0, p1, p2, p3 } in curve.parts.iter().rev() {
+        if path.is_empty() {
+            path = format!("M{}", pair(p3));
+        }
+        path += &format!("C{} {} {}", pair(p2), pair(p1), pair(p0));
+    }
+    path
 }
 
-pub fn arrowhead(curve: CubicBez) -> String {
+fn pair(point: Point) -> String {
+    format!("{} {}", point.x.round(), point.y.round())
+}
+
+pub fn arrowhead(curve: &Curve) -> String {
+    let Some(curve) = curve.parts.last() else { return String::new() };
     let along = curve.p3 - curve.eval(0.97);
     let along = along / along.hypot().max(1e-9);
     let (base, side) = (curve.p3 - along * 10.0, along.turn_90() * 4.5);
     let corners = [curve.p3, base + side, base - side];
-    let [tip, left, right] = corners.map(|it| format!("{} {}", it.x.round(), it.y.round()));
+    let [tip, left, right] = corners.map(pair);
     format!("M{tip}L{left}L{right}z")
 }

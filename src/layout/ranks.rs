@@ -1,89 +1,119 @@
-//! Splits a graph into islands and gives each node a column. Nothing here recurses.
+//! Gives each node a column, and chooses which arc of a cycle is the way back.
 
-use super::Arc;
-
-/// For each node, the indexes of the arcs that start or end there. Loops are left out.
-/// Arcs that lead aside come last, which puts their ends below the main flow.
-pub fn incident(nodes: usize, arcs: &[Arc]) -> Vec<Vec<usize>> {
-    let mut incident = vec![Vec::new(); nodes];
-    let of_kind = |beside| arcs.iter().enumerate().filter(move |(_, arc)| arc.beside == beside);
-    for (index, arc) in of_kind(false).chain(of_kind(true)).filter(|(_, arc)| arc.from != arc.to) {
-        incident[arc.from].push(index);
-        incident[arc.to].push(index);
-    }
-    incident
-}
+use super::graph::{Arc, Filter, Flow, Graph, UNMARKED, sort};
 
 pub struct Ranking {
     pub column: Vec<usize>,
-    /// Each island's nodes, in an order that keeps neighbours together.
-    pub islands: Vec<Vec<usize>>,
+    /// How many arcs lead aside on the way to each node. The main flow is band 0.
+    pub band: Vec<usize>,
 }
 
-pub fn rank(arcs: &[Arc], incident: &[Vec<usize>]) -> Ranking {
-    let (discovered, flow) = walk(arcs, incident);
-    let mut place_in_flow = vec![0; flow.len()];
-    flow.iter().enumerate().for_each(|(place, &node)| place_in_flow[node] = place);
-    // An arc against the flow closes a cycle, and is drawn as a way back.
-    let onward = |node: usize| {
-        let from_here =
-            incident[node].iter().map(|&index| &arcs[index]).filter(move |arc| arc.from == node);
-        from_here.filter(|arc| place_in_flow[arc.to] > place_in_flow[arc.from])
+pub fn rank(graph: &Graph) -> Ranking {
+    let upstream_first = flow_order(graph, &|_| true);
+    let mut cycle = vec![UNMARKED; upstream_first.len()];
+    for &node in &upstream_first {
+        graph.flood(node, node, &mut cycle, &|arc, end| arc.to == end);
+    }
+    let counts = |arc: &Arc| arc.flow != Flow::Reply || cycle[arc.from] != cycle[arc.to];
+    let is_main = |arc: &Arc| counts(arc) && !arc.is_aside();
+    let band = bands(graph, &counts, &is_main);
+
+    let mut order = flow_order(graph, &is_main);
+    sort(&mut order, &|node| band[node] as f64);
+    let mut place = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(at, &node)| place[node] = at);
+    let leads_on = |arc: &Arc| match arc.is_aside() {
+        true => band[arc.to] > band[arc.from],
+        false => counts(arc) && place[arc.to] > place[arc.from],
     };
-    let mut column = vec![0; flow.len()];
-    let mut is_source = vec![true; flow.len()];
-    for arc in flow.iter().flat_map(|&node| onward(node)) {
-        column[arc.to] = column[arc.to].max(column[arc.from] + usize::from(!arc.beside));
-        is_source[arc.to] = false;
-    }
-    for &node in flow.iter().filter(|&&node| is_source[node]) {
-        column[node] =
-            onward(node).map(|arc| column[arc.to] - usize::from(!arc.beside)).min().unwrap_or(0);
-    }
-    Ranking { column, islands: islands(&discovered, arcs, incident) }
-}
 
-/// A depth-first walk from the sources: the order of discovery, and the order of the flow.
-fn walk(arcs: &[Arc], incident: &[Vec<usize>]) -> (Vec<usize>, Vec<usize>) {
-    let nodes = 0..incident.len();
-    let is_source = |node: &usize| incident[*node].iter().all(|&index| arcs[index].from == *node);
-    let mut seen = vec![false; incident.len()];
-    let (mut discovered, mut finished) = (Vec::new(), Vec::new());
-    for root in nodes.clone().filter(is_source).chain(nodes) {
-        let mut stack = Vec::new();
-        let mut next = Some(root);
-        loop {
-            if let Some(node) = next.filter(|&node| !std::mem::replace(&mut seen[node], true)) {
-                discovered.push(node);
-                stack.push((node, incident[node].iter()));
+    let mut column = vec![0_usize; order.len()];
+    let step = |arc: &Arc| usize::from(!arc.is_aside());
+    for &node in &order {
+        if !graph.arcs_to(node).any(is_main) {
+            // What feeds the main flow from below stays on the left of what it feeds.
+            for arc in graph.arcs_from(node).filter(|arc| is_main(arc) && !leads_on(arc)) {
+                column[node] = column[node].min(column[arc.to].saturating_sub(1));
             }
-            let Some((node, rest)) = stack.last_mut() else { break };
-            next = rest.map(|&index| &arcs[index]).find(|arc| arc.from == *node).map(|arc| arc.to);
-            if next.is_none() {
-                finished.push(*node);
-                stack.pop();
+        }
+        for arc in graph.arcs_from(node).filter(|arc| leads_on(arc)) {
+            column[arc.to] = column[arc.to].max(column[node] + step(arc));
+        }
+    }
+    for &node in &order {
+        if !graph.arcs_to(node).any(leads_on) {
+            let onward = graph.arcs_from(node).filter(|arc| leads_on(arc));
+            column[node] =
+                onward.map(|arc| column[arc.to].saturating_sub(step(arc))).min().unwrap_or(0);
+        }
+        // A retry queue goes under the exchange that it returns to, so that the loop is a square.
+        if let ([arrival], [back]) = (&graph.incoming[node][..], &graph.outgoing[node][..]) {
+            let (retry, back) = (graph.arcs[*arrival].from, &graph.arcs[*back]);
+            if back.is_aside()
+                && band[retry] > band[back.to]
+                && graph.outgoing[retry].len() == 1
+                && column[retry] == column[back.to] + 1
+            {
+                column[node] = column[back.to];
             }
         }
     }
-    finished.reverse();
-    (discovered, finished)
+    Ranking { column, band }
 }
 
-fn islands(order: &[usize], arcs: &[Arc], incident: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let mut island_of = vec![None; order.len()];
-    let mut islands: Vec<Vec<usize>> = Vec::new();
-    for &node in order {
-        let island = island_of[node].unwrap_or_else(|| {
-            let mut pending = vec![node];
-            while let Some(next) = pending.pop() {
-                if island_of[next].replace(islands.len()).is_none() {
-                    pending.extend(incident[next].iter().map(|&index| arcs[index].other(next)));
+fn bands(graph: &Graph, counts: Filter, is_main: Filter) -> Vec<usize> {
+    let mut band = vec![UNMARKED; graph.nodes().len()];
+    let mut spread = |mut roots: Vec<usize>| {
+        let mut depth = 0;
+        while !roots.is_empty() {
+            for root in std::mem::take(&mut roots) {
+                let onward = |arc: &Arc, end| arc.from == end && is_main(arc);
+                for node in graph.flood(root, depth, &mut band, &onward) {
+                    for arc in graph.arcs_from(node).filter(|arc| arc.is_aside()) {
+                        roots.push(arc.to);
+                    }
                 }
             }
-            islands.push(Vec::new());
-            islands.len() - 1
-        });
-        islands[island].push(node);
+            depth += 1;
+        }
+    };
+    spread(graph.nodes().filter(|&node| !graph.arcs_to(node).any(counts)).collect());
+    // No source leads to some cycles. Each is entered where the flow order enters it.
+    flow_order(graph, counts).into_iter().for_each(|entrance| spread(vec![entrance]));
+    band
+}
+
+/// An order in which the arcs that count lead forward, but for one in each cycle. A cycle is
+/// entered, if it can be, at a node that no `Onward` arc leads to.
+fn flow_order(graph: &Graph, counts: Filter) -> Vec<usize> {
+    let mut roots: Vec<usize> = graph.nodes().collect();
+    let lateness: Vec<usize> = graph
+        .nodes()
+        .map(|node| {
+            let arcs = graph.arcs_to(node).filter(|arc| counts(arc));
+            arcs.map(|arc| 1 + usize::from(arc.flow == Flow::Onward)).max().unwrap_or(0)
+        })
+        .collect();
+    sort(&mut roots, &|node| lateness[node] as f64);
+    let mut next_arc = vec![UNMARKED; roots.len()];
+    let mut finished = Vec::new();
+    for root in roots {
+        let mut path = Vec::new();
+        let mut found = root;
+        loop {
+            if next_arc[found] == UNMARKED {
+                next_arc[found] = 0;
+                path.push(found);
+            }
+            let Some(&node) = path.last() else { break };
+            match graph.outgoing[node].get(next_arc[node]).map(|&index| &graph.arcs[index]) {
+                Some(arc) if counts(arc) => found = arc.to,
+                Some(_) => {}
+                None => finished.extend(path.pop()),
+            }
+            next_arc[node] += 1;
+        }
     }
-    islands
+    finished.reverse();
+    finished
 }

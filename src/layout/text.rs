@@ -33,6 +33,36 @@ impl Font {
         text.chars().map(|letter| self.advance(letter)).sum()
     }
 
+    /// One line if that fits, or else two with a line break between them. They are about as long,
+    /// and broken after a dot if possible, or else after another separator.
+    pub fn wrap(self, text: &str, width: f64, longest: f64) -> String {
+        let text = text.replace(['\n', '\r'], " ");
+        let total = self.width(&text);
+        if total <= width {
+            return text;
+        }
+        let (mut best, mut before) = ((f64::INFINITY, 0), 0.0);
+        for (at, letter) in text.char_indices() {
+            before += self.advance(letter);
+            let longer = before.max(total - before);
+            let penalty = match letter {
+                _ if longer > longest => 1000.0,
+                '.' => 0.0,
+                '-' | '_' | ':' | '/' | ' ' => 40.0,
+                _ => 500.0,
+            };
+            if longer + penalty < best.0 && before < total {
+                best = (longer + penalty, at + letter.len_utf8());
+            }
+        }
+        // A word is broken only where it must be.
+        if best.0 > 500.0 && total <= longest {
+            return text;
+        }
+        let (first, second) = text.split_at(best.1);
+        format!("{}\n{}", self.fit(first, longest), self.fit(second, longest))
+    }
+
     /// Shortens text in the middle, since long names tend to differ at their ends.
     pub fn fit(self, text: &str, width: f64) -> String {
         if self.width(text) <= width {

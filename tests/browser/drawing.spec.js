@@ -138,9 +138,12 @@ test("loops, ways back, parallel bindings and long names stay readable", async (
   await expect(keys(page)).toHaveCount(7);
   await expectAllInSight(page);
   for (const it of await page.locator(".node").all()) {
-    const [body, name] = [await box(it.locator(".body")), await box(it.locator(".name"))];
-    expect(name.x).toBeGreaterThan(body.x);
-    expect(name.right).toBeLessThan(body.right);
+    const body = await box(it.locator(".body"));
+    for (const line of await Promise.all((await it.locator(".name").all()).map(box))) {
+      expect(line.x).toBeGreaterThan(body.x);
+      expect(line.right).toBeLessThan(body.right);
+      expect(line.bottom).toBeLessThan(body.bottom);
+    }
   }
 });
 

@@ -70,7 +70,7 @@ fn check(editor: &Editor) {
     assert!(editor.vhost().nodes().all(|node| scene.nodes.contains_key(&node)));
     assert!(scene.nodes.values().all(|node| node.area.is_finite()));
     for edge in scene.edges.values() {
-        assert!(edge.curve.is_finite(), "{edge:?}");
+        assert!(edge.curve.parts.iter().all(|part| part.is_finite()), "{edge:?}");
         assert!([&edge.id.from, &edge.id.to].iter().all(|end| scene.nodes.contains_key(*end)));
     }
     assert!(editor.selection().iter().all(|item| scene.area_of(item).is_some()));

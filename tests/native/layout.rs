@@ -1,10 +1,10 @@
-use crate::support::for_seeds;
+use crate::support::{for_seeds, pick};
 use hoplab::layout::text::Font;
-use hoplab::layout::{Arc, arrange};
+use hoplab::layout::{Arc, Flow, arrange};
 use kurbo::{Rect, Size};
 
 fn arc(from: usize, to: usize) -> Arc {
-    Arc { from, to, label: Size::new(60.0, 25.0), beside: false }
+    Arc { from, to, label: Size::new(60.0, 25.0), flow: Flow::Onward }
 }
 
 fn areas(sizes: &[Size], arcs: &[Arc]) -> Vec<Rect> {
@@ -21,7 +21,10 @@ fn no_nodes_overlap_whatever_the_loops_and_islands() {
         let sizes: Vec<_> = (0..count).map(size).collect();
         let arcs: Vec<_> = (0..rng.usize(..=2 * count))
             .map(|_| Arc {
-                beside: rng.usize(..5) == 0,
+                flow: pick(
+                    rng,
+                    &[Flow::Onward, Flow::Onward, Flow::Onward, Flow::Aside, Flow::Reply],
+                ),
                 ..arc(rng.usize(..count), rng.usize(..count))
             })
             .collect();
@@ -59,6 +62,51 @@ fn a_long_chain_needs_no_deep_stack() {
     };
     let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(arrange).unwrap();
     assert!(thread.join().unwrap().windows(2).all(|pair| pair[0].x1 < pair[1].x0));
+}
+
+#[test]
+fn a_huge_fan_is_wrapped_into_the_shape_of_a_screen() {
+    const QUEUES: usize = 20_000;
+    let arcs: Vec<_> = (1..=QUEUES).map(|to| arc(0, to)).collect();
+    let areas = areas(&vec![Size::new(140.0, 50.0); QUEUES + 1], &arcs);
+    let all = areas.iter().fold(areas[0], |all, one| all.union(*one));
+    assert!((1.0..2.5).contains(&(all.width() / all.height())), "{all:?}");
+    assert!(areas[1..].iter().all(|queue| queue.x0 > areas[0].x1));
+}
+
+#[test]
+fn the_edges_of_a_shuffled_tree_do_not_cross() {
+    for_seeds(100, |rng| {
+        let mut name: Vec<_> = (0..14).collect();
+        rng.shuffle(&mut name);
+        let mut arcs: Vec<_> = (1..14).map(|to| arc(name[rng.usize(..to)], name[to])).collect();
+        rng.shuffle(&mut arcs);
+        let areas = areas(&[Size::new(140.0, 50.0); 14], &arcs);
+        for (a, b) in arcs.iter().flat_map(|a| arcs.iter().map(move |b| (a, b))) {
+            if areas[a.from].x0 == areas[b.from].x0 && areas[a.from].y0 < areas[b.from].y0 {
+                assert!(areas[a.to].y0 < areas[b.to].y0);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_long_name_takes_two_lines_broken_after_a_dot() {
+    let wrap = |name: &str| Font::Title.wrap(name, 200.0, 250.0);
+    assert_eq!(wrap("orders.created"), "orders.created");
+    assert_eq!(wrap("two\nlines"), "two lines");
+    assert_eq!(
+        wrap("billing.service.event.invoice.changed"),
+        "billing.service.event.\ninvoice.changed"
+    );
+    assert_eq!(
+        wrap("billing-service-invoices-changed-today"),
+        "billing-service-\ninvoices-changed-today"
+    );
+    for name in ["x".repeat(255), "订单🐇".repeat(20), format!("a.{}", "b".repeat(60))] {
+        let title = wrap(&name);
+        assert_eq!(title.lines().filter(|line| Font::Title.width(line) <= 250.0).count(), 2);
+    }
 }
 
 #[test]

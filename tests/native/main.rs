@@ -1,6 +1,7 @@
 //! Everything that can be tested without a browser, in one binary so that it links once.
 
 mod analysis_properties;
+mod arranged;
 mod broker;
 mod cli;
 mod cli_questions;

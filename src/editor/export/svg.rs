@@ -21,8 +21,8 @@ pub fn write(scene: &Scene, title: &str) -> String {
     );
     for edge in scene.edges.values() {
         let (curve, head, dashes) = (
-            outline::curve(edge.curve),
-            outline::arrowhead(edge.curve),
+            outline::curve(&edge.curve),
+            outline::arrowhead(&edge.curve),
             if edge.id.link.is_dashed() { DASHED } else { "" },
         );
         _ = writeln!(

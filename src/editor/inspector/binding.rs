@@ -1,11 +1,22 @@
-use super::{LISTED, choices, remainder};
-use crate::editor::form::{Binder, Button, Control, Row, Section};
+use super::{LISTED, choices};
+use crate::editor::form::{Binder, Button, Control, Field, Row, Section};
 use crate::editor::scene::binding_text;
 use crate::editor::{Editor, Item};
 use crate::playback::Tone;
 use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{Binding, EdgeId, ExchangeType, Link};
 use std::rc::Rc;
+
+/// A list this short needs no filter.
+const UNFILTERED: usize = 8;
+
+/// Which bindings of the selected item are listed.
+#[derive(Default)]
+pub(in crate::editor) struct BindingList {
+    filter: String,
+    /// How often more were asked for.
+    pages: usize,
+}
 
 impl Editor {
     pub(super) fn inspect_binding(&self, binding: &Rc<Binding>) -> Vec<Section> {
@@ -97,6 +108,12 @@ impl Editor {
             ),
         };
         let mut sections = vec![Section::open(title, vec![self.ends(id), Row::note(about)])];
+        if id.link == Link::DeadLetter
+            && let Some(queue) = self.playback.broker().queue(&id.from.name)
+            && let Some(key) = &queue.settings.dead_letter_key
+        {
+            sections[0].rows.push(Row::note(format!("Its routing key becomes {key}.")));
+        }
         if !self.scene.edges[id].bindings.is_empty() {
             sections.push(self.binding_list(self.scene.edges[id].bindings.iter().collect()));
         }
@@ -114,16 +131,43 @@ impl Editor {
     }
 
     pub(super) fn binding_list(&self, bindings: Vec<&Rc<Binding>>) -> Section {
-        let links = bindings.iter().take(LISTED).map(|&it| {
-            let text = binding_text(it, &self.type_of(&it.source));
-            link(
-                format!("{} → {}  {text}", it.source, it.destination.name()),
-                Item::Binding(it.clone()),
-            )
+        let BindingList { filter, pages } = &self.binding_list;
+        let mut rows = Vec::new();
+        if bindings.len() > UNFILTERED || !filter.is_empty() {
+            let control = Control::Text("Part of a key or a name");
+            let mut field = Field::new("Filter bindings", control, &**filter, |editor, value| {
+                editor.binding_list = BindingList { filter: value.text().into(), pages: 0 };
+                Ok(())
+            });
+            field.is_live = true;
+            rows.push(field.into());
+        }
+        let (wanted, mut links, mut hidden) = (filter.to_ascii_lowercase(), Vec::new(), 0);
+        for &it in &bindings {
+            let text = || {
+                let key = binding_text(it, &self.type_of(&it.source));
+                format!("{} → {}  {key}", it.source, it.destination.name())
+            };
+            // A fanout or a headers binding does not show its key, and may differ in nothing else.
+            let has_it = |text: &str| text.to_ascii_lowercase().contains(&wanted);
+            if wanted.is_empty() || has_it(&it.key) || has_it(&text()) {
+                if links.len() < LISTED * (1 + pages) {
+                    links.push(link(text(), Item::Binding(it.clone())));
+                } else {
+                    hidden += 1;
+                }
+            }
+        }
+        rows.push(match (bindings.is_empty(), links.is_empty()) {
+            (true, _) => Row::note("None yet."),
+            (_, true) => Row::note("None has that in its key or its names."),
+            _ => Row::Links(links),
         });
-        let list =
-            if bindings.is_empty() { Row::note("None yet.") } else { Row::Links(links.collect()) };
-        Section::open("Bindings", [list].into_iter().chain(remainder(bindings.len())).collect())
+        if hidden > 0 {
+            let more = |editor: &mut Editor| editor.binding_list.pages += 1;
+            rows.push(Row::Buttons(vec![Button::new(format!("Show more ({hidden} left)"), more)]));
+        }
+        Section::open("Bindings", rows)
     }
 }
 

@@ -11,6 +11,7 @@ mod queue;
 mod queue_settings;
 mod stomp;
 
+pub(super) use binding::BindingList;
 pub(super) use message::message_fields;
 
 use super::actions::{DELETE, DUPLICATE, FOCUS};

@@ -6,14 +6,16 @@ use crate::broker::queue::Settings;
 use crate::document::Role;
 use crate::editor::{Editor, Item};
 
-use crate::layout::Shape;
+use crate::layout::Curve;
 use crate::layout::text::Font;
 
 use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Name, NodeId};
-use kurbo::{CubicBez, Point, Rect, Size};
+use kurbo::{Rect, Size};
 use std::rc::Rc;
 
-const MAX_TITLE_WIDTH: f64 = 230.0;
+/// A name that is wider than this takes two lines.
+const ONE_LINE_WIDTH: f64 = 200.0;
+const MAX_TITLE_WIDTH: f64 = 250.0;
 const MAX_LABEL_WIDTH: f64 = 250.0;
 /// More bindings than this between one pair fold into a count.
 const MAX_LABELS: usize = 4;
@@ -36,6 +38,7 @@ impl Editor {
         }
         self.hide_unfocused(&mut scene);
         self.add_labels(&mut scene);
+        scene.fold_dead_letter_labels();
         self.place_nodes(&mut scene);
         scene.lay_edges();
         self.selection.retain(|item| scene.area_of(item).is_some());
@@ -232,9 +235,10 @@ impl Editor {
 }
 
 pub(super) fn node(id: NodeId, caption: String) -> Node {
-    let title = Font::Title.fit(id.title(), MAX_TITLE_WIDTH);
+    let title = Font::Title.wrap(id.title(), ONE_LINE_WIDTH, MAX_TITLE_WIDTH);
     let caption = Font::Caption.fit(&caption, MAX_TITLE_WIDTH);
-    let (title_width, caption_width) = (Font::Title.width(&title), Font::Caption.width(&caption));
+    let title_width = title.lines().map(|line| Font::Title.width(line)).fold(0.0, f64::max);
+    let caption_width = Font::Caption.width(&caption);
     let size = match id.kind {
         // The count sits beside the name, and the caption under the slots.
         Kind::Queue => {
@@ -247,6 +251,7 @@ pub(super) fn node(id: NodeId, caption: String) -> Node {
         Kind::Consumer => Size::new((title_width.max(caption_width) + 30.0).max(140.0), 72.0),
         Kind::Stomp => Size::new((title_width.max(caption_width) + 56.0).max(140.0), 72.0),
     };
+    let size = size + Size::new(0.0, if title.contains('\n') { Node::LINE } else { 0.0 });
     let area = ((size / 2.0).ceil() * 2.0).to_rect();
     Node { id, area, title, caption, ghost: None, declared: true, is_temporary: false }
 }
@@ -283,12 +288,33 @@ impl Scene {
             .for_each(|key| self.add_by_name(key));
     }
 
+    /// Dead-letter edges merge on their way to an exchange, so one label can speak for them all.
+    fn fold_dead_letter_labels(&mut self) {
+        let mut arriving = vec![Vec::new(); self.nodes.len()];
+        for (index, id) in self.edges.keys().enumerate() {
+            if let (Link::DeadLetter, Some(to)) = (id.link, self.nodes.get_index_of(&id.to)) {
+                arriving[to].push(index);
+            }
+        }
+        for edges in arriving {
+            let [others @ .., last] = &edges[..] else { continue };
+            let are_alike = others.iter().all(|&it| self.edges[it].note == self.edges[*last].note);
+            if are_alike || edges.len() > MAX_LABELS {
+                others.iter().for_each(|&it| Rc::make_mut(&mut self.edges[it]).labels.clear());
+            }
+            if edges.len() > MAX_LABELS {
+                let edge = Rc::make_mut(&mut self.edges[*last]);
+                let text = format!("dead letters of {} queues", edges.len());
+                edge.labels = vec![label(Item::Edge(edge.id.clone()), &text)];
+            }
+        }
+    }
+
     fn edge(&mut self, id: EdgeId) -> &mut Edge {
         Rc::make_mut(self.edges.entry(id).or_insert_with_key(|id| {
             Rc::new(Edge {
                 id: id.clone(),
-                shape: Shape::Vertical,
-                curve: CubicBez::new(Point::ZERO, Point::ZERO, Point::ZERO, Point::ZERO),
+                curve: Curve::default(),
                 bindings: Vec::new(),
                 note: None,
                 labels: Vec::new(),

@@ -2,9 +2,9 @@
 
 use super::{Edge, Label, Scene};
 use crate::editor::Item;
-use crate::layout::{self, Grid, Shape};
-use crate::topology::{EdgeId, Map, NodeId};
-use kurbo::{ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, Rect};
+use crate::layout::{self, Arc, Curve, Flow, Grid};
+use crate::topology::{EdgeId, Kind, Link, Map, NodeId};
+use kurbo::{Point, Rect};
 use std::rc::Rc;
 
 /// Up to this many edges, all of them make way while a node is dragged; beyond, only on release.
@@ -17,20 +17,35 @@ impl Scene {
         grid
     }
 
-    pub(super) fn lay_edges(&mut self) {
-        let mut taken = self.taken_room();
-        let mut shapes = Map::<(NodeId, NodeId), Vec<Shape>>::default();
-        for edge in self.edges.values_mut().map(Rc::make_mut) {
-            let EdgeId { from, to, .. } = &edge.id;
-            let used = shapes.entry((from.min(to).clone(), from.max(to).clone())).or_default();
-            let (from, to) = (self.nodes[from].area, self.nodes[to].area);
-            edge.shape = layout::curve_between(from, to, &taken, used);
-            edge.curve = edge.shape.curve(from, to);
-            used.push(edge.shape);
+    /// The indexes of the chosen edges, and those edges as `layout` sees them.
+    pub(super) fn arcs(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> (Vec<usize>, Vec<Arc>) {
+        let (mut indexes, mut arcs) = (Vec::new(), Vec::new());
+        for (index, (id, edge)) in self.edges.iter().enumerate().filter(|(_, it)| is_chosen(it.0)) {
+            let flow = match id.link {
+                Link::Alternate | Link::DeadLetter => Flow::Aside,
+                Link::Publish if id.from.kind == Kind::Stomp => Flow::Reply,
+                _ => Flow::Onward,
+            };
+            let ends = (self.nodes.get_index_of(&id.from), self.nodes.get_index_of(&id.to));
+            if let (Some(from), Some(to)) = ends {
+                indexes.push(index);
+                arcs.push(Arc { from, to, label: edge.label_size(), flow });
+            }
         }
-        for edge in self.edges.values_mut().map(Rc::make_mut) {
-            edge.lay_labels(&taken);
-            edge.labels.iter().for_each(|label| taken.insert(label.area));
+        (indexes, arcs)
+    }
+
+    pub(super) fn lay_edges(&mut self) {
+        self.lay_some_edges(&|_| true, self.taken_room());
+    }
+
+    fn lay_some_edges(&mut self, is_chosen: &dyn Fn(&EdgeId) -> bool, taken: Grid) {
+        let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
+        let (indexes, arcs) = self.arcs(is_chosen);
+        for (index, (curve, centre)) in
+            indexes.into_iter().zip(layout::lay_edges(&areas, &arcs, taken))
+        {
+            Rc::make_mut(&mut self.edges[index]).lay(curve, centre);
         }
     }
 
@@ -44,15 +59,8 @@ impl Scene {
         if self.edges.len() <= LIVE_EDGES {
             return self.lay_edges();
         }
-        let nothing = Grid::default();
-        let is_moved = |edge: &&mut Rc<Edge>| {
-            places.contains_key(&edge.id.from) || places.contains_key(&edge.id.to)
-        };
-        for edge in self.edges.values_mut().filter(is_moved).map(Rc::make_mut) {
-            let (from, to) = (self.nodes[&edge.id.from].area, self.nodes[&edge.id.to].area);
-            edge.curve = layout::curve_between(from, to, &nothing, &[]).curve(from, to);
-            edge.lay_labels(&nothing);
-        }
+        let is_moved = |id: &EdgeId| places.contains_key(&id.from) || places.contains_key(&id.to);
+        self.lay_some_edges(&is_moved, Grid::default());
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -102,20 +110,16 @@ impl Scene {
         {
             return Some(label.item.clone());
         }
-        let distances = near().map(|edge| (edge.curve.nearest(point, 0.5).distance_sq, edge));
+        let distances = near().map(|edge| (edge.curve.squared_distance(point), edge));
         let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.filter(|(squared, _)| *squared <= reach * reach).map(|(_, edge)| edge.item())
     }
 }
 
 impl Edge {
-    fn lay_labels(&mut self, taken: &Grid) {
-        self.bounds = self.curve.bounding_box();
-        if self.labels.is_empty() {
-            return;
-        }
-        let size = self.label_size();
-        let top = layout::label_centre(self.curve, size, taken) - (0.0, size.height / 2.0);
+    fn lay(&mut self, curve: Curve, label_centre: Point) {
+        (self.bounds, self.curve) = (curve.bounding_box(), curve);
+        let top = label_centre - (0.0, self.label_size().height / 2.0);
         for (row, label) in self.labels.iter_mut().enumerate() {
             let centre = top + (0.0, (row as f64 + 0.5) * Label::PITCH);
             label.area = Rect::from_center_size(centre.round(), label.area.size());

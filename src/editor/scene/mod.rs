@@ -4,12 +4,13 @@ mod activity;
 mod build;
 mod captions;
 mod geometry;
+mod landmarks;
 mod placing;
 
 use super::{Item, Way};
-use crate::layout::Shape;
+use crate::layout::Curve;
 use crate::topology::{Binding, EdgeId, ExchangeType, Kind, Map, Name, NodeId};
-use kurbo::{CubicBez, Point, Rect, Size};
+use kurbo::{Point, Rect, Size};
 use std::rc::Rc;
 
 pub use activity::{Activity, Chip};
@@ -20,7 +21,7 @@ pub use placing::usual_size;
 pub struct Node {
     pub id: NodeId,
     pub area: Rect,
-    /// The name, shortened to fit.
+    /// The name on one or two lines, shortened to fit.
     pub title: String,
     /// The small print: a type, or limits.
     pub caption: String,
@@ -33,6 +34,9 @@ pub struct Node {
 }
 
 impl Node {
+    /// The height of a line of the title.
+    pub const LINE: f64 = 16.0;
+
     pub fn is_queue(&self) -> bool {
         self.id.kind == Kind::Queue
     }
@@ -74,8 +78,7 @@ impl Label {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub id: EdgeId,
-    pub shape: Shape,
-    pub curve: CubicBez,
+    pub curve: Curve,
     pub bindings: Vec<Rc<Binding>>,
     /// What it is labelled with, where that is no binding of the document.
     note: Option<String>,

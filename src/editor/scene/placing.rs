@@ -2,7 +2,7 @@
 
 use super::{Node, Scene, build};
 use crate::editor::{Editor, Way};
-use crate::layout::{self, Arc};
+use crate::layout;
 use crate::topology::{Kind, Link, Map, NodeId, Set};
 use kurbo::{Point, Rect, Size, Vec2};
 use std::rc::Rc;
@@ -22,15 +22,7 @@ impl Scene {
     /// Where automatic arrangement would put each node.
     fn arrangement(&self) -> Vec<Point> {
         let sizes: Vec<Size> = self.nodes.values().map(|node| node.area.size()).collect();
-        let arcs = self.edges.values().filter_map(|edge| {
-            Some(Arc {
-                from: self.nodes.get_index_of(&edge.id.from)?,
-                to: self.nodes.get_index_of(&edge.id.to)?,
-                label: edge.label_size(),
-                beside: edge.id.link == Link::Alternate,
-            })
-        });
-        layout::arrange(&sizes, &arcs.collect::<Vec<_>>())
+        layout::arrange(&sizes, &self.arcs(&|_| true).1)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::broker::MessageId;
 use crate::editor::Editor;
 use crate::playback::{Fate, Path};
 use crate::topology::{Map, NodeId};
-use kurbo::{ParamCurve, Point};
+use kurbo::Point;
 use std::f64::consts::TAU;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d as Pen, HtmlCanvasElement};

@@ -1,28 +1,30 @@
 use super::node::{path, rounded, text};
 use crate::editor::scene::{Edge, Label};
 use crate::editor::{Editor, Item, Light};
-use crate::layout::outline;
+use crate::layout::{self, outline};
 use crate::topology::Link;
-use kurbo::CubicBez;
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, classes, component, html};
 
 /// The curves and, apart so that no curve crosses them, their labels.
 pub fn all(editor: &Editor) -> (Html, Html) {
     let (drawn, has_detail) = (editor.viewport.drawn(), editor.viewport.shows_detail());
-    let (mut curves, mut labels) = (Vec::new(), Vec::new());
+    let (mut curves, mut lit, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     let edges = editor.scene().edges.values().enumerate();
     for (key, edge) in edges.filter(|(_, edge)| edge.bounds.overlaps(drawn)) {
         let (light, lights) = editor.lights(edge);
         let is_selected = editor.is_edge_selected(edge);
-        let (link, curve) = (edge.id.link, edge.curve);
-        curves.push(html! { <Curve {key} {link} {curve} {light} {is_selected} {has_detail} /> });
+        let (link, curve) = (edge.id.link, edge.curve.clone());
+        // Edges may share a line, where those that stand out must lie on top.
+        let layer = if is_selected || light == Light::Match { &mut lit } else { &mut curves };
+        layer.push(html! { <Curve {key} {link} {curve} {light} {is_selected} {has_detail} /> });
         if has_detail && !edge.labels.is_empty() {
             let selected = edge.labels.iter().map(|it| editor.selection().contains(&it.item));
             let states: Vec<_> = lights.into_iter().zip(selected).collect();
             labels.push(html! { <Labels {key} edge={edge.clone()} {states} /> });
         }
     }
+    curves.append(&mut lit);
     (curves.into_iter().collect(), labels.into_iter().collect())
 }
 
@@ -39,7 +41,7 @@ fn state_classes(light: Light, is_selected: bool) -> Classes {
 #[derive(PartialEq, Properties)]
 struct CurveProps {
     link: Link,
-    curve: CubicBez,
+    curve: layout::Curve,
     light: Light,
     is_selected: bool,
     has_detail: bool,
@@ -54,9 +56,9 @@ fn Curve(props: &CurveProps) -> Html {
     );
     html! {
         <g {class}>
-            {path("line", outline::curve(props.curve))}
+            {path("line", outline::curve(&props.curve))}
             if props.has_detail {
-                {path("arrow", outline::arrowhead(props.curve))}
+                {path("arrow", outline::arrowhead(&props.curve))}
             }
         </g>
     }

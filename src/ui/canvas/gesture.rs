@@ -31,13 +31,13 @@ fn wire(editor: &Editor, wire: &Wire) -> Option<Html> {
     let from = nodes.get(&wire.from)?.area;
     let target = wire.target.as_ref().and_then(|id| nodes.get(id)).map(|it| it.area);
     let to = target.unwrap_or(Rect::from_points(wire.end, wire.end));
-    let shape = if wire.way == Way::Aside { Shape::Vertical } else { Shape::Forward(0.0) };
+    let shape = if wire.way == Way::Aside { Shape::Vertical } else { Shape::Forward };
     let curve = if from == to { Shape::Loop(-1.0) } else { shape }.curve(from, to);
     let works = editor.wire_hint(wire).0;
     let offspring = (works && target.is_none()).then(|| Editor::offspring(&wire.from, wire.way));
     Some(html! {
         <g class={classes!("edge", "wire", "dashed", (!works).then_some("refused"))}>
-            <path class="line" d={outline::curve(curve)} />
+            <path class="line" d={outline::curve(&curve)} />
             {offspring.map(|kind| new_node(kind, wire.new_centre()))}
         </g>
     })

@@ -14,6 +14,8 @@ pub fn all(editor: &Editor) -> Html {
     } else {
         None
     };
+    // Badges stay visible from afar. They grow in steps, so that zooming seldom redraws a node.
+    let badge_scale = (0.7 / editor.viewport.zoom).round().max(1.0);
     let nodes = editor.scene().nodes.values().enumerate();
     let views = nodes.filter(|(_, node)| node.area.overlaps(drawn)).map(|(key, node)| {
         html! {
@@ -23,11 +25,20 @@ pub fn all(editor: &Editor) -> Html {
                 activity={has_detail.then(|| editor.activity(node))}
                 is_selected={editor.selection().contains(&Item::Node(node.id.clone()))}
                 is_target={target == Some(&node.id)}
-                badge={editor.badge(&node.id)}
+                badge={editor.badge(&node.id).map(|severity| (severity, badge_scale))}
             />
         }
     });
-    views.collect()
+    let names = if has_detail { Html::default() } else { landmarks(editor) };
+    html! { <>{views.collect::<Html>()}{names}</> }
+}
+
+/// From afar, as on a map: the names of as many nodes as there is room for, at a readable size.
+fn landmarks(editor: &Editor) -> Html {
+    let zoom = editor.viewport.zoom;
+    let names =
+        editor.landmarks().into_iter().map(|(at, name)| text("landmark", at.x, at.y, &name));
+    html! { <g transform={format!("scale({})", 1.0 / zoom)}>{names.collect::<Html>()}</g> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -37,7 +48,8 @@ struct NodeProps {
     activity: Option<Activity>,
     is_selected: bool,
     is_target: bool,
-    badge: Option<Severity>,
+    /// With how much it is enlarged.
+    badge: Option<(Severity, f64)>,
 }
 
 #[component]
@@ -46,6 +58,7 @@ fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodePr
         "node",
         node.id.kind.as_str(),
         node.ghost.is_some().then_some("ghost"),
+        activity.is_none().then_some("far"),
         node.is_temporary.then_some("temporary"),
         is_selected.then_some("selected"),
         is_target.then_some("target"),
@@ -53,13 +66,15 @@ fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodePr
     html! {
         <g {class} data-name={node.id.name.to_string()} transform={format!("translate({} {})", node.area.x0, node.area.y0)}>
             {path("body", outline::node(node.id.kind, node.area.size()))}
+            <title>{node.id.title()}</title>
             if let Some(activity) = activity {
-                <title>{node.id.title()}</title>
                 {face(node, activity)}
             }
-            if let Some(severity) = badge {
-                {disc(classes!("alert", tone_class(severity.tone())), Point::new(6.0, 2.0), 9.0)}
-                {text("alert-mark", 6.0, 6.5, "!")}
+            if let Some((severity, scale)) = badge {
+                <g transform={format!("translate(6 2) scale({scale})")}>
+                    {disc(classes!("alert", tone_class(severity.tone())), Point::ZERO, 9.0)}
+                    {text("alert-mark", 0.0, 4.5, "!")}
+                </g>
             }
         </g>
     }
@@ -100,12 +115,22 @@ fn face(node: &Node, activity: &Activity) -> Html {
     parts.into_iter().collect()
 }
 
+/// The lines of the title, and how far the second one pushes down what follows.
+fn title(node: &Node, x: f64, y: f64) -> (Vec<Html>, f64) {
+    let mut lines = Vec::new();
+    for line in node.title.split('\n') {
+        lines.push(text("name", x, y + lines.len() as f64 * Node::LINE, line));
+    }
+    let extra = (lines.len() - 1) as f64 * Node::LINE;
+    (lines, extra)
+}
+
 fn round_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
     let button = node.send_button().map(|at| at - node.area.origin().to_vec2());
     let x = size.width / 2.0 + if button.is_some() { 14.0 } else { 0.0 };
     let y = if node.id.kind.is_client() { 22.0 } else { 26.0 };
-    let mut parts =
-        vec![text("name", x, y, &node.title), text("caption", x, y + 15.0, &node.caption)];
+    let (mut parts, extra) = title(node, x, y);
+    parts.push(text("caption", x, y + extra + 15.0, &node.caption));
     if let Some(at) = button {
         parts.push(disc("send".into(), at, 14.0));
         parts.push(path("send-mark", format!("M{} {}v12l10-6z", at.x - 3.5, at.y - 6.0)));
@@ -114,7 +139,7 @@ fn round_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
         let (Chip::Message(id) | Chip::Unacked(id)) = *chip else { continue };
         let at = Point::new(
             size.width / 2.0 + (place as f64 - (Activity::CHIPS - 1) as f64 / 2.0) * 22.0,
-            55.0,
+            55.0 + extra,
         );
         let is_held = *chip == Chip::Unacked(id);
         parts.push(disc(classes!("chip", colour_class(id), is_held.then_some("held")), at, 9.5));
@@ -126,15 +151,17 @@ fn round_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
 /// The head of the queue is on the right, where messages leave.
 fn queue_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
     let pitch = (size.width - 21.0) / Activity::SLOTS as f64;
-    let mut parts = vec![
-        text("name", 12.0, 22.0, &node.title),
-        text("count", size.width - 12.0, 22.0, &activity.ready.to_string()),
-        text("caption", 12.0, 65.0, &node.caption),
-    ];
+    let (mut parts, extra) = title(node, 12.0, 22.0);
+    parts.push(text("count", size.width - 12.0, 22.0, &activity.ready.to_string()));
+    parts.push(text("caption", 12.0, 65.0 + extra, &node.caption));
     parts.extend(activity.chips.iter().enumerate().map(|(place, chip)| {
         let x = size.width - 9.0 - (place + 1) as f64 * pitch;
         let colour = if let Chip::Message(id) = chip { Some(colour_class(*id)) } else { None };
-        rounded(classes!("slot", colour), Rect::new(x, 34.0, x + pitch - 3.0, 49.0), 3.0)
+        rounded(
+            classes!("slot", colour),
+            Rect::new(x, 34.0 + extra, x + pitch - 3.0, 49.0 + extra),
+            3.0,
+        )
     }));
     parts
 }

@@ -6,16 +6,18 @@ const MAX_BYTES = 64 << 20;
 const MAX_SIDE = 16384;
 const MAX_PIXELS = 64e6;
 
-/** A FileReader follows a byte-order mark, such as PowerShell's UTF-16 has.
+/** UTF-8, or UTF-16 after a byte-order mark, as PowerShell writes it.
  * @param {Blob} blob @returns {Promise<string>} */
-export function textOf(blob) {
-  return new Promise((resolve, reject) => {
-    if (blob.size > MAX_BYTES) throw new Error("the file is larger than the limit of 64 MB");
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(blob, "utf-8");
-  });
+export async function textOf(blob) {
+  if (blob.size > MAX_BYTES) throw new Error("the file is larger than the limit of 64 MB");
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const encoding = { "255,254": "UTF-16LE", "254,255": "UTF-16BE" }[bytes.subarray(0, 2).join()] ?? "UTF-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const line = new TextDecoder(encoding).decode(bytes).split("\ufffd", 1)[0].split("\n").length;
+    throw new Error(`line ${line}: this is not ${encoding} text. Save it as UTF-8.`);
+  }
 }
 
 /** @param {string} name @param {BlobPart} content */

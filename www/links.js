@@ -36,7 +36,9 @@ export async function readFragment(fragment) {
     },
   });
   try {
-    const packed = Uint8Array.from(atob((parts.get("doc") ?? "").replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
+    // Mail wraps lines, and a chat takes in the bracket or the full stop that follows a link.
+    const doc = (parts.get("doc") ?? "").replace(/[^\w-]/g, "");
+    const packed = Uint8Array.from(atob(doc.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
     const document = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
     return { document, message: parts.get("publish") ?? "" };
   } catch {

@@ -100,6 +100,7 @@ export class Services {
   /** Opens what the page's address names, if anything. */
   openFragment() {
     const fragment = location.hash.slice(1);
+    if (!fragment) return this.#lab().endVisit();
     const lesson = new URLSearchParams(fragment).get("lesson");
     if (lesson !== null) return this.openLesson(lesson);
     return this.#attempt("The link was not opened. ", async () => {

@@ -9,6 +9,7 @@ import createGlue from "./hoplab-web.js";
  * @property {(source: string) => void} load
  * @property {(name: string, source: string) => void} openFile
  * @property {(source: string, message: string, fragment: string) => void} visit
+ * @property {() => void} endVisit
  * @property {(isMade: boolean, fragmentOrCause: string) => void} takeLink
  * @property {(isGood: boolean, text: string) => void} report
  * @property {(isOnScreen: boolean) => void} setOnScreen

@@ -1,7 +1,7 @@
 //! Changing the document, going back and forth through its versions, and replacing it.
 
 use super::export::pretty;
-use super::{Composer, Editor, Gesture, Mode, Request};
+use super::{Composer, Editor, Errand, Gesture, Mode, Request};
 use crate::document::{Document, Version, Vhost};
 use crate::formats::{self, Import, definitions};
 use crate::playback::{Playback, Tone};
@@ -23,6 +23,7 @@ impl Editor {
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Vhost)) {
         let mut version = self.history.present.clone();
         change(version.vhost_mut());
+        self.adopt_into_focus(version.vhost_mut());
         self.commit(version);
     }
 
@@ -60,13 +61,16 @@ impl Editor {
     pub(super) fn follow_document(&mut self) {
         if self.vhost().name != self.playback.vhost().name {
             self.focus = None;
+            self.loose.clear();
             self.reset();
         }
-        self.adopt_into_focus();
         (self.gesture, self.rejected) = (Gesture::Idle, None);
         self.playback.sync(self.vhost().clone());
         self.aim();
         self.redraw();
+        if self.focus().is_some_and(|(node, _)| !self.scene.nodes.contains_key(node)) {
+            self.unfocus();
+        }
         self.pin_loose_nodes();
         self.relight();
         self.suspect_problems();
@@ -128,8 +132,8 @@ impl Editor {
 
     /// As `load`, and says what came in. `name` is the file's, or says where else it came from.
     pub fn open_file(&mut self, name: &str, source: &str) -> Result<(), String> {
-        let mut import =
-            formats::import(source).map_err(|error| format!("{name} was not opened: {error}"))?;
+        let mut import = formats::import_file(source)
+            .map_err(|error| format!("{name} was not opened: {error}"))?;
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
         }
@@ -158,7 +162,7 @@ impl Editor {
                 name.unwrap_or("the document"),
                 self.document().inventory()
             );
-            self.notify(tone, notes.iter().fold(opened, |text, note| text + " " + &note.text));
+            self.notify(tone, notes.iter().fold(opened, |text, note| text + "\n" + &note.text));
         }
     }
 
@@ -170,6 +174,9 @@ impl Editor {
         fragment: &str,
     ) -> Result<(), String> {
         self.load(source)?;
+        if self.lesson.is_none() && self.notice.is_none() {
+            self.notify(Tone::Plain, "A shared diagram. Your own are under File › My diagrams.");
+        }
         // A link lists the vhost that its sender was looking at first.
         if self.history.present.shown != 0 && !self.document().vhosts[0].is_empty() {
             self.show_vhost(&self.document().vhosts[0].name.clone());
@@ -180,6 +187,13 @@ impl Editor {
             self.publish_draft();
         }
         Ok(())
+    }
+
+    /// The browser's Back button has taken the link or the lesson out of the address.
+    pub fn end_visit(&mut self) {
+        if self.visiting().is_some_and(|fragment| !fragment.is_empty()) {
+            self.requests.push(Request::Library(Errand::Resume));
+        }
     }
 
     pub(super) fn mark_visit(&mut self, fragment: &str) {
@@ -222,9 +236,12 @@ impl Editor {
 
     pub fn show_vhost(&mut self, name: &Name) {
         if let Some(shown) = self.document().vhosts.iter().position(|vhost| vhost.name == *name) {
+            // Its nodes may get their first positions now, and that is no edit.
+            let fragment = self.visiting().map(String::from);
             self.unfocus();
             self.history.present.shown = shown;
             self.show_afresh();
+            fragment.iter().for_each(|it| self.mark_visit(it));
         }
     }
 

@@ -165,6 +165,11 @@ impl Editor {
         let offset = self.scene.room_near(bounds) - bounds.center();
         let mut copies = Vec::new();
         self.edit(|vhost| copies = vhost.duplicate(&nodes, offset));
+        if self.focus.is_some() {
+            // They were placed by their originals' positions in the whole diagram.
+            self.loose.retain(|id, _| !copies.contains(id));
+            self.redraw();
+        }
         if let Some(first) = copies.first() {
             self.reveal(&Item::Node(first.clone()));
             self.select(copies.into_iter().map(Item::Node));

@@ -2,15 +2,15 @@
 
 use super::scene::Scene;
 use super::{Editor, Item};
-use crate::topology::{Map, NodeId, Set};
+use crate::document::Vhost;
+use crate::topology::{Kind, Map, NodeId, Set};
 use kurbo::Point;
+use std::rc::Rc;
 
 /// The document's own positions are untouched while it lasts.
 pub(super) struct Focus {
     node: NodeId,
     hidden: Set<NodeId>,
-    /// Nodes made meanwhile, whose positions mean nothing in the whole diagram.
-    added: Set<NodeId>,
     /// The positions of loose nodes in the whole diagram.
     loose: Map<NodeId, Point>,
 }
@@ -39,21 +39,19 @@ impl Editor {
 
     pub fn focus_on(&mut self, node: &NodeId) {
         self.unfocus();
-        let streams = [true, false].map(|is_down| self.scene.stream_of(node, is_down));
-        let hidden = self
-            .scene
-            .nodes
-            .keys()
-            .filter(|id| !streams.iter().any(|it| it.contains(*id)))
-            .cloned()
-            .collect();
         self.focus = Some(Focus {
             node: node.clone(),
-            hidden,
-            added: Set::default(),
+            hidden: self.scene.nodes.keys().cloned().collect(),
             loose: std::mem::take(&mut self.loose),
         });
+        self.notice = None;
         self.redraw();
+        // A message to a hidden exchange would go unseen.
+        let is_exchange = |id: &&NodeId| id.kind == Kind::Exchange;
+        let entrance = [node].into_iter().chain(self.scene.nodes.keys()).find(is_exchange).cloned();
+        if !self.scene.nodes.contains_key(&Kind::Exchange.named(&self.draft().exchange)) {
+            entrance.iter().for_each(|it| self.aim_at(&it.name));
+        }
         self.select([Item::Node(node.clone())]);
         self.fit();
     }
@@ -61,33 +59,32 @@ impl Editor {
     pub fn unfocus(&mut self) {
         let Some(focus) = self.focus.take() else { return };
         self.loose = focus.loose;
-        if !focus.added.is_empty() {
-            std::rc::Rc::make_mut(&mut self.history.present.vhost_mut().places)
-                .retain(|id, _| !focus.added.contains(id));
-        }
         self.redraw();
         self.pin_loose_nodes();
         self.fit();
     }
 
-    pub(super) fn is_hidden(&self, node: &NodeId) -> bool {
-        self.focus.as_ref().is_some_and(|it| it.hidden.contains(node))
+    /// What an edit connects to the node appears, and what it disconnects stays.
+    pub(super) fn hide_unfocused(&mut self, scene: &mut Scene) {
+        let Some(Focus { node, hidden, .. }) = &mut self.focus else { return };
+        let streams = [true, false].map(|is_down| scene.stream_of(node, is_down));
+        hidden
+            .retain(|id| scene.nodes.contains_key(id) && !streams.iter().any(|it| it.contains(id)));
+        scene.nodes.retain(|id, _| !hidden.contains(id));
+        scene.edges.retain(|id, _| !hidden.contains(&id.from) && !hidden.contains(&id.to));
     }
 
-    pub(super) fn hide_unfocused(&self, scene: &mut Scene) {
-        if self.focus.is_some() {
-            scene.nodes.retain(|id, _| !self.is_hidden(id));
-            scene.edges.retain(|id, _| !self.is_hidden(&id.from) && !self.is_hidden(&id.to));
+    /// A node that an edit has just placed appears where the user put it. That position means
+    /// nothing in the whole diagram, so the document does not get it.
+    pub(super) fn adopt_into_focus(&mut self, edited: &mut Vhost) {
+        if self.focus.is_none() {
+            return;
         }
-    }
-
-    /// A node that an edit has just placed appears where the user put it.
-    pub(super) fn adopt_into_focus(&mut self) {
-        let Some(focus) = &mut self.focus else { return };
-        for (id, centre) in self.history.present.vhost().places.iter() {
-            if !focus.hidden.contains(id) && !self.loose.contains_key(id) {
+        let before = &self.history.present.vhost().places;
+        for (id, centre) in edited.places.clone().iter() {
+            if !before.contains_key(id) && !self.loose.contains_key(id) {
                 self.loose.insert(id.clone(), *centre);
-                focus.added.insert(id.clone());
+                Rc::make_mut(&mut edited.places).swap_remove(id);
             }
         }
     }
@@ -96,9 +93,6 @@ impl Editor {
         let Some(focus) = &mut self.focus else { return };
         let centre = self.loose.swap_remove(old);
         self.loose.extend(centre.map(|centre| (new.clone(), centre)));
-        if focus.added.swap_remove(old) {
-            focus.added.insert(new.clone());
-        }
         if focus.node == *old {
             focus.node = new.clone();
         }

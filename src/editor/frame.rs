@@ -84,6 +84,8 @@ pub enum Request {
 pub enum Errand {
     List,
     Open(String),
+    /// Opens the user's own document that was open last.
+    Resume,
     Delete(String),
     FinishLesson(&'static str),
 }

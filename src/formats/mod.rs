@@ -59,6 +59,14 @@ pub fn import(source: &str) -> Result<Import, ReadError> {
     }
 }
 
+/// As `import`, but a file with nothing in it is more likely a failed export than a blank canvas.
+pub fn import_file(source: &str) -> Result<Import, ReadError> {
+    match without_bom(source).trim_start().is_empty() && source.len() <= limits::FILE_BYTES {
+        true => Err(String::from("it is empty").into()),
+        false => import(source),
+    }
+}
+
 pub fn read_document(source: &str) -> Result<Document, ReadError> {
     import(source).map(|it| it.document)
 }

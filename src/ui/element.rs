@@ -112,6 +112,11 @@ impl Lab {
         self.handle.change(|editor| editor.visit(source, message, fragment))
     }
 
+    #[wasm_bindgen(js_name = endVisit)]
+    pub fn end_visit(&self) {
+        self.handle.change(Editor::end_visit);
+    }
+
     #[wasm_bindgen(js_name = takeLink)]
     pub fn take_link(&self, is_made: bool, fragment_or_cause: String) {
         self.handle.change(|editor| {

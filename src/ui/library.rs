@@ -32,16 +32,23 @@ fn keys() -> Vec<String> {
 
 /// Keys sort by age.
 pub fn free_key() -> String {
+    let first = keys().is_empty().then(|| FIRST.into());
     let later = (js_sys::Date::now() as u64..).map(|time| format!("{FIRST}.{time}"));
-    [FIRST.into()].into_iter().chain(later).find(|key| get(key).is_none()).unwrap_or_default()
+    first.into_iter().chain(later).find(|key| get(key).is_none()).unwrap_or_default()
+}
+
+/// This tab's memory, so that a reload keeps its document, and then that of all tabs.
+fn memories() -> impl Iterator<Item = Storage> {
+    [gloo::utils::window().session_storage().ok().flatten(), area()].into_iter().flatten()
 }
 
 pub fn current() -> Option<String> {
-    get(CURRENT).filter(|key| get(key).is_some()).or_else(|| keys().into_iter().next())
+    let mut remembered = memories().filter_map(|it| it.get_item(CURRENT).ok().flatten());
+    remembered.find(|key| get(key).is_some()).or_else(|| keys().into_iter().next())
 }
 
 pub fn set_current(key: &str) {
-    area().map(|area| area.set_item(CURRENT, key));
+    memories().for_each(|it| _ = it.set_item(CURRENT, key));
 }
 
 pub fn remove(key: &str) {

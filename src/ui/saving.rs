@@ -4,7 +4,7 @@ use super::host::Host;
 use super::storage::{Storage, Trouble};
 use super::{Handle, browser, controls, library};
 use crate::document::Document;
-use crate::editor::actions::DOWNLOAD;
+use crate::editor::actions::{DOWNLOAD, EXAMPLE};
 use crate::editor::{Editor, Errand};
 use crate::playback::Tone;
 use gloo::events::{EventListener, EventListenerOptions};
@@ -79,6 +79,7 @@ impl Saving {
     /// Opens what was saved or, on a first visit, the example.
     pub fn start(host: Host) -> Saving {
         let mut storage = Storage::new(library::current());
+        storage.key.iter().for_each(|key| library::set_current(key));
         let stored = storage.read();
         let is_first_visit = stored.is_none();
         let mut editor = Editor::new(stored.unwrap_or_else(Editor::example));
@@ -106,7 +107,7 @@ impl Saving {
             listen(&document(), "visibilitychange", flush),
             listen(&window(), "beforeunload", |shelves, editor, event: &web_sys::Event| {
                 shelves.save(editor);
-                if !shelves.is_saved(editor) {
+                if !shelves.is_saved(editor) || shelves.all.iter().any(|it| it.is_behind) {
                     event.prevent_default();
                 }
             }),
@@ -158,7 +159,16 @@ impl Saving {
             match errand {
                 Errand::List => {}
                 Errand::Open(key) => return open_stored(&mut shelves, editor, key),
-                Errand::Delete(key) => library::remove(key),
+                Errand::Resume => match library::current() {
+                    Some(key) => return open_stored(&mut shelves, editor, &key),
+                    None => return editor.run(&EXAMPLE),
+                },
+                Errand::Delete(key) => {
+                    library::remove(key);
+                    // Undo may bring it back, and then it is a new one.
+                    let holders = shelves.all.iter_mut().filter(|it| it.key.as_ref() == Some(key));
+                    holders.for_each(|it| *it = Storage::new(None));
+                }
                 Errand::FinishLesson(name) => return library::finish_lesson(name),
             }
             editor.dialogs.finished_lessons = library::finished_lessons();
@@ -224,9 +234,12 @@ impl Saving {
 fn open_stored(shelves: &mut Shelves, editor: &mut Editor, key: &str) {
     let mut storage = Storage::new(Some(key.into()));
     let Some(document) = storage.read() else {
-        return editor.report(Tone::Bad, "That diagram is no longer there.".into());
+        let cause = storage.trouble.map(|it| it.explanation());
+        return editor
+            .report(Tone::Bad, cause.unwrap_or("That diagram is no longer there.".into()));
     };
-    match shelves.all.iter().position(|it| it.key.as_deref() == Some(key)) {
+    // Work that could not be saved keeps its slot, where Undo finds it.
+    match shelves.all.iter().position(|it| it.key.as_deref() == Some(key) && !it.is_behind) {
         Some(slot) => editor.open_in(slot as u32, document),
         None => editor.open(document),
     }

@@ -25,7 +25,7 @@ impl Trouble {
         match self {
             Trouble::Blocked => "This browser blocks storage, so your work is not saved.".into(),
             Trouble::Full => {
-                "The browser's storage is full. It keeps your last saved version, not this one."
+                "The browser's storage is full, so this version is not saved. Nothing older is lost."
                     .into()
             }
             Trouble::Unreadable(cause) => format!(
@@ -47,6 +47,8 @@ pub struct Storage {
     seen: Option<String>,
     /// The document that needs no saving.
     saved: Option<Rc<Document>>,
+    /// The last attempt to save failed.
+    pub is_behind: bool,
     pub trouble: Option<Trouble>,
 }
 
@@ -54,7 +56,7 @@ impl Storage {
     pub fn new(key: Option<String>) -> Storage {
         let area = library::area();
         let trouble = area.is_none().then_some(Trouble::Blocked);
-        Storage { area, key, seen: None, saved: None, trouble }
+        Storage { area, key, seen: None, saved: None, is_behind: false, trouble }
     }
 
     pub fn stored(&self) -> Option<String> {
@@ -74,7 +76,7 @@ impl Storage {
     }
 
     pub fn mark_saved(&mut self, document: &Rc<Document>) {
-        self.saved = Some(document.clone());
+        (self.saved, self.is_behind) = (Some(document.clone()), false);
     }
 
     pub fn is_saved(&self, document: &Rc<Document>) -> bool {
@@ -96,16 +98,14 @@ impl Storage {
             return;
         }
         self.look_for_other_tab();
+        (self.saved, self.is_behind) = (None, true);
         let (Some(area), None | Some(Trouble::Full)) = (&self.area, &self.trouble) else { return };
         let text = definitions::write(document).to_string();
-        self.trouble = area
-            .set_item(self.key.get_or_insert_with(library::free_key), &text)
-            .err()
-            .map(Trouble::of_write);
-        self.saved = None;
+        let key = self.key.clone().unwrap_or_else(library::free_key);
+        self.trouble = area.set_item(&key, &text).err().map(Trouble::of_write);
         if self.trouble.is_none() {
-            self.seen = Some(text);
-            self.key.iter().for_each(|key| library::set_current(key));
+            library::set_current(&key);
+            (self.key, self.seen) = (Some(key), Some(text));
             self.mark_saved(document);
         }
     }

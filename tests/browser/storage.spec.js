@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
-import { button, counts, expect, lab, load, node, open, test } from "./support.js";
+import { addQueue, downloadOf, expectStatus } from "./documents.js";
+import { button, counts, expect, lab, node, open, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -8,9 +8,6 @@ const KEY = "hoplab.document";
 /** @param {Page} page */
 const stored = (page) => page.evaluate((key) => localStorage.getItem(key), KEY);
 
-/** @param {Page} page @param {string} status */
-const expectStatus = (page, status) => expect(page.locator(".status")).toHaveText(status);
-
 /** @param {Page} page */
 async function openSaved(page) {
   await open(page, "queue kept");
@@ -18,15 +15,11 @@ async function openSaved(page) {
 }
 
 /** @param {Page} page @param {string} label */
-async function downloaded(page, label) {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
-  return readFile(await file.path(), "utf8");
-}
+const downloaded = (page, label) => downloadOf(page, () => button(page, label).click());
 
 test("an edit is saved as definitions, and survives a reload made at once", async ({ page }) => {
   await open(page, "queue kept");
-  await button(page, "+ Queue").click();
-  await page.keyboard.type("added\n");
+  await addQueue(page, "added");
   const place = await node(page, "added").getAttribute("transform");
   await page.reload();
   await expect(node(page, "added")).toHaveAttribute("transform", String(place));
@@ -39,9 +32,12 @@ test("an edit is saved as definitions, and survives a reload made at once", asyn
 test("two tabs ask before one replaces the other's work", async ({ page, context }) => {
   await openSaved(page);
   const other = await context.newPage();
-  await open(other, "queue theirs");
+  await open(other);
+  await addQueue(other, "theirs");
   await expect(page.getByRole("alert")).toContainText("Another tab changed");
-  await load(page, "queue mine");
+  await expect.poll(() => stored(page)).toContain('"theirs"');
+  await expectStatus(other, "saved");
+  await addQueue(page, "mine");
   await page.evaluate(() => dispatchEvent(new Event("pagehide")));
   await expectStatus(page, "not saved");
   expect(await stored(page)).toContain('"theirs"');
@@ -49,10 +45,10 @@ test("two tabs ask before one replaces the other's work", async ({ page, context
   await button(page, "Keep this one").click();
   await expectStatus(page, "saved");
   await button(other, "Load the other tab's").click();
-  expect(await counts(other)).toEqual({ mine: 0 });
+  expect(await counts(other)).toEqual({ kept: 0, mine: 0 });
   await expect(page.getByRole("alert")).toHaveCount(0);
   await button(other, "Undo").click();
-  expect(await counts(other)).toEqual({ theirs: 0 });
+  expect(await counts(other)).toEqual({ kept: 0, theirs: 0 });
 });
 
 test("work is saved again when another tab clears the storage", async ({ page, context }) => {
@@ -75,7 +71,7 @@ test("full storage keeps the last version, and saves what fits again", async ({ 
       }
     }
   });
-  await load(page, "queue kept\nqueue extra");
+  await addQueue(page, "extra");
   await expect(page.getByRole("alert")).toContainText("storage is full");
   expect(await stored(page)).toBe(before);
   expect(await downloaded(page, "Save as a file")).toContain('"extra"');
@@ -104,7 +100,8 @@ test("an unreadable document is kept until the user replaces it", async ({ page 
   const broken = '{"queues": [';
   await open(page);
   await page.evaluate(([key, text]) => localStorage.setItem(key, text), [KEY, broken]);
-  await open(page, "queue mine");
+  await open(page);
+  await addQueue(page, "mine");
   await expect(page.getByRole("alert")).toContainText("cannot be read");
   await page.evaluate(() => dispatchEvent(new Event("pagehide")));
   expect(await downloaded(page, "Download it")).toBe(broken);

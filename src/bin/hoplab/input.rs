@@ -1,7 +1,7 @@
 //! Reads a file, or standard input for `-`, as text.
 
 use hoplab::document::Document;
-use hoplab::formats::{import, limits};
+use hoplab::formats::{import_file, limits};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub fn read(path: &Path) -> Result<String, String> {
 
 /// What may change a result, such as an operator policy that is left out, goes to standard error.
 pub fn document(path: &Path) -> Result<Document, String> {
-    let import = import(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))?;
+    let import = import_file(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))?;
     if import.notes.iter().any(|note| note.is_warning) {
         import.notes.iter().for_each(|note| eprintln!("hoplab: {}: {}", name(path), note.text));
     }

@@ -35,6 +35,7 @@ impl Editor {
         (self.popup, self.dialogs.feedback, self.dialogs.doomed) = (Some(popup), None, None);
         match popup {
             Popup::Documents | Popup::Lessons => self.requests.push(Request::Library(Errand::List)),
+            Popup::Find => self.dialogs.query.clear(),
             Popup::Export => self.dialogs.exported = self.export(self.dialogs.format),
             Popup::Share | Popup::Embed => self.ask_for_link(),
             _ => {}

@@ -1,6 +1,8 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
+mod duplicates;
 mod omissions;
+mod queue_types;
 mod read;
 mod write;
 

@@ -17,13 +17,9 @@ const LABELS: [&str; 7] = [
 
 /// Parameters that change where messages go: their component, their noun, and how.
 const ROUTING_PARAMETERS: [(&str, &str, &str); 3] = [
-    ("operator_policy", "operator policy", "the real queues may have tighter limits"),
-    ("shovel", "shovel", "the real broker moves messages that stay here"),
-    (
-        "federation-upstream",
-        "federation upstream",
-        "the real broker gets messages from other brokers",
-    ),
+    ("operator_policy", "operator policy", "queues here may have looser limits"),
+    ("shovel", "shovel", "some messages are not moved on"),
+    ("federation-upstream", "federation upstream", "nothing comes from other brokers"),
 ];
 
 /// `rest` is the top level, without the sections that were read.
@@ -42,16 +38,15 @@ pub(super) fn notes(rest: &Table) -> Vec<Note> {
             _ => format!("“{section}”"),
         });
         if section == "topic_permissions" {
-            warnings.push("Without the topic permissions, some keys are routed here that the real broker refuses.".into());
+            warnings.push("Without the topic permissions, no key is refused.".into());
         }
         for (component, noun, effect) in
             ROUTING_PARAMETERS.iter().filter(|_| section == "parameters")
         {
             let is_one = |entry: &&Value| matches!(entry, Value::Nested(fields) if fields.iter().any(|(name, it)| name == "component" && it.as_text() == Some(component)));
             let count = entries.iter().filter(is_one).count();
-            warnings.extend(
-                (count > 0).then(|| format!("That omits {}, so {effect}.", plural(count, noun))),
-            );
+            warnings
+                .extend((count > 0).then(|| format!("Without {}, {effect}.", plural(count, noun))));
         }
     }
     let summary = (!left_out.is_empty()).then(|| {

@@ -1,5 +1,6 @@
-use super::{FORMAT, TOPIC_SETTING, omissions};
-use crate::document::{Document, List, Vhost};
+use super::duplicates::Duplicates;
+use super::{FORMAT, TOPIC_SETTING, omissions, queue_types};
+use crate::document::{Document, Vhost};
 use crate::formats::fields::{Fields, parse_json};
 use crate::formats::{Import, Note, ReadError, limits};
 use crate::topology::{
@@ -34,12 +35,24 @@ const VHOST_FIELDS: [&str; 3] = ["description", "metadata", "default_queue_type"
 
 pub fn read(json: &str) -> Result<Import, ReadError> {
     let value = parse_json(json)?;
-    let is_topology = matches!(&value, Value::Nested(fields) if fields.iter().any(|(name, _)| SECTIONS.contains(&name.as_str())));
-    if !is_topology {
+    let (mut sections, mut repeated) = (Set::<Name>::default(), Vec::new());
+    if let Value::Nested(fields) = &value {
+        for (name, _) in fields.iter().filter(|(name, _)| SECTIONS.contains(&name.as_str())) {
+            if !sections.insert(name.as_str().into()) {
+                repeated.push(format!("“{name}”"));
+            }
+        }
+    }
+    if sections.is_empty() {
         let cause = "this JSON is no topology: it has no “exchanges”, “queues” or “bindings”";
         return Err(String::from(cause).into());
     }
-    Ok(document(Fields::of(value)?)?)
+    let mut import = document(Fields::of(value)?)?;
+    if !repeated.is_empty() {
+        let text = format!("The file repeats {}, and only the last was read.", listed(&repeated));
+        import.notes.push(Note::warning(text));
+    }
+    Ok(import)
 }
 
 fn document(mut top: Fields) -> Result<Import, String> {
@@ -61,7 +74,7 @@ fn document(mut top: Fields) -> Result<Import, String> {
     })?;
     reader.section("queues", queues, &|entry, vhost| {
         let queue = entry.queue()?;
-        vhost.queues.push(with_implied_type(Queue { extras: entry.extras(), ..queue }, vhost));
+        vhost.queues.push(queue_types::as_read(Queue { extras: entry.extras(), ..queue }, vhost));
         Ok(())
     })?;
     reader.section("bindings", bindings, &|entry, vhost| {
@@ -80,36 +93,12 @@ fn document(mut top: Fields) -> Result<Import, String> {
         entry.message().map(|it| vhost.messages.push(it))
     })?;
     reader.section("hoplab.positions", own.list("positions")?, &position)?;
+    let title = own.text("title")?.unwrap_or_default();
+    reader.note_unknown("hoplab", &mut own);
     let mut notes = reader.finish()?;
     notes.extend(omissions::notes(&top.rest()));
     let vhosts = reader.vhosts.into_values().map(Rc::new).collect();
-    Ok(Import {
-        notes,
-        ..Document { title: own.text("title")?.unwrap_or_default(), vhosts }.into()
-    })
-}
-
-/// A queue that has no `x-queue-type` is of the type that its entry, or else its vhost, states.
-fn with_implied_type(mut queue: Queue, vhost: &Vhost) -> Queue {
-    let stated =
-        queue.extras.iter().find(|(name, _)| *name == "type").map(|(_, value)| value.clone());
-    let by_default = vhost.extras.iter().find_map(|(name, value)| match (name, value) {
-        ("default_queue_type", _) => Some(value.clone()),
-        ("metadata", Value::Nested(fields)) => fields
-            .iter()
-            .find(|(name, _)| name == "default_queue_type")
-            .map(|(_, value)| value.clone()),
-        _ => None,
-    });
-    let kind =
-        stated.or(by_default.filter(|_| queue.durable && !queue.exclusive && !queue.auto_delete));
-    if queue.arguments.get("x-queue-type").is_none() {
-        queue.arguments.set(
-            "x-queue-type",
-            kind.filter(|it| matches!(it.as_text(), Some("quorum" | "stream"))),
-        );
-    }
-    queue
+    Ok(Import { notes, ..Document { title, vhosts }.into() })
 }
 
 fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
@@ -137,6 +126,8 @@ struct Reader {
     is_home_a_guess: bool,
     homeless: usize,
     misspelt: Set<Name>,
+    /// Fields under `hoplab` that mean nothing. Unlike those of entities, they are not kept.
+    dropped: Set<Name>,
 }
 
 impl Reader {
@@ -144,6 +135,7 @@ impl Reader {
         let mut vhosts = Map::<Name, Vhost>::default();
         for (index, entry) in top.list("vhosts")?.into_iter().enumerate() {
             let read = Fields::of(entry).and_then(|mut fields| {
+                fields.peek_text("name").map_or(Ok(()), limits::check_name)?;
                 Ok(Vhost {
                     name: fields.name("name")?,
                     extras: fields.extras(),
@@ -180,17 +172,21 @@ impl Reader {
             is_home_a_guess,
             homeless: 0,
             misspelt: Set::default(),
+            dropped: Set::default(),
         })
     }
 
     fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
         for (index, entry) in entries.into_iter().enumerate() {
-            self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
+            let mut rest =
+                self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
+            self.note_unknown(section, &mut rest);
         }
         Ok(())
     }
 
-    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<(), String> {
+    /// Gives back the fields that were not read.
+    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, String> {
         let mut fields = Fields::of(entry)?;
         NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
         let named = fields.text("vhost")?.map(Name::from);
@@ -201,60 +197,41 @@ impl Reader {
                 .entry(named.unwrap_or(self.home.clone()))
                 .or_insert_with_key(|name| Vhost::new(name)),
         )?;
-        for (field, _) in fields.rest().iter() {
-            let letters = |text: &str| text.replace(['-', '_', ' '], "").to_ascii_lowercase();
-            if let Some(known) =
+        Ok(fields)
+    }
+
+    fn note_unknown(&mut self, section: &str, rest: &mut Fields) {
+        let letters = |text: &str| text.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        for (field, _) in rest.rest().iter() {
+            if section.starts_with("hoplab") {
+                self.dropped.insert(format!("“{section}.{field}”").into());
+            } else if let Some(known) =
                 OPTIONAL.iter().find(|known| **known != field && letters(known) == letters(field))
             {
                 self.misspelt.insert(format!("“{field}” is not “{known}”").into());
             }
         }
-        Ok(())
     }
 
     fn finish(&mut self) -> Result<Vec<Note>, String> {
-        let mut merged = 0;
-        for vhost in self.vhosts.values_mut() {
-            merged += merge(&mut vhost.exchanges)
-                + merge(&mut vhost.queues)
-                + merge(&mut vhost.bindings)
-                + merge(&mut vhost.policies);
-            let policies = vhost.policies.iter().map(|it| ("policy", it.name.clone()));
-            let nodes = vhost
-                .nodes()
-                .map(|it| (if it.kind.is_client() { "client" } else { it.kind.noun() }, it.name));
-            let mut seen = Set::<Name>::default();
-            if let Some((kind, name)) = nodes
-                .chain(policies)
-                .find(|(kind, name)| !seen.insert(format!("{kind} {name}").into()))
-            {
-                return Err(format!(
-                    "the {kind} “{name}” is listed twice, with different settings"
-                ));
-            }
-        }
-        let mut notes = Vec::new();
-        notes.extend(
-            (merged > 0).then(|| Note::plain(format!("Merged {}.", plural(merged, "duplicate")))),
-        );
+        let (mut duplicates, mut notes) = (Duplicates::default(), Vec::new());
+        self.vhosts.values_mut().try_for_each(|vhost| duplicates.remove_from(vhost))?;
+        duplicates.tell(&mut notes);
         if self.homeless > 0 && self.is_home_a_guess {
             notes.push(Note::plain(format!(
                 "{} named no vhost, and went to “/”.",
                 plural(self.homeless, "entry")
             )));
         }
-        if !self.misspelt.is_empty() {
-            notes.push(Note::warning(format!(
-                "A broker ignores misspelt fields, and so does Hoplab: {}.",
-                listed(&self.misspelt.iter().cloned().collect::<Vec<_>>())
-            )));
+        for (fields, lead) in [
+            (&self.misspelt, "A broker ignores misspelt fields, and so does Hoplab"),
+            (&self.dropped, "Unknown, and left out"),
+        ] {
+            if !fields.is_empty() {
+                let fields = listed(&fields.iter().cloned().collect::<Vec<_>>());
+                notes.push(Note::warning(format!("{lead}: {fields}.")));
+            }
         }
         Ok(notes)
     }
-}
-
-fn merge<T: Eq + std::hash::Hash>(list: &mut List<T>) -> usize {
-    let before = list.len();
-    list.remove_duplicates();
-    before - list.len()
 }

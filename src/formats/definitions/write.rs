@@ -1,4 +1,4 @@
-use super::{FORMAT, TOPIC_SETTING};
+use super::{FORMAT, TOPIC_SETTING, queue_types};
 use crate::document::{Document, List, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
@@ -32,10 +32,13 @@ pub fn write_for_broker(document: &Document) -> Object {
         .vhosts
         .iter()
         .map(|vhost| Object::default().with("name", &*vhost.name).extras(&vhost.extras));
+    let queues = document.vhosts.iter().flat_map(|vhost| {
+        vhost.queues.iter().map(|it| in_vhost(vhost).queue(&queue_types::as_written(it, vhost)))
+    });
     Object::default()
         .with("vhosts", list(vhosts))
         .with("exchanges", section(document, |vhost| &vhost.exchanges, Object::exchange))
-        .with("queues", section(document, |vhost| &vhost.queues, Object::queue))
+        .with("queues", list(queues))
         .with("bindings", section(document, |vhost| &vhost.bindings, Object::binding))
         .with("policies", section(document, |vhost| &vhost.policies, Object::policy))
 }

@@ -59,7 +59,8 @@ fn a_destination_is_explained_while_it_is_typed() {
         ("Send to", "/amq/queue/jobs", "reaches jobs"),
         ("Send to", "/exchange/none/a", "There is no exchange “none”"),
     ] {
-        editor.type_into(&field(&editor, label), typed.into());
+        let typed_into = field(&editor, label);
+        typed_into.on_type.unwrap()(&mut editor, &typed_into.key, typed.into());
         assert!(field(&editor, label).help.contains(sentence), "{typed}");
     }
 }

@@ -1,0 +1,33 @@
+// What earlier versions stored must still open whole: see tests/formats/1.
+import { expectStatus, pick, sample, savedFile } from "./documents.js";
+import { counts, expect, lab, open, test } from "./support.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+/** @type {Record<string, (page: Page, text: string) => Promise<unknown>>} */
+const OPENERS = {
+  "saved.json": (page, text) => open(page).then(() => pick(page, "saved.json", text)),
+  "text.hoplab": (page, text) => open(page).then(() => pick(page, "text.hoplab", text)),
+  "storage.json": async (page, text) => {
+    await page.addInitScript((entries) => Object.assign(localStorage, entries), JSON.parse(text));
+    await open(page);
+  },
+  "link.txt": (page, text) => page.goto(`./${text.trim()}`),
+  "link-with-message.txt": async (page, text) => {
+    await page.goto(`./${text.trim()}`);
+    await expect.poll(() => counts(page)).toMatchObject({ billing: 1, 审计: 1 });
+  },
+};
+
+for (const [name, openIt] of Object.entries(OPENERS)) {
+  test(`${name} of format 1 opens whole`, async ({ page }) => {
+    await openIt(page, await sample(`1/${name}`));
+    await expect(lab(page)).toContainText("Format 1: 订单 <&>");
+    await expectStatus(page, name.startsWith("link") ? "saved once you edit" : "saved");
+    const [file, expected] = [await savedFile(page), JSON.parse(await sample("1/saved.json"))];
+    delete expected.hoplab.format;
+    if (name === "text.hoplab") delete expected.hoplab.positions;
+    expect(JSON.parse(file)).toMatchObject(expected);
+    expect(file.match(/"kg": [\d.]+/g)).toEqual(['"kg": 1', '"kg": 1.0', '"kg": 1']);
+  });
+}

@@ -1,0 +1,95 @@
+//! Find, and editing while focused.
+
+use hoplab::editor::{Editor, Item, actions};
+use hoplab::formats::read_document;
+use hoplab::topology::{Kind, NodeId};
+use kurbo::Point;
+
+const DEPOT: &str = "exchange scans topic\nexchange strays fanout\nexchange other direct
+queue vans x-dead-letter-exchange=strays\nqueue vans.late\nqueue lost\nqueue apart
+bind scans -> vans parcel.*\nbind scans -> vans.late late.#\nbind strays -> lost\nbind other -> apart k";
+
+fn queue(name: &str) -> NodeId {
+    NodeId::new(Kind::Queue, name)
+}
+
+fn focused() -> Editor {
+    let mut editor = Editor::new(read_document(DEPOT).unwrap());
+    editor.focus_on(&queue("vans"));
+    editor
+}
+
+fn shown(editor: &Editor) -> Vec<&str> {
+    editor.scene().nodes.keys().map(|id| &*id.name).collect()
+}
+
+#[test]
+fn find_takes_words_of_a_name_a_binding_key_or_a_routing_key() {
+    let editor = focused();
+    let found = |query| -> Vec<String> {
+        let name = |item| match item {
+            Item::Node(id) => id.name.to_string(),
+            Item::Binding(binding) => binding.key.to_string(),
+            Item::Edge(_) => unreachable!("only nodes and bindings are found"),
+        };
+        editor.find(query).into_iter().map(name).collect()
+    };
+    assert_eq!(found(" VANS "), ["vans", "vans.late"]);
+    assert_eq!(found("late van"), ["vans.late"]);
+    assert_eq!(found("late"), ["vans.late", "late.#"]);
+    assert_eq!(found("parcel.big"), ["parcel.*"]);
+    assert!(found("nothing").is_empty());
+}
+
+#[test]
+fn focus_shows_both_streams_and_ends_at_what_is_found_outside() {
+    let mut editor = focused();
+    assert_eq!(shown(&editor), ["scans", "strays", "vans", "lost"]);
+    assert_eq!(editor.focus(), Some((&queue("vans"), 3)));
+    editor.go_to(Item::Node(queue("apart")));
+    assert_eq!((editor.focus(), shown(&editor).len()), (None, 7));
+    editor.run(&actions::FOCUS);
+    assert_eq!(&*editor.draft().exchange, "other");
+}
+
+#[test]
+fn edits_that_are_undone_while_focused_leave_every_position_alone() {
+    let mut editor = focused();
+    let before = editor.document().clone();
+    editor.select([Item::Node(queue("lost"))]);
+    editor.run(&actions::DELETE);
+    editor.undo();
+    editor.rename(&queue("lost"), "found").unwrap();
+    editor.undo();
+    editor.run(&actions::ARRANGE);
+    assert!(editor.focus().is_some());
+    editor.unfocus();
+    assert_eq!(*editor.document(), before);
+    assert_eq!(*editor.document(), *Editor::new(read_document(DEPOT).unwrap()).document());
+}
+
+#[test]
+fn a_node_made_while_focused_gets_room_in_the_whole_diagram() {
+    let mut editor = focused();
+    let taken: Point = editor.vhost().places[&queue("apart")];
+    editor.add(Kind::Queue, Some(taken));
+    assert_eq!(editor.scene().nodes[&queue("queue")].area.center(), taken);
+    assert!(!editor.vhost().places.contains_key(&queue("queue")));
+    editor.unfocus();
+    let nodes = &editor.scene().nodes;
+    assert_eq!(
+        nodes.values().filter(|it| it.area.overlaps(nodes[&queue("queue")].area)).count(),
+        1
+    );
+}
+
+#[test]
+fn focus_takes_in_what_an_edit_connects_and_ends_with_its_node() {
+    let mut editor = focused();
+    let divert =
+        |it: &mut hoplab::topology::Queue| it.arguments.insert("x-dead-letter-exchange", "other");
+    editor.change_queue(&"vans".into(), divert).unwrap();
+    assert_eq!(shown(&editor), ["scans", "strays", "other", "vans", "lost", "apart"]);
+    editor.run(&actions::DELETE);
+    assert_eq!(editor.focus(), None);
+}

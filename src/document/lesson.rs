@@ -73,6 +73,15 @@ pub enum Move {
 }
 
 impl Vhost {
+    /// Makes those of the moves that declare something.
+    pub fn declare(&mut self, moves: &[Move]) {
+        for it in moves {
+            if let Move::Declare(more) = it {
+                self.merge(more);
+            }
+        }
+    }
+
     pub fn merge(&mut self, other: &Vhost) {
         self.exchanges.merge(&other.exchanges, |a, b| a.name == b.name);
         self.queues.merge(&other.queues, |a, b| a.name == b.name);

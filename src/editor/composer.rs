@@ -126,6 +126,7 @@ impl Editor {
     pub fn forecast(&self) -> (Tone, String) {
         let queues = self.playback.broker().router().queues().len();
         match self.preview() {
+            _ if self.awaits_answer() => (Tone::Plain, String::new()),
             Err(_) => (Tone::Bad, "would be refused".into()),
             Ok(route) if !route.is_certain() => (Tone::Warning, "route unknown".into()),
             Ok(_) if queues == 0 => (Tone::Plain, "no queues yet".into()),

@@ -20,6 +20,8 @@ pub(super) struct Typed {
     /// Counts keystrokes since it was last read.
     unread: u64,
     error: Option<ReadError>,
+    /// It reads, but could lose messages, so it waits until the user leaves the field.
+    is_held: bool,
     /// Typing made the latest step of the history, so more typing amends that.
     has_step: bool,
 }
@@ -57,14 +59,19 @@ impl Editor {
             Some(typed) if typed.document.says_the_same(&document) => {
                 (typed.document, typed.has_step) = (document, false)
             }
-            Some(typed) if typed.error.is_some() => typed.has_step = false,
+            Some(typed) if typed.error.is_some() || typed.is_held || typed.unread > 0 => {
+                typed.has_step = false
+            }
             _ => {
-                let source = (!self.is_too_long_for_text()).then(|| text::write(&document).into());
+                let old = self.text.take().map(|it| it.source).unwrap_or_default();
+                let source = (!self.is_too_long_for_text())
+                    .then(|| text::with_comments(&text::write(&document), &old).into());
                 self.text = source.map(|source| Typed {
                     source,
                     document,
                     unread: 0,
                     error: None,
+                    is_held: false,
                     has_step: false,
                 });
             }
@@ -82,20 +89,49 @@ impl Editor {
         self.text.as_ref().map_or(0, |it| it.unread)
     }
 
-    /// A text with an error changes nothing.
+    /// In a pause, when the line may be half typed. A text with an error changes nothing.
     pub fn read_text(&mut self) {
-        let Some(mut typed) = self.text.take_if(|it| it.unread > 0) else { return };
-        typed.unread = 0;
+        self.read_typed(false);
+    }
+
+    /// The user has left the field, which ends one step of the history.
+    pub fn finish_text(&mut self) {
+        self.read_typed(true);
+        self.text.iter_mut().for_each(|it| it.has_step = false);
+    }
+
+    fn read_typed(&mut self, is_final: bool) {
+        let Some(mut typed) = self.text.take_if(|it| it.unread > 0 || it.is_held) else { return };
+        (typed.unread, typed.error, typed.is_held) = (0, None, false);
         match formats::read_document(&typed.source) {
-            Err(error) => typed.error = Some(error),
+            Err(error) => {
+                self.announce(complaint(&error));
+                typed.error = Some(error);
+            }
+            Ok(document) if !is_final && self.could_lose_messages(&document) => {
+                self.announce(HELD);
+                typed.is_held = true;
+            }
             Ok(document) => {
                 let has_step = typed.has_step && Rc::ptr_eq(&typed.document, self.document());
-                (typed.error, typed.has_step) =
-                    (None, self.take_typed(document, has_step) || has_step);
+                typed.has_step = self.take_typed(document, has_step) || has_step;
                 typed.document = self.document().clone();
             }
         }
         self.text = Some(typed);
+    }
+
+    fn could_lose_messages(&self, document: &Document) -> bool {
+        let old = self.vhost();
+        let names = self.playback.broker().queues().map(|it| &it.declared.name);
+        names.filter(|name| self.playback.held_in(name) > 0).any(|name| {
+            let Ok(new) = document.vhost(&old.name) else { return true };
+            let goes_with_a_client =
+                old.queue(name).is_none_or(|it| it.auto_delete || it.exclusive);
+            new.queue(name) != old.queue(name)
+                || new.policies != old.policies
+                || goes_with_a_client && new.clients != old.clients
+        })
     }
 
     /// True if it differs from the open one.
@@ -146,13 +182,16 @@ impl Editor {
         let mut field =
             Field::new("The diagram as text", Control::Code, &*typed.source, |editor, value| {
                 editor.type_text(value.text());
-                editor.read_text();
+                editor.finish_text();
                 Ok(())
             });
         field.on_type = Some(|editor, _, text| editor.type_text(&text));
-        field.error =
-            typed.error.as_ref().map(|error| format!("{error} The diagram is as it was."));
+        field.error = typed.error.as_ref().map(complaint);
         let mut rows = vec![field.into()];
+        if typed.is_held {
+            rows.push(Row::Note(Tone::Warning, HELD.into()));
+            rows.push(Row::Buttons(vec![Button::new("Apply", Editor::finish_text)]));
+        }
         if typed.error.is_some() {
             if !typed.document.says_the_same(self.document()) {
                 rows.push(Row::Note(
@@ -172,6 +211,12 @@ impl Editor {
     }
 }
 
+fn complaint(error: &ReadError) -> String {
+    let stop = if error.cause.ends_with(['.', '?', '…']) { "" } else { "." };
+    format!("{error}{stop} The diagram is as it was.")
+}
+
+const HELD: &str = "This change could lose queued messages, so it waits until you leave the field.";
 const CRIB: &str = include_str!("../../www/examples/crib.hoplab");
 
 /// Nodes keep their places, also through a line that is cut and typed again. One that takes the

@@ -126,7 +126,7 @@ impl Playback {
     }
 
     /// A queue's ready and unacked messages.
-    pub(super) fn held_in(&self, name: &Name) -> usize {
+    pub fn held_in(&self, name: &Name) -> usize {
         let Some(queue) = self.broker.queue(name) else { return 0 };
         let unacked = self.clients.keys().flat_map(|client| self.broker.outstanding(client));
         queue.ready.len() + unacked.filter(|it| it.queue == *name).count()

@@ -1,11 +1,11 @@
 use super::controls::{self, Icon};
-use super::{Ui, form};
+use super::{Ui, form, tone_class};
 use crate::editor::{Editor, Mode};
 use yew::{Html, classes, html};
 
 pub fn view(ui: Ui) -> Option<Html> {
     let lesson = ui.editor.lesson()?;
-    let (rows, ways) = ui.editor.lesson_card(lesson);
+    let card = ui.editor.lesson_card(lesson);
     let (at, count) = (lesson.at, lesson.steps.len());
     let progress =
         if at < count { format!("Step {} of {count}", at + 1) } else { "Finished".into() };
@@ -20,8 +20,23 @@ pub fn view(ui: Ui) -> Option<Html> {
                     {controls::icon_button(Icon::Close, "Leave the lesson", ui.handle.click(Editor::leave_lesson))}
                 }
             </div>
-            <div class="lesson-body">{form::rows(ui, rows)}</div>
-            {form::buttons(ui, "buttons ways", ways)}
+            <div class="lesson-body">
+                <p>{prose(&card.text)}</p>
+                {form::buttons(ui, "buttons", card.buttons)}
+                <div class="reply">
+                    <p class={classes!("note", tone_class(card.reply.0))}>{prose(&card.reply.1)}</p>
+                    <p class="room">{prose(&card.longest_reply)}</p>
+                </div>
+            </div>
+            {form::buttons(ui, "buttons ways", card.ways)}
         </section>
     })
+}
+
+fn prose(text: &str) -> Html {
+    let part = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.into(),
+        _ => html! { <code>{part}</code> },
+    };
+    text.split('`').enumerate().map(part).collect()
 }

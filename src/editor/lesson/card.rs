@@ -1,10 +1,22 @@
 //! What the reader sees of a lesson, and the list of lessons.
 
+use super::goals::{WRONG_KEY, reach};
 use super::{LESSONS, Lesson};
-use crate::document::Step;
+use crate::document::{Goal, Step};
 use crate::editor::form::{Button, Look, Row, Section};
 use crate::editor::{Editor, Mode, Request};
 use crate::playback::Tone;
+
+/// In its texts, backticks mark names and keys.
+pub struct LessonCard {
+    pub text: String,
+    pub buttons: Vec<Button>,
+    pub reply: (Tone, String),
+    /// Room is kept for this, so that nothing moves when a reply comes.
+    pub longest_reply: String,
+    /// The buttons that leave the step.
+    pub ways: Vec<Button>,
+}
 
 fn opener(label: String, name: &'static str) -> Button {
     Button::new(label, move |editor| editor.requests.push(Request::OpenLesson(name)))
@@ -26,36 +38,34 @@ impl Editor {
         )]
     }
 
-    /// What the step says and offers, and then the buttons that leave it.
-    pub fn lesson_card(&self, lesson: &Lesson) -> (Vec<Row>, Vec<Button>) {
+    pub fn lesson_card(&self, lesson: &Lesson) -> LessonCard {
         let at = lesson.at;
-        let back = Button::new("Back", move |editor| {
-            editor.go_to_step(at.saturating_sub(1));
-            editor.requests.push(Request::FocusLesson);
-        });
-        let mut ways: Vec<Button> = (at > 0).then_some(back).into_iter().collect();
-        let Some(step) = lesson.steps.get(at) else {
-            ways.extend(self.ways_on());
-            let done = lesson.done.iter().filter(|it| **it).count();
-            return (
-                vec![Row::Text(format!(
-                    "That is the end: you did {done} of {} steps. The diagram is yours to play with.",
-                    lesson.steps.len()
-                ))],
-                ways,
-            );
+        let return_to = |label: &str, at: usize| {
+            Button::new(label, move |editor| {
+                editor.return_to_step(at);
+                editor.requests.push(Request::FocusLesson);
+            })
         };
-        let mut rows =
-            vec![Row::Text(step.text.clone()), Row::Buttons(self.step_buttons(lesson, step))];
-        rows.extend(lesson.reply.clone().map(|(tone, text)| Row::Note(tone, text)));
+        let mut ways: Vec<Button> =
+            at.checked_sub(1).map(|it| return_to("Back", it)).into_iter().collect();
+        let Some(step) = lesson.steps.get(at) else {
+            ways.push(return_to("Start again", 0));
+            let done = lesson.done.iter().filter(|it| **it).count();
+            return LessonCard {
+                text: format!(
+                    "That is the end: you did {done} of {at} steps. The diagram is yours to play with."
+                ),
+                buttons: self.ways_on(),
+                reply: (Tone::Plain, String::new()),
+                longest_reply: String::new(),
+                ways,
+            };
+        };
+        if !step.solution.is_empty() {
+            ways.push(Button::new("Show me", Editor::show_solution));
+        }
         let has_task =
             step.prediction.is_some() || !step.choices.is_empty() || !step.goals.is_empty();
-        if !lesson.done[at] && !step.solution.is_empty() {
-            let solution = step.solution.clone();
-            ways.push(Button::new("Show me", move |editor| {
-                solution.iter().for_each(|it| editor.make_move(it))
-            }));
-        }
         ways.push(match lesson.done[at] || !has_task {
             true => Button::new("Next", move |editor| {
                 editor.lesson.iter_mut().for_each(|it| it.done[at] = true);
@@ -64,7 +74,37 @@ impl Editor {
             .primary(),
             false => Button::new("Skip", Editor::next_step_of_lesson),
         });
-        (rows, ways)
+        let hint = if step.prediction.is_some() { "Pick one, several or none." } else { "" };
+        LessonCard {
+            text: step.text.clone(),
+            buttons: self.step_buttons(lesson, step),
+            reply: lesson.reply.clone().unwrap_or((Tone::Plain, hint.into())),
+            longest_reply: self.longest_reply(step),
+            ways,
+        }
+    }
+
+    fn longest_reply(&self, step: &Step) -> String {
+        let all: Vec<_> = self.vhost().queues.iter().map(|it| it.name.clone()).collect();
+        let mut longest = match step.prediction {
+            Some(_) => format!("Not quite: it reaches {}. {}", reach(&all), step.moral),
+            None => format!("Right. {}", step.moral),
+        };
+        let mut consider = |reply: String| {
+            if reply.len() > longest.len() {
+                longest = reply;
+            }
+        };
+        for it in &step.choices {
+            consider(format!("Right. {} {}", it.reply, if it.is_right { &step.moral } else { "" }));
+        }
+        if step.goals.iter().any(|it| matches!(it, Goal::Published(..))) {
+            consider(format!(
+                "Not yet: that one reaches {}{WRONG_KEY}.",
+                reach(&all[..all.len().min(1)])
+            ));
+        }
+        longest
     }
 
     fn step_buttons(&self, lesson: &Lesson, step: &Step) -> Vec<Button> {

@@ -7,6 +7,8 @@ use crate::playback::Tone;
 use crate::routing::topic;
 use crate::topology::{Name, listed};
 
+pub(super) const WRONG_KEY: &str = ", but not with such a key";
+
 fn are_the_same(a: &[Name], b: &[Name]) -> bool {
     a.len() == b.len() && a.iter().all(|name| b.contains(name))
 }
@@ -42,14 +44,20 @@ impl Editor {
             .zip(&lesson.met)
             .map(|(goal, was_met)| self.is_met(goal, *was_met, news))
             .collect();
-        let wants_a_route = step.goals.iter().any(|it| matches!(it, Goal::Published(..)));
-        let attempt =
-            news.iter().rev().filter(|_| wants_a_route && met == lesson.met).find_map(|event| {
-                match &event.what {
-                    What::Published { route, .. } => Some(reach(&route.queues)),
-                    _ => None,
-                }
-            });
+        let wanted = step.goals.iter().find_map(|it| match it {
+            Goal::Published(_, queues) if met == lesson.met => Some(queues),
+            _ => None,
+        });
+        let attempt = news.iter().rev().find_map(|event| match (&event.what, wanted?) {
+            (What::Published { route, .. }, wanted) => Some(
+                reach(&route.queues)
+                    + match are_the_same(&route.queues, wanted) {
+                        true => WRONG_KEY,
+                        false => "",
+                    },
+            ),
+            _ => None,
+        });
         let (is_done, is_nearer) = (!met.contains(&false), met != lesson.met);
         self.lesson.iter_mut().for_each(|it| it.met = met.clone());
         match attempt {
@@ -110,13 +118,14 @@ impl Editor {
     pub(super) fn answer(&mut self, finishes_step: bool, tone: Tone, text: &str) {
         let Some(lesson) = &mut self.lesson else { return };
         let moral = if finishes_step { &lesson.steps[lesson.at].moral } else { "" };
-        let text = format!("{text} {moral}");
+        let text = format!("{} {moral}", text.trim_end());
         lesson.done[lesson.at] |= finishes_step;
+        lesson.is_solved |= finishes_step;
         lesson.reply = Some((tone, text.clone()));
-        self.announce(text);
+        self.announce(text.replace('`', ""));
     }
 }
 
-fn reach(queues: &[Name]) -> String {
+pub(super) fn reach(queues: &[Name]) -> String {
     if queues.is_empty() { "no queue".into() } else { listed(queues) }
 }

@@ -3,8 +3,10 @@
 mod card;
 mod goals;
 
+pub use card::LessonCard;
+
 use super::{Editor, Errand, Item, Request};
-use crate::document::{Move, Step, Version};
+use crate::document::{Move, Step, Version, Vhost};
 use crate::playback::Tone;
 use crate::topology::{Name, Set};
 use std::rc::Rc;
@@ -35,6 +37,10 @@ pub struct Lesson {
     /// For each goal of this step, whether it is met.
     met: Vec<bool>,
     reply: Option<(Tone, String)>,
+    /// The step was done since it last began, so the diagram has what it asked for.
+    is_solved: bool,
+    /// The diagram before the first step.
+    start: Rc<Vhost>,
     /// What was open before.
     pub(super) home: Version,
 }
@@ -53,6 +59,8 @@ impl Editor {
             picked: Set::default(),
             met: Vec::new(),
             reply: None,
+            is_solved: false,
+            start: self.vhost().clone(),
             home,
         });
         (self.tab, self.panel_open) = (super::Tab::Why, false);
@@ -64,35 +72,79 @@ impl Editor {
         LESSONS.iter().position(|(_, title)| *title == self.document().title)
     }
 
+    /// Whether saying where messages go would give an answer away.
+    pub(super) fn awaits_answer(&self) -> bool {
+        self.lesson.as_ref().is_some_and(|it| {
+            let step = it.steps.get(it.at).filter(|_| it.reply.is_none());
+            step.is_some_and(|step| step.prediction.is_some() || !step.choices.is_empty())
+        })
+    }
+
     fn go_to_step(&mut self, at: usize) {
         let Some(lesson) = &mut self.lesson else { return };
         let step = lesson.steps.get(at).cloned().unwrap_or_default();
-        (lesson.at, lesson.reply, lesson.picked, lesson.met) =
-            (at, None, Set::default(), vec![false; step.goals.len()]);
-        if at == lesson.steps.len() {
+        // With no goals to meet yet, what the setup does is not taken for the reader's doing.
+        (lesson.at, lesson.reply, lesson.picked, lesson.met, lesson.is_solved) =
+            (at, None, Set::default(), Vec::new(), false);
+        if at == lesson.steps.len() && !lesson.done.contains(&false) {
             self.requests.extend(
                 self.lesson_number()
                     .map(|number| Request::Library(Errand::FinishLesson(LESSONS[number].0))),
             );
         }
-        (self.notice, self.spotlight) = (None, None);
+        let declarations = step.setup.iter().take_while(|it| matches!(it, Move::Declare(_)));
+        let (declarations, others) = step.setup.split_at(declarations.count());
+        let before = self.vhost().clone();
+        self.edit(|vhost| vhost.declare(declarations));
         if step.is_fresh {
             self.reset();
         }
-        step.setup.iter().for_each(|it| self.make_move(it));
+        if *self.vhost() != before {
+            self.arrange();
+        }
+        others.iter().for_each(|it| self.make_move(it));
+        (self.notice, self.spotlight, self.followed) = (None, None, None);
+        self.lesson.iter_mut().for_each(|it| it.met = vec![false; step.goals.len()]);
         self.fit();
+        self.announce(step.text.replace('`', ""));
     }
 
     /// Later steps may build on what this one has the reader draw, so skipping it draws that.
     pub fn next_step_of_lesson(&mut self) {
-        let Some(Lesson { steps, at, done, .. }) = &self.lesson else { return };
-        let (at, owed) = (*at, steps.get(*at).filter(|_| !done[*at]).map(|it| it.solution.clone()));
-        owed.iter()
-            .flatten()
-            .filter(|it| matches!(it, Move::Declare(_)))
-            .for_each(|it| self.make_move(it));
+        let Some(Lesson { steps, at, is_solved, .. }) = &self.lesson else { return };
+        let (at, Some(step)) = (*at, steps.get(*at).cloned()) else { return };
+        if !is_solved {
+            let owed = step.solution.iter().filter(|it| matches!(it, Move::Declare(_)));
+            owed.for_each(|it| self.make_move(it));
+        }
         self.go_to_step(at + 1);
         self.requests.push(Request::FocusLesson);
+    }
+
+    /// Begins a step with the diagram that its words describe, whatever was done to it since.
+    fn return_to_step(&mut self, at: usize) {
+        let Some(lesson) = &mut self.lesson else { return };
+        lesson.met.clear();
+        let mut wanted = (*lesson.start).clone();
+        for step in &lesson.steps[..at] {
+            wanted.declare(&step.setup);
+            wanted.declare(&step.solution);
+        }
+        let nodes = self.scene.nodes.len();
+        self.edit(|vhost| *vhost = Vhost { places: vhost.places.clone(), ..wanted });
+        self.reset();
+        self.go_to_step(at);
+        if self.scene.nodes.len() != nodes {
+            self.arrange();
+        }
+    }
+
+    fn show_solution(&mut self) {
+        let Some(Lesson { steps, at, .. }) = &self.lesson else { return };
+        let (steps, at) = (steps.clone(), *at);
+        self.return_to_step(at);
+        self.playback.clock.set_paused(false);
+        steps[at].solution.iter().for_each(|it| self.make_move(it));
     }
 
     pub fn leave_lesson(&mut self) {
@@ -141,7 +193,7 @@ impl Editor {
         self.playback.broker().unacked(client).next().cloned()
     }
 
-    fn declare_for_lesson(&mut self, more: &crate::document::Vhost) {
+    fn declare_for_lesson(&mut self, more: &Vhost) {
         let size = |editor: &Editor| editor.scene.nodes.len() + editor.scene.edges.len();
         let before = size(self);
         self.edit(|vhost| vhost.merge(more));

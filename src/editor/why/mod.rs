@@ -104,6 +104,11 @@ impl Editor {
         if let Some(id) = self.followed {
             return self.why_past(id);
         }
+        if self.awaits_answer() {
+            let note =
+                Row::note("Answer the lesson's question first. The reasons come here after.");
+            return vec![Section::open("", vec![note])];
+        }
         if self.scene.nodes.is_empty() {
             return vec![Section::open(
                 "",

@@ -38,6 +38,7 @@ impl Reader {
             ),
             _ => (Role::Stomp(Stomp::default()), &["disconnected"]),
         };
+        self.clients.insert(name.clone());
         self.vhost.clients.push(Client { name, is_connected, role });
         Ok(expected)
     }
@@ -47,7 +48,7 @@ impl Reader {
         producer.every = line.number("every", Producer::EVERY)?.map(i64::unsigned_abs);
         producer.burst =
             line.number("burst", Producer::BURST)?.map_or(producer.burst, |it| it as u16);
-        if line.flag("->") {
+        if line.arrow() {
             let (target, is_decided) = destination(line)?;
             self.undecided[1].extend((!is_decided).then_some(self.vhost.clients.len()));
             producer.target = Some(target);
@@ -59,7 +60,7 @@ impl Reader {
 
     fn addition(&mut self, is_send: bool, line: &mut Statement) -> Result<Expected, ReadError> {
         let name = line.word("the client")?;
-        let at = self.vhost.clients.iter().rposition(|it| it.name == name);
+        let at = self.clients.get_index_of(&name);
         match at.map(|at| &mut self.vhost.clients.at_mut(at).role) {
             Some(Role::Producer(it)) if is_send => {
                 // The first message replaces the blank one that a producer starts with.
@@ -68,19 +69,9 @@ impl Reader {
                 }
                 it.messages.push(line.message("")?);
             }
-            Some(Role::Stomp(it)) if is_send => it.send = frame("SEND", line)?,
+            Some(Role::Stomp(it)) if is_send => it.send = frame(line, None),
             Some(Role::Stomp(it)) => {
-                let id = line.option("id");
-                let mut subscription = frame("SUBSCRIBE", line)?;
-                let id = id.map_or_else(
-                    || Some(it.free_id()),
-                    |id| (id != Value::Null).then(|| as_header(&id)),
-                );
-                let after_destination = usize::from(subscription.header("destination").is_some());
-                id.into_iter().for_each(|id| {
-                    subscription.headers.insert(after_destination, ("id".into(), id))
-                });
-                it.subscriptions.push(subscription);
+                it.subscriptions.push(frame(line, Some(usual_id(it.subscriptions.len()))))
             }
             _ => {
                 let kind = if is_send { "producer or STOMP client" } else { "STOMP client" };
@@ -116,17 +107,31 @@ fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {
     })
 }
 
-/// STOMP headers are all strings.
-pub(super) fn as_header(value: &Value) -> String {
-    value.as_text().map_or_else(|| value.to_string(), String::from)
+/// The `id` of a client's subscription at this position, if its line gives none.
+pub(super) fn usual_id(position: usize) -> String {
+    format!("sub-{}", position + 1)
 }
 
-fn frame(command: &str, line: &mut Statement) -> Result<Frame, ReadError> {
-    let mut frame =
-        Frame { body: line.text_option("body").unwrap_or_default(), ..Frame::new(command) };
-    frame.set("destination", line.next_token().as_ref().map(|it| &*it.text));
+/// A SUBSCRIBE if it has a `usual_id`, or else a SEND. The headers keep the order of the line.
+fn frame(line: &mut Statement, mut usual_id: Option<String>) -> Frame {
+    let mut frame = Frame::new(if usual_id.is_some() { "SUBSCRIBE" } else { "SEND" });
+    frame.body = line.text_option("body").unwrap_or_default();
+    let destination = line.peek().filter(|it| !it.is_keyword("->")).map(|it| it.column);
+    let mut after_destination = 0;
+    while let Some(it) =
+        line.take(&|it| Some(it.column) == destination || it.value.is_some() && !it.is_marked())
+    {
+        if it.value.is_none() {
+            frame.headers.push(("destination".into(), it.text));
+            after_destination = frame.headers.len();
+        } else if !it.is_keyword("id") || usual_id.take().is_none() {
+            frame.headers.push((it.text, it.spelling));
+        } else if it.value != Some(Value::Null) {
+            frame.headers.push(("id".into(), it.spelling));
+        }
+    }
+    if let Some(id) = usual_id {
+        frame.headers.insert(after_destination, ("id".into(), id));
+    }
     frame
-        .headers
-        .extend(line.pairs(false).into_iter().map(|(name, value)| (name, as_header(&value))));
-    Ok(frame)
 }

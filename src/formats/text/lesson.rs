@@ -95,7 +95,7 @@ fn goal(line: &mut Statement) -> Result<Goal, ReadError> {
         line.prose("the count")?.parse().map_err(|_| line.error("the count must be a whole number"))
     };
     let queues = |line: &mut Statement| -> Result<Vec<Name>, ReadError> {
-        if !line.flag("->") {
+        if !line.arrow() {
             return Err(line.missing("“->”, and the queues that it must reach,"));
         }
         std::iter::from_fn(|| line.optional().transpose()).collect()

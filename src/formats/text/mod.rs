@@ -1,12 +1,14 @@
 //! The text form of a document: one statement a line. `docs/text-form.md` has the grammar.
 
 mod clients;
+mod comments;
 mod lesson;
 mod read;
 mod statement;
 mod tokens;
 mod write;
 
+pub use comments::with_comments;
 pub use read::read;
 pub use tokens::{read_pairs, write_pairs};
 pub use write::write;

@@ -1,4 +1,5 @@
 use super::statement::Statement;
+use super::tokens::lines;
 use crate::document::{Document, Role, Step, Vhost};
 use crate::formats::{Import, ReadError, limits};
 use crate::topology::{
@@ -34,7 +35,7 @@ const DOCUMENT_KEYWORDS: usize = 13;
 
 pub fn read(source: &str) -> Result<Import, ReadError> {
     let mut reader = Reader::default();
-    for (line, number) in source.lines().zip(1..) {
+    for (line, number) in lines(source).zip(1..) {
         let Some(mut line) = Statement::of(line, number)? else { continue };
         let typed = line.prose("a keyword, such as exchange or queue,")?;
         let keyword = KEYWORDS.into_iter().find(|it| it.eq_ignore_ascii_case(&typed));
@@ -45,7 +46,8 @@ pub fn read(source: &str) -> Result<Import, ReadError> {
             &mut line,
         )?;
         line.finish(expected)?;
-        limits::check_counts(reader.counts.0, reader.counts.1)?;
+        limits::check_counts(reader.counts.0, reader.counts.1)
+            .map_err(|cause| ReadError::at(number, 1, cause))?;
     }
     reader.close_vhost();
     Ok(Import {
@@ -60,7 +62,10 @@ pub(super) type Expected = &'static [&'static str];
 pub(super) struct Reader {
     title: String,
     closed: Vec<Rc<Vhost>>,
+    closed_names: Set<Name>,
     pub vhost: Vhost,
+    /// The names of its clients, in their order.
+    pub clients: Set<Name>,
     /// A `vhost` statement began it.
     is_named: bool,
     /// As "queue billing".
@@ -80,6 +85,8 @@ impl Default for Reader {
         Reader {
             title,
             closed,
+            closed_names: Set::default(),
+            clients: Set::default(),
             vhost: Vhost::new(Vhost::DEFAULT),
             is_named: false,
             declared,
@@ -178,9 +185,10 @@ impl Reader {
 
     fn bind(&mut self, line: &mut Statement) -> Result<(), ReadError> {
         let source = line.word("the exchange")?;
-        if !line.flag("->") {
+        if !line.arrow() {
+            line.next_token();
             return Err(line.error(
-                "“->”, with spaces around it, must come between the exchange and its destination",
+                "“->”, with spaces around it, must come between the exchange and its destination, as in: bind EXCHANGE -> QUEUE KEY",
             ));
         }
         let (destination, is_decided) = destination(line)?;
@@ -215,7 +223,7 @@ impl Reader {
         if self.is_named || self.vhost != Vhost::new(Vhost::DEFAULT) {
             self.close_vhost();
         }
-        if self.closed.iter().any(|it| it.name == name) {
+        if self.closed_names.contains(&name) {
             return Err(line.error(format!(
                 "the vhost “{name}” began earlier. Keep its statements together."
             )));
@@ -226,7 +234,8 @@ impl Reader {
     }
 
     fn close_vhost(&mut self) {
-        self.senders.clear();
+        (self.senders, self.clients) = Default::default();
+        self.closed_names.insert(self.vhost.name.clone());
         let (vhost, declared) =
             (std::mem::take(&mut self.vhost), std::mem::take(&mut self.declared));
         self.closed.push(Rc::new(settled(vhost, std::mem::take(&mut self.undecided), &declared)));
@@ -235,15 +244,13 @@ impl Reader {
     /// What one statement declares, as a vhost of its own.
     pub fn aside(&self, keyword: &str, line: &mut Statement) -> Result<Vhost, ReadError> {
         let mut reader = Reader::default();
-        if matches!(keyword, "send" | "subscribe") {
+        let client = line.peek().and_then(|it| self.clients.get_full(&*it.text));
+        if let ("send" | "subscribe", Some((at, name))) = (keyword, client) {
             // It adds to the client as the lesson declared it, not as earlier steps left it.
-            reader.vhost.clients = self.vhost.clients.clone();
+            reader.vhost.clients.push(self.vhost.clients[at].clone());
+            reader.clients.insert(name.clone());
         }
         reader.statement(keyword, line)?;
-        reader.vhost.clients.remove_where(|it| {
-            matches!(keyword, "send" | "subscribe")
-                && self.vhost.client(&it.name).is_some_and(|old| **old == *it)
-        });
         Ok(settled(reader.vhost, reader.undecided, &self.declared))
     }
 }

@@ -3,25 +3,42 @@
 use super::tokens::{Token, tokenize};
 use crate::explain::nearest_name;
 use crate::formats::{ReadError, limits};
-use crate::topology::{Message, Name, Table, Value};
+use crate::topology::{Message, Name, Table};
 use std::ops::RangeInclusive;
+
+/// `durable=false` is far more likely a mistake than an argument, so it takes quotes to be one.
+pub const NOT_ARGUMENTS: [&str; 10] = [
+    "durable",
+    "transient",
+    "auto-delete",
+    "auto_delete",
+    "internal",
+    "exclusive",
+    "mandatory",
+    "persistent",
+    "routing-key",
+    "routing_key",
+];
 
 pub struct Statement {
     number: usize,
     /// Of the piece taken last.
     column: usize,
     end: usize,
+    /// A `#` was taken as a name or a key, though it may have been meant to start a comment.
+    took_hash: bool,
     rest: Vec<Token>,
 }
 
 impl Statement {
     /// `None` for a line that says nothing.
     pub fn of(line: &str, number: usize) -> Result<Option<Statement>, ReadError> {
-        let rest = tokenize(line, number)?;
+        let (rest, comment) = tokenize(line, number)?;
         Ok((!rest.is_empty()).then(|| Statement {
             number,
             column: 1,
-            end: line.trim_end().chars().count() + 1,
+            end: line[..line.len() - comment.len()].trim_end().chars().count() + 1,
+            took_hash: false,
             rest,
         }))
     }
@@ -30,14 +47,25 @@ impl Statement {
         ReadError::at(self.number, self.column, cause)
     }
 
-    fn take(&mut self, is_it: &dyn Fn(&Token) -> bool) -> Option<Token> {
+    pub fn take(&mut self, is_it: &dyn Fn(&Token) -> bool) -> Option<Token> {
         let token = self.rest.remove(self.rest.iter().position(is_it)?);
         self.column = token.column;
         Some(token)
     }
 
     pub fn next_token(&mut self) -> Option<Token> {
+        self.peek().filter(|it| !it.is_keyword("->"))?;
         self.take(&|it| it.value.is_none())
+    }
+
+    /// The next token that is not a pair.
+    pub fn peek(&self) -> Option<&Token> {
+        self.rest.iter().find(|it| it.value.is_none())
+    }
+
+    /// Takes `->` if it comes next.
+    pub fn arrow(&mut self) -> bool {
+        self.peek().is_some_and(|it| it.is_keyword("->")) && self.flag("->")
     }
 
     /// A word of any length.
@@ -47,6 +75,9 @@ impl Statement {
 
     pub fn missing(&self, what: &str) -> ReadError {
         match self.rest.first() {
+            Some(arrow) if arrow.value.is_none() => {
+                ReadError::at(self.number, arrow.column, format!("{what} is missing"))
+            }
             Some(pair) => ReadError::at(
                 self.number,
                 pair.column,
@@ -60,6 +91,7 @@ impl Statement {
     pub fn optional(&mut self) -> Result<Option<Name>, ReadError> {
         let Some(token) = self.next_token() else { return Ok(None) };
         limits::check_name(&token.text).map_err(|cause| self.error(cause))?;
+        self.took_hash |= token.text.starts_with('#') && !token.text.contains('.');
         Ok(Some(token.text.into()))
     }
 
@@ -95,13 +127,8 @@ impl Statement {
         self.take(&|it| it.value.is_none() && it.is_keyword(keyword)).is_some()
     }
 
-    pub fn option(&mut self, name: &str) -> Option<Value> {
-        self.take(&|it| it.value.is_some() && it.is_keyword(name))?.value
-    }
-
     pub fn text_option(&mut self, name: &str) -> Option<String> {
-        self.option(name)
-            .map(|value| value.as_text().map_or_else(|| value.to_string(), String::from))
+        self.take(&|it| it.value.is_some() && it.is_keyword(name)).map(|it| it.spelling)
     }
 
     pub fn number(
@@ -131,20 +158,21 @@ impl Statement {
         })
     }
 
-    /// Takes the pairs whose names start with `@`, or the others, in their order.
-    pub fn pairs(&mut self, marked: bool) -> Vec<(String, Value)> {
+    fn table(&mut self, marked: bool) -> Table {
         let taken = self.rest.extract_if(.., |it| {
-            it.value.is_some() && marked == (!it.quoted && it.text.starts_with('@'))
+            it.value.is_some() && marked == it.is_marked() && !it.is_no_argument()
         });
-        taken.filter_map(|it| Some((it.text[usize::from(marked)..].into(), it.value?))).collect()
+        let pair = |it: Token| Some((it.text[usize::from(marked)..].into(), it.value?));
+        Table::from_fields(taken.filter_map(pair).collect())
     }
 
     pub fn arguments(&mut self) -> Table {
-        Table::from_fields(self.pairs(false))
+        self.table(false)
     }
 
+    /// The pairs whose names start with `@`.
     pub fn marked(&mut self) -> Table {
-        Table::from_fields(self.pairs(true))
+        self.table(true)
     }
 
     /// A key, and all else that a message has but its exchange.
@@ -172,6 +200,20 @@ impl Statement {
         let Some(extra) = self.take(&|_| true) else { return Ok(()) };
         let text = &extra.text[..extra.text.floor_char_boundary(40)];
         let fix = match nearest(text, expected) {
+            _ if self.took_hash && extra.value.is_none() => {
+                "Comments start with //. Quote text with spaces.".into()
+            }
+            _ if text == "->" => {
+                "An arrow goes right before the destination of a bind or a producer.".into()
+            }
+            _ if extra.value.is_some() && extra.is_no_argument() => {
+                let fix = match &*text.to_ascii_lowercase() {
+                    "durable" => "Durable is the default; write transient for the opposite".into(),
+                    "routing-key" | "routing_key" => "Write the key by itself".into(),
+                    flag => format!("Write just {}, or leave it out", flag.replace('_', "-")),
+                };
+                format!("{fix}. For an argument or a header of this name, quote the name.")
+            }
             Some(meant) if *meant == *text && extra.value.is_none() => {
                 format!("Give it once, and with a value if it takes one: {meant}=…")
             }
@@ -193,7 +235,15 @@ impl Statement {
 }
 
 impl Token {
-    fn is_keyword(&self, keyword: &str) -> bool {
+    pub fn is_marked(&self) -> bool {
+        !self.quoted && self.text.starts_with('@')
+    }
+
+    fn is_no_argument(&self) -> bool {
+        NOT_ARGUMENTS.iter().any(|it| self.is_keyword(it))
+    }
+
+    pub fn is_keyword(&self, keyword: &str) -> bool {
         !self.quoted && self.text.eq_ignore_ascii_case(keyword)
     }
 }

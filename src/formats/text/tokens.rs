@@ -11,9 +11,19 @@ pub struct Token {
     pub quoted: bool,
     /// What follows `=`.
     pub value: Option<Value>,
+    /// The value for where only text will do, so that `1.10` does not become `1.1`.
+    pub spelling: String,
 }
 
-pub fn tokenize(line: &str, number: usize) -> Result<Vec<Token>, ReadError> {
+const WRONG_QUOTES: [char; 5] = ['“', '”', '‘', '’', '\''];
+
+/// A line may end with LF, CRLF or CR.
+pub fn lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().flat_map(|line| line.split('\r'))
+}
+
+/// The tokens of a line, and its comment.
+pub fn tokenize(line: &str, number: usize) -> Result<(Vec<Token>, &str), ReadError> {
     let mut tokens = Vec::new();
     let (mut rest, mut column, mut counted) = (line.trim_start(), 1, 0);
     while !rest.is_empty() && !rest.starts_with("//") {
@@ -25,13 +35,11 @@ pub fn tokenize(line: &str, number: usize) -> Result<Vec<Token>, ReadError> {
         tokens.push(token);
         rest = rest.trim_start();
     }
-    Ok(tokens)
+    Ok((tokens, rest))
 }
 
 fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
-    if rest.starts_with(['“', '”']) {
-        return Err("these quotes are typographic; use straight ones");
-    }
+    check_quotes(rest)?;
     if rest.starts_with('=') {
         return Err("a name must come before =, with no space; the arrow is ->");
     }
@@ -44,23 +52,34 @@ fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
         }
         false => bare(rest, &['=']).into(),
     };
-    let mut value = None;
+    let (mut value, mut spelling) = (None, String::new());
     if let Some(after) = rest.strip_prefix('=') {
         *rest = after;
-        value = Some(match rest.starts_with(['"', '[', '{']) {
+        check_quotes(rest)?;
+        let read = match rest.starts_with(['"', '[', '{']) {
             true => json(rest)?,
             false if rest.chars().next().is_none_or(char::is_whitespace) => {
                 return Err("a value must follow =, with no space; write \"\" for an empty one");
             }
             // People separate pairs with commas too.
             false => Value::from_typed(bare(rest, &[]).trim_end_matches(',')),
-        });
+        };
+        let typed = after[..after.len() - rest.len()].trim_end_matches(',');
+        spelling = read.as_text().unwrap_or(typed).into();
+        value = Some(read);
         *rest = rest.strip_prefix(',').unwrap_or(rest);
     }
     if rest.starts_with(|next: char| !next.is_whitespace()) {
         return Err("a space must follow the closing quote or bracket");
     }
-    Ok(Token { column, text, quoted, value })
+    Ok(Token { column, text, quoted, value, spelling })
+}
+
+fn check_quotes(rest: &str) -> Result<(), &'static str> {
+    match rest.starts_with(WRONG_QUOTES) {
+        true => Err("only straight double quotes will do, as in \"two words\""),
+        false => Ok(()),
+    }
 }
 
 fn bare<'a>(rest: &mut &'a str, stops: &[char]) -> &'a str {
@@ -84,7 +103,7 @@ pub fn read_pairs(line: &str) -> Result<Table, String> {
         Some(value) => Ok((token.text, value)),
         None => Err(format!("“{0}” needs a value, as in {0}=1", token.text)),
     };
-    tokenize(line, 1).map_err(|error| error.cause)?.into_iter().map(pair).collect()
+    tokenize(line, 1).map_err(|error| error.cause)?.0.into_iter().map(pair).collect()
 }
 
 pub fn write_pairs(table: &Table) -> String {
@@ -95,7 +114,10 @@ fn is_plain(text: &str) -> bool {
     let is_special = |letter: char| {
         letter.is_whitespace() || letter.is_control() || "=\"“”\u{feff}".contains(letter)
     };
-    !text.is_empty() && !text.contains(is_special) && !text.starts_with("//")
+    !text.is_empty()
+        && !text.contains(is_special)
+        && !text.starts_with("//")
+        && !text.starts_with(WRONG_QUOTES)
 }
 
 /// Quotes a name or a key if it needs that.

@@ -1,6 +1,7 @@
 //! Prints a document, leaving out what is usual. Reading that back gives the same, but for positions.
 
-use super::clients::as_header;
+use super::clients::usual_id;
+use super::statement::NOT_ARGUMENTS;
 use super::tokens::{pair, word};
 use crate::document::{Behaviour, Client, Consumer, Document, Producer, Role, Stomp, Vhost};
 use crate::topology::{
@@ -76,15 +77,16 @@ impl Text {
     fn text(&mut self, name: &str, text: Option<&str>) -> &mut Text {
         let Some(text) = text else { return self };
         let typed = Value::from_typed(text);
-        let is_plain = matches!(typed, Value::Int(_) | Value::Bool(_)) && as_header(&typed) == text;
+        let is_plain = matches!(typed, Value::Int(_) | Value::Bool(_)) && typed.to_string() == text;
         self.flag(true, &pair(name, &if is_plain { typed } else { text.into() }))
     }
 
     /// A name that is also one of the statement's `options` is quoted.
     fn table(&mut self, table: &Table, options: &[&str]) -> &mut Text {
-        table
-            .iter()
-            .for_each(|(name, value)| _ = self.flag(true, &pair(&pair_name(name, options), value)));
+        let reserved = [options, &NOT_ARGUMENTS].concat();
+        for (name, value) in table.iter() {
+            self.flag(true, &pair(&pair_name(name, &reserved), value));
+        }
         self
     }
 
@@ -203,29 +205,29 @@ impl Text {
     }
 
     fn stomp(&mut self, name: &str, it: &Stomp) {
-        let mut earlier = Stomp::default();
-        for frame in &it.subscriptions {
-            self.line("subscribe").name(name).frame(frame, &["destination", "id"]);
-            let id = frame.header("id");
-            self.flag(id.is_none(), "id=null").text("id", id.filter(|id| *id != earlier.free_id()));
-            earlier.subscriptions.push(frame.clone());
+        for (at, frame) in it.subscriptions.iter().enumerate() {
+            self.line("subscribe").name(name).frame(frame, Some(usual_id(at)));
         }
-        if it.send != earlier.send {
-            self.line("send").name(name).frame(&it.send, &["destination"]);
+        if it.send != Stomp::default().send {
+            self.line("send").name(name).frame(&it.send, None);
         }
     }
 
-    /// The first header of each name in `apart` is not written as a pair.
-    fn frame(&mut self, frame: &Frame, apart: &[&str]) {
-        frame.header("destination").into_iter().for_each(|destination| _ = self.name(destination));
+    fn frame(&mut self, frame: &Frame, usual_id: Option<String>) {
+        let first = |wanted: &str| frame.headers.iter().position(|(name, _)| name == wanted);
+        let (destination, id) = (first("destination"), first("id"));
+        let usual_place = destination.map_or(0, |at| at + 1);
         for (at, (name, value)) in frame.headers.iter().enumerate() {
-            if !apart.contains(&&**name)
-                || frame.headers[..at].iter().any(|(earlier, _)| earlier == name)
-            {
+            if Some(at) == destination {
+                self.name(value);
+            } else if Some(at) != id {
                 self.text(&pair_name(name, &["body", "id"]), Some(value));
+            } else if at != usual_place || usual_id.as_ref() != Some(value) {
+                self.text("id", Some(value));
             }
         }
-        self.text("body", Some(&*frame.body).filter(|body| !body.is_empty()));
+        self.flag(usual_id.is_some() && id.is_none(), "id=null")
+            .text("body", Some(&*frame.body).filter(|body| !body.is_empty()));
     }
 }
 

@@ -7,6 +7,8 @@ WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 RABBITMQ_VERSION=4.2.5
 PIKA_VERSION=1.5.2
+MDBOOK_VERSION=0.5.2
+MKDOCS_MATERIAL_VERSION=9.8.3
 # conda-forge has the wasm target for only some releases of Rust.
 CONDA_RUST_VERSION=1.96.0
 RUSTUP_SECONDS=${HOPLAB_RUSTUP_SECONDS:-300}
@@ -197,6 +199,25 @@ need_node_modules() {
   if [[ package.json -nt $stamp || package-lock.json -nt $stamp ]]; then
     run npm ci --no-audit --no-fund
   fi
+}
+
+need_mdbook() {
+  has mdbook || use_cached mdbook
+  has mdbook || use_cached cargo
+  has mdbook || conda_install mdbook "mdbook=$MDBOOK_VERSION" ||
+    cargo_install mdbook "$MDBOOK_VERSION" --locked
+}
+
+# Exports MKDOCS. Its folder stays off PATH, where it would hide the user's Python.
+need_mkdocs() {
+  local venv=$CACHE/mkdocs
+  export MKDOCS=$venv/bin/mkdocs
+  "$venv/bin/python" -c "import material; assert material.__version__ == '$MKDOCS_MATERIAL_VERSION'" \
+    2>/dev/null && return
+  has_python || use_cached python
+  has_python || conda_install python "python>=3.11" || fail "MkDocs needs Python 3.11 or later."
+  run python3 -m venv "$venv"
+  run "$venv/bin/python" -m pip install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION"
 }
 
 # Sets PYTHON to an interpreter that has pika.

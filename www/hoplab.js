@@ -6,10 +6,15 @@
 
 const FENCES = "code.language-hoplab, pre.hoplab, pre.language-hoplab, div.language-hoplab";
 const STYLES = `
-  :host { display: block; height: var(--height); }
+  :host { display: block; height: var(--height); margin-block: 1em; }
+  :host([site]), :host([from-link]) { margin: 0; }
   :host([hidden]) { display: none; }
-  .mount, .failure { box-sizing: border-box; height: 100%; }
-  .failure { padding: 1rem; overflow: auto; border: 1px solid; border-radius: 8px; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
+  .mount, .waiting, .failure { box-sizing: border-box; height: 100%; }
+  .waiting, .failure { padding: 1rem; overflow: auto; border: 1px solid #8886; border-radius: var(--hoplab-radius, 10px); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
+  .waiting { display: grid; place-content: center; }
+  :host([site]) > * { border: 0; }
+  .failure p { margin: 0 0 1rem; padding-left: 0.7rem; border-left: 3px solid #e03131; white-space: pre-wrap; }
+  .failure pre { font-size: 13px; white-space: pre-wrap; }
   .failure button { margin-right: 0.5rem; padding: 0.5rem 0.8rem; font: inherit; }`;
 
 /** The wasm throws its causes as plain strings. @param {unknown} cause */
@@ -36,7 +41,7 @@ export async function load(text, { vhost } = {}) {
 
 // There is no HTMLElement where a bundler renders pages on a server.
 export class HopLab extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay"];
+  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home"];
 
   #root = this.attachShadow({ mode: "open" });
   #sheet = new CSSStyleSheet();
@@ -49,6 +54,8 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   /** @type {(() => void)[]} */
   #awaitingConnection = [];
   #isNear = true;
+  /** What `load` opened, which outlasts a restart. @type {string | undefined} */
+  #loaded;
 
   /** Resolves when the diagram is drawn and usable. Asking starts one that is off screen. */
   get ready() {
@@ -61,13 +68,15 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     this.#life = new AbortController();
     this.#style();
     this.#root.adoptedStyleSheets = [this.#sheet];
+    this.#root.replaceChildren(make("div", { className: "waiting", textContent: "Loading the diagram…" }));
     const observer = new IntersectionObserver(
       (entries) => {
         this.#isNear = entries.at(-1)?.isIntersecting ?? true;
         if (this.#isNear) this.#start();
         this.#running?.setOnScreen(this.#isNear);
       },
-      { rootMargin: "200px" },
+      // The second is for pages that scroll a part of themselves.
+      /** @type {IntersectionObserverInit} */ ({ rootMargin: "200px", scrollMargin: "200px" }),
     );
     observer.observe(this);
     this.#life.signal.addEventListener("abort", () => observer.disconnect());
@@ -84,16 +93,20 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     if (before === now) return;
     this.#style();
     this.#running?.followTheme();
-    if (this.#running && name !== "height" && name !== "theme") {
-      this.#stop();
-      this.connectedCallback();
-    }
+    if (name === "src" || name === "lesson") this.#loaded = undefined;
+    if (this.#life && this.#starting && name !== "height" && name !== "theme") this.#restart();
   }
 
   #style() {
-    const usual = this.matches("[lesson], [editable]") ? "660px" : "420px";
+    const isFull = this.matches("[lesson], [editable]") || /^\s*step\s/im.test(this.textContent ?? "");
     const asked = this.getAttribute("height")?.trim().replace(/^[\d.]+$/, "$&px") ?? "";
-    this.#sheet.replaceSync(STYLES.replace("var(--height)", () => (CSS.supports("height", asked) ? asked : usual)));
+    const height = CSS.supports("height", asked) && asked !== "auto" ? asked : isFull ? "660px" : "420px";
+    this.#sheet.replaceSync(STYLES.replace("var(--height)", () => height));
+  }
+
+  #restart() {
+    this.#stop();
+    if (this.isConnected) this.connectedCallback();
   }
 
   #stop() {
@@ -105,21 +118,25 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   #start() {
     if (this.#starting) return this.#starting;
     const starting = (this.#starting = this.#run());
-    starting.catch((error) => this.#starting === starting && this.#fail("Hoplab could not start", error.message));
+    const what = this.hasAttribute("site") ? "Hoplab could not start" : "This diagram cannot be shown";
+    starting.catch((error) => this.#starting === starting && this.#fail(what, error.message));
     return starting;
   }
 
+  /** @returns {Promise<Running>} */
   async #run() {
     if (!this.#life) await new Promise((resume) => this.#awaitingConnection.push(() => resume(undefined)));
     const { signal } = /** @type {AbortController} */ (this.#life);
     try {
       const { run } = await import("./running.js");
-      const running = await run(this, signal, (cause) => this.#fail("Hoplab stopped because of a fault of its own", cause));
+      const running = await run(this, this.#loaded, signal, (cause) => this.#fail("Hoplab stopped because of a fault of its own", cause));
       signal.throwIfAborted();
       if (!this.#isNear) running.setOnScreen(false);
       return (this.#running = running);
     } catch (cause) {
-      throw asError(cause);
+      // An attribute changed meanwhile, and those who wait get the new diagram.
+      if (signal.aborted && this.#life) return this.#start();
+      throw signal.aborted ? new Error("The element was removed") : asError(cause);
     }
   }
 
@@ -127,15 +144,24 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
    * @param {string} what @param {string} cause */
   #fail(what, cause) {
     if (this.#root.querySelector(".failure")) return;
-    const box = make("div", { className: "failure", role: "alert" });
-    box.append(make("p", { textContent: `${what}: ${cause}` }));
+    const box = make("div", { className: "failure", tabIndex: 0 });
+    box.append(make("p", { role: "alert", textContent: `${what}: ${cause}` }));
     if (this.hasAttribute("site")) box.append(...rescueButtons());
+    else box.append(make("pre", { textContent: this.#loaded ?? this.textContent?.replace(/^\s*\n/, "") }));
     this.#root.replaceChildren(box);
   }
 
   /** Opens a document in either form. @param {string} text */
   async load(text) {
-    await (await this.#start()).load(String(text));
+    const running = await this.#start().catch(() => undefined);
+    if (running && !this.#root.querySelector(".failure")) {
+      await running.load(String(text));
+      this.#loaded = String(text);
+    } else {
+      this.#loaded = String(text);
+      this.#restart();
+      await (this.isConnected ? this.ready : Promise.reject(new Error("The element was removed")));
+    }
   }
 
   /** Resolves once the message's dots have landed. @param {Message} message */
@@ -173,30 +199,36 @@ function rescueButtons() {
 /** The element that stands in for each code block. @type {Map<HTMLElement, HTMLElement>} */
 const standIns = new Map();
 
+/** @param {Element} block */
+function textOfFence(block) {
+  const code = block.querySelector("code") ?? block;
+  // Prism, as Docusaurus uses it, has an element for each line and no line breaks.
+  const lines = [...code.querySelectorAll(".token-line")].map((line) => line.textContent);
+  return lines.length ? lines.join("\n") : code.textContent;
+}
+
 /** A block is hidden and not replaced, since a framework may still think that it owns it. */
 function upgradeFences() {
-  for (const found of document.querySelectorAll(FENCES)) {
-    const block = /** @type {HTMLElement | null} */ (found.closest("div.language-hoplab") ?? found.closest("pre"));
-    if (!block || standIns.has(block) || block.closest("hop-lab")) continue;
-    standIns.set(block, document.createElement("hop-lab"));
-    block.style.setProperty("display", "none", "important");
-  }
+  const found = [...document.querySelectorAll(FENCES)].map((it) => it.closest("div.language-hoplab") ?? it.closest("pre"));
+  const blocks = new Set(/** @type {HTMLElement[]} */ (found.filter((it) => it && !it.closest("hop-lab"))));
   for (const [block, lab] of standIns) {
-    const code = block.querySelector("code") ?? block;
-    const lines = [...code.querySelectorAll(".token-line")].map((line) => line.textContent);
-    const text = lines.length ? lines.join("\n") : code.textContent;
-    if (!block.isConnected) standIns.delete(block);
-    if (lab.isConnected && (!block.isConnected || lab.textContent !== text)) lab.remove();
-    if (block.isConnected && !lab.isConnected) {
-      const fresh = Object.assign(document.createElement("hop-lab"), { textContent: text });
-      standIns.set(block, fresh);
-      block.after(fresh);
-    }
+    if (blocks.has(block) && lab.parentNode === block.parentNode && lab.textContent === textOfFence(block)) continue;
+    standIns.delete(block);
+    lab.remove();
+    block.style.removeProperty("display");
+  }
+  for (const block of blocks) {
+    if (standIns.has(block)) continue;
+    const lab = Object.assign(document.createElement("hop-lab"), { textContent: textOfFence(block) });
+    for (const name of ["editable", "autoplay"]) lab.toggleAttribute(name, Boolean(block.matches(`.${name}`) || block.querySelector(`code.${name}`)));
+    standIns.set(block, lab);
+    block.style.setProperty("display", "none", "important");
+    block.after(lab);
   }
 }
 
 if (globalThis.customElements && !customElements.get("hop-lab")) {
   customElements.define("hop-lab", HopLab);
   upgradeFences();
-  new MutationObserver(upgradeFences).observe(document, { childList: true, subtree: true });
+  new MutationObserver(upgradeFences).observe(document, { childList: true, characterData: true, subtree: true });
 }

@@ -12,20 +12,33 @@ import { fetched, instantiate } from "./wasm.js";
 /** Shared by all elements. @type {CSSStyleSheet | undefined} */
 let styles;
 
+/** An attribute. An iframe has those in its address.
+ * @param {HTMLElement} element @param {string} name */
+function option(element, name) {
+  return element.hasAttribute("from-link") ? new URLSearchParams(location.search).get(name) : element.getAttribute(name);
+}
+
 /** @param {HTMLElement} element */
 async function sourceOf(element) {
-  const [lesson, src] = [element.getAttribute("lesson"), element.getAttribute("src")];
+  const [lesson, src] = [option(element, "lesson"), element.getAttribute("src")];
   if (lesson) return lessonText(lesson);
   if (src) return textOf(await (await fetched(src)).blob());
-  if (element.hasAttribute("from-link")) return (await readFragment(location.hash.slice(1)))?.document ?? "";
+  if (element.hasAttribute("from-link")) {
+    const link = await readFragment(location.hash.slice(1));
+    if (!link) throw new Error("its address has no diagram after the #");
+    return link.document;
+  }
   if (document.readyState === "loading") await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
-  return element.textContent ?? "";
+  // Two stars of a topic pattern would be gone without a trace.
+  if (element.querySelector("em, strong")) throw new Error("Markdown has changed its text. Put a <div> around the element, or use a fenced block");
+  // As in a <pre>, line 1 is the one after the tag.
+  return element.textContent?.replace(/^[ \t]*\n/, "") ?? "";
 }
 
 /** Pages switch themes in many ways, but all of them change the colour of their text.
  * @param {HTMLElement} element */
 function themeOf(element) {
-  const asked = element.getAttribute("theme")?.trim().toLowerCase();
+  const asked = option(element, "theme")?.trim().toLowerCase();
   if (asked === "light" || asked === "dark") return asked;
   if (element.matches("[site], [from-link]")) return "light dark";
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
@@ -35,23 +48,29 @@ function themeOf(element) {
   return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
 }
 
-/** @param {AbortSignal} signal @param {() => void} react */
-function onPageRestyled(signal, react) {
-  const observer = new MutationObserver(react);
-  for (const part of [document.documentElement, document.body]) observer.observe(part, { attributes: true });
-  signal.addEventListener("abort", () => observer.disconnect());
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", react, { signal });
-  document.addEventListener("transitionend", (event) => event.propertyName === "color" && react(), { signal });
+/** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.
+ * @param {HTMLElement} mount @param {AbortSignal} signal @param {() => void} react */
+function onPageRecoloured(mount, signal, react) {
+  const listen = (/** @type {Event} */ event) => /** @type {TransitionEvent} */ (event).propertyName === "color" && react();
+  for (const target of [mount, document]) target.addEventListener("transitionend", listen, { signal });
 }
 
-/** @param {HTMLElement} element @param {AbortSignal} signal @param {(cause: string) => void} onPanic */
-export async function run(element, signal, onPanic) {
+/** A docs site has shortcuts of its own, and cannot tell that a key is typed into a field of ours.
+ * @param {Event} event */
+function keepUsedKey(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (event.defaultPrevented || target.closest("input, textarea, select, dialog")) event.stopPropagation();
+}
+
+/** @param {HTMLElement} element @param {string | undefined} loaded In place of what the element names.
+ * @param {AbortSignal} signal @param {(cause: string) => void} onPanic */
+export async function run(element, loaded, signal, onPanic) {
   const isSite = element.hasAttribute("site");
-  const [wasm, source] = await Promise.all([instantiate(), isSite ? "" : sourceOf(element)]);
+  const [wasm, source] = await Promise.all([instantiate(), isSite ? "" : (loaded ?? sourceOf(element))]);
   signal.throwIfAborted();
 
   const root = /** @type {ShadowRoot} */ (element.shadowRoot);
-  const mount = Object.assign(document.createElement("div"), { className: "mount" });
+  const mount = Object.assign(document.createElement("div"), { className: "mount", lang: "en" });
   if (!styles) (styles = new CSSStyleSheet()).replaceSync(wasm.styles());
   root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
   root.replaceChildren(mount);
@@ -96,7 +115,8 @@ export async function run(element, signal, onPanic) {
     abandon("The element was removed");
   });
 
-  const services = new Services(element, lab);
+  const services = new Services(element, lab, signal);
+  services.lesson = loaded === undefined ? option(element, "lesson") : null;
   await answerTo((onReady) => {
     const calls = /** @type {Record<string, (first: string, second: string) => void>} */ (/** @type {unknown} */ (services));
     // Later, so that a listener may call back into the wasm.
@@ -104,7 +124,10 @@ export async function run(element, signal, onPanic) {
     const host = (name, first, second) => queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
     started = isSite
       ? wasm.Lab.site(mount, services.site, host)
-      : wasm.Lab.embedded(mount, services.site, host, source, element.hasAttribute("editable"), element.hasAttribute("autoplay"));
+      : wasm.Lab.embedded(mount, services.site, host, source, option(element, "editable") !== null, option(element, "autoplay") !== null);
+  }).catch((error) => {
+    const src = loaded === undefined && element.getAttribute("src");
+    throw src ? new Error(`${src}: ${error.message}`) : error;
   });
 
   if (isSite) {
@@ -112,15 +135,21 @@ export async function run(element, signal, onPanic) {
     addEventListener("hashchange", () => services.openFragment(), { signal });
     await services.openFragment();
   } else {
-    onPageRestyled(signal, followTheme);
-    // A docs site has shortcuts of its own, and cannot tell that these are typed into a field.
-    for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, (event) => event.stopPropagation(), { signal });
+    onPageRecoloured(mount, signal, followTheme);
+    for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, keepUsedKey, { signal });
   }
 
   return {
     followTheme,
-    setOnScreen: (/** @type {boolean} */ isOnScreen) => started?.setOnScreen(isOnScreen),
-    load: (/** @type {string} */ text) => answerTo((done) => done(lab().load(text))),
+    setOnScreen(/** @type {boolean} */ isOnScreen) {
+      // One that was hidden has seen no transition.
+      if (isOnScreen) followTheme();
+      started?.setOnScreen(isOnScreen);
+    },
+    async load(/** @type {string} */ text) {
+      await answerTo((done) => done(lab().load(text)));
+      services.lesson = null;
+    },
     /** @returns {Promise<Reach>} */
     publish: async (/** @type {Message} */ message) => JSON.parse(await answerTo((landed) => lab().publish(JSON.stringify(message), landed))),
     counts: () => JSON.parse(started?.counts() ?? "{}"),

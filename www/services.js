@@ -6,8 +6,8 @@ import { fetched } from "./wasm.js";
 
 /** @import { Lab } from "./wasm.js" */
 
-/** The folder that this script came from. It is written so that bundlers leave it alone. */
-export const SITE = import.meta.url.replace(/[^/]*$/, "");
+/** The folder that this script came from. A bundler renames the script, and leaves the site behind. */
+const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)services\.js$/)?.[1] ?? "";
 
 /** @param {unknown} cause */
 const messageOf = (cause) => (cause instanceof Error ? cause.message : String(cause));
@@ -17,7 +17,8 @@ export async function lessonText(name) {
   const plain = name.trim().toLowerCase();
   // Bundlers read this pattern, and take the lessons along.
   const url = new URL(`./lessons/${plain}.hoplab`, import.meta.url);
-  const text = /^[a-z-]+$/.test(plain) && (await (await fetched(url)).text());
+  const response = /^[a-z-]+$/.test(plain) && (await fetched(url, 404));
+  const text = response && response.ok && (await response.text());
   if (!text || !/^step /m.test(text)) throw new Error(`there is no lesson “${name}”`);
   return text;
 }
@@ -25,12 +26,16 @@ export async function lessonText(name) {
 export class Services {
   #element;
   #lab;
+  #signal;
+  /** The name of the lesson that an embedded element shows. @type {string | null} */
+  lesson = null;
   #picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
   /** Counts the links asked for, so that only the last is given. */
   #links = 0;
 
-  /** @param {HTMLElement} element @param {() => Lab} lab */
-  constructor(element, lab) {
+  /** @param {HTMLElement} element @param {() => Lab} lab @param {AbortSignal} signal */
+  constructor(element, lab, signal) {
+    this.#signal = signal;
     this.#element = element;
     this.#lab = lab;
     element.shadowRoot?.append(this.#picker);
@@ -46,7 +51,7 @@ export class Services {
     try {
       await deed();
     } catch (cause) {
-      if (this.#element.isConnected) this.#lab().report(false, lead + messageOf(cause));
+      if (!this.#signal.aborted) this.#lab().report(false, lead + messageOf(cause));
     }
   }
 
@@ -84,12 +89,18 @@ export class Services {
 
   /** @param {string} document @param {string} message */
   openInSite(document, message) {
-    return this.#attempt("", async () => window.open(`${this.site}#${await writeFragment(document, message)}`, "_blank", "noopener"));
+    return this.#attempt("", async () => {
+      const fragment = this.lesson ? new URLSearchParams({ lesson: this.lesson }) : await writeFragment(document, message);
+      window.open(`${this.site}#${fragment}`, "_blank", "noopener");
+    });
   }
 
-  /** Where links lead. */
+  /** Where links lead, or nothing if there is no site. */
   get site() {
-    return new URL(this.#element.getAttribute("home") ?? SITE, location.href).href;
+    if (this.#element.hasAttribute("site")) return SITE || location.origin + location.pathname.replace(/[^/]*$/, "");
+    const home = this.#element.getAttribute("home") ?? document.querySelector("meta[name=hoplab-home]")?.getAttribute("content") ?? SITE;
+    const url = home && URL.canParse(home, document.baseURI) && new URL(home, document.baseURI);
+    return url && /^https?:$/.test(url.protocol) ? url.href.replace(/#.*/, "") : "";
   }
 
   /** @param {string} name */

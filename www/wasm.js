@@ -30,10 +30,10 @@ import createGlue from "./hoplab-web.js";
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
 
-/** @param {string | URL} url */
-export async function fetched(url) {
+/** @param {string | URL} url @param {number} [tolerated] A status that the caller deals with. */
+export async function fetched(url, tolerated) {
   const response = await fetch(url).catch(() => Promise.reject(new Error(`${url} could not be fetched`)));
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  if (!response.ok && response.status !== tolerated) throw new Error(`${url} answered ${response.status}`);
   return response;
 }
 

@@ -1,7 +1,7 @@
 //! Being part of somebody's page: playing by itself, resting off screen, and telling the page.
 
 use super::form::Button;
-use super::{Editor, Mode, Request};
+use super::{Editor, Gesture, Mode, Pointer, Request};
 use crate::broker::{Event, What};
 use crate::formats::fields::Object;
 use crate::formats::reports;
@@ -13,7 +13,7 @@ use std::rc::Rc;
 const AUTOPLAY_REST: f64 = 1200.0;
 /// Autoplay starts over when the queues hold this many messages.
 const AUTOPLAY_FULL: usize = 20;
-const MAX_OFFERS: usize = 8;
+const MAX_OFFERS: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Guest {
@@ -38,6 +38,29 @@ impl Editor {
         if mode == Mode::Compact {
             self.viewport.margins = Insets::new(10.0, 22.0, 10.0, 16.0);
         }
+    }
+
+    pub(super) fn allows_edits(&self) -> bool {
+        self.mode != Mode::Compact
+    }
+
+    pub(super) fn shows_problems(&self) -> bool {
+        self.allows_edits() && !self.guest.is_off_screen
+    }
+
+    /// Until something is selected, a finger scrolls the page. `guest.css` tells the browser so.
+    pub(super) fn leaves_drag_to_page(&self, pointer: &Pointer) -> bool {
+        let is_swipe = pointer.is_touch && matches!(self.gesture, Gesture::Pressing { .. });
+        match self.mode {
+            Mode::Compact => true,
+            Mode::Editable => is_swipe && self.selection.is_empty() && !self.selects_many,
+            Mode::Site => false,
+        }
+    }
+
+    /// An app that bundles the element may have no site to open.
+    pub fn has_site(&self) -> bool {
+        !self.dialogs.site.is_empty()
     }
 
     fn has_streams(&self) -> bool {
@@ -117,12 +140,15 @@ impl Editor {
         let sends = messages.iter().map(|message| {
             let mut label =
                 format!("{} {}", message.routing_key, message.headers).trim().to_string();
+            let has_twin = messages.iter().any(|it| {
+                (&it.exchange, &it.routing_key, &it.headers)
+                    == (&message.exchange, &message.routing_key, &message.headers)
+                    && it.body != message.body
+            });
             if label.is_empty() {
-                label = if message.body.is_empty() {
-                    "(empty key)".into()
-                } else {
-                    message.body.clone()
-                };
+                label += if message.body.is_empty() { "(empty key)" } else { &message.body };
+            } else if has_twin && !message.body.is_empty() {
+                label += &format!(": {}", message.body);
             }
             if !is_one_exchange {
                 label += &format!(" → {}", Exchange::title(&message.exchange));

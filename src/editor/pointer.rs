@@ -158,7 +158,7 @@ impl Editor {
     }
 
     pub fn drag(&mut self, pointer: Pointer) {
-        if !self.gesture.follows(&pointer) || self.mode == super::Mode::Compact {
+        if !self.gesture.follows(&pointer) || self.leaves_drag_to_page(&pointer) {
             return;
         }
         let at = self.viewport.to_canvas(pointer.at);

@@ -42,7 +42,7 @@ impl Editor {
     }
 
     pub fn is_analysing(&self) -> bool {
-        self.problems.running.is_some()
+        self.problems.running.is_some() && self.shows_problems()
     }
 
     /// Does a little of the analysis. False once it is over.

@@ -26,13 +26,15 @@ pub fn view(ui: Ui, canvas: Html) -> Html {
                     aria-expanded={aria(editor.panel_open)}
                     onclick={ui.handle.click(|editor| editor.panel_open ^= true)}
                 >
-                    <b>{"Why?"}</b><span>{why}</span>
+                    <b>{"Why?"}</b><span>{why}</span>{Icon::Up.view()}
                 </button>
                 if editor.runs_by_itself() {
                     {toolbars::pause(ui)}
                 }
                 {controls::action(ui, &RESET, Icon::Reset)}
-                {controls::action(ui, &OPEN_IN_SITE, Icon::Outside)}
+                if editor.has_site() {
+                    {controls::action(ui, &OPEN_IN_SITE, Icon::Outside)}
+                }
             </div>
         </>
     }

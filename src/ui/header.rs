@@ -18,7 +18,7 @@ pub fn view(ui: Ui, status: Option<&'static str>) -> Html {
                 &FIND, &HELP,
             ],
         ),
-        None => controls::menu_items(ui, &[&OPEN_IN_SITE, &DOWNLOAD, &EXPORT, &FIND, &HELP]),
+        None => controls::menu_items(ui, &[&DOWNLOAD, &EXPORT, &FIND, &HELP]),
     };
     let buttons = match status {
         Some(_) => vec![
@@ -26,7 +26,8 @@ pub fn view(ui: Ui, status: Option<&'static str>) -> Html {
             controls::text_action(ui, &EMBED, "wide"),
             controls::text_action(ui, &SHARE, "wide"),
         ],
-        None => vec![controls::action(ui, &OPEN_IN_SITE, Icon::Outside)],
+        None if ui.editor.has_site() => vec![controls::action(ui, &OPEN_IN_SITE, Icon::Outside)],
+        None => Vec::new(),
     };
     html! {
         <@{if status.is_some() { "header" } else { "div" }} class="header">

@@ -161,12 +161,17 @@ impl Editor {
         let site = escaped(&self.dialogs.site).replace('"', "&quot;");
         let fence =
             "`".repeat(source.split(|letter| letter != '`').map(str::len).fold(2, usize::max) + 1);
+        // Some Markdown readers take only known tags for HTML, and would make emphasis of a `*`.
         let snippet = format!(
-            "<script type=\"module\" src=\"{site}hoplab.js\"></script>\n<hop-lab>\n{}</hop-lab>",
+            "<script type=\"module\" src=\"{site}hoplab.js\"></script>\n<div><hop-lab>\n{}</hop-lab></div>",
             escaped(&source)
         );
         let mut sections = vec![
-            copyable("HTML snippet", "Add editable or autoplay to <hop-lab> if you like.", snippet),
+            copyable(
+                "HTML snippet",
+                "For any page. Add editable or autoplay to <hop-lab> if you like.",
+                snippet,
+            ),
             copyable(
                 "Markdown block",
                 "For a docs site whose pages have that script tag.",
@@ -176,7 +181,7 @@ impl Editor {
         sections.extend(self.dialogs.link.as_ref().map(|link| match link {
             Err(cause) => Section::open("", vec![Row::note(format!("There can be no iframe. {cause}"))]),
             Ok(fragment) => {
-                let iframe = format!("<iframe src=\"{site}embed.html#{}\" title=\"RabbitMQ diagram\" width=\"100%\" height=\"440\" loading=\"lazy\"></iframe>", escaped(fragment));
+                let iframe = format!("<iframe src=\"{site}embed.html#{}\" title=\"RabbitMQ diagram\" width=\"100%\" height=\"440\" frameborder=\"0\" loading=\"lazy\"></iframe>", escaped(fragment));
                 copyable("iframe", "For a site that allows no scripts. It keeps your positions.", iframe)
             }
         }));

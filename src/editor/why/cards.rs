@@ -87,7 +87,8 @@ impl Editor {
             Reason::Fanout => (Vec::new(), ExchangeType::Fanout),
             _ => (Vec::new(), ExchangeType::Direct),
         };
-        let is_editable = self.scene.area_of(&Item::Binding(binding.clone())).is_some();
+        let is_editable =
+            self.allows_edits() && self.scene.area_of(&Item::Binding(binding.clone())).is_some();
         // An offer is taken up in today's topology, even for a past message.
         let question = envelope.question(self.playback.broker().router(), &self.scene.absent);
         let offers = question.offers(verdict).into_iter().filter(|it| match it {

@@ -91,7 +91,7 @@ impl Editor {
 
     fn offer_to_bind(&self, queue: &Name, Leg { envelope, .. }: &Leg) -> Option<Row> {
         let exchange = self.vhost().any_exchange(&envelope.exchange)?;
-        self.vhost().queue(queue)?;
+        self.vhost().queue(queue).filter(|_| self.allows_edits())?;
         let binding =
             binding_for(&exchange, Destination::Queue(queue.clone()), envelope.address())?;
         let message = envelope.message.clone();

@@ -232,6 +232,17 @@ need_pika() {
 
 has_python() { python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
 
+# Exports HOPLAB_JAVA_CLASSPATH, which holds amqp-client and what that needs.
+need_java() {
+  local jars=/usr/share/java
+  javac -version >/dev/null 2>&1 || apt_install default-jdk-headless ||
+    fail "Trying the Java export needs a JDK, 11 or later. Install one, or pass --only scripts."
+  [[ -n ${HOPLAB_JAVA_CLASSPATH:-} || -f $jars/amqp-client.jar ]] ||
+    apt_install librabbitmq-client-java ||
+    fail "Set HOPLAB_JAVA_CLASSPATH to the jars of amqp-client and slf4j-api, or pass --only scripts."
+  export HOPLAB_JAVA_CLASSPATH=${HOPLAB_JAVA_CLASSPATH:-$jars/amqp-client.jar:$jars/slf4j-api.jar}
+}
+
 # Other releases behave differently, so only this one counts.
 need_rabbitmq() {
   has_rabbitmq || use_cached rabbitmq/env

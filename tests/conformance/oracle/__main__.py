@@ -1,4 +1,5 @@
-"""Runs random scripts on a real RabbitMQ and on Hoplab, and prints the smallest that differs."""
+"""Runs random scripts on a real RabbitMQ and on Hoplab, and prints the smallest that differs.
+Then tries Hoplab's exports on that broker."""
 
 import argparse
 import json
@@ -10,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from .compare import Verdict, compare, smallest
+from .exports import prove_exports
 from .scripts import KINDS, generate
 from .simulator import Simulator
 
@@ -27,15 +29,26 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--kind", choices=[it.__name__ for it in KINDS], help="default: a mix")
     parser.add_argument("--jobs", type=int, default=4, help="scripts run at once (default 4)")
     parser.add_argument("--save", type=Path, default=os.devnull, help="a file for the recordings")
+    parser.add_argument("--only", choices=["scripts", "exports"], help="default: both")
+    parser.add_argument("--documents", type=int, default=6, help="random ones to export (default 6)")
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.count < 1 or options.jobs < 1:
         parser.error("--count and --jobs must be at least 1")
+    if options.documents < 0:
+        parser.error("--documents must be at least 0")
     return options
 
 
 def main() -> int:
     options = parse_options()
+    passed = options.only == "exports" or compare_scripts(options)
+    if options.only != "scripts":
+        passed &= prove_exports(options.hoplab, options.seed, options.documents, options.jobs)
+    return 0 if passed else 1
+
+
+def compare_scripts(options: argparse.Namespace) -> bool:
     simulator = Simulator(options.hoplab)
     print(f"Seed {options.seed}, {options.count} scripts", flush=True)
     tally: Counter[str] = Counter()
@@ -61,7 +74,7 @@ def main() -> int:
             show(min(pool.map(smallest, shortest, [simulator] * len(shortest)), key=length))
     finally:
         pool.shutdown(cancel_futures=True)
-    return 1 if different or not tally["same"] else 0
+    return not different and tally["same"] > 0
 
 
 def length(verdict: Verdict) -> int:

@@ -26,7 +26,7 @@ pub fn with_comments(printed: &str, old: &str) -> String {
     }
     let mut text = String::new();
     for (line, (above, beside)) in printed.into_iter().zip(comments) {
-        text.extend([&above, line, if beside.is_empty() { "" } else { "  " }, beside, "\n"]);
+        text.extend([&*above, line, if beside.is_empty() { "" } else { "  " }, beside, "\n"]);
     }
     text + &waiting
 }

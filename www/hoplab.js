@@ -7,6 +7,7 @@
 const FENCES = "code.language-hoplab, pre.hoplab, pre.language-hoplab, div.language-hoplab";
 const STYLES = `
   :host { display: block; height: var(--height); margin-block: 1em; }
+  @media (width < 560px) { :host { height: var(--narrow-height); } }
   :host([site]), :host([from-link]) { margin: 0; }
   :host([hidden]) { display: none; }
   .mount, .waiting, .failure { box-sizing: border-box; height: 100%; }
@@ -98,10 +99,15 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   }
 
   #style() {
-    const isFull = this.matches("[lesson], [editable]") || /^\s*step\s/im.test(this.textContent ?? "");
+    const count = (/** @type {string} */ words) => this.textContent?.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
+    // The text tells how many rows there will be, so the room is right before anything is loaded.
+    const roomFor = (/** @type {number} */ rows) => Math.min(Math.max(150 + 88 * rows, 360), 720);
+    const isFull = this.matches("[lesson], [editable]") || count("step");
+    const rows = count("exchange|queue|producer|consumer|stomp");
+    const usual = isFull ? [660, 720] : rows ? [roomFor(count("queue")), roomFor(rows)] : [460, 600];
     const asked = this.getAttribute("height")?.trim().replace(/^[\d.]+$/, "$&px") ?? "";
-    const height = CSS.supports("height", asked) && asked !== "auto" ? asked : isFull ? "660px" : "420px";
-    this.#sheet.replaceSync(STYLES.replace("var(--height)", () => height));
+    const [wide, narrow] = usual.map((pixels) => (CSS.supports("height", asked) && asked !== "auto" ? asked : `${pixels}px`));
+    this.#sheet.replaceSync(STYLES.replace("var(--height)", () => wide).replace("var(--narrow-height)", () => narrow));
   }
 
   #restart() {

@@ -36,7 +36,7 @@ impl Editor {
         self.guest.autoplay =
             (autoplays && !self.playback.clock.reduced_motion).then_some((0, AUTOPLAY_REST));
         if mode == Mode::Compact {
-            self.viewport.margins = Insets::new(10.0, 22.0, 10.0, 16.0);
+            self.viewport.margins = Insets::new(2.0, 10.0, 2.0, 12.0);
         }
     }
 

@@ -86,7 +86,13 @@ impl Editor {
 
     /// What is being typed on stays in view when a keyboard or a panel takes room.
     pub fn resize(&mut self, size: kurbo::Size) {
+        let before = self.viewport.size;
         self.viewport.resize(size);
+        // How a compact diagram is arranged depends on its room.
+        if self.mode == super::Mode::Compact && self.viewport.size != before {
+            self.redraw();
+            self.fit();
+        }
         if let Some(item) = self.selected().cloned() {
             self.reveal(&item);
         }

@@ -4,7 +4,7 @@ use kurbo::{Insets, Point, Rect, Size, Vec2};
 
 const MIN_ZOOM: f64 = 0.01;
 const MAX_ZOOM: f64 = 3.0;
-const READING_ZOOM: f64 = 0.8;
+pub(super) const READING_ZOOM: f64 = 0.8;
 /// Fitting a small diagram does not blow it up.
 const MAX_FIT_ZOOM: f64 = 1.1;
 /// Toolbars float over the top and the bottom.
@@ -101,10 +101,15 @@ impl Viewport {
         self.zoom_at(self.clear_area().center(), factor);
     }
 
-    pub fn fit(&mut self, area: Rect) {
+    pub(super) fn zoom_to_fit(&self, area: Rect) -> f64 {
         let room = self.clear_area();
         let zoom = (room.width() / area.width()).min(room.height() / area.height());
-        self.zoom = zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM);
+        zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM)
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        let room = self.clear_area();
+        self.zoom = self.zoom_to_fit(area);
         self.offset = room.center().to_vec2() - area.center().to_vec2() * self.zoom;
         self.fitted = Some(area);
     }

@@ -1,6 +1,6 @@
 use crate::support::{for_seeds, pick};
 use hoplab::layout::text::Font;
-use hoplab::layout::{Arc, Flow, arrange};
+use hoplab::layout::{Arc, Flow, arrange, list};
 use kurbo::{Rect, Size};
 
 fn arc(from: usize, to: usize) -> Arc {
@@ -117,4 +117,41 @@ fn a_long_name_is_shortened_in_the_middle_to_fit() {
         assert!(Font::Title.width(&short) <= 150.0, "{short}");
         assert!(short.starts_with('a') && short.contains('…') && short.ends_with('z'), "{short}");
     }
+}
+
+#[test]
+fn in_a_list_nothing_overlaps_and_no_edge_runs_through_a_node() {
+    for_seeds(300, |rng| {
+        let count = rng.usize(1..12);
+        let size = |_| Size::new(f64::from(rng.u32(128..280)), f64::from(rng.u32(48..96)));
+        let sizes: Vec<_> = (0..count).map(size).collect();
+        let labels = [Size::ZERO, Size::new(60.0, 25.0), Size::new(200.0, 100.0)];
+        let arcs: Vec<_> = (0..rng.usize(..=2 * count))
+            .map(|_| Arc {
+                label: pick(rng, &labels),
+                ..arc(rng.usize(..count), rng.usize(..count))
+            })
+            .collect();
+        let (centres, laid) = list(&sizes, &arcs);
+        let nodes: Vec<_> = centres
+            .iter()
+            .zip(&sizes)
+            .map(|(at, size)| Rect::from_center_size(*at, *size))
+            .collect();
+        let mut taken = nodes.clone();
+        for (arc, (curve, centre)) in arcs.iter().zip(&laid) {
+            assert!(nodes[arc.from].inset(1.0).contains(curve.eval(0.0)));
+            assert!(nodes[arc.to].inset(1.0).contains(curve.eval(1.0)));
+            for point in (0..200).map(|step| curve.eval(f64::from(step) / 200.0)) {
+                assert_eq!(nodes.iter().find(|it| it.inset(-1.0).contains(point)), None);
+            }
+            if arc.label.width > 0.0 {
+                assert!(curve.squared_distance(*centre) < 1.0);
+                taken.push(Rect::from_center_size(*centre, arc.label).inset(-0.5));
+            }
+        }
+        for (at, area) in taken.iter().enumerate() {
+            assert_eq!(taken[..at].iter().find(|other| other.overlaps(*area)), None, "{area:?}");
+        }
+    });
 }

@@ -41,6 +41,7 @@ impl Editor {
         scene.fold_dead_letter_labels();
         self.place_nodes(&mut scene);
         scene.lay_edges();
+        self.list_if_narrow(&mut scene);
         self.selection.retain(|item| scene.area_of(item).is_some());
         self.inline.take_if(|inline| scene.area_of(&inline.item).is_none());
         self.scene = scene;

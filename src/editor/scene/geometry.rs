@@ -117,7 +117,7 @@ impl Scene {
 }
 
 impl Edge {
-    fn lay(&mut self, curve: Curve, label_centre: Point) {
+    pub(super) fn lay(&mut self, curve: Curve, label_centre: Point) {
         (self.bounds, self.curve) = (curve.bounding_box(), curve);
         let top = label_centre - (0.0, self.label_size().height / 2.0);
         for (row, label) in self.labels.iter_mut().enumerate() {

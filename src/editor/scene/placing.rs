@@ -1,11 +1,17 @@
 //! Gives every node a position.
 
 use super::{Node, Scene, build};
-use crate::editor::{Editor, Way};
+use crate::editor::viewport::READING_ZOOM;
+use crate::editor::{Editor, Mode, Way};
 use crate::layout;
 use crate::topology::{Kind, Link, Map, NodeId, Set};
 use kurbo::{Point, Rect, Size, Vec2};
 use std::rc::Rc;
+
+/// A compact diagram is listed only in a column narrower than this, as in `guest.css`.
+const NARROW: f64 = 520.0;
+/// More rows than this are no easier to read.
+const MAX_ROWS: usize = 16;
 
 impl Node {
     pub(super) fn move_to(&mut self, centre: Point) {
@@ -21,8 +27,11 @@ impl Scene {
 
     /// Where automatic arrangement would put each node.
     fn arrangement(&self) -> Vec<Point> {
-        let sizes: Vec<Size> = self.nodes.values().map(|node| node.area.size()).collect();
-        layout::arrange(&sizes, &self.arcs(&|_| true).1)
+        layout::arrange(&self.sizes(), &self.arcs(&|_| true).1)
+    }
+
+    fn sizes(&self) -> Vec<Size> {
+        self.nodes.values().map(|node| node.area.size()).collect()
     }
 }
 
@@ -54,6 +63,26 @@ impl Editor {
         }
         self.loose
             .extend(unplaced.into_iter().map(|id| (id.clone(), scene.nodes[&id].area.center())));
+    }
+
+    /// Puts one node under another, where that is much larger to read. The document keeps its places.
+    pub(super) fn list_if_narrow(&self, scene: &mut Scene) {
+        let is_narrow = self.mode == Mode::Compact && self.viewport.size.width < NARROW;
+        if !is_narrow || scene.nodes.len() > MAX_ROWS {
+            return;
+        }
+        let (mut listed, (indexes, arcs)) = (scene.clone(), scene.arcs(&|_| true));
+        let (centres, laid) = layout::list(&scene.sizes(), &arcs);
+        for (centre, node) in centres.into_iter().zip(listed.nodes.values_mut()) {
+            Rc::make_mut(node).move_to(centre);
+        }
+        for (index, (curve, centre)) in indexes.into_iter().zip(laid) {
+            Rc::make_mut(&mut listed.edges[index]).lay(curve, centre);
+        }
+        let zoom = |scene: &Scene| self.viewport.zoom_to_fit(scene.bounds().unwrap_or_default());
+        if zoom(scene) < READING_ZOOM && zoom(&listed) > zoom(scene) * 1.1 {
+            *scene = listed;
+        }
     }
 
     /// Writes into the document where its nodes were put, so that they open there again.

@@ -1,0 +1,111 @@
+// The recipes of docs/embedding.md, run as they are written, with the real tools.
+import { execFile } from "node:child_process";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./hosts.js";
+import { DIST } from "./serving.js";
+import { PHONE, button, expect, lab } from "./support.js";
+
+const [MDBOOK, MKDOCS, NPM] = examples("sh");
+const fence = (info, text = LOGS) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
+const RETRY = `exchange work direct
+exchange retry fanout
+queue jobs x-dead-letter-exchange=retry
+queue waiting x-message-ttl=2000 x-dead-letter-exchange=work
+bind work -> jobs job
+bind retry -> waiting
+consumer worker jobs
+publish work job`;
+const PAGE = `# Routing\n\n${examples("markdown").join("\nAnd then:\n\n")}\n${fence("hoplab", RETRY)}\n[Onward](next.md)\n`;
+
+test.describe.configure({ timeout: 120_000 });
+
+async function run(host, script) {
+  const tools = [fileURLToPath(new URL("../../node_modules/.bin", import.meta.url)), process.env.PATH];
+  if (process.env.MKDOCS) tools.unshift(path.dirname(process.env.MKDOCS));
+  const env = { ...process.env, PATH: tools.join(path.delimiter), DIST, npm_config_offline: "true", npm_config_cache: `${host.folder}/.npm` };
+  await promisify(execFile)("sh", ["-ec", script.replaceAll("$HOPLAB/dist", "$DIST")], { cwd: host.folder, env }).catch((error) => {
+    throw new Error(error.message + error.stdout);
+  });
+}
+
+/** Publishes into the manual's two Markdown examples. */
+async function readPage(page) {
+  await expect(lab(page)).toHaveCount(3);
+  await expectToDeliver(lab(page).first(), "error", { errors: 1, archive: 1 });
+  await lab(page).nth(1).scrollIntoViewIfNeeded();
+  await ready(lab(page).nth(1));
+  await expect.poll(async () => (await countsOf(lab(page).nth(1))).store).toBeGreaterThan(0);
+}
+
+test("mdBook", async ({ page, host }) => {
+  await host.write({
+    "book.toml": '[book]\ntitle = "Book"',
+    "src/SUMMARY.md": "- [Routing](deep/routing.md)\n- [Next](deep/next.md)",
+    "src/deep/routing.md": PAGE,
+    "src/deep/next.md": `# Next\n\n${fence("hoplab,editable")}`,
+  });
+  await run(host, MDBOOK);
+  await page.goto(`${await host.serve({ "/book/": `${host.folder}/book` })}/book/deep/routing.html`);
+  await readPage(page);
+  // These keys would turn the page and open the search.
+  await page.getByLabel("Routing key").first().press("ArrowRight");
+  await page.keyboard.type("s");
+  await expect(page.getByLabel("Routing key").first()).toBeFocused();
+  await page.getByRole("button", { name: "Change theme" }).click();
+  await page.getByRole("menuitem", { name: "Navy" }).click();
+  await lab(page).first().scrollIntoViewIfNeeded();
+  await expectTheme(lab(page).first(), "dark");
+  await page.getByRole("link", { name: "Onward" }).click();
+  await expect(button(page, "+ Queue")).toBeVisible();
+});
+
+test("MkDocs: dark, with instant navigation, on a desktop and a phone", async ({ page, host }) => {
+  const origin = await host.serve({ "/docs/": `${host.folder}/site` });
+  const theme = "theme:\n  name: material\n  font: false\n  palette: { scheme: slate }\n  features: [navigation.instant, content.code.copy]";
+  await host.write({
+    "mkdocs.yml": `site_name: Docs\nsite_url: ${origin}/docs/\nstrict: true\n${theme}\n${examples("yaml")[0]}`,
+    "docs/index.md": PAGE,
+    "docs/next.md": `# Next\n\n<div>${inline('src="../logs.hoplab"', "")}</div>\n\n${fence("{.hoplab .editable}")}`,
+    "docs/logs.hoplab": LOGS,
+  });
+  await run(host, MKDOCS);
+  await page.goto(`${origin}/docs/`);
+  await readPage(page);
+  for (const viewport of [page.viewportSize(), PHONE.viewport]) {
+    await page.setViewportSize(viewport);
+    for (const diagram of await lab(page).all()) {
+      await diagram.scrollIntoViewIfNeeded();
+      await expectTheme(diagram, "dark");
+      await expectReadable(diagram);
+    }
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(viewport.width);
+  }
+  await page.evaluate("window.isSamePage = true");
+  await page.getByRole("link", { name: "Onward" }).click();
+  await expect(lab(page)).toHaveCount(2);
+  await expectToDeliver(lab(page).first(), "db.error", { all: 1, errors: 1 });
+  await lab(page).last().scrollIntoViewIfNeeded();
+  await expect(button(page, "+ Queue")).toBeVisible();
+  expect(await page.evaluate("window.isSamePage")).toBe(true);
+});
+
+test("the npm package type-checks and works in a Vite app", async ({ page, host }) => {
+  const [log, [code]] = [await logOf(page), examples("ts")];
+  await host.write({
+    "package.json": '{ "private": true, "type": "module" }',
+    "index.html": html(`${inline()}<hop-lab lesson="queue"></hop-lab>`, '<script type="module" src="/main.ts"></script>'),
+    "main.ts": `${code}
+      document.addEventListener("hoplab-deliver", (event) => event.detail.queue.length);
+      document.querySelector("hop-lab")?.counts();
+      // @ts-expect-error A key is a string.
+      await Promise.resolve().then(() => topology.route({ routing_key: 7 })).catch((error) => console.log(error instanceof Error));`,
+  });
+  await run(host, `${NPM}\ntsc --noEmit --strict --target es2022 --module nodenext main.ts\nvite build`);
+  await page.goto(await host.serve({ "/": `${host.folder}/dist` }));
+  await expectToDeliver(lab(page).first(), "db.error", { all: 1, errors: 1 });
+  await expectToDeliver(lab(page).last(), "Send one", { tasks: 1 });
+  await expect(button(page, "Open in Hoplab")).toHaveCount(0);
+  await expect.poll(() => log).toEqual([...promisedBy(code), "true"]);
+});

@@ -60,7 +60,7 @@ pub(super) fn can_match(kind: &ExchangeType, binding: &Binding) -> bool {
 }
 
 /// One that matches the binding, if any can.
-pub(super) fn sample_message(kind: &ExchangeType, binding: &Binding) -> Message {
+pub fn sample_message(kind: &ExchangeType, binding: &Binding) -> Message {
     match kind {
         ExchangeType::Topic => Message::new(&binding.source, &sample_key(&binding.key, 1)),
         ExchangeType::Headers => Message {

@@ -12,6 +12,7 @@ mod finding;
 pub mod patterns;
 mod policies;
 
+pub use bindings::sample_message;
 pub use finding::{Code, Finding, Severity, Subject};
 
 use crate::document::{Provisioned, Vhost};

@@ -3,6 +3,7 @@
 use super::form::{Binder, Button, Row, Section};
 use super::inspector::message_fields;
 use super::{Editor, Item, Popup, Request, Spotlight, Tab};
+use crate::analysis::sample_message;
 use crate::broker::Refusal;
 use crate::document::Vhost;
 use crate::playback::{Receipt, Tone};
@@ -19,6 +20,8 @@ pub struct Composer {
     draft: Rc<Message>,
     /// The user chose the draft's exchange. Until then it follows the diagram.
     is_aimed: bool,
+    /// The draft as `suggest_draft` left it.
+    suggested: Option<Rc<Message>>,
     /// Latest first.
     sent: Vec<Rc<Message>>,
 }
@@ -29,7 +32,7 @@ impl Composer {
         Composer {
             is_aimed: offered.is_some(),
             draft: offered.unwrap_or_default(),
-            sent: Vec::new(),
+            ..Composer::default()
         }
     }
 
@@ -64,6 +67,26 @@ impl Editor {
             };
             Rc::make_mut(draft).exchange = own.or_else(bound).cloned().unwrap_or_default();
         }
+    }
+
+    /// Fills a draft that the user has not written with a message that a binding takes, since an
+    /// empty key would go nowhere in most real topologies.
+    pub(super) fn suggest_draft(&mut self) {
+        let draft = self.draft();
+        let is_blank = **draft == Message::new(&draft.exchange, "");
+        if !is_blank
+            && self.composer.suggested.as_ref().map(|it| (&it.routing_key, &it.headers))
+                != Some((&draft.routing_key, &draft.headers))
+        {
+            return;
+        }
+        let kind = self.type_of(&draft.exchange);
+        let binding = self.vhost().bindings.iter().find(|it| it.source == draft.exchange);
+        let Some(sample) = binding.map(|it| sample_message(&kind, it)) else { return };
+        let draft = Rc::make_mut(&mut self.composer.draft);
+        (draft.routing_key, draft.headers) = (sample.routing_key, sample.headers);
+        self.composer.suggested = Some(self.draft().clone());
+        self.relight();
     }
 
     /// Every exchange that can be chosen: the document's, then the built-in ones.
@@ -106,7 +129,7 @@ impl Editor {
 
     /// The messages that make a built-in exchange appear.
     pub(super) fn messages_in_use(&self) -> impl Iterator<Item = &Rc<Message>> {
-        let Composer { draft, is_aimed, sent } = &self.composer;
+        let Composer { draft, is_aimed, sent, .. } = &self.composer;
         let names_a_queue = self.vhost().queue(&draft.routing_key).is_some();
         sent.iter()
             .chain(self.vhost().messages.iter())

@@ -137,8 +137,16 @@ impl Editor {
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
         }
+        import.notes.extend(formats::unusable(&import.document));
         self.open_import(import, Some(name));
+        self.suggest_first_draft();
         Ok(())
+    }
+
+    fn suggest_first_draft(&mut self) {
+        if self.vhost().messages.is_empty() && self.lesson.is_none() {
+            self.suggest_draft();
+        }
     }
 
     /// As the first document, with nothing before it to undo to.
@@ -241,6 +249,7 @@ impl Editor {
             self.unfocus();
             self.history.present.shown = shown;
             self.show_afresh();
+            self.suggest_first_draft();
             fragment.iter().for_each(|it| self.mark_visit(it));
         }
     }

@@ -51,6 +51,7 @@ impl Editor {
         let entrance = [node].into_iter().chain(self.scene.nodes.keys()).find(is_exchange).cloned();
         if !self.scene.nodes.contains_key(&Kind::Exchange.named(&self.draft().exchange)) {
             entrance.iter().for_each(|it| self.aim_at(&it.name));
+            self.suggest_draft();
         }
         self.select([Item::Node(node.clone())]);
         self.fit();

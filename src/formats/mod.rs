@@ -11,6 +11,9 @@ pub mod limits;
 pub mod reports;
 pub mod script;
 pub mod text;
+mod unusable;
+
+pub use unusable::unusable;
 
 use crate::document::{Document, Step};
 use crate::topology::Message;
@@ -55,8 +58,14 @@ pub fn import(source: &str) -> Result<Import, ReadError> {
     let source = without_bom(source);
     match source.trim_start().starts_with(['{', '[']) {
         true => definitions::read(source),
-        false => text::read(source),
+        false => text::read(source).map_err(|error| json_after_text(source).unwrap_or(error)),
     }
+}
+
+/// A comment, a Markdown fence or a tool's output often comes along with JSON.
+fn json_after_text(source: &str) -> Option<ReadError> {
+    let line = source.lines().position(|line| line.starts_with('{'))? + 1;
+    Some(ReadError::at(line, 1, "JSON starts here, after other text. Remove all but the JSON."))
 }
 
 /// As `import`, but a file with nothing in it is more likely a failed export than a blank canvas.

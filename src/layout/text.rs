@@ -59,8 +59,15 @@ impl Font {
         if best.0 > 500.0 && total <= longest {
             return text;
         }
+        // What two lines cannot hold is cut out once, between them.
+        if best.0 > 1000.0 {
+            let room = longest - self.advance('…');
+            let head = self.bytes_that_fit(&mut text.chars(), room);
+            let tail = self.bytes_that_fit(&mut text[head..].chars().rev(), longest);
+            return format!("{}…\n{}", &text[..head], &text[text.len() - tail..]);
+        }
         let (first, second) = text.split_at(best.1);
-        format!("{}\n{}", self.fit(first, longest), self.fit(second, longest))
+        format!("{first}\n{second}")
     }
 
     /// Shortens text in the middle, since long names tend to differ at their ends.
@@ -69,16 +76,17 @@ impl Font {
             return text.into();
         }
         let half = (width - self.advance('…')) / 2.0;
-        let bytes_that_fit = |letters: &mut dyn Iterator<Item = char>| -> usize {
-            let mut used = 0.0;
-            let fitting = letters.take_while(|&letter| {
-                used += self.advance(letter);
-                used <= half
-            });
-            fitting.map(char::len_utf8).sum()
-        };
-        let (head, tail) =
-            (bytes_that_fit(&mut text.chars()), bytes_that_fit(&mut text.chars().rev()));
+        let head = self.bytes_that_fit(&mut text.chars(), half);
+        let tail = self.bytes_that_fit(&mut text.chars().rev(), half);
         format!("{}…{}", &text[..head], &text[text.len() - tail..])
+    }
+
+    fn bytes_that_fit(self, letters: &mut dyn Iterator<Item = char>, width: f64) -> usize {
+        let mut used = 0.0;
+        let fitting = letters.take_while(|&letter| {
+            used += self.advance(letter);
+            used <= width
+        });
+        fitting.map(char::len_utf8).sum()
     }
 }

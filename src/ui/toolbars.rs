@@ -69,7 +69,8 @@ pub fn pause(ui: Ui) -> Html {
 
 pub fn focus(ui: Ui) -> Option<Html> {
     let (node, hidden) = ui.editor.focus()?;
-    let about = html! { <span>{format!("{hidden} hidden around {}", node.title())}</span> };
+    let about =
+        html! { <span>{format!("{hidden} hidden by the focus on {}", node.title())}</span> };
     Some(toolbar("focus", "Focus", vec![about, controls::text_action(ui, &SHOW_ALL, "quiet")]))
 }
 

@@ -2,6 +2,7 @@ import axe from "axe-core";
 import { expectNoViolations } from "./axe.js";
 import { broker, panel, select, set, setSpeed } from "./building.js";
 import { PAIR, keys } from "./diagram.js";
+import { fileMenu } from "./documents.js";
 import { PHONE, button, click, expect, node, open, publish, test } from "./support.js";
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
@@ -20,7 +21,8 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
         await click(page, node(page, "audit"));
         await expectNoViolations(page, "a queue");
         for (const name of ["File", "Body, headers…", "Again", "Help and keys", "+ Exchange"]) {
-          await button(page, name).click();
+          // A phone's header has no room for Help.
+          await (screen === "phone" && name === "Help and keys" ? fileMenu(page, name) : button(page, name).click());
           await expect(page.locator(".popup, dialog, .inline").first()).toBeVisible();
           await expectNoViolations(page, name);
           await page.keyboard.press("Escape");

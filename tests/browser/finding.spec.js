@@ -21,6 +21,16 @@ test("Find works by keys alone, with a name or a routing key", async ({ page }) 
   await expect(dialog(page)).toContainText("Nothing in this vhost matches.");
 });
 
+test("Find leads to a match in another vhost", async ({ page }) => {
+  await open(page, "queue here\nvhost annex\nqueue other\nqueue letters");
+  await page.keyboard.press("/");
+  await page.keyboard.type("letter");
+  await expect(dialog(page).locator(".links button")).toHaveText(["Go to a match in the vhost annex"]);
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Virtual host")).toHaveValue("annex");
+  await expect(panel(page).getByLabel("Name", { exact: true })).toHaveValue("letters");
+});
+
 test("Focus hides the rest, which still routes, and moves nothing for good", async ({ page }) => {
   await open(page, ISLANDS);
   const before = await savedFile(page);

@@ -124,6 +124,26 @@ fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
 }
 
 #[test]
+fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
+    let summary = |source| {
+        let mut editor = Editor::new(Document::default());
+        editor.open_file("f.json", source).unwrap();
+        editor.notice.unwrap().text
+    };
+    assert!(summary(BY_HAND).contains("Drawn to a ghost: 2 bindings"), "{}", summary(BY_HAND));
+    assert!(summary(BROKER).ends_with("Kept, but not simulated: 1 plugin exchange."));
+    assert_eq!(summary(OLD).lines().count(), 1);
+}
+
+#[test]
+fn convert_says_what_its_output_lacks() {
+    let source =
+        r#"{"vhosts": [{"name": "/"}], "users": [{}], "queues": [{"name": "q"}, {"name": "q"}]}"#;
+    let (_, _, errors) = call(&["convert", "-", "--to", "definitions"], source);
+    assert!(errors.contains("Merged 1 duplicate") && errors.contains("Left out: 1 user"));
+}
+
+#[test]
 fn nothing_is_dropped_without_a_note() {
     for (source, note) in [
         (r#"{"queues": [], "queues": []}"#, "The file repeats “queues”"),
@@ -182,6 +202,8 @@ fn a_refusal_names_its_cause_and_leaves_the_open_document() {
             include_str!("../formats/definitions/trailing-comma.json").into(),
             "line 4, column 3: not valid JSON: trailing comma",
         ),
+        (format!("```json\n{BROKER}```"), "line 2, column 1: JSON starts here"),
+        (format!("// Production\n\n{BROKER}"), "line 3, column 1: JSON starts here"),
         (BROKER[..900].into(), "cut off"),
         ("\u{feff}\r\n".into(), "it is empty"),
         (r#"[{"name": "q"}]"#.into(), "no topology"),

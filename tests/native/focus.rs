@@ -93,3 +93,22 @@ fn focus_takes_in_what_an_edit_connects_and_ends_with_its_node() {
     editor.run(&actions::DELETE);
     assert_eq!(editor.focus(), None);
 }
+
+#[test]
+fn find_puts_an_equal_key_before_names_and_keys_that_contain_it() {
+    let text = "exchange x direct\nqueue k-12s\nbind x -> k-12s k-120\nbind x -> k-12s k-12";
+    let found = Editor::new(read_document(text).unwrap()).find("k-12");
+    assert!(matches!(&found[..], [Item::Binding(first), _, _] if &*first.key == "k-12"));
+}
+
+#[test]
+fn the_draft_follows_an_import_and_a_focus_until_the_user_writes_it() {
+    let mut editor = focused();
+    editor.open_file("depot", DEPOT).unwrap();
+    assert_eq!(editor.forecast().1, "reaches 1 of 4 queues");
+    editor.focus_on(&queue("apart"));
+    assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("other", "k"));
+    editor.change_draft(|draft| draft.routing_key = "mine".into());
+    editor.focus_on(&queue("vans"));
+    assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("scans", "mine"));
+}

@@ -67,7 +67,8 @@ fn act(rng: &mut Rng, editor: &mut Editor) {
 
 fn check(editor: &Editor) {
     let scene = editor.scene();
-    assert!(editor.vhost().nodes().all(|node| scene.nodes.contains_key(&node)));
+    let undrawn = editor.vhost().nodes().filter(|node| !scene.nodes.contains_key(node));
+    assert!(undrawn.count() <= editor.focus().map_or(0, |(_, hidden)| hidden));
     assert!(scene.nodes.values().all(|node| node.area.is_finite()));
     for edge in scene.edges.values() {
         assert!(edge.curve.parts.iter().all(|part| part.is_finite()), "{edge:?}");
@@ -94,6 +95,8 @@ fn whatever_is_done_can_be_saved_undone_and_redone() {
             act(rng, &mut editor);
             check(&editor);
         }
+        // A node that is added during a focus gets its position when that ends.
+        editor.run(&actions::SHOW_ALL);
         let last = editor.document().clone();
         assert_eq!(read_document(&definitions::write(&last).to_string()).as_ref(), Ok(&*last));
 

@@ -106,6 +106,7 @@ fn a_long_name_takes_two_lines_broken_after_a_dot() {
     for name in ["x".repeat(255), "订单🐇".repeat(20), format!("a.{}", "b".repeat(60))] {
         let title = wrap(&name);
         assert_eq!(title.lines().filter(|line| Font::Title.width(line) <= 250.0).count(), 2);
+        assert!(title.matches('…').count() <= 1, "{title}");
     }
 }
 

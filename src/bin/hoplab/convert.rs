@@ -23,7 +23,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<ExitCode, String> {
     let format = Format::named(&options.to).ok_or("there is no such format")?;
-    let mut document = input::document(&options.file)?;
+    let mut document = input::document_to_convert(&options.file)?;
     if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
         let vhost = document.choose_vhost(options.vhost.as_deref(), &|it| !it.is_empty())?.clone();
         if options.vhost.is_none() && document.vhosts.iter().filter(|it| !it.is_empty()).count() > 1

@@ -16,8 +16,17 @@ pub fn read(path: &Path) -> Result<String, String> {
 
 /// What may change a result, such as an operator policy that is left out, goes to standard error.
 pub fn document(path: &Path) -> Result<Document, String> {
+    import(path, false)
+}
+
+/// All that is merged or left out goes to standard error, since the output will lack it.
+pub fn document_to_convert(path: &Path) -> Result<Document, String> {
+    import(path, true)
+}
+
+fn import(path: &Path, tells_all: bool) -> Result<Document, String> {
     let import = import_file(&read(path)?).map_err(|error| format!("{}: {error}", name(path)))?;
-    if import.notes.iter().any(|note| note.is_warning) {
+    if tells_all || import.notes.iter().any(|note| note.is_warning) {
         import.notes.iter().for_each(|note| eprintln!("hoplab: {}: {}", name(path), note.text));
     }
     Ok(import.document)

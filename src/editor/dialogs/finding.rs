@@ -3,38 +3,62 @@
 use crate::editor::form::{Button, Control, Field, Row, Section};
 use crate::editor::{Editor, Item, Request};
 use crate::routing::topic;
-use crate::topology::{ExchangeType, NodeId, Set, plural};
+use crate::topology::{ExchangeType, Name, NodeId, Set, plural};
 
-const LISTED: usize = 30;
+const LISTED: usize = 100;
+
+/// `words` is in lower case.
+fn has_words(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    words.split_whitespace().all(|word| text.contains(word))
+}
 
 impl Editor {
-    /// What has all of the query's words in it, then the topic bindings that it matches as a key.
+    /// Names and keys that equal the query come first. Then what has all of its words in it, and
+    /// the topic bindings that it matches as a key.
     pub fn find(&self, query: &str) -> Vec<Item> {
-        let (key, query) = (query.trim(), query.to_lowercase());
-        let has_words = |text: &str| {
-            let text = text.to_lowercase();
-            query.split_whitespace().all(|word| text.contains(word))
-        };
+        let (key, words) = (query.trim(), query.to_lowercase());
         let nodes: Set<NodeId> = self
             .vhost()
             .nodes()
             .chain(self.scene.nodes.keys().cloned())
-            .filter(|id| has_words(id.title()))
+            .filter(|id| has_words(id.title(), &words))
             .collect();
-        let (exact, others): (Vec<_>, Vec<_>) =
-            nodes.into_iter().partition(|id| id.name.eq_ignore_ascii_case(key));
         let bindings = self.vhost().bindings.iter().filter(|it| {
             let is_topic = self.scene.exchange_types.get(&it.source) == Some(&ExchangeType::Topic);
             !key.is_empty()
-                && (has_words(&format!("{} {}", it.key, it.arguments))
+                && (has_words(&format!("{} {}", it.key, it.arguments), &words)
                     || is_topic && key.contains('.') && topic::matches(&it.key, key))
         });
+        let all = nodes.into_iter().map(Item::Node).chain(bindings.cloned().map(Item::Binding));
+        let (mut exact, others): (Vec<_>, Vec<_>) = all.partition(|item| match item {
+            Item::Node(id) => id.name.eq_ignore_ascii_case(key),
+            Item::Binding(binding) => *binding.key == *key,
+            Item::Edge(_) => false,
+        });
+        exact.extend(others);
         exact
-            .into_iter()
-            .chain(others)
-            .map(Item::Node)
-            .chain(bindings.cloned().map(Item::Binding))
-            .collect()
+    }
+
+    /// A way to each other vhost that has such a name or key.
+    fn finds_elsewhere(&self) -> Vec<Button> {
+        let words = self.dialogs.query.trim().to_lowercase();
+        let others = self.document().vhosts.iter().filter(|it| {
+            it.name != self.vhost().name
+                && !words.is_empty()
+                && (it.nodes().any(|id| has_words(id.title(), &words))
+                    || it.bindings.iter().any(|it| has_words(&it.key, &words)))
+        });
+        let way_to = |name: Name| {
+            Button::new(format!("Go to a match in the vhost {name}"), move |editor| {
+                editor.popup = None;
+                editor.show_vhost(&name);
+                let found = editor.find(&editor.dialogs.query);
+                found.into_iter().take(1).for_each(|item| editor.go_to(item));
+                editor.requests.push(Request::FocusCanvas);
+            })
+        };
+        others.take(LISTED).map(|it| way_to(it.name.clone())).collect()
     }
 
     pub(super) fn find_dialog(&self) -> Vec<Section> {
@@ -67,6 +91,7 @@ impl Editor {
                 editor.requests.push(Request::FocusCanvas);
             })
         });
-        vec![Section::open("", vec![field.live().help(help).into(), Row::Links(links.collect())])]
+        let links = Row::Links(links.chain(self.finds_elsewhere()).collect());
+        vec![Section::open("", vec![field.live().help(help).into(), links])]
     }
 }

@@ -4,7 +4,7 @@ use crate::editor::scene::binding_text;
 use crate::editor::{Editor, Item};
 use crate::playback::Tone;
 use crate::routing::headers::{Mode, X_MATCH};
-use crate::topology::{Binding, EdgeId, ExchangeType, Link};
+use crate::topology::{Binding, EdgeId, ExchangeType, Kind, Link};
 use std::rc::Rc;
 
 /// A list this short needs no filter.
@@ -146,7 +146,12 @@ impl Editor {
         for &it in &bindings {
             let text = || {
                 let key = binding_text(it, &self.type_of(&it.source));
-                format!("{} → {}  {key}", it.source, it.destination.name())
+                // With long names, repeating the selected node's would bury the other end.
+                match self.selected_node().map(|id| id.kind) {
+                    Some(Kind::Exchange) => format!("→ {}  {key}", it.destination.name()),
+                    Some(_) => format!("← {}  {key}", it.source),
+                    None => format!("{} → {}  {key}", it.source, it.destination.name()),
+                }
             };
             // A fanout or a headers binding does not show its key, and may differ in nothing else.
             let has_it = |text: &str| text.to_ascii_lowercase().contains(&wanted);

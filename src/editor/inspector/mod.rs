@@ -14,7 +14,7 @@ mod stomp;
 pub(super) use binding::BindingList;
 pub(super) use message::message_fields;
 
-use super::actions::{DELETE, DUPLICATE, FOCUS};
+use super::actions::{DELETE, DUPLICATE, FOCUS, SHOW_ALL};
 use super::form::{Button, Control, Field, Row, Section};
 use super::scene::Node;
 use super::{Editor, Item, Way};
@@ -108,8 +108,13 @@ impl Editor {
         let noun = id.kind.noun();
         let mut head = Section::open(noun[..1].to_uppercase() + &noun[1..], rows);
         if self.scene.nodes.len() > CROWDED || self.focus.is_some() {
-            let focus =
-                Button { label: "Focus on upstream and downstream".into(), ..Button::of(&FOCUS) };
+            let focus = match self.focus().is_some_and(|(node, _)| node == id) {
+                true => Button { label: "End the focus".into(), ..Button::of(&SHOW_ALL) },
+                false => Button {
+                    label: "Focus on upstream and downstream".into(),
+                    ..Button::of(&FOCUS)
+                },
+            };
             head.rows.push(Row::Buttons(vec![focus]));
         }
         match client {

@@ -4,6 +4,8 @@ mod analysis_properties;
 mod arranged;
 mod broker;
 mod cli;
+mod cli_convert;
+mod cli_examples;
 mod cli_questions;
 mod conformance;
 mod corpus;

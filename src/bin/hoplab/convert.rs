@@ -9,11 +9,12 @@ use std::process::ExitCode;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hoplab convert definitions.json --to svg > topology.svg
-  hoplab convert orders.hoplab --to definitions > definitions.json
+  hoplab convert orders.hoplab --to definitions > for-broker.json
   hoplab convert definitions.json --vhost shop --to python > topology.py")]
 pub struct Options {
     /// The document, or - for standard input
     file: PathBuf,
+    /// The form to print
     #[arg(long, ignore_case = true, value_name = "FORMAT", value_parser = Format::ALL.map(|it| it.1))]
     to: String,
     /// Only this virtual host [default: all for definitions and text; otherwise the only one in use, else /]
@@ -34,6 +35,9 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
             );
         }
         document = Document { vhosts: vec![vhost], ..document };
+    }
+    if format == Format::Definitions {
+        definitions::cautions(&document).iter().for_each(|it| eprintln!("hoplab: {it}"));
     }
     let converted = match format {
         // With the hoplab key, which a broker ignores, so that no client or position is lost.

@@ -23,6 +23,8 @@ pub struct Dialogs {
     query: String,
     format: Format,
     exported: String,
+    /// What a broker would make of the export, where that is a surprise.
+    cautions: Vec<String>,
     link_publishes: bool,
     /// The part after the `#`, or why there can be none. `None` while it is being made.
     link: Option<Result<String, String>>,
@@ -36,7 +38,7 @@ impl Editor {
         match popup {
             Popup::Documents | Popup::Lessons => self.requests.push(Request::Library(Errand::List)),
             Popup::Find => self.dialogs.query.clear(),
-            Popup::Export => self.dialogs.exported = self.export(self.dialogs.format),
+            Popup::Export => self.prepare_export(),
             Popup::Share | Popup::Embed => self.ask_for_link(),
             _ => {}
         }

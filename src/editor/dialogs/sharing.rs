@@ -38,6 +38,14 @@ fn copyable(label: &'static str, about: &str, text: String) -> Section {
 }
 
 impl Editor {
+    pub(super) fn prepare_export(&mut self) {
+        self.dialogs.exported = self.export(self.dialogs.format);
+        self.dialogs.cautions = match self.dialogs.format {
+            Format::Definitions => definitions::cautions(self.document()),
+            _ => Vec::new(),
+        };
+    }
+
     pub(super) fn export_dialog(&self) -> Vec<Section> {
         let (format, text) = (self.dialogs.format, self.dialogs.exported.clone());
         let choices =
@@ -72,7 +80,8 @@ impl Editor {
             if png.is_some() { "Download SVG" } else { "Download" },
             Request::Download { name, text: text.clone() },
         );
-        let rows = vec![field.help(help).into(), preview("export", &text)];
+        let mut rows = vec![field.help(help).into(), preview("export", &text)];
+        rows.extend(self.dialogs.cautions.iter().map(|it| Row::Note(Tone::Warning, it.clone())));
         vec![
             Section::open("", rows).with(Row::Buttons(
                 [download.primary()]

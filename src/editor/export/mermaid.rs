@@ -53,6 +53,7 @@ fn label(lines: &[String]) -> String {
                     && (" -(),·".contains(letter) || letter == '.' && !line[at..].starts_with(". "))
         };
         line.char_indices()
+            .map(|(at, letter)| (at, super::visible(letter)))
             .map(|(at, letter)| {
                 if is_safe(at, letter) { letter.into() } else { format!("#{};", u32::from(letter)) }
             })

@@ -49,6 +49,15 @@ pub fn pretty(json: impl Into<Value>) -> String {
     serde_json::to_string_pretty(&json.into()).unwrap_or_default() + "\n"
 }
 
+/// XML cannot hold most control characters at all, so they become their pictures.
+fn visible(letter: char) -> char {
+    match letter {
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(letter)).unwrap_or(' '),
+        '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        _ => letter,
+    }
+}
+
 impl Editor {
     /// Definitions and text hold every vhost, and the others the one on show.
     pub fn export(&self, format: Format) -> String {

@@ -94,14 +94,11 @@ fn text(svg: &mut String, at: Point, look: &str, content: &str) {
     }
 }
 
-/// XML cannot hold most control characters at all, so they become their pictures.
 fn escape(text: &str) -> String {
-    let escaped = text.chars().map(|letter| match letter {
+    let escaped = text.chars().map(super::visible).map(|letter| match letter {
         '&' => "&amp;".into(),
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
-        '\0'..' ' => char::from_u32(0x2400 + u32::from(letter)).unwrap_or(' ').into(),
-        '\u{fffe}' | '\u{ffff}' => '\u{fffd}'.into(),
         _ => String::from(letter),
     });
     escaped.collect()

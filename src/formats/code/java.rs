@@ -7,6 +7,8 @@ use std::fmt::Write;
 const TEMPLATE: &str = include_str!("template.java");
 /// Java limits a method to 64 kB.
 const STATEMENTS_PER_METHOD: usize = 100;
+/// It limits a string constant likewise, and a UTF-16 unit takes up to three bytes there.
+const UNITS_PER_LITERAL: usize = 20_000;
 
 pub fn java(vhost: &Vhost) -> String {
     let plan = Plan::of(vhost);
@@ -40,8 +42,13 @@ pub fn java(vhost: &Vhost) -> String {
 /// In ASCII, so that the compiler's encoding does not matter. Java reads `\u000a` as a real line
 /// break, so control characters are in octal.
 fn text(text: &str) -> String {
-    let mut literal = String::from('"');
-    for unit in text.encode_utf16() {
+    let (mut literal, mut is_split) = (String::from('"'), false);
+    for (at, unit) in text.encode_utf16().enumerate() {
+        // Not `+`, which the compiler would fold into one constant again.
+        if at > 0 && at % UNITS_PER_LITERAL == 0 {
+            literal += if is_split { "\").concat(\"" } else { "\".concat(\"" };
+            is_split = true;
+        }
         _ = match unit {
             0x22 | 0x5c => write!(literal, "\\{}", char::from(unit as u8)),
             0x20..0x7f => write!(literal, "{}", char::from(unit as u8)),
@@ -49,7 +56,7 @@ fn text(text: &str) -> String {
             _ => write!(literal, "\\u{unit:04x}"),
         };
     }
-    literal + "\""
+    literal + if is_split { "\")" } else { "\"" }
 }
 
 fn literal(value: &Value) -> String {
@@ -113,8 +120,10 @@ fn publish(it: &Message) -> String {
         it.persistent.then(|| ".deliveryMode(2)".into()),
         it.priority.map(|priority| format!(".priority({priority})")),
         it.expiration.as_deref().map(|millis| format!(".expiration({})", text(millis))),
+        super::timestamp(it).map(|seconds| format!(".timestamp(new Date({seconds}L * 1000))")),
     ];
-    let properties: String = properties.into_iter().flatten().collect();
+    let others = super::properties(it).map(|([_, name, _], it)| format!(".{name}({})", text(&it)));
+    let properties: String = properties.into_iter().flatten().chain(others).collect();
     format!(
         "channel.basicPublish({}, {}, {}, properties(){properties}.build(), utf8({}));",
         text(&it.exchange),

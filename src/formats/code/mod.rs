@@ -10,9 +10,12 @@ pub use python::python;
 
 use crate::broker::Command;
 use crate::broker::queue::QueueType;
-use crate::document::Vhost;
+use crate::broker::rules::stripped;
+use crate::document::{Provisioned, Vhost};
 use crate::explain::sample_key;
-use crate::topology::{Destination, Exchange, ExchangeType, Message, Name, Queue, Set, plural};
+use crate::topology::{
+    Destination, Exchange, ExchangeType, Message, Name, Queue, Set, Value, plural,
+};
 use std::rc::Rc;
 
 /// What a program does, whatever its language.
@@ -29,23 +32,22 @@ struct Plan {
 
 impl Plan {
     fn of(vhost: &Vhost) -> Plan {
-        let built = vhost.provision();
-        let (broker, is_reserved) = (&built.broker, |name: &str| name.starts_with("amq."));
-        let is_declarable = |command: &Command| match command {
-            Command::DeclareExchange(it) => broker.router().exchange(&it.name).is_some(),
-            Command::DeclareQueue(it) => broker.queue(&it.name).is_some() && !is_reserved(&it.name),
-            Command::Bind(it) => {
-                broker.router().is_bound(it)
-                    && !matches!(&it.destination, Destination::Queue(name) if is_reserved(name))
+        let (mut built, mut declarations, mut refused) = (Provisioned::default(), Vec::new(), 0);
+        for command in vhost.commands(0) {
+            built.apply(command.clone());
+            let is_refused = built.refused.pop().is_some();
+            match &command {
+                Command::SetPolicy(_) => {}
+                Command::DeclareExchange(it) if Exchange::is_predeclared(&it.name) => {}
+                _ if is_refused => refused += 1,
+                Command::DeclareQueue(it) if is_reserved(&it.name) => refused += 1,
+                Command::Bind(it) if matches!(&it.destination, Destination::Queue(name) if is_reserved(name)) => {
+                    refused += 1
+                }
+                _ => declarations.push(command),
             }
-            _ => false,
-        };
-        let is_needed = |command: &Command| {
-            !matches!(command, Command::SetPolicy(_))
-                && !matches!(command, Command::DeclareExchange(it) if Exchange::is_predeclared(&it.name))
-        };
-        let (declarations, refused): (Vec<_>, Vec<_>) =
-            vhost.commands(0).filter(is_needed).partition(is_declarable);
+        }
+        let broker = &built.broker;
 
         let producers = vhost.clients.iter().filter_map(|it| it.producer());
         let produced =
@@ -65,7 +67,7 @@ impl Plan {
             |queue: &Queue| QueueType::of(queue) != QueueType::Stream && !is_reserved(&queue.name);
         let (mut consumed, mut seen) = (Vec::new(), Set::<Name>::default());
         for consumer in vhost.clients.iter().filter_map(|it| it.consumer()) {
-            let queue = consumer.queue.clone().filter(|name| {
+            let queue = consumer.queue.as_ref().map(stripped).filter(|name| {
                 broker.queue(name).is_some_and(|it| is_consumable(&it.declared))
                     && seen.insert(name.clone())
             });
@@ -87,10 +89,10 @@ impl Plan {
         if !vhost.policies.is_empty() {
             remarks.push("AMQP cannot set policies. Import definitions.json for those.".into());
         }
-        if !refused.is_empty() {
+        if refused > 0 {
             remarks.push(format!(
                 "Left out: {} that a broker would refuse.",
-                plural(refused.len(), "declaration")
+                plural(refused, "declaration")
             ));
         }
         let escaped = vhost.name.bytes().map(|byte| {
@@ -108,6 +110,40 @@ impl Plan {
             url: format!("amqp://guest:guest@localhost:5672/{}", escaped.collect::<String>()),
         }
     }
+}
+
+/// A broker's export may have such queues, but only a broker can make one.
+fn is_reserved(queue: &str) -> bool {
+    queue.starts_with("amq.")
+}
+
+/// Properties by their names in a document, in amqp-client and in pika. `user-id` is not among
+/// them, since a broker refuses any but the name that the program logs in with.
+const PROPERTIES: [[&str; 3]; 7] = [
+    ["amqp-message-id", "messageId", "message_id"],
+    ["app-id", "appId", "app_id"],
+    ["content-encoding", "contentEncoding", "content_encoding"],
+    ["content-type", "contentType", "content_type"],
+    ["correlation-id", "correlationId", "correlation_id"],
+    ["reply-to", "replyTo", "reply_to"],
+    ["type", "type", "type"],
+];
+
+/// Those of [`PROPERTIES`] that the message has, each with its text.
+fn properties(message: &Message) -> impl Iterator<Item = ([&'static str; 3], String)> {
+    PROPERTIES.into_iter().filter_map(|names| Some((names, property(message, names[0])?)))
+}
+
+fn property(message: &Message, name: &str) -> Option<String> {
+    Some(match message.properties.get(name)? {
+        Value::Text(text) => text.clone(),
+        other => other.to_string(),
+    })
+}
+
+/// In seconds.
+fn timestamp(message: &Message) -> Option<u64> {
+    property(message, "timestamp")?.parse().ok().filter(|it| *it <= i64::MAX as u64 / 1000)
 }
 
 /// For a document that offers no message: one that matches a binding, or else names a queue.

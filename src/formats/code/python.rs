@@ -1,7 +1,8 @@
 use super::Plan;
 use crate::broker::Command;
+use crate::broker::rules::stripped;
 use crate::document::Vhost;
-use crate::topology::{Message, Table, Value};
+use crate::topology::{Message, Name, Table, Value};
 
 const TEMPLATE: &str = include_str!("template.py");
 
@@ -32,6 +33,11 @@ pub fn python(vhost: &Vhost) -> String {
 /// A JSON string is a Python string too.
 fn text(text: &str) -> String {
     Value::from(text).to_string()
+}
+
+/// As the broker will have it. pika waits for ever if a queue is declared under another name.
+fn name(name: &Name) -> String {
+    text(&stripped(name))
 }
 
 fn literal(value: &Value) -> String {
@@ -71,7 +77,7 @@ fn declaration(command: &Command) -> Option<String> {
             ]);
             format!(
                 "channel.exchange_declare({}, {}{flags}{})",
-                text(&it.name),
+                name(&it.name),
                 text(it.kind.as_str()),
                 arguments(&it.arguments)
             )
@@ -82,13 +88,13 @@ fn declaration(command: &Command) -> Option<String> {
                 ("auto_delete", it.auto_delete),
                 ("exclusive", it.exclusive),
             ]);
-            format!("channel.queue_declare({}{flags}{})", text(&it.name), arguments(&it.arguments))
+            format!("channel.queue_declare({}{flags}{})", name(&it.name), arguments(&it.arguments))
         }
         Command::Bind(it) => {
-            let (kind, to) = (it.destination.type_name(), text(it.destination.name()));
+            let (kind, to) = (it.destination.type_name(), name(it.destination.name()));
             format!(
                 "channel.{kind}_bind({to}, {}, routing_key={}{})",
-                text(&it.source),
+                name(&it.source),
                 text(&it.key),
                 arguments(&it.arguments)
             )
@@ -103,8 +109,10 @@ fn publish(it: &Message) -> String {
         it.persistent.then(|| "delivery_mode=2".into()),
         it.priority.map(|priority| format!("priority={priority}")),
         it.expiration.as_deref().map(|millis| format!("expiration={}", text(millis))),
+        super::timestamp(it).map(|seconds| format!("timestamp={seconds}")),
     ];
-    let properties = properties.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let others = super::properties(it).map(|([.., name], it)| format!("{name}={}", text(&it)));
+    let properties = properties.into_iter().flatten().chain(others).collect::<Vec<_>>().join(", ");
     let properties = if properties.is_empty() {
         properties
     } else {

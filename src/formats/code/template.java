@@ -2,14 +2,20 @@
 //
 //   AMQP_URL=amqp://user:password@host/vhost java -cp amqp-client.jar:slf4j-api.jar Topology.java
 import com.rabbitmq.client.*;
-import java.io.IOException;
+import java.io.*;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
 
 public class Topology {
     public static void main(String[] args) throws Exception {
+        System.setOut(new PrintStream(System.out, true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(System.err, true, StandardCharsets.UTF_8));
+        URI url = new URI(System.getenv().getOrDefault("AMQP_URL", @@));
         ConnectionFactory factory = new ConnectionFactory();
-        factory.setUri(System.getenv().getOrDefault("AMQP_URL", @@));
+        // The vhost is set apart, since setUri misreads a name that has % or is not ASCII.
+        factory.setUri(url.toString().replaceFirst("(//[^/]*)/[^?]*", "$1"));
+        if (url.getPath().length() > 1) factory.setVirtualHost(url.getPath().substring(1));
         try (Connection connection = factory.newConnection()) {
             Channel channel = connection.createChannel();
             channel.addReturnListener(it -> System.err.println("returned: " + it.getRoutingKey()));

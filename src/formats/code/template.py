@@ -1,6 +1,6 @@
 @@
 #
-#   pip install pika
+#   pip install "pika<2"
 #   AMQP_URL=amqp://user:password@host/vhost python topology.py
 import os
 import sys
@@ -35,6 +35,8 @@ def on_return(channel, method, properties, body):
     print("returned:", method.routing_key, file=sys.stderr)
 
 
+sys.stdout.reconfigure(encoding="utf-8")
+sys.stderr.reconfigure(encoding="utf-8")
 with pika.BlockingConnection(pika.URLParameters(URL)) as connection:
     channel = connection.channel()
     channel.add_on_return_callback(on_return)

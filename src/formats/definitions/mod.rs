@@ -1,11 +1,13 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
+mod cautions;
 mod duplicates;
 mod omissions;
 mod queue_types;
 mod read;
 mod write;
 
+pub use cautions::cautions;
 pub use read::read;
 pub use write::{write, write_for_broker};
 

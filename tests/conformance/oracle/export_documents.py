@@ -18,8 +18,9 @@ AWKWARD = [
     '"""*/ // #',
     "订单 🐇",
     "tab\t\x01\x7f\u2028é",
-    "two\nlines\r\n",
 ]
+# An import keeps these in a name, and AMQP takes them out.
+BROKEN = "two\nlines\r\n"
 VALUES = [1, 1.0, "1", True, False, "true", 0, -2.5, 1e300, 1e-7, 2**40, -(2**63), "", [1, "a"]]
 VALUES += [[], {"a": 1.5, "b": [True]}]
 
@@ -79,6 +80,7 @@ def orders() -> Document:
     it.consume("billing", prefetch=1)
     properties = {"content-type": "text/plain", "correlation-id": "7", "reply-to": "lost"}
     properties |= {"amqp-message-id": "a", "app-id": "b", "content-encoding": "c", "type": "d"}
+    properties |= {"timestamp": 1_700_000_000}
     it.publish("orders", "order.pay.success", persistent=True, priority=3, properties=properties)
     it.publish("orders", "order.pay.failed", expiration="600000", body="订" * 30_000)
     for key in ("shop119.refund", "other.refund", "nothing"):
@@ -89,11 +91,13 @@ def orders() -> Document:
     return it
 
 
-def awkward() -> Document:
-    it = Document('a/b "订单" 100%+🐇')
+def awkward(vhost: str, names: list[str]) -> Document:
+    it = Document(vhost)
     it.exchange("headers", "headers")
     it.queue("unread")
-    for text in AWKWARD:
+    it.bind("headers", "unread", BROKEN, arguments={BROKEN: BROKEN})
+    it.publish("headers", BROKEN, headers={BROKEN: BROKEN}, body=BROKEN)
+    for text in names:
         it.exchange(text, "direct")
         it.queue(text, arguments={text: text})
         it.bind(text, text, text)
@@ -132,7 +136,7 @@ def at_random(seed: int, number: int) -> Document:
 
     exchanges, queues = (random.sample([*AWKWARD, "a", "b"], 4) for _ in range(2))
     for name in exchanges:
-        alternate = {"alternate-exchange": as_declared(random.choice(exchanges))}
+        alternate = {"alternate-exchange": random.choice(exchanges)}
         kind = random.choice(["direct", "fanout", "topic", "topic", "headers"])
         it.exchange(name, kind, arguments=random.choice([alternate, {}, {}]))
     for name in queues:
@@ -145,7 +149,19 @@ def at_random(seed: int, number: int) -> Document:
         ends = random.choice(exchanges), random.choice(names)
         it.bind(*ends, key("*", "#"), destination_type=kind, arguments=table() | mode)
     for _ in range(16):
-        it.publish(as_declared(random.choice(exchanges)), key(), headers=table())
+        it.publish(random.choice(exchanges), key(), headers=table())
+    return it
+
+
+def flawed(vhost: str, queue: str, **fields: Any) -> Document:
+    """One queue that works, and beside it a binding to `queue`."""
+    it = Document(vhost)
+    it.exchange("e", "headers")
+    it.queue("q")
+    it.bind("e", "q")
+    it.bind("e", queue, "k", **fields)
+    it.consume("q")
+    it.publish("e")
     return it
 
 
@@ -155,5 +171,7 @@ def as_declared(name: str) -> str:
 
 
 def documents(seed: int, count: int) -> list[Document]:
-    fixed = [orders(), awkward(), typed("typed", VALUES), typed("null", [None, 1, [None]])]
+    fixed = [orders(), awkward('a/b "订单" 100%+🐇', AWKWARD), awkward("broken", [BROKEN])]
+    fixed += [typed("typed", VALUES), typed("null", [None, 1, [None]])]
+    fixed += [flawed("dangling", "missing"), flawed("invalid", "q", arguments={"x-match": "one"})]
     return fixed + [at_random(seed, number) for number in range(count)]

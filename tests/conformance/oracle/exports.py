@@ -5,18 +5,20 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from pika.data import LongLong
 from recorder.amqp import AmqpClient, Message, spec
-from recorder.management import AMQP_PORT, HOST, PASSWORD, USER, Json, Refused, request
+from recorder.management import AMQP_PORT, HOST, PASSWORD, USER, Json, Refused, list_queues, request
 
 from .export_documents import Document, as_declared, documents
 
-PROGRAM_SECONDS = 300
+PROGRAM_SECONDS = 120
 # By their names in a document, and in pika.
 PROPERTIES = {
     "amqp-message-id": "message_id",
@@ -25,6 +27,7 @@ PROPERTIES = {
     "content-type": "content_type",
     "correlation-id": "correlation_id",
     "reply-to": "reply_to",
+    "timestamp": "timestamp",
     "type": "type",
 }
 
@@ -57,6 +60,15 @@ def sent(message: Json) -> Json:
     fields = {"priority": None, "expiration": None, "persistent": False, "headers": {}}
     fields |= {"properties": {}, "routing_key": "", "body": ""}
     return {name: message.get(name, default) for name, default in fields.items()}
+
+
+def widened(value: Any) -> Any:
+    """An import makes integers 64 bits wide, and within a list or a table the width must match."""
+    if isinstance(value, dict):
+        return {name: widened(it) for name, it in value.items()}
+    if isinstance(value, list):
+        return [widened(it) for it in value]
+    return LongLong(value) if type(value) is int else value
 
 
 def received(message: Message) -> Json:
@@ -108,25 +120,33 @@ class Trial:
         return found
 
     def definitions(self) -> None:
-        text, warnings = self.convert("definitions")
+        text, cautions = self.convert("definitions")
+        will_fail = "An import will fail" in cautions
         try:
             self.load(json.loads(text))
         except Refused:
-            if warnings:
+            if will_fail:
                 return
             raise
-        if warnings:
-            raise Different(f"the broker imported it, in spite of: {warnings}")
+        if will_fail:
+            raise Different(f"the broker imported it, in spite of: {cautions}")
+        if "keeps the line break" in cautions:
+            self.check_declarations(str)
+            return
         with closing(AmqpClient(self.vhost)) as client:
             for it in self.sections["messages"]:
                 method = spec.Basic.Publish(0, it["exchange"], it["routing_key"])
-                client.publish(method, spec.BasicProperties(headers=it.get("headers")), b"%d" % id(it))
+                properties = spec.BasicProperties(headers=widened(it.get("headers")))
+                client.publish(method, properties, b"%d" % id(it))
         found = [(queue, int(it.body)) for queue, it in self.drain()]
         expect_same("deliveries", found, [(queue, id(it)) for queue, it in self.deliveries])
-        self.check_declarations()
+        self.check_declarations(str)
 
-    def check_declarations(self) -> None:
-        declared = request("GET", "definitions", self.vhost)
+    def check_declarations(self, naming: Callable[[str], str]) -> None:
+        # Not the vhost's definitions: the broker cannot export those under a name in Chinese.
+        exchanges = request("GET", "exchanges", self.vhost, query="?disable_stats=true")
+        own = [it for it in exchanges if it["name"] and not it["name"].startswith("amq.")]
+        declared = {"exchanges": own, "queues": list_queues(self.vhost)}
         for section, defaults in (
             ("exchanges", {"type": "", "durable": True, "auto_delete": False, "internal": False}),
             ("queues", {"durable": True, "auto_delete": False}),
@@ -134,11 +154,11 @@ class Trial:
             found, wanted = (
                 [
                     {name: it.get(name, default) for name, default in defaults.items()}
-                    | {"name": as_declared(it["name"])}
+                    | {"name": name_of(it["name"])}
                     | {"arguments": {"x-queue-type": "classic"} | it.get("arguments", {})}
                     for it in side[section]
                 ]
-                for side in (declared, self.sections)
+                for side, name_of in ((declared, str), (self.sections, naming))
             )
             expect_same(section, found, wanted)
 
@@ -180,7 +200,7 @@ class Trial:
             [(queue, received(it)) for queue, it in self.drain()],
             [(queue, sent(it)) for queue, it in self.deliveries if queue not in consumed],
         )
-        self.check_declarations()
+        self.check_declarations(as_declared)
 
 
 def faults_of(document: Document, hoplab: str) -> list[str]:

@@ -15,7 +15,8 @@ const STYLES = `
   .waiting { display: grid; place-content: center; }
   :host([site]) > * { border: 0; }
   .failure p { margin: 0 0 1rem; padding-left: 0.7rem; border-left: 3px solid #e03131; white-space: pre-wrap; }
-  .failure pre { font-size: 13px; white-space: pre-wrap; }
+  .failure pre { font: 13px/1.5 var(--hoplab-mono, "JetBrains Mono", ui-monospace, Menlo, Consolas, monospace); font-variant-ligatures: none; white-space: pre-wrap; }
+  .failure mark { background: #e0313140; color: inherit; }
   .failure button { margin-right: 0.5rem; padding: 0.5rem 0.8rem; font: inherit; }`;
 
 /** The wasm throws its causes as plain strings. @param {unknown} cause */
@@ -153,7 +154,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     const box = make("div", { className: "failure", tabIndex: 0 });
     box.append(make("p", { role: "alert", textContent: `${what}: ${cause}` }));
     if (this.hasAttribute("site")) box.append(...rescueButtons());
-    else box.append(make("pre", { textContent: this.#loaded ?? this.textContent?.replace(/^\s*\n/, "") }));
+    else box.append(quote(this.#loaded ?? this.textContent?.replace(/^[ \t]*\n/, "") ?? "", cause));
     this.#root.replaceChildren(box);
   }
 
@@ -187,6 +188,14 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+/** The text, with the line that the cause names marked. @param {string} text @param {string} cause */
+function quote(text, cause) {
+  const [pre, lines, at] = [make("pre", {}), text.split(/(?<=\n)/), Number(cause.match(/^line (\d+)/)?.[1]) - 1];
+  if (lines[at]) pre.append(lines.slice(0, at).join(""), make("mark", { textContent: lines[at] }), lines.slice(at + 1).join(""));
+  else pre.append(text);
+  return pre;
+}
 
 /** These are here because they must work when nothing else could be fetched. */
 function rescueButtons() {

@@ -10,18 +10,22 @@ const ROW_GAP: f64 = 32.0;
 const UNDER: f64 = 21.0;
 const FIRST_LANE: f64 = 22.0;
 const LANE: f64 = 12.0;
-/// An edge leaves this far from a node's right end, clear of the status line.
-const EXIT: f64 = 24.0;
+/// An edge leaves for its lane this far from a node's left end, clear of the status line.
+const EXIT: f64 = 96.0;
+/// One that goes straight down is this far from the right end.
+const DROP: f64 = 24.0;
 
 /// The centre of each node and, as from `lay_edges`, each arc's curve and the centre of its labels.
 pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
     let graph = Graph::new(sizes.len(), arcs);
     let (order, rows) = rows(&graph);
-    // Such an arc goes straight down, and needs no lane.
+    // Such an arc goes straight down, and needs no lane. Beside a lane, that works only from a node
+    // that a label has pushed out of the margin.
     let drops = |arc: &Arc| {
+        let is_indented = graph.arcs_to(arc.from).any(|it| it.label.width > 0.0);
         rows[arc.to] == rows[arc.from] + 1
             && arc.label.width == 0.0
-            && graph.outgoing[arc.from].len() == 1
+            && (is_indented || graph.outgoing[arc.from].len() == 1)
             && graph.incoming[arc.to].len() == 1
     };
     let in_lanes = || arcs.iter().enumerate().filter(|(_, arc)| !drops(arc));
@@ -78,7 +82,7 @@ pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
     let laid = arcs.iter().map(|arc| {
         let (from, to, mut curve) = (areas[arc.from], areas[arc.to], Curve::default());
         if drops(arc) {
-            let x = from.x1.min(to.x1) - EXIT;
+            let x = from.x1.min(to.x1) - DROP;
             curve.turn_through(&[Point::new(x, from.y1), Point::new(x, to.y0)]);
             return (curve, Point::ZERO);
         }
@@ -86,7 +90,7 @@ pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
         let y = end.y - stacks[arc.to] / 2.0 + filled[arc.to] + pitch(arc) / 2.0;
         filled[arc.to] += pitch(arc);
         let (lane, exit, under) =
-            (lanes[arc.from].0, from.x1 - EXIT, exit_height(&areas, arc.from));
+            (lanes[arc.from].0, from.x0 + EXIT, exit_height(&areas, arc.from));
         let (turn, past) =
             (Point::new(lane, y), Point::new(end.x - if y == end.y { 10.0 } else { 30.0 }, y));
         if from.x0 < lane {

@@ -6,7 +6,7 @@ import { expectNoViolations } from "./axe.js";
 import { dialog, fileMenu } from "./documents.js";
 import { LOGS, MANUAL, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./hosts.js";
 import { DIST } from "./serving.js";
-import { PHONE, button, counts, expect, lab, load, node, open, publish } from "./support.js";
+import { PHONE, button, counts, expect, lab, load, node, publish } from "./support.js";
 
 const ORDERS = JSON.stringify({ queues: [{ name: "orders" }], hoplab: { format: 1, messages: [{ vhost: "/", exchange: "", routing_key: "orders" }] } });
 
@@ -177,21 +177,29 @@ test("the Embed dialog's HTML snippet and iframe work on another site", async ({
   await expectToDeliver(page.frameLocator("iframe").locator("hop-lab"), "db.error", expected);
 });
 
-test("the Embed dialog's Markdown block is the diagram", async ({ page, host }) => {
-  await open(page, LOGS);
-  await fileMenu(page, "Embed");
-  const [, text] = (await dialog(page).getByRole("group", { name: "Markdown block" }).textContent()).match(/^```hoplab\n(.*)```$/s);
-  await host.show(`<pre><code class="language-hoplab">${text}</code></pre>`);
+test("autoplay is off for a reader who asks for less motion", async ({ page, host }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await host.show(inline("autoplay"));
   await expectToDeliver(lab(page), "db.error", { all: 1, errors: 1 });
+  await expect(button(page, "Pause")).toHaveCount(0);
+});
+
+test("text whose stars Markdown took for emphasis is refused, with the remedy", async ({ page, host }) => {
+  await host.show(inline("", "exchange x topic\nqueue q\nbind x -> q <em>.a.</em>"));
+  await expect(page.getByRole("alert")).toContainText("Put a <div> around the element");
 });
 
 test.describe("on a phone", () => {
   test.use(PHONE);
 
   test("a diagram is readable, and is again when the phone is turned", async ({ page, host }) => {
-    await host.show(inline("", await readFile(new URL("../../www/examples/orders.hoplab", import.meta.url), "utf8")));
+    const orders = await readFile(new URL("../../www/examples/orders.hoplab", import.meta.url), "utf8");
+    await host.show(`<div style="margin: 8px">${inline("", orders)}</div>`);
     await expectToDeliver(lab(page), "order.pay.success", { billing: 1, audit: 1, stats: 1, lost: 0 });
     await expectReadable(lab(page));
+    for (const part of [page.getByLabel("Routing key"), page.locator(".brief span")]) {
+      expect(await part.evaluate((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]), "cut off").toEqual([0, 0]);
+    }
     await page.setViewportSize({ width: 844, height: 390 });
     await expectReadable(lab(page));
     const [exchange, queue] = [await node(page, "orders").boundingBox(), await node(page, "billing").boundingBox()];

@@ -40,6 +40,13 @@ for (const mode of ["", "editable"]) {
     await page.mouse.move(x, y);
     await page.mouse.wheel(0, 100);
     await expect.poll(() => page.evaluate("scrollY")).toBe(100);
+    if (!mode) return;
+    const width = async () => (await node(page, "all").boundingBox()).width;
+    const before = await width();
+    await page.mouse.move(x, y - 100);
+    await page.keyboard.down("Control");
+    await page.mouse.wheel(0, -20);
+    await expect.poll(width).toBeGreaterThan(before);
   });
 
   test.describe(() => {
@@ -122,6 +129,7 @@ test("twenty share one download, and one that fails says why in place", async ({
   const answers = await lab(page).evaluateAll((all) => Promise.all(all.map((it) => it.publish({ exchange: "logs" }).then(() => it.counts().all, () => "failed"))));
   expect(answers).toEqual(Array(20).fill(1).with(1, "failed"));
   await expect(lab(page).nth(1).getByRole("alert")).toContainText(/line 2.*exchange/is);
+  await expect(lab(page).nth(1).locator("mark")).toHaveText("exchnge x topic");
   await expectToDeliver(lab(page).last(), "db.error", { all: 2, errors: 1 });
   expect(fetched).toHaveLength(1);
 });

@@ -3,9 +3,10 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { dialog, fileMenu } from "./documents.js";
 import { LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./hosts.js";
 import { DIST } from "./serving.js";
-import { PHONE, button, expect, lab } from "./support.js";
+import { PHONE, button, expect, lab, open } from "./support.js";
 
 const [MDBOOK, MKDOCS, NPM] = examples("sh");
 const fence = (info, text = LOGS) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
@@ -39,12 +40,15 @@ async function readPage(page) {
   await expect.poll(async () => (await countsOf(lab(page).nth(1))).store).toBeGreaterThan(0);
 }
 
-test("mdBook", async ({ page, host }) => {
+test("mdBook, also with the Embed dialog's Markdown block", async ({ page, host }) => {
+  await open(page, LOGS);
+  await fileMenu(page, "Embed");
+  const block = await dialog(page).getByRole("group", { name: "Markdown block" }).textContent();
   await host.write({
     "book.toml": '[book]\ntitle = "Book"',
     "src/SUMMARY.md": "- [Routing](deep/routing.md)\n- [Next](deep/next.md)",
     "src/deep/routing.md": PAGE,
-    "src/deep/next.md": `# Next\n\n${fence("hoplab,editable")}`,
+    "src/deep/next.md": `# Next\n\n${block}\n\n${fence("hoplab,editable")}`,
   });
   await run(host, MDBOOK);
   await page.goto(`${await host.serve({ "/book/": `${host.folder}/book` })}/book/deep/routing.html`);
@@ -58,6 +62,9 @@ test("mdBook", async ({ page, host }) => {
   await lab(page).first().scrollIntoViewIfNeeded();
   await expectTheme(lab(page).first(), "dark");
   await page.getByRole("link", { name: "Onward" }).click();
+  await page.waitForURL("**/next.html");
+  await expectToDeliver(lab(page).first(), "db.error", { all: 1, errors: 1 });
+  await lab(page).last().scrollIntoViewIfNeeded();
   await expect(button(page, "+ Queue")).toBeVisible();
 });
 
@@ -108,4 +115,6 @@ test("the npm package type-checks and works in a Vite app", async ({ page, host 
   await expectToDeliver(lab(page).last(), "Send one", { tasks: 1 });
   await expect(button(page, "Open in Hoplab")).toHaveCount(0);
   await expect.poll(() => log).toEqual([...promisedBy(code), "true"]);
+  await page.evaluate((lab) => (document.body.innerHTML = `<meta name="hoplab-home" content="/hoplab/">${lab}`), inline());
+  await expect(button(page, "Open in Hoplab")).toBeVisible();
 });

@@ -156,3 +156,11 @@ fn in_a_list_nothing_overlaps_and_no_edge_runs_through_a_node() {
         }
     });
 }
+
+#[test]
+fn in_a_list_a_consumer_hangs_straight_under_a_queue_that_also_has_dead_letters() {
+    let arcs =
+        [arc(0, 1), Arc { flow: Flow::Aside, ..arc(1, 2) }, Arc { label: Size::ZERO, ..arc(1, 3) }];
+    let (_, laid) = list(&[Size::new(150.0, 58.0); 4], &arcs);
+    assert!(laid[2].0.bounding_box().width() < 1.0);
+}

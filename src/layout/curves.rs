@@ -74,7 +74,8 @@ impl Curve {
     }
 
     pub fn squared_distance(&self, point: Point) -> f64 {
-        let each = self.parts.iter().map(|part| part.nearest(point, 0.5).distance_sq);
+        // The accuracy is a fraction of the part, not a length.
+        let each = self.parts.iter().map(|part| part.nearest(point, 1e-6).distance_sq);
         each.fold(f64::INFINITY, f64::min)
     }
 }

@@ -19,6 +19,8 @@ const DROP: f64 = 24.0;
 pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
     let graph = Graph::new(sizes.len(), arcs);
     let (order, rows) = rows(&graph);
+    // `graph` leaves loops out.
+    let arriving = |node: usize| arcs.iter().filter(|arc| arc.to == node).count();
     // Such an arc goes straight down, and needs no lane. Beside a lane, that works only from a node
     // that a label has pushed out of the margin.
     let drops = |arc: &Arc| {
@@ -26,7 +28,7 @@ pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
         rows[arc.to] == rows[arc.from] + 1
             && arc.label.width == 0.0
             && (is_indented || graph.outgoing[arc.from].len() == 1)
-            && graph.incoming[arc.to].len() == 1
+            && arriving(arc.to) == 1
     };
     let in_lanes = || arcs.iter().enumerate().filter(|(_, arc)| !drops(arc));
     let pitch = |arc: &Arc| arc.label.height.max(LANE);
@@ -35,7 +37,7 @@ pub fn list(sizes: &[Size], arcs: &[Arc]) -> (Vec<Point>, Vec<(Curve, Point)>) {
     let mut label_room: f64 = 0.0;
     for (_, arc) in in_lanes() {
         stacks[arc.to] += pitch(arc);
-        let run = if graph.incoming[arc.to].len() > 1 { 30.0 } else { 10.0 };
+        let run = if arriving(arc.to) > 1 { 30.0 } else { 10.0 };
         label_room = label_room.max(arc.label.width + run);
     }
     let (mut areas, mut top) = (vec![Rect::ZERO; sizes.len()], 0.0);

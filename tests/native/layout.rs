@@ -147,7 +147,7 @@ fn in_a_list_nothing_overlaps_and_no_edge_runs_through_a_node() {
                 assert_eq!(nodes.iter().find(|it| it.inset(-1.0).contains(point)), None);
             }
             if arc.label.width > 0.0 {
-                assert!(curve.squared_distance(*centre) < 1.0);
+                assert!(curve.squared_distance(*centre) < 1.0, "{centre:?} is off {curve:?}");
                 taken.push(Rect::from_center_size(*centre, arc.label).inset(-0.5));
             }
         }

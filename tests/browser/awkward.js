@@ -6,6 +6,7 @@ export const AWKWARD = [
   "&amp; #35; ]]>",
   "back\\slash \\n",
   "**b** _i_ `c`",
+  "a_b_c d__e__",
   "[a](b) www.a.example",
   "1. one",
   "1) one",

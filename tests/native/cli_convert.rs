@@ -10,13 +10,14 @@ use serde_json::{Value, json};
 use std::rc::Rc;
 
 /// A name, then how Java, SVG and Mermaid write it.
-const AWKWARD: [[&str; 4]; 7] = [
+const AWKWARD: [[&str; 4]; 8] = [
     [r#"say "hi""#, r#""say \"hi\"""#, r#"say "hi""#, "say #34;hi#34;"],
     ["<b>&amp;", r#""<b>&amp;""#, "&lt;b&gt;&amp;amp;", "#60;b#62;#38;amp#59;"],
     ["two\r\nlines", r#""two\015\012lines""#, "two␍␊lines", "two#9229;#9226;lines"],
     ["订单🐇", r#""\u8ba2\u5355\ud83d\udc07""#, "订单🐇", "订单#128007;"],
     [r"\u0022\", r#""\\u0022\\""#, r"\u0022\", "#92;u0022#92;"],
     [r"\订", r#""\\\u8ba2""#, r"\订", "#92;订"],
+    ["direction TB", r#""direction TB""#, "direction TB", "direction#32;TB"],
     ["@@ */", r#""@@ */""#, "@@ */", "#64;#64; #42;#47;"],
 ];
 const TWO_VHOSTS: &str =
@@ -59,9 +60,11 @@ fn awkward_names_stay_text_in_every_form() {
         }
         assert_eq!(as_json(&convert("text", &input)), exported);
         assert_has(&convert("svg", &input), &[&format!("<title>{svg}</title>")]);
-        assert_has(
-            &convert("mermaid", &input),
-            &[&format!("[\"{mermaid}"), &format!("|\"{mermaid}\"|")],
+        assert_eq!(
+            convert("mermaid", &input),
+            format!(
+                "flowchart LR\n    n0{{{{\"{mermaid}<br>direct\"}}}}\n    n1[\"{mermaid}\"]\n    n0 -->|\"{mermaid}\"| n1\n"
+            )
         );
         assert_has(
             &convert("java", &input),

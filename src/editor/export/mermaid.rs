@@ -48,9 +48,18 @@ pub fn write(scene: &Scene) -> String {
 fn label(lines: &[String]) -> String {
     let escaped = lines.iter().filter(|line| !line.is_empty()).map(|line| {
         let is_safe = |at: usize, letter: char| {
-            letter.is_alphanumeric()
-                || at > 0
-                    && (" -(),·".contains(letter) || letter == '.' && !line[at..].starts_with(". "))
+            let (before, after) = line.split_at(at);
+            match letter {
+                // Mermaid takes a whole line that has "direction TB" anywhere for that statement.
+                ' ' => at > 0 && !before.ends_with("direction"),
+                '-' | '(' | ')' | ',' | '·' => at > 0,
+                '.' => at > 0 && !after.starts_with(". "),
+                '_' => {
+                    before.ends_with(char::is_alphanumeric)
+                        && after[1..].starts_with(char::is_alphanumeric)
+                }
+                _ => letter.is_alphanumeric(),
+            }
         };
         line.char_indices()
             .map(|(at, letter)| (at, super::visible(letter)))

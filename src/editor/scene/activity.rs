@@ -2,6 +2,7 @@
 
 use super::Node;
 use crate::broker::MessageId;
+use crate::broker::rules::stripped;
 use crate::editor::Editor;
 use crate::playback::{ShownClient, ShownQueue};
 use crate::topology::Kind;
@@ -85,10 +86,11 @@ impl Editor {
         let (shown, name) = (self.playback.shown(), &node.id.name);
         match node.id.kind {
             Kind::Exchange => Activity::default(),
-            Kind::Queue => Activity::of_queue(
-                shown.queue(name),
-                self.playback.broker().queue(name).and_then(|it| it.settings.max_length),
-            ),
+            Kind::Queue => {
+                let name = stripped(name);
+                let live = self.playback.broker().queue(&name);
+                Activity::of_queue(shown.queue(&name), live.and_then(|it| it.settings.max_length))
+            }
             _ => shown.client(name).map(Activity::of_client).unwrap_or_default(),
         }
     }

@@ -3,13 +3,14 @@
 use super::captions::{self, ANY_KEY, binding_text};
 use super::{Edge, Label, Node, Scene};
 use crate::broker::queue::Settings;
+use crate::broker::rules::stripped;
 use crate::document::Role;
 use crate::editor::{Editor, Item};
 
 use crate::layout::Curve;
 use crate::layout::text::Font;
 
-use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Name, NodeId};
+use crate::topology::{Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Name, NodeId, Set};
 use kurbo::{Rect, Size};
 use std::rc::Rc;
 
@@ -89,9 +90,13 @@ impl Editor {
     /// The queues and bindings that STOMP frames made.
     fn add_temporary(&self, scene: &mut Scene) {
         let (shown, broker) = (self.playback.shown(), self.playback.broker());
+        // The broker has these under another name, without the line breaks.
+        let broken = self.vhost().queues.iter().filter(|it| it.name.contains(['\r', '\n']));
+        let renamed: Set<Name> = broken.map(|it| stripped(&it.name)).collect();
         for queue in shown.queues().map(|it| &it.declared) {
             let (id, live) = (Kind::Queue.named(&queue.name), broker.queue(&queue.name));
             if scene.nodes.contains_key(&id)
+                || renamed.contains(&queue.name)
                 || live.is_none() && !crate::topology::Queue::is_generated(&queue.name)
             {
                 continue;

@@ -1,0 +1,125 @@
+// The Export dialog, and what other programs make of its files.
+import { readFile } from "node:fs/promises";
+import { AWKWARD, AWKWARD_DOCUMENT, drawn } from "./awkward.js";
+import { dialog, downloadOf, fileMenu } from "./documents.js";
+import { button, expect, open, test } from "./support.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+const SHOP = `title Shop
+exchange orders topic alternate-exchange=unrouted
+exchange unrouted fanout
+queue billing
+bind orders -> billing order.#
+consumer invoicer billing`;
+
+/** @param {Page} page @param {string} document @param {string} format */
+async function openExport(page, document, format) {
+  await open(page, document);
+  await fileMenu(page, "Export…");
+  await dialog(page).getByLabel("Format").selectOption(format);
+}
+
+/** @param {Page} page @param {string} label */
+async function download(page, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  return { name: file.suggestedFilename(), content: await readFile(await file.path()) };
+}
+
+test("definitions are for a broker alone", async ({ page }) => {
+  await openExport(page, SHOP, "definitions");
+  const { name, content } = await download(page, "Download");
+  const file = JSON.parse(content.toString());
+  expect(name).toBe("definitions.json");
+  expect(Object.keys(file)).toEqual(["vhosts", "exchanges", "queues", "bindings", "policies"]);
+  expect(file.bindings).toMatchObject([{ vhost: "/", source: "orders", destination: "billing", routing_key: "order.#" }]);
+  await expect(dialog(page)).not.toContainText("An import");
+});
+
+test("the dialog warns of what a broker will not import", async ({ page }) => {
+  await openExport(page, `${SHOP}\nbind orders -> gone #`, "definitions");
+  await expect(dialog(page)).toContainText("An import will fail on the binding from “orders” to “gone”.");
+  await dialog(page).getByLabel("Format").selectOption("python");
+  await expect(dialog(page)).not.toContainText("An import");
+});
+
+test("each text format downloads what it shows", async ({ page }) => {
+  await openExport(page, SHOP, "text");
+  for (const [format, file, part] of [
+    ["java", "Topology.java", 'channel.queueBind("billing", "orders", "order.#", null);'],
+    ["python", "topology.py", 'channel.queue_bind("billing", "orders", routing_key="order.#")'],
+    ["mermaid", "Shop.mmd", "flowchart LR"],
+    ["text", "Shop.hoplab", "bind orders -> billing order.#"],
+  ]) {
+    await dialog(page).getByLabel("Format").selectOption(format);
+    const preview = dialog(page).getByRole("group", { name: "export" });
+    await expect(preview).toContainText(part);
+    const { name, content } = await download(page, "Download");
+    expect([name, content.toString()]).toEqual([file, await preview.textContent()]);
+  }
+});
+
+test("the SVG is well formed, stands alone, and holds names as text", async ({ page }) => {
+  await openExport(page, AWKWARD_DOCUMENT, "svg");
+  const source = await downloadOf(page, () => button(page, "Download SVG").click());
+  const found = await page.evaluate((source) => {
+    const svg = new DOMParser().parseFromString(source, "image/svg+xml");
+    const texts = (/** @type {string} */ selector) => [...svg.querySelectorAll(selector)].map((it) => it.textContent);
+    const tags = new Set([...svg.querySelectorAll("*")].map((it) => it.tagName));
+    return { tags: [...tags].sort(), names: texts("g > title"), keys: texts("svg > text") };
+  }, source);
+  const names = AWKWARD.map(drawn);
+  expect(found).toEqual({ tags: ["g", "path", "rect", "svg", "text", "title"], names: [...names, ...names], keys: names });
+});
+
+test("the PNG is the SVG at twice the size", async ({ page }) => {
+  await openExport(page, SHOP, "svg");
+  const [svg, png] = [await download(page, "Download SVG"), await download(page, "Download PNG")];
+  expect([svg.name, png.name, png.content.toString("latin1", 1, 4)]).toEqual(["Shop.svg", "Shop.png", "PNG"]);
+  const size = /width="(\d+)" height="(\d+)"/.exec(svg.content.toString())?.slice(1).map((it) => 2 * Number(it));
+  expect([png.content.readUInt32BE(16), png.content.readUInt32BE(20)]).toEqual(size);
+  const colours = await page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context?.drawImage(image, 0, 0);
+    const pixels = new DataView(context?.getImageData(0, 0, image.width, image.height).data.buffer ?? new ArrayBuffer());
+    const all = new Set(Array.from({ length: pixels.byteLength / 4 }, (_, at) => pixels.getUint32(4 * at)));
+    return [...all].map((it) => it.toString(16));
+  }, [...png.content]);
+  // The ground, then the outlines of an exchange, a queue and a consumer.
+  expect(colours).toEqual(expect.arrayContaining(["ffffffff", "6741d9ff", "1864abff", "237032ff"]));
+});
+
+/** What Mermaid draws for the export: the text of each node, and of each edge.
+ * @param {Page} page @param {string} source */
+async function mermaidOf(page, source) {
+  await openExport(page, source, "mermaid");
+  const diagram = await downloadOf(page, () => button(page, "Download").click());
+  await page.goto("about:blank");
+  await page.addScriptTag({ path: "node_modules/mermaid/dist/mermaid.min.js" });
+  await page.evaluate(async (diagram) => {
+    const { mermaid } = /** @type {any} */ (window);
+    // Wrapping would take spaces out of the text.
+    mermaid.initialize({ flowchart: { wrappingWidth: 1000 } });
+    await mermaid.parse(diagram);
+    document.body.innerHTML = (await mermaid.render("drawn", diagram)).svg;
+  }, diagram);
+  await expect(page.locator("svg :is(a, img, b, em, strong, code, li, h1, i, math)")).toHaveCount(0);
+  const texts = async (/** @type {string} */ selector) => (await page.locator(selector).allTextContents()).filter(Boolean).sort();
+  return { nodes: await texts(".node"), edges: await texts("g.edgeLabel") };
+}
+
+test("Mermaid draws every kind of node and edge", async ({ page }) => {
+  expect(await mermaidOf(page, `${SHOP}\nbind orders -> gone a_b`)).toEqual({
+    nodes: ["billing", "gonenot declared", "invoicer1 s each", "orderstopic", "unroutedfanout"],
+    edges: ["a_b", "alternate", "order.#"],
+  });
+});
+
+test("Mermaid shows awkward names as they are", async ({ page }) => {
+  const names = AWKWARD.map(drawn);
+  expect(await mermaidOf(page, AWKWARD_DOCUMENT)).toEqual({
+    nodes: names.flatMap((name) => [name, `${name}direct`]).sort(),
+    edges: names.toSorted(),
+  });
+});

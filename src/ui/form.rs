@@ -43,6 +43,7 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
         Row::Messages(cards) => html! { <ol class="cards">{for cards.into_iter().enumerate().map(|(at, it)| card(ui, at, it))}</ol> },
  Row::Text(text) => html! { <p>{text}</p> }, Row::Output(label, text) => html! { <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre> }, Row::Card(it) => verdict(ui, it), Row::Facts(all) => facts(all),
+ Row::Picture(svg) => html! { <img class="picture" alt="The exported picture" src={format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&svg))} /> },
  Row::Transcript(blocks) => blocks.into_iter().map(|(tone, text)| html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }).collect(),
  Row::Plot(Plot { label, path }) => html! {
             <figure class="plot">

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { AWKWARD, AWKWARD_DOCUMENT, drawn } from "./awkward.js";
 import { dialog, downloadOf, fileMenu } from "./documents.js";
-import { button, expect, open, test } from "./support.js";
+import { PHONE, button, expect, open, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -59,6 +59,16 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
+test("every format fits the dialog on a phone", async ({ page }) => {
+  await page.setViewportSize(PHONE.viewport);
+  await openExport(page, SHOP, "text");
+  for (const format of ["definitions", "svg", "java"]) {
+    await dialog(page).getByLabel("Format").selectOption(format);
+    await expect(dialog(page).getByLabel("Format")).toBeInViewport({ ratio: 1 });
+    await expect(dialog(page).locator(".output, .picture")).toBeInViewport({ ratio: 1 });
+  }
+});
+
 test("the SVG is well formed, stands alone, and holds names as text", async ({ page }) => {
   await openExport(page, AWKWARD_DOCUMENT, "svg");
   const source = await downloadOf(page, () => button(page, "Download SVG").click());
@@ -74,10 +84,12 @@ test("the SVG is well formed, stands alone, and holds names as text", async ({ p
 
 test("the PNG is the SVG at twice the size", async ({ page }) => {
   await openExport(page, SHOP, "svg");
+  const shown = dialog(page).getByRole("img", { name: "The exported picture" });
   const [svg, png] = [await download(page, "Download SVG"), await download(page, "Download PNG")];
   expect([svg.name, png.name, png.content.toString("latin1", 1, 4)]).toEqual(["Shop.svg", "Shop.png", "PNG"]);
   const size = /width="(\d+)" height="(\d+)"/.exec(svg.content.toString())?.slice(1).map((it) => 2 * Number(it));
   expect([png.content.readUInt32BE(16), png.content.readUInt32BE(20)]).toEqual(size);
+  await expect(shown).toHaveJSProperty("naturalWidth", png.content.readUInt32BE(16) / 2);
   const colours = await page.evaluate(async (bytes) => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
     const context = new OffscreenCanvas(image.width, image.height).getContext("2d");

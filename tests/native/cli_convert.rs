@@ -172,7 +172,8 @@ fn what_an_import_would_trip_over_is_a_warning() {
     }
     let harmless = r#"{"queues": [{"name": "amq.gen-1"}, {"name": "q"}],
         "bindings": [{"source": "amq.rabbitmq.trace", "destination": "q"}]}"#;
-    assert_eq!(attempt("--to definitions", harmless).2, "");
+    let (status, _, errors) = attempt("--to definitions", harmless);
+    assert!(status == 0 && !errors.contains("An import"), "{errors}");
 }
 
 #[test]

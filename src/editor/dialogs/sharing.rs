@@ -11,6 +11,8 @@ use crate::playback::Tone;
 const CHAT_LIMIT: usize = 2000;
 /// More than this is only for copying or downloading, not for reading in a dialog.
 const PREVIEW_BYTES: usize = 20_000;
+/// A larger picture would be slow to draw, and too small to read.
+const PICTURE_BYTES: usize = 500_000;
 
 fn asking(label: &str, request: Request) -> Button {
     Button::new(label, move |editor| editor.requests.push(request.clone()))
@@ -80,7 +82,11 @@ impl Editor {
             if png.is_some() { "Download SVG" } else { "Download" },
             Request::Download { name, text: text.clone() },
         );
-        let mut rows = vec![field.help(help).into(), preview("export", &text)];
+        let shown = match format {
+            Format::Svg if text.len() <= PICTURE_BYTES => Row::Picture(text.clone()),
+            _ => preview("export", &text),
+        };
+        let mut rows = vec![field.help(help).into(), shown];
         rows.extend(self.dialogs.cautions.iter().map(|it| Row::Note(Tone::Warning, it.clone())));
         vec![
             Section::open("", rows).with(Row::Buttons(

@@ -35,6 +35,8 @@ pub enum Row {
     Text(String),
     /// Text to take away, with its label.
     Output(&'static str, String),
+    /// An export, as SVG.
+    Picture(String),
     Card(Card),
 }
 

@@ -36,6 +36,13 @@ impl Composer {
         }
     }
 
+    fn is_suggested(&self) -> bool {
+        let Composer { draft, suggested, .. } = self;
+        suggested
+            .iter()
+            .any(|it| it.routing_key == draft.routing_key && it.headers == draft.headers)
+    }
+
     /// Follows an exchange that is renamed, or forgets one that is deleted.
     pub(super) fn retarget(&mut self, exchange: &Name, new_name: Option<&Name>) {
         if let Some(name) = new_name {
@@ -73,11 +80,7 @@ impl Editor {
     /// empty key would go nowhere in most real topologies.
     pub(super) fn suggest_draft(&mut self) {
         let draft = self.draft();
-        let is_blank = **draft == Message::new(&draft.exchange, "");
-        if !is_blank
-            && self.composer.suggested.as_ref().map(|it| (&it.routing_key, &it.headers))
-                != Some((&draft.routing_key, &draft.headers))
-        {
+        if **draft != Message::new(&draft.exchange, "") && !self.composer.is_suggested() {
             return;
         }
         let kind = self.type_of(&draft.exchange);
@@ -99,6 +102,9 @@ impl Editor {
     pub fn aim_at(&mut self, exchange: &str) {
         self.composer.is_aimed = true;
         self.change_draft(|draft| draft.exchange = exchange.into());
+        if self.composer.is_suggested() {
+            self.suggest_draft();
+        }
         self.reveal(&Item::Node(Kind::Exchange.named(&self.draft().exchange)));
     }
 

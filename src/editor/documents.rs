@@ -1,5 +1,6 @@
 //! Changing the document, going back and forth through its versions, and replacing it.
 
+use super::actions::FIND;
 use super::export::pretty;
 use super::{Composer, Editor, Errand, Gesture, Mode, Request};
 use crate::document::{Document, Version, Vhost};
@@ -139,6 +140,9 @@ impl Editor {
         }
         import.notes.extend(formats::unusable(&import.document));
         self.open_import(import, Some(name));
+        if !self.viewport.is_legible() {
+            self.offer(&FIND);
+        }
         self.suggest_first_draft();
         Ok(())
     }

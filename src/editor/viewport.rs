@@ -76,6 +76,11 @@ impl Viewport {
         self.zoom >= 0.22
     }
 
+    /// Whether names are large enough to read.
+    pub fn is_legible(&self) -> bool {
+        self.zoom >= READING_ZOOM / 2.0
+    }
+
     pub fn resize(&mut self, size: Size) {
         if size.min_side() > 0.0 {
             self.size = size;
@@ -116,7 +121,7 @@ impl Viewport {
 
     /// Zooms in on an area, if it is too small to read.
     pub fn approach(&mut self, area: Rect) {
-        if self.zoom < READING_ZOOM / 2.0 {
+        if !self.is_legible() {
             self.zoom = READING_ZOOM;
             self.pan(self.clear_area().center() - self.to_screen(area.center()));
         }

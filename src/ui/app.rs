@@ -180,7 +180,9 @@ impl App {
         if self.had_focus.get() && browser::focused_near(root).is_none() {
             let opener = self.last_popup.map(|popup| format!("[data-popup='{}']", popup as u8));
             let opener = opener.and_then(|selector| browser::find(root, &selector));
-            opener.or_else(|| browser::find(root, ".canvas")).iter().for_each(browser::focus);
+            // Behind a dialog, nothing can take it.
+            let next = browser::find(root, "dialog[open] .dialog-body").or(opener);
+            next.or_else(|| browser::find(root, ".canvas")).iter().for_each(browser::focus);
         }
     }
 }

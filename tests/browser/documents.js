@@ -1,6 +1,6 @@
 // Getting documents in and out, as a user does.
 import { readFile } from "node:fs/promises";
-import { button, expect } from "./support.js";
+import { button, expect, lab } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -47,6 +47,12 @@ export async function shareLink(page, { withMessage = false } = {}) {
   const link = dialog(page).getByRole("group", { name: "link" });
   await expect(link).toHaveText(withMessage ? /#v=1&publish=.+&doc=./ : /#v=1&doc=./);
   return link.innerText();
+}
+
+/** Follows a link, and waits until the page has started. @param {Page} page @param {string} link */
+export async function visit(page, link) {
+  await page.goto(link);
+  await lab(page).evaluate((/** @type {any} */ lab) => lab.ready);
 }
 
 /** A stored diagram in My diagrams. @param {Page} page @param {string} title */

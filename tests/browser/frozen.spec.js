@@ -1,5 +1,5 @@
 // What earlier versions stored must still open whole: see tests/formats/1.
-import { expectStatus, pick, sample, savedFile } from "./documents.js";
+import { expectStatus, pick, sample, savedFile, visit } from "./documents.js";
 import { counts, expect, lab, open, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -12,9 +12,9 @@ const OPENERS = {
     await page.addInitScript((entries) => Object.assign(localStorage, entries), JSON.parse(text));
     await open(page);
   },
-  "link.txt": (page, text) => page.goto(`./${text.trim()}`),
+  "link.txt": (page, text) => visit(page, `./${text.trim()}`),
   "link-with-message.txt": async (page, text) => {
-    await page.goto(`./${text.trim()}`);
+    await visit(page, `./${text.trim()}`);
     await expect.poll(() => counts(page)).toMatchObject({ billing: 1, 审计: 1 });
   },
 };

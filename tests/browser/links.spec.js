@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage } from "./documents.js";
+import { addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage, visit } from "./documents.js";
 import { button, counts, expect, load, node, open, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -25,7 +25,7 @@ test("a link carries the whole document, and no server sees it", async ({ page, 
   await page.keyboard.press("Escape");
 
   const colleague = await browser.newPage();
-  await colleague.goto(link);
+  await visit(colleague, link);
   await expectStatus(colleague, "saved once you edit");
   expect(await savedFile(colleague)).toBe(await savedFile(page));
   expect(new URL(link).search).toBe("");
@@ -38,7 +38,7 @@ test("a link opens on the sender's vhost, and publishes their message", async ({
   await page.locator("#routing-key").fill("订单.a&b #c");
   const link = await shareLink(page, { withMessage: true });
   const colleague = await context.newPage();
-  await colleague.goto(link);
+  await visit(colleague, link);
   await expect.poll(() => counts(colleague)).toEqual({ hit: 1, missed: 0 });
   await expect(colleague.locator("#routing-key")).toHaveValue("订单.a&b #c");
   await colleague.getByLabel("Virtual host").selectOption("/");
@@ -61,7 +61,7 @@ test("a link that is cut off at any length says so", async ({ page }) => {
 });
 
 test("a link opens with the punctuation and line breaks that it picked up", async ({ page }) => {
-  await page.goto(`${linkTo("queue theirs").replace(/.{5}$/, "%0D%0A$&")}).`);
+  await visit(page, `${linkTo("queue theirs").replace(/.{5}$/, "%0D%0A$&")}).`);
   await expect(node(page, "theirs")).toBeVisible();
 });
 
@@ -98,7 +98,7 @@ test("a long link comes with a warning and the file, and a huge one with only th
 test("a link never overwrites the visitor's work, and becomes theirs when they edit it", async ({ page }) => {
   const before = await openOwnWork(page);
   await page.goto("about:blank");
-  await page.goto(linkTo("title Theirs\nqueue theirs"));
+  await visit(page, linkTo("title Theirs\nqueue theirs"));
   await expectStatus(page, "saved once you edit");
   await page.reload();
   await expect(node(page, "theirs")).toBeVisible();

@@ -108,7 +108,20 @@ fn the_draft_follows_an_import_and_a_focus_until_the_user_writes_it() {
     assert_eq!(editor.forecast().1, "reaches 1 of 4 queues");
     editor.focus_on(&queue("apart"));
     assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("other", "k"));
+    editor.aim_at("scans");
+    assert_eq!(editor.forecast().1, "reaches 1 of 4 queues");
+    editor.aim_at("other");
     editor.change_draft(|draft| draft.routing_key = "mine".into());
     editor.focus_on(&queue("vans"));
     assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("scans", "mine"));
+}
+
+#[test]
+fn the_summary_offers_find_when_names_are_too_small_to_read() {
+    let mut editor = focused();
+    for (count, offer) in [(3, None), (300, Some(actions::FIND.label))] {
+        let text: String = (0..count).map(|at| format!("queue q{at}\n")).collect();
+        editor.open_file("queues", &text).unwrap();
+        assert_eq!(editor.notice.as_ref().unwrap().offer.map(|it| it.label), offer);
+    }
 }

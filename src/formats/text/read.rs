@@ -188,7 +188,7 @@ impl Reader {
         if !line.arrow() {
             line.next_token();
             return Err(line.error(
-                "“->”, with spaces around it, must come between the exchange and its destination, as in: bind EXCHANGE -> QUEUE KEY",
+                "“->” must come between the exchange and its destination, with spaces around it, as in: bind EXCHANGE -> QUEUE KEY",
             ));
         }
         let (destination, is_decided) = destination(line)?;

@@ -54,10 +54,10 @@ fn each_behaviour_settles_as_it_says() {
         ("behaviour=ack", 0, 0, 6),
         ("behaviour=manual", 6, 0, 6),
         ("behaviour=reject", 0, 6, 6),
-        ("behaviour=reject reject_every=3", 0, 2, 6),
-        ("behaviour=reject reject_key=*", 0, 6, 6),
-        ("behaviour=reject reject_key=other", 0, 0, 6),
-        ("behaviour=reject reject_every=3 requeue=true", 0, 0, 8),
+        ("behaviour=reject reject-every=3", 0, 2, 6),
+        ("behaviour=reject reject-key=*", 0, 6, 6),
+        ("behaviour=reject reject-key=other", 0, 0, 6),
+        ("behaviour=reject reject-every=3 requeue", 0, 0, 8),
     ] {
         let mut editor = fed(&format!(
             "exchange dlx fanout\nqueue dead\nbind dlx -> dead\nqueue q x-dead-letter-exchange=dlx\nconsumer c q {settings}"

@@ -65,14 +65,14 @@ fn steady_traffic_lands_steadily() {
 
 const RETRY: &str = "queue q x-max-length=20 x-dead-letter-exchange=\"\" x-dead-letter-routing-key=wait\n\
     queue wait x-message-ttl=5000 x-dead-letter-exchange=\"\" x-dead-letter-routing-key=q\n\
-    consumer c q work=200 prefetch=2 behaviour=reject reject_every=4";
+    consumer c q work=200 prefetch=2 behaviour=reject reject-every=4";
 
 #[test]
 fn under_a_stream_the_clock_keeps_its_pace() {
     for (text, every) in [
         (RETRY, 400),
         ("queue q\nconsumer c q work=5 prefetch=1", 10),
-        ("queue q\nconsumer c q work=50 behaviour=reject reject_every=3 requeue=true", 100),
+        ("queue q\nconsumer c q work=50 behaviour=reject reject-every=3 requeue", 100),
     ] {
         let mut editor = open(text, [source("q", Some(every))]);
         play(&mut editor, 40);
@@ -142,7 +142,7 @@ fn dead_letters_that_multiply_meet_the_limit_too() {
 #[test]
 fn a_reject_loop_that_takes_no_time_pauses() {
     for text in [
-        "queue q\nconsumer c q behaviour=reject work=0 requeue=true",
+        "queue q\nconsumer c q behaviour=reject work=0 requeue",
         "queue q x-dead-letter-exchange=\"\"\nconsumer c q behaviour=reject work=0",
     ] {
         let mut editor = open(text, [source("q", None)]);

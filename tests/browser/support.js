@@ -83,6 +83,17 @@ export async function drag(page, from, to) {
   await page.mouse.up();
 }
 
+/** Moves one finger along each path, all at once.
+ * @param {Page} page @param {[Point, Point][]} paths */
+export async function swipe(page, ...paths) {
+  const cdp = await page.context().newCDPSession(page);
+  for (const part of [0, 0.25, 0.5, 0.75, 1]) {
+    const touchPoints = paths.map(([a, b], id) => ({ id, x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part }));
+    await cdp.send("Input.dispatchTouchEvent", { type: part ? "touchMove" : "touchStart", touchPoints });
+  }
+  await cdp.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
 /** Gives a blank canvas.
  * @param {Page} page */
 export async function startNew(page) {

@@ -1,20 +1,9 @@
 import { PAIR, box, expectAllInSight, field, keys } from "./diagram.js";
-import { PHONE, button, centre, counts, expect, node, open, test } from "./support.js";
+import { PHONE, button, centre, counts, expect, node, open, swipe, test } from "./support.js";
 
-/** @typedef {import("./support.js").Point} Point @typedef {import("@playwright/test").Page} Page */
+/** @typedef {import("@playwright/test").Page} Page */
 
 test.use(PHONE);
-
-/** Moves one finger along each path, all at once.
- * @param {Page} page @param {[Point, Point][]} paths */
-async function swipe(page, ...paths) {
-  const cdp = await page.context().newCDPSession(page);
-  for (const part of [0, 0.25, 0.5, 0.75, 1]) {
-    const touchPoints = paths.map(([a, b], id) => ({ id, x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part }));
-    await cdp.send("Input.dispatchTouchEvent", { type: part ? "touchMove" : "touchStart", touchPoints });
-  }
-  await cdp.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-}
 
 /** @param {Page} page @param {string} name */
 async function tap(page, name) {

@@ -66,9 +66,9 @@ impl Editor {
         }
         let has_task =
             step.prediction.is_some() || !step.choices.is_empty() || !step.goals.is_empty();
-        ways.push(match lesson.done[at] || !has_task {
+        ways.push(match lesson.done[at] || lesson.is_solved || !has_task {
             true => Button::new("Next", move |editor| {
-                editor.lesson.iter_mut().for_each(|it| it.done[at] = true);
+                editor.lesson.iter_mut().for_each(|it| it.done[at] |= !has_task);
                 editor.next_step_of_lesson();
             })
             .primary(),

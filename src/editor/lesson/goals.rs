@@ -107,12 +107,15 @@ impl Editor {
         let queues =
             self.playback.broker().preview(&message).map(|it| it.queues).unwrap_or_default();
         self.make_move(&crate::document::Move::Publish(message));
-        let (tone, verdict) = if are_the_same(&picked, &queues) {
-            (Tone::Good, "Right")
-        } else {
-            (Tone::Warning, "Not quite")
-        };
-        self.answer(true, tone, &format!("{verdict}: it reaches {}.", reach(&queues)));
+        let reach = reach(&queues);
+        if are_the_same(&picked, &queues) {
+            return self.answer(true, Tone::Good, &format!("Right: it reaches {reach}."));
+        }
+        // The step is not done, but its answer is out, so the reader gets the moral and may go on.
+        let Some(lesson) = &mut self.lesson else { return };
+        lesson.is_solved = true;
+        let text = format!("Not quite: it reaches {reach}. {}", lesson.steps[lesson.at].moral);
+        self.answer(false, Tone::Warning, &text);
     }
 
     pub(super) fn answer(&mut self, finishes_step: bool, tone: Tone, text: &str) {

@@ -8,7 +8,7 @@ use crate::formats::ReadError;
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
-const MOVES: [&str; 19] = [
+const MOVES: [&str; 20] = [
     "publish",
     "draft",
     "fire",
@@ -26,6 +26,7 @@ const MOVES: [&str; 19] = [
     "policy",
     "producer",
     "consumer",
+    "stomp",
     "send",
     "subscribe",
 ];
@@ -37,6 +38,8 @@ impl Reader {
         line: &mut Statement,
     ) -> Result<(), ReadError> {
         if keyword == "step" {
+            self.close_step()?;
+            self.step_line = line.number;
             self.steps.push(Step {
                 text: line.prose("the step's text")?,
                 is_fresh: line.flag("fresh"),
@@ -62,6 +65,15 @@ impl Reader {
         }
         self.steps.push(step);
         Ok(())
+    }
+
+    pub(super) fn close_step(&self) -> Result<(), ReadError> {
+        let choices = self.steps.last().map_or(&[][..], |it| &it.choices);
+        if choices.is_empty() || choices.iter().any(|it| it.is_right) {
+            return Ok(());
+        }
+        let cause = "no choice of this step is right. Mark one, as in: choice \"Yes\" right";
+        Err(ReadError::at(self.step_line, 1, cause))
     }
 
     fn next_move(&self, line: &mut Statement) -> Result<Move, ReadError> {

@@ -49,6 +49,7 @@ pub fn read(source: &str) -> Result<Import, ReadError> {
         limits::check_counts(reader.counts.0, reader.counts.1)
             .map_err(|cause| ReadError::at(number, 1, cause))?;
     }
+    reader.close_step()?;
     reader.close_vhost();
     Ok(Import {
         steps: reader.steps,
@@ -77,6 +78,8 @@ pub(super) struct Reader {
     /// Exchanges and queues, and bindings.
     counts: (usize, usize),
     pub steps: Vec<Step>,
+    /// The line on which the last of them began.
+    pub step_line: usize,
 }
 
 impl Default for Reader {
@@ -94,6 +97,7 @@ impl Default for Reader {
             senders,
             counts: (0, 0),
             steps,
+            step_line: 0,
         }
     }
 }

@@ -21,7 +21,7 @@ pub const NOT_ARGUMENTS: [&str; 10] = [
 ];
 
 pub struct Statement {
-    number: usize,
+    pub number: usize,
     /// Of the piece taken last.
     column: usize,
     end: usize,

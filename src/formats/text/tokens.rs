@@ -15,6 +15,8 @@ pub struct Token {
     pub spelling: String,
 }
 
+/// As Mermaid writes `->`, and as word processors correct it.
+const OTHER_ARROWS: [&str; 2] = ["-->", "→"];
 const WRONG_QUOTES: [char; 5] = ['“', '”', '‘', '’', '\''];
 
 /// A line may end with LF, CRLF or CR.
@@ -50,7 +52,10 @@ fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
             *rest = &rest[1..];
             format!("@{}", json(rest)?.as_text().unwrap_or_default())
         }
-        false => bare(rest, &['=']).into(),
+        false => match bare(rest, &['=']) {
+            arrow if OTHER_ARROWS.contains(&arrow) => "->".into(),
+            word => word.into(),
+        },
     };
     let (mut value, mut spelling) = (None, String::new());
     if let Some(after) = rest.strip_prefix('=') {
@@ -126,6 +131,7 @@ pub fn word(text: &str) -> String {
         ["->", "(queue)", "(exchange)", "disconnected", "stopped", "requeue", "exclusive"];
     if is_plain(text)
         && !text.starts_with('@')
+        && !OTHER_ARROWS.contains(&text)
         && !KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(text))
     {
         text.into()

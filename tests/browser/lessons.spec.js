@@ -1,0 +1,146 @@
+import { box, expectAllInSight } from "./diagram.js";
+import { PHONE, button, centre, counts, drag, expect, load, node, open, swipe, test } from "./support.js";
+
+/** @typedef {import("@playwright/test").Page} Page @typedef {(page: Page) => Promise<unknown>} Deed */
+
+test.use({ contextOptions: { reducedMotion: "reduce" } });
+
+/** @param {Page} page */
+const card = (page) => page.getByRole("region", { name: "Lesson" });
+/** @param {Page} page */
+const reply = (page) => card(page).locator(".reply .note");
+/** @param {Page} page */
+const hasTouch = (page) => page.viewportSize()?.width === PHONE.viewport.width;
+/** @param {import("@playwright/test").Locator} target */
+const touch = (target) => (hasTouch(target.page()) ? target.tap() : target.click());
+
+/** Buttons of the card. @param {string[]} labels @returns {Deed} */
+const press = (...labels) => async (page) => {
+  for (const name of labels) await touch(card(page).getByRole("button", { name, exact: true }));
+};
+/** @param {string[]} queues */
+const predict = (...queues) => press(...queues, "Publish and check");
+/** @param {string} key @returns {Deed} */
+const send = (key) => async (page) => {
+  await page.locator("#routing-key").fill(key);
+  await touch(button(page, "Publish"));
+};
+/** @param {Deed} change @returns {Deed} */
+const sendChanged = (change) => async (page) => {
+  await touch(page.getByRole("button", { name: "Body, headers" }));
+  await change(page);
+  await touch(button(page, "Publish"));
+};
+/** @param {string} from @param {string} to @returns {Deed} */
+const bind = (from, to) => async (page) => {
+  const [start, end] = [await centre(node(page, from).locator(".handle")), await centre(node(page, to))];
+  await (hasTouch(page) ? swipe(page, [start, end]) : drag(page, start, end));
+};
+/** @param {Page} page */
+async function removeHeaders(page) {
+  for (let left = 2; left > 0; left--) await touch(page.getByRole("button", { name: /^Remove/ }).first());
+}
+
+/** What a reader does at each step. @type {Record<string, Deed[]>} */
+const LESSONS = {
+  queue: [press("Send one", "Send one", "Send one"), press("The oldest"), press("Connect worker"), predict(), send("tasks")],
+  "work-queue": [press("Three"), press("Send six"), press("Send six"), press("Two consumers can finish in any order"), press("Disconnect slow")],
+  fanout: [predict("warehouse", "notification"), bind("orders", "points"), send("order.created"), predict("warehouse", "notification", "points")],
+  direct: [predict("east"), send("south"), predict("east", "west"), predict()],
+  topic: [predict("billing", "audit", "stats"), predict("audit"), send("a.success"), predict("hangzhou"), send("files.cn.hz.store"), press("#"), predict()],
+  headers: [predict("both", "either"), predict("either"), predict("both", "either"), sendChanged(removeHeaders), press("No")],
+  choosing: [predict("exact", "pattern", "all"), predict("pattern", "all"), predict("urgent", "all"), press("fanout"), press("direct"), press("topic")],
+  unroutable: [press("It is dropped, and nobody is told"), sendChanged((page) => page.getByLabel("Mandatory").check()), predict("lost"), predict("billing"), press("Try it", "No")],
+  "dead-letters": [press("Reject"), press("Reject"), press("Reject", "Skip the minute"), press("Never")],
+  restart: [press("One"), press("Restart"), press("Restart", "Reconnect"), press("The message is lost")],
+  stomp: [press("Send one", "Send one"), press("Send one"), press("Send one"), press("Send one"), press("Try it", "The message is lost, with no error"), press("Send one")],
+  myths: [send("order"), send(""), send("new york.snow"), predict(), send("order*")],
+};
+
+/** @param {Page} page @param {string} name */
+async function play(page, name) {
+  const steps = LESSONS[name];
+  for (const [at, deed] of steps.entries()) {
+    await expect(card(page)).toContainText(`Step ${at + 1} of ${steps.length}`);
+    await expect(button(page, "Skip")).toBeVisible();
+    await expectAllInSight(page);
+    const before = await box(card(page));
+    await deed(page);
+    await expect(reply(page)).toHaveText(/^(Right|Done)/, { timeout: 20_000 });
+    await expect(reply(page)).toBeInViewport({ ratio: 1 });
+    expect(await box(card(page)), "the card keeps its size").toEqual(before);
+    await press("Next")(page);
+  }
+  await expect(card(page)).toContainText(`you did ${steps.length} of ${steps.length}`);
+}
+
+for (const name of Object.keys(LESSONS).slice(5)) {
+  test(`the lesson ${name} is played through from its link`, async ({ page }) => {
+    await page.goto(`./#lesson=${name}`);
+    await play(page, name);
+  });
+}
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  for (const [at, name] of Object.keys(LESSONS).slice(0, 5).entries()) {
+    test(`the lesson ${name} is played through from the list, and leads to the next`, async ({ page }) => {
+      test.slow();
+      await open(page);
+      await button(page, "Lessons").tap();
+      await page.getByRole("button", { name: new RegExp(`^${at + 1}\\. `) }).tap();
+      await play(page, name);
+      await page.getByRole("button", { name: /^Next: / }).tap();
+      await expect(page).toHaveURL(new RegExp(`#lesson=${Object.keys(LESSONS)[at + 1]}$`));
+      await button(page, "Lessons").tap();
+      await expect(page.getByRole("dialog").getByRole("button", { name: "✓" })).toHaveText([new RegExp(`^${at + 1}\\. `)]);
+    });
+  }
+});
+
+test("a wrong answer gets its reason, and does not count", async ({ page }) => {
+  await page.goto("./#lesson=direct");
+  await predict("west")(page);
+  await expect(reply(page)).toContainText("Not quite: it reaches east");
+  await press("Next")(page);
+  await send("north")(page);
+  await expect(reply(page)).toContainText("Not yet: that one reaches north");
+  await press("Show me", "Next", "Skip", "Skip")(page);
+  await expect(card(page)).toContainText("you did 1 of 4");
+});
+
+test("a lesson is played by keyboard, and leaving it brings one's own diagram back", async ({ page }) => {
+  await open(page, "queue mine");
+  await button(page, "Lessons").press("Enter");
+  await button(page, "4. Direct exchanges").press("Enter");
+  await button(page, "east").press("Space");
+  await button(page, "Publish and check").press("Enter");
+  await button(page, "Next").press("Enter");
+  await expect(card(page)).toBeFocused();
+  await button(page, "Leave the lesson").press("Enter");
+  expect(await counts(page)).toEqual({ mine: 0 });
+  expect(page.url()).not.toContain("lesson");
+});
+
+test("a link to no lesson says so", async ({ page, pageErrors }) => {
+  await page.goto("./#lesson=nonsense");
+  await expect(page.locator(".notice")).toContainText("there is no lesson “nonsense”");
+  expect(pageErrors.splice(0).join()).toContain("404");
+});
+
+test("an embedded lesson is played through, and leaves the page's address and storage alone", async ({ page }) => {
+  const body = '<!doctype html><script type="module" src="hoplab.js"></script><hop-lab lesson="fanout" style="width: 720px"></hop-lab>';
+  await page.route("**/article.html", (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.goto("./article.html");
+  await play(page, "fanout");
+  await expect(button(page, "Leave the lesson")).toHaveCount(0);
+  expect(await page.evaluate(() => [location.hash, localStorage.length])).toEqual(["", 0]);
+});
+
+test("a lesson's own words stay text", async ({ page }) => {
+  await open(page);
+  await load(page, 'queue q\nstep "<b>Look</b> at `<i>q</i>`"');
+  await expect(card(page).locator("code")).toHaveText("<i>q</i>");
+  await expect(card(page)).toContainText("<b>Look</b>");
+});

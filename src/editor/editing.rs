@@ -34,6 +34,10 @@ impl Editor {
             declare(vhost, &id, ExchangeType::Topic);
             vhost.place(id.clone(), centre);
         });
+        // On a phone, panning to the new node would push the others out of sight.
+        if at.is_none() && self.viewport.is_narrow() && (2..=8).contains(&self.scene.nodes.len()) {
+            self.fit();
+        }
         self.edit_in_place(Item::Node(id), true);
     }
 

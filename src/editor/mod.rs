@@ -246,7 +246,7 @@ impl Editor {
         } else if self.scene.nodes.is_empty() {
             Some((
                 true,
-                "Start with “+ Exchange” above: click it, or drag it here. Or drop a definitions.json.",
+                "Start with “Exchange” above: press it, or drag it here. Or open a definitions.json.",
             ))
         } else if self.scene.edges.is_empty() && self.notice.is_none() && has_exchange() {
             Some((false, "Drag from the exchange's round handle to bind a queue."))

@@ -86,12 +86,15 @@ impl Editor {
 
     /// What is being typed on stays in view when a keyboard or a panel takes room.
     pub fn resize(&mut self, size: kurbo::Size) {
-        let before = self.viewport.size;
+        let (before, was_narrow) = (self.viewport.size, self.is_narrow_lesson());
         self.viewport.resize(size);
         // How a compact diagram is arranged depends on its room.
         if self.mode == super::Mode::Compact && self.viewport.size != before {
             self.redraw();
             self.fit();
+        }
+        if self.is_narrow_lesson() != was_narrow {
+            self.arrange();
         }
         if let Some(item) = self.selected().cloned() {
             self.reveal(&item);
@@ -116,6 +119,7 @@ impl Editor {
     }
 
     pub fn fit(&mut self) {
+        self.viewport.is_bare = self.is_narrow_lesson();
         self.viewport.fit(self.scene.bounds().unwrap_or(Rect::new(-160.0, -50.0, 160.0, 50.0)));
         if self.scene.nodes.is_empty() {
             self.viewport.zoom_by(1.0 / self.viewport.zoom);

@@ -7,6 +7,9 @@ const MAX_ZOOM: f64 = 3.0;
 pub(super) const READING_ZOOM: f64 = 0.8;
 /// Fitting a small diagram does not blow it up.
 const MAX_FIT_ZOOM: f64 = 1.1;
+const NARROW: f64 = 520.0;
+/// A lesson with less height than this for its diagram shows no toolbars; see `guest.css`.
+const LOW: f64 = 240.0;
 /// Toolbars float over the top and the bottom.
 const MARGINS: Insets = Insets::new(18.0, 66.0, 18.0, 60.0);
 
@@ -22,6 +25,8 @@ pub struct Viewport {
     fitted: Option<Rect>,
     /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
     pub(super) covered: f64,
+    /// A lesson on a phone, where no toolbar floats over the top.
+    pub(super) is_bare: bool,
 }
 
 impl Default for Viewport {
@@ -33,6 +38,7 @@ impl Default for Viewport {
             margins: MARGINS,
             fitted: None,
             covered: 0.0,
+            is_bare: false,
         }
     }
 }
@@ -48,9 +54,17 @@ impl Viewport {
 
     /// The part of the screen that no toolbar covers.
     fn clear_area(&self) -> Rect {
-        let area =
-            self.size.to_rect() - Insets { y1: self.margins.y1.max(self.covered), ..self.margins };
+        let margins = match self.is_bare {
+            true if self.size.height < LOW => Insets::uniform(6.0),
+            true => Insets { y0: self.margins.x0, ..self.margins },
+            false => self.margins,
+        };
+        let area = self.size.to_rect() - Insets { y1: margins.y1.max(self.covered), ..margins };
         area.with_size((area.width().max(40.0), area.height().max(40.0)))
+    }
+
+    pub(super) fn is_narrow(&self) -> bool {
+        self.size.width < NARROW
     }
 
     pub fn visible(&self) -> Rect {

@@ -10,8 +10,9 @@ pub fn view(ui: Ui) -> Option<Html> {
     let progress =
         if at < count { format!("Step {} of {count}", at + 1) } else { "Finished".into() };
     let pips = lesson.done.iter().enumerate().map(|(step, is_done)| html! { <i class={classes!(is_done.then_some("done"), (step == at).then_some("here"))} /> });
+    let class = classes!("lesson", (!ui.editor.lesson_needs_publish_bar()).then_some("no-bar"));
     Some(html! {
-        <section class="lesson" aria-label="Lesson" tabindex="-1">
+        <section {class} aria-label="Lesson" tabindex="-1">
             <div class="lesson-head">
                 <h2>{ui.editor.document().name()}</h2>
                 <span class="pips" aria-hidden="true">{for pips}</span>

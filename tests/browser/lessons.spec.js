@@ -1,5 +1,5 @@
-import { box, expectAllInSight } from "./diagram.js";
-import { PHONE, button, centre, counts, drag, expect, load, node, open, swipe, test } from "./support.js";
+import { box } from "./diagram.js";
+import { PHONE, button, centre, counts, drag, expect, lab, load, node, open, swipe, test } from "./support.js";
 
 /** @typedef {import("@playwright/test").Page} Page @typedef {(page: Page) => Promise<unknown>} Deed */
 
@@ -35,6 +35,8 @@ const sendChanged = (change) => async (page) => {
 const bind = (from, to) => async (page) => {
   const [start, end] = [await centre(node(page, from).locator(".handle")), await centre(node(page, to))];
   await (hasTouch(page) ? swipe(page, [start, end]) : drag(page, start, end));
+  // Chromium takes a tap right after a swipe as stopping its fling.
+  if (hasTouch(page)) await card(page).getByRole("heading").tap();
 };
 /** @param {Page} page */
 async function removeHeaders(page) {
@@ -57,13 +59,23 @@ const LESSONS = {
   myths: [send("order"), send(""), send("new york.snow"), predict(), send("order*")],
 };
 
+/** @param {Page} page @param {string} address */
+async function visit(page, address) {
+  await page.goto(address);
+  await lab(page).evaluate((/** @type {any} */ lab) => lab.ready);
+}
+
+/** @param {Page} page */
+const nameHeight = async (page) => (await box(page.locator(".node .name").first())).height;
+
 /** @param {Page} page @param {string} name */
 async function play(page, name) {
   const steps = LESSONS[name];
   for (const [at, deed] of steps.entries()) {
     await expect(card(page)).toContainText(`Step ${at + 1} of ${steps.length}`);
     await expect(button(page, "Skip")).toBeVisible();
-    await expectAllInSight(page);
+    for (const it of await page.locator(".node").all()) await expect(it).toBeInViewport({ ratio: 1 });
+    await expect.poll(() => nameHeight(page), "names can be read").toBeGreaterThan(9);
     const before = await box(card(page));
     await deed(page);
     await expect(reply(page)).toHaveText(/^(Right|Done)/, { timeout: 20_000 });
@@ -76,7 +88,7 @@ async function play(page, name) {
 
 for (const name of Object.keys(LESSONS).slice(5)) {
   test(`the lesson ${name} is played through from its link`, async ({ page }) => {
-    await page.goto(`./#lesson=${name}`);
+    await visit(page, `./#lesson=${name}`);
     await play(page, name);
   });
 }
@@ -97,10 +109,28 @@ test.describe("on a phone", () => {
       await expect(page.getByRole("dialog").getByRole("button", { name: "✓" })).toHaveText([new RegExp(`^${at + 1}\\. `)]);
     });
   }
+
+  test("the list shows all twelve", async ({ page }) => {
+    await open(page);
+    await button(page, "Lessons").tap();
+    await expect(button(page, "12. Myths")).toBeInViewport({ ratio: 1 });
+  });
+
+  test("the bar comes, empty, when a key is asked for, and a keyboard leaves the bindings in sight", async ({ page }) => {
+    await visit(page, "./#lesson=topic");
+    await expect(page.locator("#routing-key")).toBeHidden();
+    await predict("audit")(page);
+    await press("Next", "Skip")(page);
+    await expect(page.locator("#routing-key")).toHaveValue("");
+    await page.locator("#routing-key").tap();
+    await page.setViewportSize({ width: 390, height: 520 });
+    await expect(page.locator(".clock")).toBeHidden();
+    await expect(page.locator(".label").filter({ hasText: "#.success" })).toBeInViewport({ ratio: 1 });
+  });
 });
 
 test("a wrong answer gets its reason, and does not count", async ({ page }) => {
-  await page.goto("./#lesson=direct");
+  await visit(page, "./#lesson=direct");
   await predict("west")(page);
   await expect(reply(page)).toContainText("Not quite: it reaches east");
   await press("Next")(page);
@@ -110,13 +140,21 @@ test("a wrong answer gets its reason, and does not count", async ({ page }) => {
   await expect(card(page)).toContainText("you did 1 of 4");
 });
 
+test("the chosen answer is marked, and a button to try is not among the answers", async ({ page }) => {
+  await open(page, 'queue q\nstep "Well?"\nbutton "Try it" publish "" q\nchoice "Yes" right\nchoice "No" "Try it."');
+  await press("No", "Yes")(page);
+  await expect(card(page).getByRole("button", { pressed: true })).toHaveText(["Yes"]);
+  await expect(card(page).locator(".lesson-body button")).toHaveText(["Yes", "No"]);
+});
+
 test("a lesson is played by keyboard, and leaving it brings one's own diagram back", async ({ page }) => {
   await open(page, "queue mine");
   await button(page, "Lessons").press("Enter");
   await button(page, "4. Direct exchanges").press("Enter");
   await button(page, "east").press("Space");
   await button(page, "Publish and check").press("Enter");
-  await button(page, "Next").press("Enter");
+  await expect(button(page, "Next")).toBeFocused();
+  await page.keyboard.press("Enter");
   await expect(card(page)).toBeFocused();
   await button(page, "Leave the lesson").press("Enter");
   expect(await counts(page)).toEqual({ mine: 0 });
@@ -124,19 +162,21 @@ test("a lesson is played by keyboard, and leaving it brings one's own diagram ba
 });
 
 test("a link to no lesson says so", async ({ page, pageErrors }) => {
-  await page.goto("./#lesson=nonsense");
+  await visit(page, "./#lesson=nonsense");
   await expect(page.locator(".notice")).toContainText("there is no lesson “nonsense”");
   expect(pageErrors.splice(0).join()).toContain("404");
 });
 
-test("an embedded lesson is played through, and leaves the page's address and storage alone", async ({ page }) => {
-  const body = '<!doctype html><script type="module" src="hoplab.js"></script><hop-lab lesson="fanout" style="width: 720px"></hop-lab>';
-  await page.route("**/article.html", (route) => route.fulfill({ contentType: "text/html", body }));
-  await page.goto("./article.html");
-  await play(page, "fanout");
-  await expect(button(page, "Leave the lesson")).toHaveCount(0);
-  expect(await page.evaluate(() => [location.hash, localStorage.length])).toEqual(["", 0]);
-});
+for (const [name, width] of Object.entries({ fanout: 720, queue: 360 })) {
+  test(`a lesson embedded ${width} px wide is played through, and leaves the address and storage alone`, async ({ page }) => {
+    const body = `<!doctype html><script type="module" src="hoplab.js"></script><hop-lab lesson="${name}" style="width: ${width}px"></hop-lab>`;
+    await page.route("**/article.html", (route) => route.fulfill({ contentType: "text/html", body }));
+    await visit(page, "./article.html");
+    await play(page, name);
+    await expect(button(page, "Leave the lesson")).toHaveCount(0);
+    expect(await page.evaluate(() => [location.hash, localStorage.length])).toEqual(["", 0]);
+  });
+}
 
 test("a lesson's own words stay text", async ({ page }) => {
   await open(page);

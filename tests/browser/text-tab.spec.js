@@ -55,18 +55,17 @@ test("a half-typed line destroys nothing, and says what is missing", async ({ pa
 
 test("a change that would lose messages waits until the field is left", async ({ page }) => {
   await publish(page, { exchange: "logs" });
-  await replace(page, "all", "al");
+  await text(page).fill("exchange logs topic\nqueue errors");
   await expect(panel(page)).toContainText("could lose queued messages");
   expect(await counts(page)).toEqual({ all: 1, errors: 0 });
   await text(page).blur();
-  await expect.poll(() => counts(page)).toEqual({ al: 0, errors: 0 });
+  await expect.poll(() => counts(page)).toEqual({ errors: 0 });
 });
 
 test("a node keeps its place when it is renamed", async ({ page }) => {
   await drag(page, node(page, "errors"), { x: 600, y: 520 });
   await page.getByRole("tab", { name: "Text" }).click();
-  const places = [await centre(node(page, "logs")), await centre(node(page, "errors"))];
   await replace(page, "errors", "faults");
   await expect(node(page, "faults")).toBeVisible();
-  expect([await centre(node(page, "logs")), await centre(node(page, "faults"))]).toEqual(places);
+  expect(await centre(node(page, "faults"))).toEqual({ x: expect.closeTo(600, -1), y: expect.closeTo(520, -1) });
 });

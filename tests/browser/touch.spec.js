@@ -27,6 +27,16 @@ test("a finger adds, binds and publishes", async ({ page }) => {
   await expect.poll(() => counts(page)).toEqual({ queue: 1 });
 });
 
+test("what is added from the palette leaves the rest in sight", async ({ page }) => {
+  await open(page, "");
+  for (const kind of ["Exchange", "Queue", "Consumer", "Producer", "Queue"]) {
+    await button(page, `+ ${kind}`).tap();
+    await page.keyboard.press("Enter");
+    await expectAllInSight(page);
+  }
+  expect((await box(node(page, "queue").locator(".name"))).height).toBeGreaterThan(9);
+});
+
 test("a finger drags from the palette, moves a node and pans", async ({ page }) => {
   await open(page, PAIR);
   await swipe(page, [await centre(button(page, "+ Queue")), { x: 200, y: 540 }]);

@@ -59,10 +59,15 @@ fn at_every_step(play: impl Fn(&mut Editor, &Step, &str)) {
         for step in editor.lesson().unwrap().steps.clone().iter() {
             wait(&mut editor);
             assert!(!is_done(&editor), "done by itself: {}", step.text);
-            play(&mut editor, step, step.prediction.as_ref().map_or("", |_| answers.next().unwrap()));
-            assert!(editor.notice.as_ref().is_none_or(|it| it.tone != Tone::Bad), "{}", step.text);
-            let way_on = card(&editor).ways.pop().unwrap().label;
-            press(&mut editor, &way_on);
+            play(
+                &mut editor,
+                step,
+                step.prediction.as_ref().map_or("", |_| answers.next().unwrap()),
+            );
+            let has_error = editor.notice.as_ref().is_some_and(|it| it.tone == Tone::Bad);
+            assert!(!has_error || step.goals == [Goal::Saw("error")], "{}", step.text);
+            let may_skip = card(&editor).ways.iter().any(|it| it.label == "Skip");
+            press(&mut editor, if may_skip { "Skip" } else { "Next" });
         }
         assert_eq!(answers.next(), None);
         let is_whole = !editor.lesson().unwrap().done.contains(&false);
@@ -146,7 +151,11 @@ fn any_step_can_be_done_after_skipping_all_before_it() {
             let mut editor = begin(&source(name));
             (0..at).for_each(|_| press(&mut editor, "Skip"));
             wait(&mut editor);
-            solve(&mut editor, step, step.prediction.as_ref().map_or("", |_| answers.next().unwrap()));
+            solve(
+                &mut editor,
+                step,
+                step.prediction.as_ref().map_or("", |_| answers.next().unwrap()),
+            );
         }
     }
 }

@@ -18,7 +18,8 @@ const WORDS: &str = "a b A -> --> → (queue) (exchange) (QUEUE) durable transie
     apply-to id ID destination every prefetch routing-key amq.topic topic Topic x-delayed / queue";
 const PIECES: [&str; 30] = [
     "\"", "'", "“", "\\", "\n", "\r", "\t", " ", "\u{a0}", "\u{2028}", "\u{feff}", "\0", "=", ",",
-    "//", "#", "@", "{", "[", "]", "1", "1.10", "-0", "1e999", "null", "true", "订", "🐇", "x-", "a",
+    "//", "#", "@", "{", "[", "]", "1", "1.10", "-0", "1e999", "null", "true", "订", "🐇", "x-",
+    "a",
 ];
 
 fn text(rng: &mut Rng) -> String {
@@ -45,7 +46,10 @@ fn table(rng: &mut Rng) -> Table {
     for _ in 0..rng.usize(..3) {
         let value = text(rng);
         let inside = Value::List(vec![value.as_str().into()]);
-        table.insert(&text(rng), pick(rng, &[Value::from_typed(&value), Value::Text(value), inside]));
+        table.insert(
+            &text(rng),
+            pick(rng, &[Value::from_typed(&value), Value::Text(value), inside]),
+        );
     }
     table
 }
@@ -114,7 +118,15 @@ fn vhost(rng: &mut Rng, own_name: &str) -> Rc<Vhost> {
         let kind = if rng.bool() { ExchangeType::Topic } else { ExchangeType::from(&*text(rng)) };
         let (durable, auto_delete, internal) = (rng.bool(), rng.bool(), rng.bool());
         let (arguments, extras) = (table(rng), table(rng).into());
-        vhost.exchanges.push(Exchange { name, kind, durable, auto_delete, internal, arguments, extras });
+        vhost.exchanges.push(Exchange {
+            name,
+            kind,
+            durable,
+            auto_delete,
+            internal,
+            arguments,
+            extras,
+        });
     }
     for name in names(rng) {
         let (durable, auto_delete, exclusive) = (rng.bool(), rng.bool(), rng.bool());

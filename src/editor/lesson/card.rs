@@ -49,13 +49,14 @@ impl Editor {
         let mut ways: Vec<Button> =
             at.checked_sub(1).map(|it| return_to("Back", it)).into_iter().collect();
         let Some(step) = lesson.steps.get(at) else {
-            ways.push(return_to("Start again", 0));
+            let (keep, next) = self.ways_on();
+            ways.extend(next);
             let done = lesson.done.iter().filter(|it| **it).count();
             return LessonCard {
                 text: format!(
                     "That is the end: you did {done} of {at} steps. The diagram is yours to play with."
                 ),
-                buttons: self.ways_on(),
+                buttons: keep.into_iter().chain([return_to("Start again", 0)]).collect(),
                 reply: (Tone::Plain, String::new()),
                 longest_reply: String::new(),
                 ways,
@@ -64,9 +65,15 @@ impl Editor {
         if !step.solution.is_empty() {
             ways.push(Button::new("Show me", Editor::show_solution));
         }
-        let has_task =
-            step.prediction.is_some() || !step.choices.is_empty() || !step.goals.is_empty();
-        ways.push(match lesson.done[at] || lesson.is_solved || !has_task {
+        let asks = step.prediction.is_some() || !step.choices.is_empty();
+        if asks {
+            // Beside the answers, these would be taken for more of them.
+            ways.extend(moves(step));
+        }
+        let has_task = asks || !step.goals.is_empty();
+        let check = (step.prediction.is_some() && !lesson.is_solved)
+            .then(|| Button::new("Publish and check", Editor::check_prediction).primary());
+        ways.push(match check.is_none() && (lesson.done[at] || lesson.is_solved || !has_task) {
             true => Button::new("Next", move |editor| {
                 editor.lesson.iter_mut().for_each(|it| it.done[at] |= !has_task);
                 editor.next_step_of_lesson();
@@ -74,6 +81,7 @@ impl Editor {
             .primary(),
             false => Button::new("Skip", Editor::next_step_of_lesson),
         });
+        ways.extend(check);
         let hint = if step.prediction.is_some() { "Pick one, several or none." } else { "" };
         LessonCard {
             text: step.text.clone(),
@@ -115,40 +123,48 @@ impl Editor {
                     (queue.name.clone(), Look::Switch(lesson.picked.contains(&queue.name)));
                 let toggle = move |editor: &mut Editor| {
                     editor.lesson.iter_mut().for_each(|it| {
-                        _ = it.picked.swap_remove(&name) || it.picked.insert(name.clone())
+                        _ = it.picked.swap_remove(&name) || it.picked.insert(name.clone());
+                        (it.reply, it.is_solved) = (None, false);
                     })
                 };
                 Button { look, ..Button::new(&*queue.name, toggle) }
             }));
-            buttons.push(Button::new("Publish and check", Editor::check_prediction).primary());
         }
         buttons.extend(step.choices.iter().cloned().map(|it| {
-            Button::new(it.text.clone(), move |editor| match it.is_right {
-                true => editor.answer(true, Tone::Good, &format!("Right. {}", it.reply)),
-                false => editor.answer(false, Tone::Warning, &format!("No. {}", it.reply)),
-            })
+            let look = Look::Switch(lesson.picked.contains(&*it.text));
+            let button = Button::new(it.text.clone(), move |editor| {
+                if let Some(lesson) = &mut editor.lesson {
+                    lesson.picked.clear();
+                    lesson.picked.insert(it.text.as_str().into());
+                }
+                match it.is_right {
+                    true => editor.answer(true, Tone::Good, &format!("Right. {}", it.reply)),
+                    false => editor.answer(false, Tone::Warning, &format!("No. {}", it.reply)),
+                }
+            });
+            Button { look, ..button }
         }));
-        buttons.extend(
-            step.buttons
-                .iter()
-                .cloned()
-                .map(|(label, it)| Button::new(label, move |editor| editor.make_move(&it))),
-        );
+        if buttons.is_empty() {
+            buttons.extend(moves(step).map(|it| if lesson.is_solved { it } else { it.primary() }));
+        }
         buttons
     }
 
-    fn ways_on(&self) -> Vec<Button> {
+    /// Keeping the diagram, and the next lesson. Only the site has either.
+    fn ways_on(&self) -> (Option<Button>, Option<Button>) {
         if self.mode != Mode::Site {
-            return Vec::new();
+            return (None, None);
         }
         let keep = Button::new("Keep this diagram", |editor| {
             (editor.lesson, editor.visit) = (None, None);
             editor.fit();
         });
         let next = self.lesson_number().and_then(|number| LESSONS.get(number + 1));
-        [keep]
-            .into_iter()
-            .chain(next.map(|(name, title)| opener(format!("Next: {title}"), name).primary()))
-            .collect()
+        (Some(keep), next.map(|(name, title)| opener(format!("Next: {title}"), name).primary()))
     }
+}
+
+fn moves(step: &Step) -> impl Iterator<Item = Button> {
+    let buttons = step.buttons.iter().cloned();
+    buttons.map(|(label, it)| Button::new(label, move |editor| editor.make_move(&it)))
 }

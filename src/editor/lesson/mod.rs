@@ -2,8 +2,10 @@
 
 mod card;
 mod goals;
+mod narrow;
 
 pub use card::LessonCard;
+pub(super) use narrow::fold_clients;
 
 use super::{Editor, Errand, Item, Request};
 use crate::document::{Move, Step, Version, Vhost};
@@ -32,7 +34,7 @@ pub struct Lesson {
     /// One past the last step is the end.
     pub at: usize,
     pub done: Vec<bool>,
-    /// The queues that the reader has picked for a prediction.
+    /// The queues that the reader has picked for a prediction, or the answer that they chose.
     picked: Set<Name>,
     /// For each goal of this step, whether it is met.
     met: Vec<bool>,
@@ -63,7 +65,6 @@ impl Editor {
             start: self.vhost().clone(),
             home,
         });
-        (self.tab, self.panel_open) = (super::Tab::Why, false);
         self.go_to_step(0);
     }
 
@@ -99,9 +100,12 @@ impl Editor {
         if step.is_fresh {
             self.reset();
         }
-        if *self.vhost() != before {
+        if *self.vhost() != before || at == 0 && self.is_narrow_lesson() {
             self.arrange();
         }
+        self.select(None);
+        // What was opened for the last step would cover this one's diagram on a phone.
+        (self.tab, self.panel_open) = (super::Tab::Why, false);
         others.iter().for_each(|it| self.make_move(it));
         (self.notice, self.spotlight, self.followed) = (None, None, None);
         self.lesson.iter_mut().for_each(|it| it.met = vec![false; step.goals.len()]);

@@ -106,8 +106,11 @@ impl Editor {
     }
 
     pub fn arrange(&mut self) {
-        let places: Vec<_> =
-            self.scene.nodes.keys().cloned().zip(self.scene.arrangement()).collect();
+        let mut centres = self.scene.arrangement();
+        if self.is_narrow_lesson() {
+            crate::editor::lesson::fold_clients(&self.scene, &mut centres);
+        }
+        let places: Vec<_> = self.scene.nodes.keys().cloned().zip(centres).collect();
         self.set_places(places);
         self.fit();
         self.announce("Arranged from left to right.");
@@ -137,9 +140,26 @@ impl Editor {
             .values()
             .rfind(|it| it.id.kind == kind && visible.contains(it.area.center()));
         let column = visible.center() + Vec2::new((across - 0.5) * width, 0.0);
+        let column = self.room_on_phone(kind).unwrap_or(column);
         self.scene
             .taken_room()
             .free_spot(peer.map_or(column, |it| it.area.center()), usual_size(kind))
+    }
+
+    /// A narrow screen has room for two columns, so clients go above and below them.
+    fn room_on_phone(&self, kind: Kind) -> Option<Point> {
+        let visible = Some(self.viewport.visible()).filter(|_| self.viewport.is_narrow())?;
+        let latest = |kind: Kind| {
+            let mut nodes = self.scene.nodes.values();
+            nodes.rfind(|it| it.id.kind == kind && visible.overlaps(it.area))
+        };
+        let rise = Vec2::new(0.0, 130.0);
+        match kind {
+            Kind::Exchange => None,
+            Kind::Queue => Some(self.room_after(&latest(Kind::Exchange)?.id, Way::Onward)),
+            Kind::Producer => Some(latest(Kind::Exchange)?.area.center() - rise),
+            Kind::Consumer | Kind::Stomp => Some(latest(Kind::Queue)?.area.center() + rise),
+        }
     }
 
     /// Free room for a new node that this one leads to: on its right or, aside, below.

@@ -3,9 +3,9 @@
 use crate::support::{for_seeds, pick};
 use hoplab::document::{Goal, Move, Step};
 use hoplab::editor::lesson::{LESSONS, LessonCard};
-use hoplab::editor::{Editor, Errand, Request};
+use hoplab::editor::{Editor, Errand, Request, Tab};
 use hoplab::playback::Tone;
-use hoplab::topology::Message;
+use hoplab::topology::{Kind, Message};
 use std::rc::Rc;
 
 /// For each lesson, the queues that each of its predictions reaches.
@@ -176,6 +176,17 @@ fn no_forecast_gives_a_prediction_away() {
     at_every_step(|editor, step, _| {
         assert!(step.prediction.is_none() || editor.forecast().1.is_empty(), "{}", step.text);
     });
+}
+
+#[test]
+fn a_step_shows_its_own_exchanges_and_the_log_of_what_its_button_sends() {
+    let mut editor = begin(&source("stomp"));
+    for exchange in ["", "amq.topic", "alerts"] {
+        let exchanges = editor.scene().nodes.keys().filter(|it| it.kind == Kind::Exchange);
+        assert_eq!(exchanges.map(|it| &*it.name).collect::<Vec<_>>(), [exchange]);
+        assert_eq!(editor.tab, Tab::Log);
+        ["Send one", "Skip"].into_iter().for_each(|it| press(&mut editor, it));
+    }
 }
 
 #[test]

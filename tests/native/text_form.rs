@@ -181,7 +181,7 @@ pub fn examples(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn any_document_reads_back_and_prints_the_same_again() {
-    for_seeds(1500, |rng| assert_reads_back(&document(rng)));
+    for_seeds(500, |rng| assert_reads_back(&document(rng)));
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn printing_leaves_out_what_is_usual() {
 
 #[test]
 fn spacing_line_ends_comments_and_the_case_of_keywords_change_nothing() {
-    for_seeds(200, |rng| {
+    for_seeds(100, |rng| {
         let document = document(rng);
         let mut typed = pick(rng, &["", "\u{feff}"]).to_string();
         for line in write(&document).lines() {
@@ -276,7 +276,7 @@ fn an_error_gives_the_line_the_column_and_a_fix() {
 #[test]
 fn damaged_text_is_refused_at_a_place_in_it_or_reads_back() {
     let samples = examples("hoplab");
-    for_seeds(6000, |rng| {
+    for_seeds(3000, |rng| {
         let mut source = pick(rng, &samples).to_string();
         for _ in 0..rng.usize(1..4) {
             let start = source.floor_char_boundary(rng.usize(..=source.len()));

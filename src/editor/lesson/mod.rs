@@ -96,7 +96,13 @@ impl Editor {
         let declarations = step.setup.iter().take_while(|it| matches!(it, Move::Declare(_)));
         let (declarations, others) = step.setup.split_at(declarations.count());
         let before = self.vhost().clone();
-        self.edit(|vhost| vhost.declare(declarations));
+        self.edit(|vhost| {
+            vhost.declare(declarations);
+            if *vhost != *before {
+                // A place would keep a built-in exchange on show that only an earlier step used.
+                Rc::make_mut(&mut vhost.places).retain(|id, _| !id.is_predeclared());
+            }
+        });
         if step.is_fresh {
             self.reset();
         }
@@ -107,6 +113,10 @@ impl Editor {
         // What was opened for the last step would cover this one's diagram on a phone.
         (self.tab, self.panel_open) = (super::Tab::Why, false);
         others.iter().for_each(|it| self.make_move(it));
+        // Why is about the publish bar's message, which is not what a button sends.
+        if !step.buttons.is_empty() && !self.panel_open {
+            self.tab = super::Tab::Log;
+        }
         (self.notice, self.spotlight, self.followed) = (None, None, None);
         self.lesson.iter_mut().for_each(|it| it.met = vec![false; step.goals.len()]);
         self.fit();

@@ -214,8 +214,7 @@ need_mkdocs() {
   export MKDOCS=$venv/bin/mkdocs
   "$venv/bin/python" -c "import material; assert material.__version__ == '$MKDOCS_MATERIAL_VERSION'" \
     2>/dev/null && return
-  has_python || use_cached python
-  has_python || conda_install python "python>=3.11" || fail "MkDocs needs Python 3.11 or later."
+  need_python
   run python3 -m venv "$venv"
   run "$venv/bin/python" -m pip install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION"
 }
@@ -224,10 +223,14 @@ need_mkdocs() {
 need_pika() {
   PYTHON=$CACHE/oracle-venv/bin/python
   "$PYTHON" -c "import pika; assert pika.__version__ == '$PIKA_VERSION'" 2>/dev/null && return
-  has_python || use_cached python
-  has_python || conda_install python "python>=3.11" || fail "Recording needs Python 3.11 or later."
+  need_python
   run python3 -m venv "$CACHE/oracle-venv"
   run "$PYTHON" -m pip install --quiet "pika==$PIKA_VERSION"
+}
+
+need_python() {
+  has_python || use_cached python
+  has_python || conda_install python "python>=3.11" || fail "This needs Python 3.11 or later."
 }
 
 has_python() { python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }

@@ -37,7 +37,7 @@ export async function load(text, { vhost } = {}) {
   const topology = checked(() => new wasm.Topology(String(text), vhost));
   return {
     route: (message = {}) => JSON.parse(checked(() => topology.route(JSON.stringify(message)))),
-    routeKeys: (exchange, keys) => JSON.parse(checked(() => topology.routeKeys(String(exchange), String(keys)))),
+    routeKeys: (exchange, keys) => JSON.parse(checked(() => topology.routeKeys(String(exchange), new TextEncoder().encode(String(keys))))),
   };
 }
 

@@ -2,7 +2,7 @@
 
 use super::queue::QueueType;
 use super::{Broker, Cause, Code, Delivery, DeliveryTag, Exit, Refusal, Release, Verdict, What};
-use crate::topology::Name;
+use crate::topology::{Name, sorted};
 use std::rc::Rc;
 
 impl Broker {
@@ -34,7 +34,9 @@ impl Broker {
         let Some(queue) = self.queues.get_mut(&name) else { return };
         queue.line.give_credit(&deliveries[0].consumer, deliveries.len());
         if queue.settings.kind == QueueType::Classic {
-            deliveries.sort_by_key(|it| it.copy.place.0);
+            let in_order: Vec<_> =
+                sorted(deliveries.iter().cloned(), |it| it.copy.place.0.into()).collect();
+            deliveries.clone_from_slice(&in_order);
         }
         let mut last = None;
         for delivery in deliveries.iter() {

@@ -1,6 +1,6 @@
 //! Lights the way that one message takes, and fades the rest.
 
-use super::scene::Edge;
+use super::scene::{Edge, Label};
 use super::{Editor, Item, Request, Tab};
 use crate::broker::{MessageId, What};
 use crate::playback::{Journey, Path};
@@ -59,15 +59,17 @@ impl Spotlight {
 }
 
 impl Editor {
-    /// How an edge is lit, and each of its labels.
-    pub fn lights(&self, edge: &Edge) -> (Light, Vec<Light>) {
-        let light = |item: &Item| {
-            self.spotlight.as_ref().map_or(Light::Plain, |it| it.light(item, &edge.id))
+    pub fn light(&self, edge: &Edge) -> Light {
+        self.spotlight
+            .as_ref()
+            .map_or(Light::Plain, |it| it.light(&Item::Edge(edge.id.clone()), &edge.id))
+    }
+
+    pub fn label_lights(&self, edge: &Edge) -> Vec<Light> {
+        let light = |label: &Label| {
+            self.spotlight.as_ref().map_or(Light::Plain, |it| it.light(&label.item, &edge.id))
         };
-        (
-            light(&Item::Edge(edge.id.clone())),
-            edge.labels.iter().map(|label| light(&label.item)).collect(),
-        )
+        edge.labels.iter().map(light).collect()
     }
 
     /// Lights a message's whole journey, and lists it.

@@ -77,12 +77,17 @@ impl Viewport {
 
     /// What is worth drawing. It changes in coarse steps, so that panning seldom changes it.
     pub fn drawn(&self) -> Rect {
-        const STEP: f64 = 256.0;
+        let step = 256.0 * self.remoteness();
         let corners = [Point::ZERO, self.size.to_vec2().to_point()].map(|it| self.to_canvas(it));
         Rect::from_points(corners[0], corners[1])
-            .scale_from_origin(1.0 / STEP)
+            .scale_from_origin(1.0 / step)
             .expand()
-            .scale_from_origin(STEP)
+            .scale_from_origin(step)
+    }
+
+    /// Near to 1 / zoom, and at least 1. It changes in steps, so that zooming seldom redraws.
+    pub fn remoteness(&self) -> f64 {
+        f64::from(((0.7 / self.zoom).round() as u32).next_power_of_two())
     }
 
     /// Whether text is large enough to be worth drawing.

@@ -1,8 +1,9 @@
 //! Arranges a graph from left to right, and packs its islands into the shape of a screen.
 
 use super::columns::Board;
-use super::graph::{Arc, Graph, UNMARKED, sort};
+use super::graph::{Arc, Graph, UNMARKED};
 use super::ranks;
+use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Size, Vec2};
 
 const STACK_GAP: f64 = 110.0;
@@ -33,7 +34,7 @@ pub fn arrange(sizes: &[Size], arcs: &[Arc]) -> Vec<Point> {
         wishes: vec![0.0; count],
     };
     let mut nodes: Vec<usize> = graph.nodes().collect();
-    sort(&mut nodes, &|node| board.ranking.band[node] as f64);
+    sort_indexes(&mut nodes, &|node| board.ranking.band[node] as f64);
     let mut marks = vec![UNMARKED; count];
     let mut islands = Vec::new();
     for island in graph.parts(&nodes, &mut marks) {
@@ -41,7 +42,7 @@ pub fn arrange(sizes: &[Size], arcs: &[Arc]) -> Vec<Point> {
         islands.push(board.wrap(piece, &mut marks));
     }
     let mut order: Vec<usize> = (0..islands.len()).collect();
-    sort(&mut order, &|island| match islands[island].nodes.len() {
+    sort_indexes(&mut order, &|island| match islands[island].nodes.len() {
         1 => 1.0,
         ..=SMALL_ISLAND => 0.0,
         size => -(size as f64),

@@ -1,8 +1,9 @@
 //! Orders and spaces a group of nodes, column by column.
 
-use super::graph::{Arc, Graph, sort};
+use super::graph::{Arc, Graph};
 use super::labels;
 use super::ranks::Ranking;
+use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Size, Vec2};
 
 /// Leaves room for the status line under a node.
@@ -98,7 +99,7 @@ impl Board<'_> {
     fn columns(&self, nodes: &[usize]) -> Vec<Vec<usize>> {
         let mut nodes = nodes.to_vec();
         let column = &self.ranking.column;
-        sort(&mut nodes, &|node| column[node] as f64);
+        sort_indexes(&mut nodes, &|node| column[node] as f64);
         nodes.chunk_by(|&a, &b| column[a] == column[b]).map(Vec::from).collect()
     }
 
@@ -158,7 +159,7 @@ impl Board<'_> {
             }
             self.wishes[node] = if count > 0.0 { sum / count } else { self.centres[node].y };
         }
-        sort(nodes, &|node| band[node] as f64);
+        sort_indexes(nodes, &|node| band[node] as f64);
         for &node in nodes.iter() {
             let sources = self.graph.arcs_to(node).filter(|arc| {
                 arc.is_aside()
@@ -173,9 +174,9 @@ impl Board<'_> {
             });
             self.wishes[node] = under.reduce(f64::max).unwrap_or(self.wishes[node]);
         }
-        sort(nodes, &|node| self.wishes[node]);
+        sort_indexes(nodes, &|node| self.wishes[node]);
         if is_banded {
-            sort(nodes, &|node| band[node] as f64);
+            sort_indexes(nodes, &|node| band[node] as f64);
         }
         self.stack(nodes);
     }

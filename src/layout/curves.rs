@@ -73,6 +73,12 @@ impl Curve {
         boxes.reduce(|all, one| all.union(one)).unwrap_or_default()
     }
 
+    /// False only if it stays out of this area. A long edge's bounding box is mostly empty.
+    pub fn passes_near(&self, area: Rect) -> bool {
+        let hull = |it: &CubicBez| Rect::from_points(it.p0, it.p3).union_pt(it.p1).union_pt(it.p2);
+        self.parts.iter().any(|part| hull(part).overlaps(area))
+    }
+
     pub fn squared_distance(&self, point: Point) -> f64 {
         // The accuracy is a fraction of the part, not a length.
         let each = self.parts.iter().map(|part| part.nearest(point, 1e-6).distance_sq);

@@ -110,8 +110,3 @@ impl<'a> Graph<'a> {
 }
 
 pub const UNMARKED: usize = usize::MAX;
-
-/// A stable sort. It is the only one in `layout`, since each costs kilobytes of wasm.
-pub fn sort(indexes: &mut [usize], key: &dyn Fn(usize) -> f64) {
-    indexes.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
-}

@@ -1,8 +1,9 @@
 //! Where labels go. As a rule they are stacked in front of the node that their edges lead to.
 //! The arrangement keeps that room free, and `edges` then leads each edge through its label.
 
-use super::graph::{Arc, Graph, sort};
+use super::graph::{Arc, Graph};
 use super::{Curve, Grid};
+use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Size};
 
 /// Where more edges than this meet, a label is better read at its source.
@@ -67,7 +68,7 @@ pub fn slots(
     };
     for (node, area) in areas.iter().enumerate() {
         let mut arcs = stacked_at(graph, node, arrives);
-        sort(&mut arcs, &|arc| areas[graph.arcs[arc].from].center().y);
+        sort_indexes(&mut arcs, &|arc| areas[graph.arcs[arc].from].center().y);
         let (size, run) = stack(graph, &arcs);
         let (right, mut top) = (area.x0 - run, area.center().y - size.height / 2.0);
         for index in arcs.into_iter().filter(|_| size.width > 0.0) {

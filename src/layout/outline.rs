@@ -2,7 +2,7 @@
 
 use super::Curve;
 use crate::topology::Kind;
-use kurbo::{CubicBez, ParamCurve, Point, Size};
+use kurbo::{CubicBez, ParamCurve, Point, Rect, Size};
 
 /// From the node's top left corner.
 pub fn node(kind: Kind, Size { width, height }: Size) -> String {
@@ -37,7 +37,16 @@ pub fn curve(curve: &Curve) -> String {
 }
 
 fn pair(point: Point) -> String {
-    format!("{} {}", point.x.round(), point.y.round())
+    format!("{} {}", point.x.round() as i32, point.y.round() as i32)
+}
+
+/// A node from too far to tell its shape.
+pub fn block(area: Rect) -> String {
+    format!("M{}h{}v{}h-{1}z", pair(area.origin()), area.width() as i32, area.height() as i32)
+}
+
+pub fn disc(centre: Point, radius: f64) -> String {
+    format!("M{}a{1} {1} 0 1 0 1 0z", pair(centre - (0.0, radius)), radius as i32)
 }
 
 pub fn arrowhead(curve: &Curve) -> String {

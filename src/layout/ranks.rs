@@ -1,6 +1,7 @@
 //! Gives each node a column, and chooses which arc of a cycle is the way back.
 
-use super::graph::{Arc, Filter, Flow, Graph, UNMARKED, sort};
+use super::graph::{Arc, Filter, Flow, Graph, UNMARKED};
+use crate::topology::sort_indexes;
 
 pub struct Ranking {
     pub column: Vec<usize>,
@@ -19,7 +20,7 @@ pub fn rank(graph: &Graph) -> Ranking {
     let band = bands(graph, &counts, &is_main);
 
     let mut order = flow_order(graph, &is_main);
-    sort(&mut order, &|node| band[node] as f64);
+    sort_indexes(&mut order, &|node| band[node] as f64);
     let mut place = vec![0; order.len()];
     order.iter().enumerate().for_each(|(at, &node)| place[node] = at);
     let leads_on = |arc: &Arc| match arc.is_aside() {
@@ -94,7 +95,7 @@ fn flow_order(graph: &Graph, counts: Filter) -> Vec<usize> {
             arcs.map(|arc| 1 + usize::from(arc.flow == Flow::Onward)).max().unwrap_or(0)
         })
         .collect();
-    sort(&mut roots, &|node| lateness[node] as f64);
+    sort_indexes(&mut roots, &|node| lateness[node] as f64);
     let mut next_arc = vec![UNMARKED; roots.len()];
     let mut finished = Vec::new();
     for root in roots {

@@ -3,7 +3,8 @@
 
 use super::arrange::Piece;
 use super::columns::Board;
-use super::graph::{Arc, UNMARKED, sort};
+use super::graph::{Arc, UNMARKED};
+use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Vec2};
 
 const TALL: f64 = 1300.0;
@@ -33,7 +34,7 @@ impl Board<'_> {
         let pieces: Vec<Piece> = pieces.into_iter().map(|nodes| self.piece(nodes)).collect();
         let mut order: Vec<usize> = (0..pieces.len()).collect();
         // Pieces that start in the same column go together, so that no stack is wide for one.
-        sort(&mut order, &|piece| {
+        sort_indexes(&mut order, &|piece| {
             let columns = pieces[piece].nodes.iter().map(|&node| self.ranking.column[node]);
             -(columns.min().unwrap_or(0) as f64)
         });
@@ -66,9 +67,9 @@ impl Board<'_> {
                 < (ranking.band[arc.to], ranking.column[arc.to])
         };
         let mut hubs = island.to_vec();
-        sort(&mut hubs, &|node| -(edges(node) as f64));
+        sort_indexes(&mut hubs, &|node| -(edges(node) as f64));
         let mut in_order = island.to_vec();
-        sort(&mut in_order, &|node| node as f64);
+        sort_indexes(&mut in_order, &|node| node as f64);
         let mut split = Split::default();
         for &hub in hubs.iter().take(MAX_HUBS).filter(|&&hub| edges(hub) >= MIN_HUB_EDGES) {
             island.iter().for_each(|&node| marks[node] = UNMARKED);

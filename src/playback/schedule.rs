@@ -3,7 +3,7 @@
 use super::{Clients, Dot, Moment, Path, Receipt};
 use crate::broker::{CopyId, Delivery, Event, EventId, Exit, What};
 use crate::document::{List, Vhost};
-use crate::topology::{Binding, Destination, Millis, Name};
+use crate::topology::{Binding, Destination, Millis, Name, sorted};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -211,7 +211,7 @@ impl Schedule {
     /// How long until the next cue.
     pub fn time_to_next(&mut self) -> Option<Millis> {
         if std::mem::take(&mut self.is_unsorted) {
-            self.cues.make_contiguous().sort_by_key(|(time, _)| *time);
+            self.cues = sorted(std::mem::take(&mut self.cues), |(time, _)| *time as f64).collect();
         }
         self.cues.front().map(|(time, _)| time.saturating_sub(self.now))
     }

@@ -1,7 +1,7 @@
 //! A direct exchange compares keys byte for byte.
 
-use super::{Address, BindingId, Index, forget};
-use crate::topology::{Binding, Name};
+use super::{BindingId, Index, forget};
+use crate::topology::{Binding, Name, Table};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -22,9 +22,7 @@ impl Index for Direct {
         }
     }
 
-    fn find(&self, address: Address, found: &mut Vec<BindingId>) {
-        for ids in address.keys.iter().filter_map(|key| self.by_key.get(key)) {
-            found.extend(ids);
-        }
+    fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
+        found.extend(self.by_key.get(key).into_iter().flatten());
     }
 }

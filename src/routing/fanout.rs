@@ -1,7 +1,7 @@
 //! A fanout exchange matches every binding.
 
-use super::{Address, BindingId, Index};
-use crate::topology::{Binding, Set};
+use super::{BindingId, Index};
+use crate::topology::{Binding, Set, Table};
 
 #[derive(Default)]
 pub struct Fanout {
@@ -17,7 +17,7 @@ impl Index for Fanout {
         self.all.swap_remove(&id);
     }
 
-    fn find(&self, _: Address, found: &mut Vec<BindingId>) {
+    fn find(&self, _: &str, _: &Table, found: &mut Vec<BindingId>) {
         found.extend(&self.all);
     }
 }

@@ -1,6 +1,6 @@
 //! A headers exchange compares a binding's arguments with the message's headers.
 
-use super::{Address, BindingId, Index, forget};
+use super::{BindingId, Index, forget};
 use crate::topology::{Binding, Table, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
@@ -99,8 +99,7 @@ impl Index for Headers {
         }
     }
 
-    fn find(&self, address: Address, found: &mut Vec<BindingId>) {
-        let headers = address.headers;
+    fn find(&self, _: &str, headers: &Table, found: &mut Vec<BindingId>) {
         let shared = headers
             .iter()
             .flat_map(|(name, value)| [bucket(name, value), bucket(name, &Value::Null)]);

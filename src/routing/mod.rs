@@ -30,7 +30,7 @@ trait Index {
     fn insert(&mut self, id: BindingId, binding: &Binding);
     fn remove(&mut self, id: BindingId, binding: &Binding);
     /// Appends the bindings that match, in any order and perhaps more than once.
-    fn find(&self, address: Address, found: &mut Vec<BindingId>);
+    fn find(&self, key: &str, headers: &Table, found: &mut Vec<BindingId>);
 }
 
 /// `None` for a plugin's type, whose rules are not known here.

@@ -2,7 +2,9 @@
 
 use super::router::Junction;
 use super::{Address, Router};
-use crate::topology::{Binding, Destination, EdgeId, Kind, Link, Map, Name, Set};
+use crate::topology::{
+    Binding, Destination, EdgeId, ExchangeType, Kind, Link, Map, Name, Set, sort_indexes,
+};
 use std::rc::Rc;
 
 /// Where one message goes.
@@ -97,17 +99,28 @@ impl Router {
         names.into_iter().map(|name| (Destination::Queue(name), Via::QueueName)).collect()
     }
 
+    /// Its alternate exchange, if that exists.
+    pub(super) fn alternate_of(&self, junction: &Junction) -> Option<Destination> {
+        junction.alternate.clone().map(Destination::Exchange).filter(|it| self.contains(it))
+    }
+
     fn exits(&self, junction: &Junction, address: Address) -> Vec<(Destination, Via)> {
         let Some(index) = &junction.index else { return Vec::new() };
         let mut ids = Vec::new();
-        index.find(address, &mut ids);
+        let reads_keys =
+            matches!(junction.exchange.kind, ExchangeType::Direct | ExchangeType::Topic);
+        for key in address.keys.iter().take(if reads_keys { usize::MAX } else { 1 }) {
+            index.find(key, address.headers, &mut ids);
+        }
         // Any match rules the alternate out, even one that leads to no queue.
         if ids.is_empty() {
-            let alternate = junction.alternate.clone().map(Destination::Exchange);
-            let existing = alternate.filter(|alternate| self.contains(alternate));
-            return existing.map(|alternate| (alternate, Via::Alternate)).into_iter().collect();
+            return self
+                .alternate_of(junction)
+                .map(|it| (it, Via::Alternate))
+                .into_iter()
+                .collect();
         }
-        ids.sort_unstable();
+        sort_indexes(&mut ids, &|id| id as f64);
         ids.dedup();
         let mut matches = Map::<Destination, Vec<Rc<Binding>>>::default();
         for binding in ids.into_iter().map(|id| &self.bindings[id]) {

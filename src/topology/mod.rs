@@ -31,6 +31,23 @@ pub type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 /// A hash set whose order depends only on what was done to it.
 pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
+/// A stable sort. Each other use of `sort_by` would add its own copy of the algorithm to the wasm.
+pub fn sort_indexes(indexes: &mut [usize], key: &dyn Fn(usize) -> f64) {
+    indexes.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+}
+
+/// A stable sort of anything, by way of [`sort_indexes`].
+pub fn sorted<T>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> f64,
+) -> impl Iterator<Item = T> {
+    let (keys, mut items): (Vec<f64>, Vec<Option<T>>) =
+        items.into_iter().map(|it| (key(&it), Some(it))).unzip();
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    sort_indexes(&mut order, &|at| keys[at]);
+    order.into_iter().filter_map(move |at| items[at].take())
+}
+
 /// "1 queue", "2 queues".
 pub fn plural(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with('e')) {

@@ -47,8 +47,10 @@ impl Topology {
         .to_string())
     }
 
+    /// The keys come as UTF-8, since the glue copies a string one character at a time.
     #[wasm_bindgen(js_name = routeKeys)]
-    pub fn route_keys(&self, exchange: &str, text: &str) -> Result<String, String> {
+    pub fn route_keys(&self, exchange: &str, text: &[u8]) -> Result<String, String> {
+        let text = str::from_utf8(text).map_err(|_| "the keys are not UTF-8")?;
         let message = Message::new(exchange, "");
         let router = self.broker_for(&message)?.broker.router();
         Ok(reports::tally(&router.tally(exchange, &keys::read(text)?, &message.headers))

@@ -1,9 +1,9 @@
 //! Holds the indexes to a router that has none.
 
 use crate::support::{self, EXCHANGES, QUEUES, for_seeds};
-use hoplab::routing::{Address, Route, Router, Via};
+use hoplab::routing::{Address, Route, Router, Tally, Via};
 use hoplab::topology::{Binding, Destination, Exchange, ExchangeType, Message, Name, Table, Value};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
 fn words(key: &str) -> Vec<&str> {
@@ -171,5 +171,70 @@ fn one_pattern_matches_as_the_router_does() {
             is_routed,
             "{pattern} on {key}"
         );
+    });
+}
+
+/// Words around the lengths at which the trie cuts them into pieces, and bytes that are nearly dots.
+#[test]
+fn words_of_any_length_and_alphabet_are_told_apart() {
+    for_seeds(60, |rng| {
+        let word = |rng: &mut fastrand::Rng| {
+            let stem = "a".repeat(*[0, 1, 6, 7, 8, 14, 15, 16, 40].get(rng.usize(..9)).unwrap());
+            stem + support::pick(rng, &["", "", "\0", "/", "-", "®", "订", "*", "#"])
+        };
+        let key = |rng: &mut fastrand::Rng| {
+            (0..rng.usize(1..3)).map(|_| word(rng)).collect::<Vec<_>>().join(".")
+        };
+        let exchanges = [Exchange::new("t", ExchangeType::Topic)];
+        let (mut router, mut bindings) = (router(&exchanges), Vec::<Rc<Binding>>::new());
+        for _ in 0..300 {
+            let binding = Rc::new(Binding::new("t", Destination::Queue("q".into()), &key(rng)));
+            if router.bind(&binding) {
+                bindings.push(binding);
+            }
+            if rng.usize(..3) == 0 {
+                assert!(router.unbind(&bindings.swap_remove(rng.usize(..bindings.len()))));
+            }
+            let bound = bindings.get(rng.usize(..=bindings.len() * 2)).map(|it| it.key.to_string());
+            let message = Message::new("t", &bound.unwrap_or_else(|| key(rng)));
+            assert_eq!(
+                bindings_on(&route(&router, &message)),
+                scan(&exchanges, &bindings, &message).1,
+                "{message:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_tally_is_the_sum_of_its_routes() {
+    for_seeds(300, |rng| {
+        let mut exchanges = EXCHANGES.map(|name| support::exchange(rng, name)).to_vec();
+        if rng.usize(..4) == 0 {
+            exchanges[1].kind = ExchangeType::Other("x-plugin".into());
+        }
+        exchanges.push(Exchange::new("", ExchangeType::Direct));
+        let mut router = router(&exchanges);
+        (0..rng.usize(..30)).for_each(|_| _ = router.bind(&Rc::new(support::binding(rng))));
+        let keys: Vec<String> =
+            (0..40).map(|_| support::key(rng)).chain(QUEUES.map(String::from)).collect();
+        let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
+        let headers = support::message(rng).headers;
+
+        for exchange in exchanges.iter().map(|it| &*it.name).chain(["missing"]) {
+            let (mut sum, mut counts) =
+                (Tally { keys: keys.len(), ..Tally::default() }, BTreeMap::new());
+            for &key in &keys {
+                let route =
+                    router.route(exchange, Address { keys: &[key.into()], headers: &headers });
+                sum.deliveries += route.queues.len();
+                sum.uncertain += usize::from(!route.is_certain());
+                sum.unrouted += usize::from(route.queues.is_empty() && route.is_certain());
+                route.queues.into_iter().for_each(|queue| *counts.entry(queue).or_default() += 1);
+            }
+            let mut tally = router.tally(exchange, &keys, &headers);
+            tally.queues.sort();
+            assert_eq!(tally, Tally { queues: counts.into_iter().collect(), ..sum }, "{exchange}");
+        }
     });
 }

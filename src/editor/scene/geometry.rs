@@ -36,15 +36,13 @@ impl Scene {
     }
 
     pub(super) fn lay_edges(&mut self) {
-        self.lay_some_edges(&|_| true, self.taken_room());
+        let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
+        let (indexes, arcs) = self.arcs(&|_| true);
+        self.set_curves(&indexes, layout::lay_edges(&areas, &arcs, self.taken_room()));
     }
 
-    fn lay_some_edges(&mut self, is_chosen: &dyn Fn(&EdgeId) -> bool, taken: Grid) {
-        let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
-        let (indexes, arcs) = self.arcs(is_chosen);
-        for (index, (curve, centre)) in
-            indexes.into_iter().zip(layout::lay_edges(&areas, &arcs, taken))
-        {
+    fn set_curves(&mut self, indexes: &[usize], laid: Vec<(Curve, Point)>) {
+        for (&index, (curve, centre)) in indexes.iter().zip(laid) {
             Rc::make_mut(&mut self.edges[index]).lay(curve, centre);
         }
     }
@@ -59,8 +57,22 @@ impl Scene {
         if self.edges.len() <= LIVE_EDGES {
             return self.lay_edges();
         }
-        let is_moved = |id: &EdgeId| places.contains_key(&id.from) || places.contains_key(&id.to);
-        self.lay_some_edges(&is_moved, Grid::default());
+        let edges = self.dragged_edges.take().unwrap_or_else(|| {
+            let is_moved =
+                |id: &EdgeId| places.contains_key(&id.from) || places.contains_key(&id.to);
+            self.arcs(&is_moved)
+        });
+        // Only their ends are handed over, so that a step costs the same in a diagram of any size.
+        let (mut arcs, mut areas, mut numbers) =
+            (edges.1.clone(), Vec::new(), Map::<usize, usize>::default());
+        for end in arcs.iter_mut().flat_map(|arc| [&mut arc.from, &mut arc.to]) {
+            *end = *numbers.entry(*end).or_insert_with(|| {
+                areas.push(self.nodes[*end].area);
+                areas.len() - 1
+            });
+        }
+        self.set_curves(&edges.0, layout::lay_edges(&areas, &arcs, Grid::default()));
+        self.dragged_edges = Some(edges);
     }
 
     pub fn bounds(&self) -> Option<Rect> {

@@ -114,4 +114,6 @@ pub struct Scene {
     pub(super) number: u64,
     /// The bindings that are drawn, and that the broker does not have.
     pub(super) absent: Vec<Rc<Binding>>,
+    /// The edges of the nodes that are being dragged. Each drag ends with a new scene.
+    dragged_edges: Option<(Vec<usize>, Vec<crate::layout::Arc>)>,
 }

@@ -16,6 +16,8 @@ pub const MESSAGE_COLOURS: [&str; 6] =
 /// With more dots than this, they have no halo and no number.
 const DETAILED_DOTS: usize = 60;
 
+/// With more than this they are squares, which take a fraction of the time to fill.
+const ROUND_DOTS: usize = 500;
 /// Further out, words would be wider than their node, so a mark is its sign alone.
 const WORDED_ZOOM: f64 = 0.45;
 
@@ -82,8 +84,13 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
             for (_, at) in
                 dots.iter().filter(|(id, _)| *id as usize % MESSAGE_COLOURS.len() == index)
             {
-                pen.move_to(at.x + radius * scale, at.y);
-                pen.arc(at.x, at.y, radius * scale, 0.0, TAU).ok();
+                let radius = radius * scale;
+                if dots.len() > ROUND_DOTS {
+                    pen.rect(at.x - radius, at.y - radius, 2.0 * radius, 2.0 * radius);
+                } else {
+                    pen.move_to(at.x + radius, at.y);
+                    pen.arc(at.x, at.y, radius, 0.0, TAU).ok();
+                }
             }
             pen.set_fill_style_str(colour);
             pen.fill();

@@ -1,3 +1,4 @@
+use super::crowd::{CROWD, Crowd, Shape};
 use super::node::{path, rounded, text};
 use crate::editor::scene::{Edge, Label};
 use crate::editor::{Editor, Item, Light};
@@ -6,36 +7,61 @@ use crate::topology::Link;
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, classes, component, html};
 
+/// How far from its curve a label may lie.
+const LABEL_REACH: f64 = 200.0;
+
 /// The curves and, apart so that no curve crosses them, their labels.
 pub fn all(editor: &Editor) -> (Html, Html) {
     let (drawn, has_detail) = (editor.viewport.drawn(), editor.viewport.shows_detail());
     let (mut curves, mut lit, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-    let edges = editor.scene().edges.values().enumerate();
-    for (key, edge) in edges.filter(|(_, edge)| edge.bounds.overlaps(drawn)) {
-        let (light, lights) = editor.lights(edge);
-        let is_selected = editor.is_edge_selected(edge);
-        let (link, curve) = (edge.id.link, edge.curve.clone());
+    let mut edges = Vec::new();
+    for (key, edge) in editor.scene().edges.values().enumerate() {
+        if edge.bounds.overlaps(drawn) && edge.curve.passes_near(drawn.inset(LABEL_REACH)) {
+            edges.push((key, edge));
+        }
+    }
+    let (is_crowded, mut crowd) = (edges.len() > CROWD, Crowd::default());
+    for (key, edge) in edges {
+        let (light, is_selected) = (editor.light(edge), editor.is_edge_selected(edge));
         // Edges may share a line, where those that stand out must lie on top.
-        let layer = if is_selected || light == Light::Match { &mut lit } else { &mut curves };
-        layer.push(html! { <Curve {key} {link} {curve} {light} {is_selected} {has_detail} /> });
-        if has_detail && !edge.labels.is_empty() {
+        let stands_out = is_selected || light == Light::Match;
+        if is_crowded && (!stands_out || lit.len() > CROWD) {
+            let dashes = if edge.id.link.is_dashed() { "dashed" } else { "" };
+            let group =
+                ["edge", dashes, light_class(light), if is_selected { "selected" } else { "" }];
+            crowd.add((group, "line"), Shape::Line(edge.clone()));
+            if has_detail {
+                crowd.add((group, "arrow"), Shape::Arrow(edge.clone()));
+            }
+        } else {
+            let (link, curve) = (edge.id.link, edge.curve.clone());
+            let layer = if stands_out { &mut lit } else { &mut curves };
+            layer.push(html! { <Curve {key} {link} {curve} {light} {is_selected} {has_detail} /> });
+        }
+        if has_detail && edge.labels.iter().any(|label| label.area.overlaps(drawn)) {
             let selected = edge.labels.iter().map(|it| editor.selection().contains(&it.item));
-            let states: Vec<_> = lights.into_iter().zip(selected).collect();
+            let states: Vec<_> = editor.label_lights(edge).into_iter().zip(selected).collect();
             labels.push(html! { <Labels {key} edge={edge.clone()} {states} /> });
         }
     }
     curves.append(&mut lit);
-    (curves.into_iter().collect(), labels.into_iter().collect())
+    (
+        html! { <>{crowd.view()}{curves.into_iter().collect::<Html>()}</> },
+        labels.into_iter().collect(),
+    )
+}
+
+fn light_class(light: Light) -> &'static str {
+    match light {
+        Light::Plain => "",
+        Light::Match => "match",
+        Light::Miss => "miss",
+        Light::Aside => "aside",
+    }
 }
 
 fn state_classes(light: Light, is_selected: bool) -> Classes {
-    let light = match light {
-        Light::Plain => None,
-        Light::Match => Some("match"),
-        Light::Miss => Some("miss"),
-        Light::Aside => Some("aside"),
-    };
-    classes!(light, is_selected.then_some("selected"))
+    classes!(light_class(light), is_selected.then_some("selected"))
 }
 
 #[derive(PartialEq, Properties)]

@@ -2,6 +2,7 @@
 //!
 //! Dragging, panning and moving dots redraw only this, not the page around it.
 
+mod crowd;
 mod dots;
 mod edge;
 mod gesture;
@@ -18,6 +19,11 @@ use gloo::render::{AnimationFrame, request_animation_frame};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, ResizeObserver};
 use yew::prelude::*;
+
+/// Among more dots than this, nobody can tell which one changed a count. Then only the dots are
+/// painted in every frame, and the rest so often.
+const BUSY_DOTS: usize = 100;
+const BUSY_REDRAW_MILLIS: f64 = 200.0;
 
 #[derive(PartialEq, Properties)]
 pub struct CanvasProps {
@@ -38,6 +44,12 @@ pub struct Canvas {
     frame: Option<AnimationFrame>,
     /// When the previous frame was, while frames follow one another.
     last_frame: Option<f64>,
+    /// When the page around the dots was last redrawn, and whether it is out of date.
+    last_redraw: f64,
+    is_stale: bool,
+    /// Counts the steps of gestures that change the diagram, and not only the view of it.
+    moves: u64,
+    has_dots: bool,
     wheel: Option<EventListener>,
     observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
 }
@@ -53,7 +65,14 @@ impl Component for Canvas {
     fn update(&mut self, context: &Context<Canvas>, message: Message) -> bool {
         let handle = &context.props().handle;
         match message {
-            Message::Moved => true,
+            Message::Moved => {
+                let is_reshaped = matches!(
+                    handle.read().gesture(),
+                    Gesture::Moving { .. } | Gesture::Wiring { .. }
+                );
+                self.moves += u64::from(is_reshaped);
+                true
+            }
             Message::Resized => {
                 self.measure(handle);
                 true
@@ -61,7 +80,11 @@ impl Component for Canvas {
             Message::Frame(time) => {
                 self.frame = None;
                 let elapsed = time - self.last_frame.replace(time).unwrap_or(time);
-                if handle.quietly(|editor| editor.tick(elapsed)) {
+                self.is_stale |= handle.quietly(|editor| editor.tick(elapsed));
+                let is_busy = handle.read().is_moving()
+                    && handle.read().playback.dots().nth(BUSY_DOTS).is_some();
+                if self.is_stale && !(is_busy && time - self.last_redraw < BUSY_REDRAW_MILLIS) {
+                    (self.is_stale, self.last_redraw) = (false, time);
                     handle.redraw();
                 } else {
                     self.animate(context);
@@ -78,7 +101,13 @@ impl Component for Canvas {
         let transform =
             format!("translate({} {}) scale({})", view.offset.x, view.offset.y, view.zoom);
         let is_dragging = !matches!(editor.gesture(), Gesture::Idle | Gesture::Placed);
-        let (edges, labels) = edge::all(&editor);
+        let looks = (
+            context.props().version,
+            self.moves,
+            view.drawn(),
+            view.remoteness(),
+            view.shows_detail(),
+        );
         let (role, label) = match editor.mode() {
             Mode::Compact => ("img", editor.describe_diagram()),
             _ => ("application", "Diagram. Arrows select; question mark lists the keys.".into()),
@@ -98,9 +127,8 @@ impl Component for Canvas {
                 >
                     <svg aria-hidden="true">
                         <g {transform}>
-                            <g>{edges}</g>
-                            <g>{labels}</g>
-                            <g>{node::all(&editor)}</g>
+                            <Diagram handle={handle.clone()} {looks} />
+                            {node::landmarks(&editor)}
                             {gesture::view(&editor)}
                         </g>
                     </svg>
@@ -143,7 +171,9 @@ impl Canvas {
     /// Paints the dots, and asks for another frame only while something moves.
     fn animate(&mut self, context: &Context<Canvas>) {
         let handle = &context.props().handle;
-        if let Some(overlay) = self.overlay.cast() {
+        let had_dots =
+            std::mem::replace(&mut self.has_dots, handle.read().playback.dots().next().is_some());
+        if let Some(overlay) = self.overlay.cast().filter(|_| had_dots || self.has_dots) {
             dots::paint(&overlay, &handle.read());
         }
         if !handle.read().is_moving() {
@@ -154,6 +184,20 @@ impl Canvas {
                 Some(request_animation_frame(move |time| link.send_message(Message::Frame(time))));
         }
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct DiagramProps {
+    handle: Handle,
+    /// All that the drawing depends on. Most steps of a pan or a zoom leave it as it was.
+    looks: (u64, u64, kurbo::Rect, f64, bool),
+}
+
+#[component]
+fn Diagram(props: &DiagramProps) -> Html {
+    let editor = props.handle.read();
+    let (edges, labels) = edge::all(&editor);
+    html! { <><g>{edges}</g><g>{labels}</g><g>{node::all(&editor)}</g></> }
 }
 
 fn hint(editor: &Editor) -> Option<Html> {

@@ -1,3 +1,4 @@
+use super::crowd::{CROWD, Crowd, Shape};
 use crate::analysis::Severity;
 use crate::editor::scene::{Activity, Chip, Node};
 use crate::editor::{Editor, Gesture, Item, Way};
@@ -14,27 +15,42 @@ pub fn all(editor: &Editor) -> Html {
     } else {
         None
     };
-    // Badges stay visible from afar. They grow in steps, so that zooming seldom redraws a node.
-    let badge_scale = (0.7 / editor.viewport.zoom).round().max(1.0);
+    // Badges stay visible from afar.
+    let badge_scale = editor.viewport.remoteness();
     let nodes = editor.scene().nodes.values().enumerate();
-    let views = nodes.filter(|(_, node)| node.area.overlaps(drawn)).map(|(key, node)| {
-        html! {
-            <NodeView
-                {key}
-                node={node.clone()}
-                activity={has_detail.then(|| editor.activity(node))}
-                is_selected={editor.selection().contains(&Item::Node(node.id.clone()))}
-                is_target={target == Some(&node.id)}
-                badge={editor.badge(&node.id).map(|severity| (severity, badge_scale))}
-            />
+    let nodes: Vec<_> = nodes.filter(|(_, node)| node.area.overlaps(drawn)).collect();
+    let is_crowded = !has_detail && nodes.len() > CROWD;
+    let (mut views, mut bodies, mut badges) = (Vec::new(), Crowd::default(), Crowd::default());
+    for (key, node) in nodes {
+        let is_selected = editor.selection().contains(&Item::Node(node.id.clone()));
+        let (is_target, badge) = (target == Some(&node.id), editor.badge(&node.id));
+        if is_crowded && !is_target {
+            let ghost = if node.ghost.is_some() { "ghost" } else { "" };
+            let group = [
+                "node far",
+                node.id.kind.as_str(),
+                ghost,
+                if is_selected { "selected" } else { "" },
+            ];
+            bodies.add((group, "body"), Shape::Body(node.clone()));
+            if let Some(severity) = badge {
+                let look = ([tone_class(severity.tone()), "", "", ""], "alert");
+                badges.add(look, Shape::Badge(node.clone(), 5.0 * badge_scale));
+            }
+            continue;
         }
-    });
-    let names = if has_detail { Html::default() } else { landmarks(editor) };
-    html! { <>{views.collect::<Html>()}{names}</> }
+        let (activity, badge) =
+            (has_detail.then(|| editor.activity(node)), badge.map(|it| (it, badge_scale)));
+        views.push(html! { <NodeView {key} node={node.clone()} {activity} {is_selected} {is_target} {badge} /> });
+    }
+    html! { <>{bodies.view()}{badges.view()}{views.into_iter().collect::<Html>()}</> }
 }
 
 /// From afar, as on a map: the names of as many nodes as there is room for, at a readable size.
-fn landmarks(editor: &Editor) -> Html {
+pub fn landmarks(editor: &Editor) -> Html {
+    if editor.viewport.shows_detail() {
+        return Html::default();
+    }
     let zoom = editor.viewport.zoom;
     let names =
         editor.landmarks().into_iter().map(|(at, name)| text("landmark", at.x, at.y, &name));

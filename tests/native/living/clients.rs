@@ -206,7 +206,7 @@ fn following_lights_the_whole_journey_and_a_replay_changes_nothing() {
     editor.follow(1);
     play(&mut editor, 10);
     for edge in editor.scene().edges.values() {
-        assert_eq!(editor.lights(edge).0 == Light::Match, edge.id.link != Link::Consume);
+        assert_eq!(editor.light(edge) == Light::Match, edge.id.link != Link::Consume);
     }
     let lines = logged(&editor.playback, "");
     editor.playback.replay(1);

@@ -1,0 +1,225 @@
+//! All the patterns of one exchange. A key follows every partial match at once, each node once, so
+//! many `#`s cost no backtracking.
+
+use super::links::{Links, NOWHERE};
+use super::vocabulary::{UNKNOWN, Vocabulary, Word};
+use super::words;
+use crate::routing::{BindingId, Index, forget};
+use crate::topology::{Binding, Table};
+use std::cell::{Cell, RefCell};
+
+/// No link leads to the root, so it can have the number that stands for none.
+const ROOT: u32 = NOWHERE;
+
+#[derive(Default)]
+struct Node {
+    /// Has the bit of each word that may lead on from here. It spares most failed look-ups.
+    sieve: u64,
+    star: u32,
+    hash: u32,
+    /// The node stands for a `#`, so it can take another word and stay where it is.
+    repeats: bool,
+    /// For a `#`, the latest search that reached it.
+    reached_by: Cell<u64>,
+    children: u32,
+    bindings: Vec<BindingId>,
+}
+
+#[inline(always)]
+fn bit_of(word: Word) -> u64 {
+    u64::from(word != UNKNOWN) << (word % 64)
+}
+
+/// Patterns that share their first words share nodes.
+pub struct Trie {
+    nodes: Vec<Node>,
+    unused: Vec<u32>,
+    vocabulary: Vocabulary,
+    literals: Links,
+    search: Cell<u64>,
+    /// Two frontiers, kept so that a search allocates nothing.
+    scratch: RefCell<[Vec<u32>; 2]>,
+}
+
+impl Default for Trie {
+    fn default() -> Trie {
+        let (unused, vocabulary, literals, search, scratch) = Default::default();
+        Trie { nodes: vec![Node::default()], unused, vocabulary, literals, search, scratch }
+    }
+}
+
+/// Matching word by word, for the analysis. A frontier is the nodes of the partial matches.
+impl Trie {
+    pub fn of<'a>(patterns: impl Iterator<Item = &'a str>) -> Trie {
+        let mut trie = Trie::default();
+        patterns.enumerate().for_each(|(id, pattern)| trie.add(id, pattern));
+        trie
+    }
+
+    pub fn start(&self) -> Vec<usize> {
+        let mut frontier = Vec::new();
+        let length = self.begin(&mut frontier);
+        in_order(&frontier[..length])
+    }
+
+    /// The frontier after one more word. `None` is a word that no pattern has.
+    pub fn step(&self, frontier: &[usize], word: Option<&str>) -> Vec<usize> {
+        self.search.set(self.search.get() + 1);
+        frontier.iter().for_each(|&at| self.nodes[at].reached_by.set(self.search.get()));
+        let word = word.map_or(UNKNOWN, |it| self.vocabulary.read(it.as_bytes(), &mut 0));
+        let (frontier, mut next): (Vec<u32>, _) =
+            (frontier.iter().map(|&at| at as u32).collect(), Vec::new());
+        let length = self.advance(&frontier, word, &mut next);
+        in_order(&next[..length])
+    }
+
+    /// The patterns, by position, that are complete at this frontier.
+    pub fn complete(&self, frontier: &[usize]) -> impl Iterator<Item = usize> {
+        frontier.iter().flat_map(|&at| &self.nodes[at].bindings).copied()
+    }
+}
+
+fn in_order(frontier: &[u32]) -> Vec<usize> {
+    let mut nodes: Vec<usize> = frontier.iter().map(|&at| at as usize).collect();
+    crate::topology::sort_indexes(&mut nodes, &|at| at as f64);
+    nodes
+}
+
+/// Each of these writes a frontier at the start of a buffer, and returns its length.
+impl Trie {
+    #[inline(always)]
+    fn begin(&self, frontier: &mut Vec<u32>) -> usize {
+        self.search.set(self.search.get() + 1);
+        self.enter(ROOT, frontier, 0)
+    }
+
+    #[inline(always)]
+    fn advance(&self, frontier: &[u32], word: Word, next: &mut Vec<u32>) -> usize {
+        let (bit, mut length) = (bit_of(word), 0);
+        for &at in frontier {
+            let node = &self.nodes[at as usize];
+            if node.repeats {
+                length = put(at, next, length);
+            }
+            if node.star != NOWHERE {
+                length = self.enter(node.star, next, length);
+            }
+            if node.sieve & bit != 0 {
+                let child = self.literals.follow(at, word.into());
+                if child != NOWHERE {
+                    length = self.enter(child, next, length);
+                }
+            }
+        }
+        length
+    }
+
+    /// Adds a node with the `#`s after it, which may take no word. Only a `#` can be reached twice.
+    #[inline(always)]
+    fn enter(&self, mut at: u32, frontier: &mut Vec<u32>, mut length: usize) -> usize {
+        let search = self.search.get();
+        loop {
+            length = put(at, frontier, length);
+            at = self.nodes[at as usize].hash;
+            if at == NOWHERE || self.nodes[at as usize].reached_by.replace(search) == search {
+                return length;
+            }
+        }
+    }
+}
+
+/// `push` is a call when compiled for size, so it is left for when the buffer must grow.
+#[inline(always)]
+fn put(node: u32, buffer: &mut Vec<u32>, length: usize) -> usize {
+    if length < buffer.len() {
+        buffer[length] = node;
+    } else {
+        buffer.push(node);
+    }
+    length + 1
+}
+
+impl Trie {
+    fn child(&self, parent: u32, word: &str) -> u32 {
+        match word {
+            "*" => self.nodes[parent as usize].star,
+            "#" => self.nodes[parent as usize].hash,
+            _ => self.literals.follow(parent, self.vocabulary.read(word.as_bytes(), &mut 0).into()),
+        }
+    }
+
+    /// Adds a child or, with `NOWHERE`, takes one away.
+    fn set_child(&mut self, parent: u32, word: &str, child: u32) {
+        let node = &mut self.nodes[parent as usize];
+        node.children = if child == NOWHERE { node.children - 1 } else { node.children + 1 };
+        match word {
+            "*" => node.star = child,
+            "#" => node.hash = child,
+            _ if child == NOWHERE => {
+                self.literals.remove(parent, self.vocabulary.learn(word).into())
+            }
+            _ => {
+                let word = self.vocabulary.learn(word);
+                node.sieve |= bit_of(word);
+                self.literals.insert(parent, word.into(), child);
+            }
+        }
+    }
+
+    fn add(&mut self, id: BindingId, pattern: &str) {
+        let mut at = ROOT;
+        for word in words(pattern) {
+            let parent = at;
+            at = self.child(parent, word);
+            if at == NOWHERE {
+                at = self.unused.pop().unwrap_or_else(|| {
+                    self.nodes.push(Node::default());
+                    self.nodes.len() as u32 - 1
+                });
+                self.nodes[at as usize] = Node { repeats: word == "#", ..Node::default() };
+                self.set_child(parent, word, at);
+            }
+        }
+        self.nodes[at as usize].bindings.push(id);
+    }
+}
+
+impl Index for Trie {
+    fn insert(&mut self, id: BindingId, binding: &Binding) {
+        self.add(id, &binding.key);
+    }
+
+    fn remove(&mut self, id: BindingId, binding: &Binding) {
+        let (mut path, mut at) = (Vec::new(), ROOT);
+        for word in words(&binding.key) {
+            path.push((at, word));
+            at = self.child(at, word);
+        }
+        forget(&mut self.nodes[at as usize].bindings, id);
+        while let Node { children: 0, bindings, .. } = &self.nodes[at as usize]
+            && bindings.is_empty()
+            && let Some((parent, word)) = path.pop()
+        {
+            self.unused.push(at);
+            self.set_child(parent, word, NOWHERE);
+            at = parent;
+        }
+    }
+
+    fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
+        let mut scratch = self.scratch.borrow_mut();
+        let [frontier, next] = &mut *scratch;
+        let (mut frontier, mut next) = (frontier, next);
+        let (mut length, mut at) = (self.begin(frontier), usize::from(key.is_empty()));
+        while at <= key.len() && length > 0 {
+            let word = self.vocabulary.read(key.as_bytes(), &mut at);
+            length = self.advance(&frontier[..length], word, next);
+            (frontier, next) = (next, frontier);
+        }
+        for &node in &frontier[..length] {
+            for &id in &self.nodes[node as usize].bindings {
+                found.push(id);
+            }
+        }
+    }
+}

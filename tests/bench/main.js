@@ -1,0 +1,35 @@
+// `./dev bench`: prints Markdown tables. docs/performance.md says what each figure means.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpus } from "node:os";
+import { chromium } from "@playwright/test";
+import config from "../../playwright.config.js";
+import { frames } from "./frames.js";
+import { memory } from "./memory.js";
+import { opening } from "./opening.js";
+import { routing } from "./routing.js";
+import { size } from "./size.js";
+
+const indexes = () => execFileSync("cargo", ["bench", "--quiet", "--bench", "indexes"], { stdio: "inherit" });
+const PARTS = { routing, indexes, opening, frames, memory, size };
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
+
+const server = spawn("node", ["tests/browser/server.js"], { stdio: ["ignore", "pipe", "inherit"] });
+const browser = await chromium.launch(config.use.launchOptions);
+try {
+  await once(server.stdout, "data");
+  console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}`);
+  for (const name of asked) {
+    console.log();
+    await PARTS[name](browser);
+  }
+} finally {
+  await browser.close();
+  server.kill();
+}

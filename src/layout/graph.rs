@@ -13,6 +13,7 @@ pub enum Flow {
 }
 
 /// An edge, between indexes into the list of nodes.
+#[derive(Clone, Debug)]
 pub struct Arc {
     pub from: usize,
     pub to: usize,

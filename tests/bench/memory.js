@@ -10,7 +10,7 @@ bind orders -> recent #.paid
 producer shop -> orders every=2ms
 send shop order.new
 send shop order.paid
-consumer worker work behaviour=auto-ack`;
+consumer worker work behaviour=auto`;
 
 export async function memory(browser) {
   const rows = await onSite(browser, async (page, devtools) => {

@@ -29,7 +29,8 @@ impl Links {
     #[inline(always)]
     fn home(&self, from: u32, label: u64) -> usize {
         const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mixed = (label ^ (label >> 29) ^ (u64::from(from) << 32)).wrapping_mul(SCATTER);
+        let mixed = (label ^ u64::from(from).wrapping_mul(SCATTER)).wrapping_mul(SCATTER);
+        let mixed = (mixed ^ (mixed >> 32)).wrapping_mul(SCATTER);
         // The top bits are the well mixed ones.
         (((mixed >> 32) * self.slots.len() as u64) >> 32) as usize
     }

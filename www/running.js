@@ -2,8 +2,9 @@
 
 import { acceptDocuments, textOf } from "./files.js";
 import { readFragment } from "./links.js";
+import { LARGE } from "./opening.js";
 import { Services, lessonText } from "./services.js";
-import { fetched, instantiate } from "./wasm.js";
+import { asError, fetched, instantiate } from "./wasm.js";
 
 /** @import { Message, Reach } from "./types.js" */
 /** @import { Lab } from "./wasm.js" */
@@ -98,7 +99,7 @@ export async function run(element, loaded, signal, onPanic) {
         ask(settle);
       } catch (cause) {
         waiting.delete(reject);
-        reject(cause instanceof Error ? cause : new Error(String(cause)));
+        reject(asError(cause));
       }
     });
   /** @param {string} cause */
@@ -117,6 +118,9 @@ export async function run(element, loaded, signal, onPanic) {
 
   const services = new Services(element, lab, signal);
   services.lesson = loaded === undefined ? option(element, "lesson") : null;
+  const load = (/** @type {string} */ text) => services.opener.open(text, (lab) => lab.load(text)).catch((cause) => Promise.reject(asError(cause)));
+  // A large document starts as a blank one, over which its progress shows.
+  const isLarge = source.length >= LARGE;
   await answerTo((onReady) => {
     const calls = /** @type {Record<string, (first: string, second: string) => void>} */ (/** @type {unknown} */ (services));
     // Later, so that a listener may call back into the wasm.
@@ -124,8 +128,8 @@ export async function run(element, loaded, signal, onPanic) {
     const host = (name, first, second) => queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
     started = isSite
       ? wasm.Lab.site(mount, services.site, host)
-      : wasm.Lab.embedded(mount, services.site, host, source, option(element, "editable") !== null, option(element, "autoplay") !== null);
-  }).catch((error) => {
+      : wasm.Lab.embedded(mount, services.site, host, isLarge ? "" : source, option(element, "editable") !== null, option(element, "autoplay") !== null);
+  }).then(() => isLarge && load(source)).catch((error) => {
     const src = loaded === undefined && element.getAttribute("src");
     throw src ? new Error(`${src}: ${error.message}`) : error;
   });
@@ -147,7 +151,7 @@ export async function run(element, loaded, signal, onPanic) {
       started?.setOnScreen(isOnScreen);
     },
     async load(/** @type {string} */ text) {
-      await answerTo((done) => done(lab().load(text)));
+      await load(text);
       services.lesson = null;
     },
     /** @returns {Promise<Reach>} */

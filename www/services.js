@@ -2,6 +2,7 @@
 
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";
+import { Opener } from "./opening.js";
 import { fetched } from "./wasm.js";
 
 /** @import { Lab } from "./wasm.js" */
@@ -38,6 +39,7 @@ export class Services {
     this.#signal = signal;
     this.#element = element;
     this.#lab = lab;
+    this.opener = new Opener(/** @type {ShadowRoot} */ (element.shadowRoot), lab);
     element.shadowRoot?.append(this.#picker);
     this.#picker.onchange = () => {
       const file = this.#picker.files?.[0];
@@ -62,7 +64,7 @@ export class Services {
   /** @param {string} name @param {Blob} content */
   openFile(name, content) {
     const read = textOf(content).catch((cause) => Promise.reject(`${name} was not opened: ${messageOf(cause)}`));
-    return this.#attempt("", async () => this.#lab().openFile(name, await read));
+    return this.#attempt("", () => read.then((text) => this.opener.open(text, (lab) => lab.openFile(name, text))));
   }
 
   download = download;
@@ -116,7 +118,7 @@ export class Services {
     if (lesson !== null) return this.openLesson(lesson);
     return this.#attempt("The link was not opened. ", async () => {
       const link = await readFragment(fragment);
-      if (link) this.#lab().visit(link.document, link.message, fragment);
+      if (link) await this.opener.open(link.document, (lab) => lab.visit(link.document, link.message, fragment));
     });
   }
 

@@ -6,6 +6,8 @@ import createGlue from "./hoplab-web.js";
 
 /**
  * @typedef {object} Lab What `src/ui/element.rs` exports for one element.
+ * @property {(source: string) => void} prepare
+ * @property {() => number} prepareMore
  * @property {(source: string) => void} load
  * @property {(name: string, source: string) => void} openFile
  * @property {(source: string, message: string, fragment: string) => void} visit
@@ -36,6 +38,9 @@ export async function fetched(url, tolerated) {
   if (!response.ok && response.status !== tolerated) throw new Error(`${url} answered ${response.status}`);
   return response;
 }
+
+/** The wasm throws its causes as plain strings. @param {unknown} cause */
+export const asError = (cause) => (cause instanceof Error ? cause : new Error(String(cause)));
 
 async function compile() {
   const response = await fetched(new URL("./hoplab-web_bg.wasm", import.meta.url));

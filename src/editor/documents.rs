@@ -5,7 +5,7 @@ use super::export::pretty;
 use super::{Composer, Editor, Errand, Gesture, Mode, Request};
 use crate::document::{Document, Version, Vhost};
 use crate::formats::{self, Import, definitions};
-use crate::playback::{Playback, Tone};
+use crate::playback::Tone;
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
@@ -80,7 +80,7 @@ impl Editor {
 
     /// Starts the broker anew, with empty queues.
     pub fn reset(&mut self) {
-        let fresh = Playback::new(self.vhost().clone(), self.playback.clock.clone());
+        let fresh = self.fresh_playback();
         self.landed.extend(std::mem::replace(&mut self.playback, fresh).abandon());
         self.playback.take_news();
         (self.spotlight, self.followed) = (None, None);
@@ -127,13 +127,15 @@ impl Editor {
 
     /// Opens a document in either form. If it cannot be read, the open one is untouched.
     pub fn load(&mut self, source: &str) -> Result<(), String> {
-        self.open_import(formats::import(source)?, None);
+        let import = self.import(source, formats::import)?;
+        self.open_import(import, None);
         Ok(())
     }
 
     /// As `load`, and says what came in. `name` is the file's, or says where else it came from.
     pub fn open_file(&mut self, name: &str, source: &str) -> Result<(), String> {
-        let mut import = formats::import_file(source)
+        let mut import = self
+            .import(source, formats::import_file)
             .map_err(|error| format!("{name} was not opened: {error}"))?;
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();

@@ -16,6 +16,7 @@ mod inline;
 mod inspector;
 mod keyboard;
 pub mod lesson;
+mod opening;
 mod pointer;
 mod problems;
 pub mod scene;
@@ -76,6 +77,9 @@ pub struct Editor {
     /// The latest slot that was given out.
     slots: u32,
     visit: Option<documents::Visit>,
+    prepared: Option<opening::Prepared>,
+    /// The prepared broker of the document that is being opened.
+    head_start: Option<Playback>,
     lesson: Option<lesson::Lesson>,
     focus: Option<focus::Focus>,
     text: Option<text_tab::Typed>,
@@ -124,6 +128,8 @@ impl Editor {
             followed: None,
             slots: 0,
             visit: None,
+            prepared: None,
+            head_start: None,
             lesson: None,
             focus: None,
             text: None,

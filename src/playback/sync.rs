@@ -50,7 +50,7 @@ impl Playback {
 
         self.declare_nodes(&wanted);
         let is_declared = |edge: EdgeId| wanted.contains(&edge.from) || wanted.contains(&edge.to);
-for binding in bindings.added.into_iter().filter(|it| !is_declared((&**it).into())) {
+        for binding in bindings.added.into_iter().filter(|it| !is_declared((&**it).into())) {
             // A refused binding stays in the document, and is drawn as one that routes nothing.
             self.apply(Command::Bind(binding)).ok();
         }

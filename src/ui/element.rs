@@ -97,6 +97,15 @@ impl Lab {
         Lab { handle, app: Some(app), waiting }
     }
 
+    pub fn prepare(&self, source: String) {
+        self.handle.quietly(|editor| editor.prepare(source));
+    }
+
+    #[wasm_bindgen(js_name = prepareMore)]
+    pub fn prepare_more(&self) -> f64 {
+        self.handle.quietly(Editor::prepare_more)
+    }
+
     pub fn load(&self, source: &str) -> Result<(), String> {
         self.handle.change(|editor| editor.load(source))
     }

@@ -1,9 +1,7 @@
 // `./dev bench`: prints Markdown tables. docs/performance.md says what each figure means.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
-import { chromium } from "@playwright/test";
-import config from "../../playwright.config.js";
+import { withBrowser } from "../browser/launching.js";
 import { frames } from "./frames.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
@@ -20,16 +18,10 @@ if (unknown) {
   process.exit(2);
 }
 
-const server = spawn("node", ["tests/browser/server.js"], { stdio: ["ignore", "pipe", "inherit"] });
-const browser = await chromium.launch(config.use.launchOptions);
-try {
-  await once(server.stdout, "data");
+await withBrowser(async (browser) => {
   console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}`);
   for (const name of asked) {
     console.log();
     await PARTS[name](browser);
   }
-} finally {
-  await browser.close();
-  server.kill();
-}
+});

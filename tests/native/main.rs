@@ -16,11 +16,13 @@ mod findings;
 mod focus;
 mod formats;
 mod frozen;
-mod gestures;
+
 mod layers;
 mod layout;
 mod lessons;
 mod living;
+mod monkey;
+mod opening;
 mod playback;
 mod routing;
 mod support;

@@ -12,7 +12,8 @@ pub const EXCHANGES: [&str; 4] = ["a", "b", "c", "d"];
 /// One shares its name with an exchange.
 pub const QUEUES: [&str; 4] = ["p", "q", "订单", "a"];
 
-/// Checks a property once for each seed, and names the seed that breaks it.
+/// Checks a property once for each seed, and names the seed that breaks it. `HOPLAB_EFFORT=10`
+/// tries ten times as many.
 pub fn for_seeds(count: u64, property: impl Fn(&mut Rng)) {
     struct Witness(u64);
     impl Drop for Witness {
@@ -22,7 +23,8 @@ pub fn for_seeds(count: u64, property: impl Fn(&mut Rng)) {
             }
         }
     }
-    for seed in 0..count {
+    let effort = std::env::var("HOPLAB_EFFORT").map_or(1, |it| it.parse().expect("a number"));
+    for seed in 0..count * effort {
         let _witness = Witness(seed);
         property(&mut Rng::with_seed(seed));
     }

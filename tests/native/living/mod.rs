@@ -2,7 +2,7 @@
 
 mod clients;
 mod clock;
-mod properties;
+pub mod properties;
 mod saving;
 mod stomp;
 

@@ -169,7 +169,7 @@ fn meddle(rng: &mut Rng, playback: &mut Playback, versions: &mut Vec<Rc<Vhost>>)
 }
 
 /// Stops every client that acts by itself from doing so, with what it holds left in its hands.
-fn come_to_rest(playback: &mut Playback) {
+pub fn come_to_rest(playback: &mut Playback) {
     const A_YEAR: u64 = 31_536_000_000;
     let mut vhost = (**playback.vhost()).clone();
     vhost.clients.update_all(&|client| match &mut client.role {

@@ -1,12 +1,18 @@
 //! A user who does anything at any moment, even in the middle of a drag.
 
-use crate::support::{for_seeds, pick};
+use crate::living::properties::{come_to_rest, system};
+use crate::support::{self, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::Document;
+use hoplab::editor::Tab;
+use hoplab::editor::form::{Button, Control, Field, Row};
 use hoplab::editor::{Editor, Pointer, actions};
+use hoplab::formats::text;
 use hoplab::formats::{definitions, read_document};
+use hoplab::topology::Value;
 use hoplab::topology::{ExchangeType, Kind};
 use kurbo::Point;
+use std::rc::Rc;
 
 const TYPED: [&str; 9] = ["", "#", "a=1", "audit", "orders", "订单", "amq.topic", "amq.x", "a\nb"];
 
@@ -24,6 +30,64 @@ fn pointer(rng: &mut Rng, editor: &Editor) -> Pointer {
     Pointer { id, at, is_touch, extends: rng.usize(..6) == 0, time: rng.f64() * 1000.0 }
 }
 
+fn value_for(rng: &mut Rng, field: &Field) -> Value {
+    match &field.control {
+        Control::Number(_, range) => pick(
+            rng,
+            &[
+                Value::Null,
+                (*range.start()).into(),
+                (*range.end()).into(),
+                3.clamp(*range.start(), *range.end()).into(),
+            ],
+        ),
+        Control::Toggle => rng.bool().into(),
+        Control::Choice(choices) => rng.choice(choices).map_or("", |it| &it.0).into(),
+        Control::Table => (&support::table(rng)).into(),
+        Control::Text(_) | Control::Lines | Control::Code => pick(rng, &TYPED).into(),
+    }
+}
+
+/// Presses a button or fills a field of the open dialog, or else of a tab.
+fn use_panel(rng: &mut Rng, editor: &mut Editor) {
+    let tab = pick(rng, &[Tab::Inspect, Tab::Inspect, Tab::Inspect, Tab::Why, Tab::Problems]);
+    editor.abandon_gesture();
+    (0..50).take_while(|_| editor.analyse()).count();
+    let sections = match (editor.dialog(), tab) {
+        (Some((_, sections)), _) => sections,
+        (_, Tab::Why) => editor.why(),
+        (_, Tab::Problems) => editor.problem_sections(),
+        _ => editor.inspector(),
+    };
+    let (mut fields, mut buttons) = (Vec::new(), Vec::<Button>::new());
+    for row in sections.into_iter().flat_map(|it| it.rows) {
+        match row {
+            Row::Field(field) => fields.push(field),
+            Row::Buttons(more) | Row::Links(more) => buttons.extend(more),
+            Row::Card(card) => buttons.extend(card.buttons),
+            Row::Messages(cards) => buttons.extend(cards.into_iter().flat_map(|it| it.buttons)),
+            _ => {}
+        }
+    }
+    match (rng.choice(&fields), rng.choice(&buttons)) {
+        (Some(field), _) if rng.bool() => editor.set_field(field, value_for(rng, field)),
+        (_, Some(button)) => (button.deed)(editor),
+        _ => editor.popup = None,
+    }
+}
+
+/// Opens a file of either form, now and then one that is cut off.
+fn import(rng: &mut Rng, editor: &mut Editor) {
+    let document = Document { vhosts: vec![Rc::new(system(rng))], ..Document::default() };
+    let source =
+        if rng.bool() { definitions::write(&document).to_string() } else { text::write(&document) };
+    let length = if rng.usize(..4) == 0 { rng.usize(..=source.len()) } else { source.len() };
+    let before = editor.document().clone();
+    if editor.open_file("monkey", &source[..source.floor_char_boundary(length)]).is_err() {
+        assert_eq!(editor.document(), &before);
+    }
+}
+
 fn act(rng: &mut Rng, editor: &mut Editor) {
     // Nothing else can be reached without the field losing the focus.
     if let Some(number) = editor.inline().map(|inline| inline.number) {
@@ -35,7 +99,7 @@ fn act(rng: &mut Rng, editor: &mut Editor) {
         return;
     }
     let (first, second) = (pointer(rng, editor), pointer(rng, editor));
-    match rng.usize(..20) {
+    match rng.usize(..27) {
         0..5 => {
             editor.press(first);
             editor.release(Pointer { at: pick(rng, &[first.at, second.at]), ..first });
@@ -58,9 +122,14 @@ fn act(rng: &mut Rng, editor: &mut Editor) {
             editor.change_draft(|draft| draft.routing_key = pick(rng, &TYPED).into());
             editor.publish_draft();
         }
-        14 if rng.usize(..5) == 0 => {
-            editor.run(pick(rng, &[&actions::NEW, &actions::EXAMPLE, &actions::RESET]));
+        14 if rng.usize(..4) == 0 => {
+            editor.run(pick(
+                rng,
+                &[&actions::NEW, &actions::EXAMPLE, &actions::RESET, &actions::RESTART],
+            ));
         }
+        15 if rng.usize(..4) == 0 => import(rng, editor),
+        16..22 => use_panel(rng, editor),
         _ => _ = editor.key(actions::ACTIONS[rng.usize(..actions::ACTIONS.len())].keys[0], true),
     }
 }
@@ -80,8 +149,8 @@ fn check(editor: &Editor) {
 /// A built-in exchange gets a place when it first appears, which is no step to undo.
 fn without_built_in_places(document: &Document) -> Document {
     let mut document = document.clone();
-    for vhost in document.vhosts.iter_mut().map(std::rc::Rc::make_mut) {
-        std::rc::Rc::make_mut(&mut vhost.places).retain(|node, _| !node.is_predeclared());
+    for vhost in document.vhosts.iter_mut().map(Rc::make_mut) {
+        Rc::make_mut(&mut vhost.places).retain(|node, _| !node.is_predeclared());
     }
     document
 }
@@ -93,12 +162,20 @@ fn whatever_is_done_can_be_saved_undone_and_redone() {
         let first = without_built_in_places(editor.document());
         for _ in 0..200 {
             act(rng, &mut editor);
+            editor.catch_up();
             check(&editor);
         }
         // A node that is added during a focus gets its position when that ends.
         editor.run(&actions::SHOW_ALL);
         let last = editor.document().clone();
         assert_eq!(read_document(&definitions::write(&last).to_string()).as_ref(), Ok(&*last));
+
+        let running = editor.vhost().clone();
+        come_to_rest(&mut editor.playback);
+        for (queue, shown) in editor.counts() {
+            assert_eq!(shown, editor.playback.broker().queue(queue).unwrap().ready.len());
+        }
+        editor.playback.sync(running);
 
         let mut steps = 0;
         while editor.can(&actions::UNDO) {
@@ -108,11 +185,5 @@ fn whatever_is_done_can_be_saved_undone_and_redone() {
         assert_eq!(without_built_in_places(editor.document()), first);
         (0..steps).for_each(|_| editor.run(&actions::REDO));
         assert_eq!(without_built_in_places(editor.document()), without_built_in_places(&last));
-
-        editor.playback.clock.set_paused(false);
-        (0..200).for_each(|_| _ = editor.tick(250.0));
-        for (queue, shown) in editor.counts() {
-            assert_eq!(shown, editor.playback.broker().queue(queue).unwrap().ready.len());
-        }
     });
 }

@@ -158,7 +158,8 @@ impl Field {
     }
 
     fn boxed(label: &'static str, control: Control, value: Value, set: Setter) -> Field {
-        let key = label.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let key =
+            label.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
         Field {
             key,
             label: label.into(),

@@ -67,8 +67,12 @@ impl Value {
 
     /// The nearest value of another type.
     pub fn converted(&self, type_name: &str) -> Value {
-        let (cell, number) =
-            (self.cell(), self.cell().trim().parse::<f64>().ok().filter(|it| it.is_finite()));
+        let cell = self.cell();
+        let number = match Value::from_typed(&cell) {
+            Value::Int(it) => Some(it as f64),
+            Value::Float(it) => Some(it),
+            _ => None,
+        };
         match (type_name, Value::from_typed(&cell)) {
             ("string", _) => Value::Text(cell),
             (wanted, parsed) if parsed.type_name() == wanted => parsed,

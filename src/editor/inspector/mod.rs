@@ -106,7 +106,7 @@ impl Editor {
             rows.push(Field::new("Name", Control::Text(""), &*id.name, rename).into());
         }
         let noun = id.kind.noun();
-        let mut head = Section::open(noun[..1].to_uppercase() + &noun[1..], rows);
+        let mut head = Section::open(noun[..1].to_ascii_uppercase() + &noun[1..], rows);
         if self.scene.nodes.len() > CROWDED || self.focus.is_some() {
             let focus = match self.focus().is_some_and(|(node, _)| node == id) {
                 true => Button { label: "End the focus".into(), ..Button::of(&SHOW_ALL) },

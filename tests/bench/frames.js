@@ -81,7 +81,7 @@ async function keystroke(page, devtools) {
 
 /** Fifty producers, each with about forty dots in flight. */
 async function dots(page, devtools) {
-  const traffic = (number) => `producer p${number} -> x${number} every=42ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
+  const traffic = (number) => `producer p${number} -> x${number} every=24ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
   await load(page, islands(500, traffic));
   await page.waitForTimeout(4000);
   await page.evaluate(() => {

@@ -22,6 +22,12 @@ const STYLES = `
 /** The wasm throws its causes as plain strings. @param {unknown} cause */
 const asError = (cause) => (cause instanceof Error ? cause : new Error(String(cause)));
 
+/** Chromium's `encode` takes three times as long. @param {string} text */
+function utf8(text) {
+  const bytes = new Uint8Array(3 * text.length);
+  return bytes.subarray(0, new TextEncoder().encodeInto(text, bytes).written);
+}
+
 /** Reads a document in either form, for routing with no element.
  * @param {string} text @param {{ vhost?: string }} [options] @returns {Promise<Topology>} */
 export async function load(text, { vhost } = {}) {
@@ -37,7 +43,7 @@ export async function load(text, { vhost } = {}) {
   const topology = checked(() => new wasm.Topology(String(text), vhost));
   return {
     route: (message = {}) => JSON.parse(checked(() => topology.route(JSON.stringify(message)))),
-    routeKeys: (exchange, keys) => JSON.parse(checked(() => topology.routeKeys(String(exchange), new TextEncoder().encode(String(keys))))),
+    routeKeys: (exchange, keys) => JSON.parse(checked(() => topology.routeKeys(String(exchange), utf8(String(keys))))),
   };
 }
 

@@ -77,7 +77,17 @@ fn last_row(key: &[&str], row: &mut Vec<u32>) {
 /// 0 for a match. `row` is only room to work in.
 pub(super) fn distance(pattern: &str, key: &[&str], row: &mut Vec<u32>) -> usize {
     last_row(key, row);
-    pattern.rsplit('.').filter(|_| !pattern.is_empty()).for_each(|part| prepend(part, key, row));
+    // `rsplit` would take as long as the comparing, and this runs for every binding at each keystroke.
+    let mut end = pattern.len();
+    for (at, &byte) in pattern.as_bytes().iter().enumerate().rev() {
+        if byte == b'.' {
+            prepend(&pattern[at + 1..end], key, row);
+            end = at;
+        }
+    }
+    if !pattern.is_empty() {
+        prepend(&pattern[..end], key, row);
+    }
     row[0] as usize
 }
 

@@ -3,6 +3,7 @@
 mod direct;
 mod fanout;
 pub mod headers;
+mod locality;
 mod router;
 mod tally;
 pub mod topic;

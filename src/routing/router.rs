@@ -20,7 +20,11 @@ pub struct Router {
     pub(super) queues: Set<Name>,
     pub(super) bindings: Slab<Rc<Binding>>,
     ids: FxHashMap<Rc<Binding>, BindingId>,
-    incoming: FxHashMap<Destination, Set<BindingId>>,
+    /// Each destination that has bindings, with them. Its slot is its number.
+    pub(super) targets: Slab<(Destination, Set<BindingId>)>,
+    pub(super) target_numbers: FxHashMap<Destination, usize>,
+    /// The number of each binding's destination.
+    pub(super) target_of: Vec<u32>,
 }
 
 impl Router {
@@ -57,7 +61,8 @@ impl Router {
     }
 
     pub fn bindings_to(&self, destination: &Destination) -> impl Iterator<Item = &Rc<Binding>> {
-        self.incoming.get(destination).into_iter().flatten().map(|&id| &self.bindings[id])
+        let ids = self.target_numbers.get(destination).map(|&number| &self.targets[number].1);
+        ids.into_iter().flatten().map(|&id| &self.bindings[id])
     }
 
     pub fn add_exchange(&mut self, exchange: Rc<Exchange>) {
@@ -98,7 +103,13 @@ impl Router {
         }
         let id = self.bindings.insert(binding.clone());
         self.ids.insert(binding.clone(), id);
-        self.incoming.entry(binding.destination.clone()).or_default().insert(id);
+        let target = *self
+            .target_numbers
+            .entry(binding.destination.clone())
+            .or_insert_with(|| self.targets.insert((binding.destination.clone(), Set::default())));
+        self.targets[target].1.insert(id);
+        self.target_of.resize(self.target_of.len().max(id + 1), 0);
+        self.target_of[id] = target as u32;
         junction.outgoing.insert(id);
         if let Some(index) = &mut junction.index {
             index.insert(id, binding);
@@ -110,11 +121,10 @@ impl Router {
     pub fn unbind(&mut self, binding: &Binding) -> bool {
         let Some(id) = self.ids.remove(binding) else { return false };
         self.bindings.remove(id);
-        if let Some(ids) = self.incoming.get_mut(&binding.destination) {
-            ids.swap_remove(&id);
-            if ids.is_empty() {
-                self.incoming.remove(&binding.destination);
-            }
+        let target = self.target_of[id] as usize;
+        self.targets[target].1.swap_remove(&id);
+        if self.targets[target].1.is_empty() {
+            self.target_numbers.remove(&self.targets.remove(target).0);
         }
         if let Some(junction) = self.junctions.get_mut(&binding.source) {
             junction.outgoing.swap_remove(&id);

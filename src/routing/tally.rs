@@ -1,8 +1,9 @@
 //! Routes many keys, and only counts. It follows the rules of `walk.rs`, and builds no routes.
 
 use super::Router;
+use super::locality::in_batches;
 use super::router::Junction;
-use crate::topology::{Destination, Map, Name, Table};
+use crate::topology::{Destination, Name, Set, Table};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Tally {
@@ -11,98 +12,119 @@ pub struct Tally {
     pub unrouted: usize,
     /// The keys that met a plugin's exchange. They may reach more, so they are never unrouted.
     pub uncertain: usize,
-    /// Those that get anything, in the order that they were first reached.
+    /// Those that get anything.
     pub queues: Vec<(Name, usize)>,
 }
 
-/// An exchange or a queue that some key has reached.
-struct Stop<'a> {
-    /// `None` at a queue.
-    junction: Option<&'a Junction>,
+#[derive(Clone, Copy, Default)]
+struct Stop {
     /// The latest key that came, counted from 1.
-    latest: usize,
-    arrivals: usize,
+    latest: u32,
+    arrivals: u32,
+    is_exchange: bool,
 }
 
-/// Numbers destinations as they are met, so that each name is hashed once for each binding.
+/// The exchanges and queues by number: the router's for those that bindings lead to, then others.
 struct Stops<'a> {
     router: &'a Router,
-    numbers: Map<Destination, usize>,
-    all: Vec<Stop<'a>>,
+    all: Vec<Stop>,
+    unbound: Set<Destination>,
+    turn: u32,
+    deliveries: usize,
+    /// The exchanges that this key has reached and not yet left.
+    pending: Vec<usize>,
 }
 
-impl Stops<'_> {
-    fn number(&mut self, destination: &Destination) -> usize {
-        *self.numbers.entry(destination.clone()).or_insert_with(|| {
-            let junction = match destination {
-                Destination::Exchange(name) => self.router.junctions.get(name),
-                Destination::Queue(_) => None,
-            };
-            self.all.push(Stop { junction, latest: 0, arrivals: 0 });
-            self.all.len() - 1
-        })
+impl<'a> Stops<'a> {
+    fn new(router: &'a Router) -> Stops<'a> {
+        let mut all = vec![Stop::default(); router.targets.capacity()];
+        for (number, (destination, _)) in &router.targets {
+            all[number].is_exchange = matches!(destination, Destination::Exchange(_));
+        }
+        Stops { router, all, unbound: Set::default(), turn: 0, deliveries: 0, pending: Vec::new() }
+    }
+
+    fn number(&mut self, destination: Destination) -> usize {
+        if let Some(&number) = self.router.target_numbers.get(&destination) {
+            return number;
+        }
+        let is_exchange = matches!(destination, Destination::Exchange(_));
+        let (position, is_new) = self.unbound.insert_full(destination);
+        self.all.extend(is_new.then_some(Stop { is_exchange, ..Stop::default() }));
+        self.router.targets.capacity() + position
+    }
+
+    fn destination(&self, number: usize) -> &Destination {
+        match number.checked_sub(self.router.targets.capacity()) {
+            Some(position) => &self.unbound[position],
+            None => &self.router.targets[number].0,
+        }
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, number: usize) {
+        let stop = &mut self.all.as_mut_slice()[number];
+        if stop.latest != self.turn {
+            (stop.latest, stop.arrivals) = (self.turn, stop.arrivals + 1);
+            match stop.is_exchange {
+                true => self.pending.push(number),
+                false => self.deliveries += 1,
+            }
+        }
+    }
+
+    fn next_exchange(&mut self) -> Option<&'a Junction> {
+        let number = self.pending.pop()?;
+        self.router.junctions.get(self.destination(number).name())
     }
 }
 
 impl Router {
     pub fn tally(&self, exchange: &str, keys: &[&str], headers: &Table) -> Tally {
-        const UNSEEN: usize = usize::MAX;
         let mut tally = Tally { keys: keys.len(), ..Tally::default() };
         let Some(start) = self.junctions.get(exchange) else {
             return Tally { unrouted: keys.len(), ..tally };
         };
-        let mut stops = Stops { router: self, numbers: Map::default(), all: Vec::new() };
-        let entrance = stops.number(&Destination::Exchange(exchange.into()));
-        let mut stop_of_binding = vec![UNSEEN; self.bindings.capacity()];
-        let (mut pending, mut found, mut turn) = (Vec::new(), Vec::new(), 0);
+        let (mut stops, mut found) = (Stops::new(self), Vec::new());
+        let entrance = stops.number(Destination::Exchange(exchange.into()));
 
-        for &key in keys {
-            turn += 1;
-            stops.all[entrance].latest = turn;
-            let (before, mut is_certain) = (tally.deliveries, true);
-            let mut next = Some(start);
-            while let Some(junction) = next {
-                let mut arrive = |stop: &mut Stop<'_>, number: usize| {
-                    if stop.latest != turn {
-                        (stop.latest, stop.arrivals) = (turn, stop.arrivals + 1);
-                        match stop.junction {
-                            Some(_) => pending.push(number),
-                            None => tally.deliveries += 1,
+        in_batches(keys, self.bindings.len(), &mut |batch| {
+            for &key in batch {
+                stops.turn += 1;
+                stops.all.as_mut_slice()[entrance].latest = stops.turn;
+                let (before, mut is_certain, mut next) = (stops.deliveries, true, Some(start));
+                while let Some(junction) = next {
+                    found.clear();
+                    match &junction.index {
+                        Some(index) => index.find(key, headers, &mut found),
+                        None => is_certain = false,
+                    }
+                    for &id in &found {
+                        stops.arrive(self.target_of.as_slice()[id] as usize);
+                    }
+                    if found.is_empty() && junction.index.is_some() {
+                        let otherwise = match exchange.is_empty() {
+                            true => self.queues.get(key).cloned().map(Destination::Queue),
+                            false => self.alternate_of(junction),
+                        };
+                        if let Some(number) = otherwise.map(|it| stops.number(it)) {
+                            stops.arrive(number);
                         }
                     }
-                };
-                found.clear();
-                match &junction.index {
-                    Some(index) => index.find(key, headers, &mut found),
-                    None => is_certain = false,
+                    next = stops.next_exchange();
                 }
-                for &id in &found {
-                    if stop_of_binding[id] == UNSEEN {
-                        stop_of_binding[id] = stops.number(&self.bindings[id].destination);
-                    }
-                    arrive(&mut stops.all[stop_of_binding[id]], stop_of_binding[id]);
-                }
-                if found.is_empty() && junction.index.is_some() {
-                    let otherwise = match exchange {
-                        "" => self.queues.get(key).cloned().map(Destination::Queue),
-                        _ => self.alternate_of(junction),
-                    };
-                    if let Some(destination) = otherwise {
-                        let number = stops.number(&destination);
-                        arrive(&mut stops.all[number], number);
-                    }
-                }
-                next = pending.pop().and_then(|number| stops.all[number].junction);
+                tally.uncertain += usize::from(!is_certain);
+                tally.unrouted += usize::from(is_certain && stops.deliveries == before);
             }
-            tally.uncertain += usize::from(!is_certain);
-            tally.unrouted += usize::from(is_certain && tally.deliveries == before);
-        }
+        });
 
-        for (destination, stop) in stops.numbers.keys().zip(&stops.all) {
-            if let Destination::Queue(name) = destination {
-                tally.queues.push((name.clone(), stop.arrivals));
+        for (number, stop) in stops.all.iter().enumerate() {
+            if stop.arrivals > 0 && !stop.is_exchange {
+                tally
+                    .queues
+                    .push((stops.destination(number).name().clone(), stop.arrivals as usize));
             }
         }
-        tally
+        Tally { deliveries: stops.deliveries, ..tally }
     }
 }

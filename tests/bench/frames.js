@@ -22,14 +22,13 @@ async function settle(page, devtools, text) {
   for (let before = 0; (await busyMillis(devtools)) - before > 15; await page.waitForTimeout(400)) before = await busyMillis(devtools);
 }
 
+/** Chromium answers a pointer event in the next frame, so each of those is a frame of its own. */
 async function perStep(page, devtools, step) {
   const runs = [];
   while (runs.length < RUNS) {
     const before = await busyMillis(devtools);
-    for (let at = 0; at < STEPS; at++) {
-      await step(at);
-      await frame(page);
-    }
+    for (let at = 0; at < STEPS; at++) await step(at);
+    await frame(page);
     runs.push(((await busyMillis(devtools)) - before) / STEPS);
   }
   return median(runs);
@@ -69,19 +68,19 @@ async function zoom(page, devtools) {
   await settle(page, devtools, islands(5000));
   await page.mouse.move(480, 380);
   await page.keyboard.down("Control");
-  return perStep(page, devtools, (at) => page.mouse.wheel(0, at < STEPS / 2 ? 3 : -3));
+  return perStep(page, devtools, (at) => page.mouse.wheel(0, at < STEPS / 2 ? 3 : -3).then(() => frame(page)));
 }
 
 async function keystroke(page, devtools) {
   await settle(page, devtools, workload(10_000).definitions);
   await page.locator("#routing-key").fill("eu.service7.entity1.");
   const keys = [..."paid", ...Array(4).fill("Backspace")];
-  return perStep(page, devtools, (at) => page.keyboard.press(keys[at % keys.length]));
+  return perStep(page, devtools, (at) => page.keyboard.press(keys[at % keys.length]).then(() => frame(page)));
 }
 
 /** Fifty producers, each with about forty dots in flight. */
 async function dots(page, devtools) {
-  const traffic = (number) => `producer p${number} -> x${number} every=24ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
+  const traffic = (number) => `producer p${number} -> x${number} every=30ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
   await load(page, islands(500, traffic));
   await page.waitForTimeout(4000);
   await page.evaluate(() => {

@@ -216,6 +216,15 @@ fn a_tally_is_the_sum_of_its_routes() {
         exchanges.push(Exchange::new("", ExchangeType::Direct));
         let mut router = router(&exchanges);
         (0..rng.usize(..30)).for_each(|_| _ = router.bind(&Rc::new(support::binding(rng))));
+        // A large index takes its keys in another order.
+        let padding = if rng.usize(..50) == 0 { 5000 } else { 0 };
+        for number in 0..padding {
+            router.bind(&Rc::new(Binding::new(
+                "a",
+                Destination::Queue("p".into()),
+                &number.to_string(),
+            )));
+        }
         let keys: Vec<String> =
             (0..40).map(|_| support::key(rng)).chain(QUEUES.map(String::from)).collect();
         let keys: Vec<&str> = keys.iter().map(String::as_str).collect();

@@ -15,13 +15,14 @@ struct Slot {
 
 /// Labelled links between numbers. Open addressing, at most half full.
 pub struct Links {
-    slots: Vec<Slot>,
+    /// Indexing a `Vec` would be a call too.
+    slots: Box<[Slot]>,
     used: usize,
 }
 
 impl Default for Links {
     fn default() -> Links {
-        Links { slots: vec![Slot::default(); 2], used: 0 }
+        Links { slots: vec![Slot::default(); 2].into(), used: 0 }
     }
 }
 
@@ -29,8 +30,9 @@ impl Links {
     #[inline(always)]
     fn home(&self, from: u32, label: u64) -> usize {
         const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mixed = (label ^ u64::from(from).wrapping_mul(SCATTER)).wrapping_mul(SCATTER);
-        let mixed = (mixed ^ (mixed >> 32)).wrapping_mul(SCATTER);
+        const OTHER_SCATTER: u64 = 0x6a09_e667_f3bc_c909;
+        let mixed = (label ^ (label >> 29)).wrapping_mul(SCATTER)
+            ^ u64::from(from).wrapping_mul(OTHER_SCATTER);
         // The top bits are the well mixed ones.
         (((mixed >> 32) * self.slots.len() as u64) >> 32) as usize
     }
@@ -61,7 +63,7 @@ impl Links {
     pub fn insert(&mut self, from: u32, label: u64, to: u32) {
         self.used += 1;
         if self.used * 2 > self.slots.len() {
-            let larger = vec![Slot::default(); self.slots.len() * 2];
+            let larger = vec![Slot::default(); self.slots.len() * 2].into();
             std::mem::replace(&mut self.slots, larger).into_iter().for_each(|slot| self.put(slot));
         }
         self.put(Slot { label, from, to });

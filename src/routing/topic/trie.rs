@@ -14,7 +14,7 @@ const ROOT: u32 = NOWHERE;
 #[derive(Default)]
 struct Node {
     /// Has the bit of each word that may lead on from here. It spares most failed look-ups.
-    sieve: u64,
+    sieve: u32,
     star: u32,
     hash: u32,
     /// The node stands for a `#`, so it can take another word and stay where it is.
@@ -26,8 +26,8 @@ struct Node {
 }
 
 #[inline(always)]
-fn bit_of(word: Word) -> u64 {
-    u64::from(word != UNKNOWN) << (word % 64)
+fn bit_of(word: Word) -> u32 {
+    u32::from(word != UNKNOWN) << (word % 32)
 }
 
 /// Patterns that share their first words share nodes.
@@ -69,7 +69,7 @@ impl Trie {
         let word = word.map_or(UNKNOWN, |it| self.vocabulary.read(it.as_bytes(), &mut 0));
         let (frontier, mut next): (Vec<u32>, _) =
             (frontier.iter().map(|&at| at as u32).collect(), Vec::new());
-        let length = self.advance(&frontier, word, &mut next);
+        let length = self.advance(&frontier, frontier.len(), word, &mut next);
         in_order(&next[..length])
     }
 
@@ -87,6 +87,12 @@ fn in_order(frontier: &[u32]) -> Vec<usize> {
 
 /// Each of these writes a frontier at the start of a buffer, and returns its length.
 impl Trie {
+    /// Through the slice, since indexing a `Vec` is a call when compiled for size.
+    #[inline(always)]
+    fn node(&self, at: u32) -> &Node {
+        &self.nodes.as_slice()[at as usize]
+    }
+
     #[inline(always)]
     fn begin(&self, frontier: &mut Vec<u32>) -> usize {
         self.search.set(self.search.get() + 1);
@@ -94,10 +100,10 @@ impl Trie {
     }
 
     #[inline(always)]
-    fn advance(&self, frontier: &[u32], word: Word, next: &mut Vec<u32>) -> usize {
+    fn advance(&self, frontier: &[u32], width: usize, word: Word, next: &mut Vec<u32>) -> usize {
         let (bit, mut length) = (bit_of(word), 0);
-        for &at in frontier {
-            let node = &self.nodes[at as usize];
+        for &at in frontier.split_at(width).0 {
+            let node = self.node(at);
             if node.repeats {
                 length = put(at, next, length);
             }
@@ -120,8 +126,8 @@ impl Trie {
         let search = self.search.get();
         loop {
             length = put(at, frontier, length);
-            at = self.nodes[at as usize].hash;
-            if at == NOWHERE || self.nodes[at as usize].reached_by.replace(search) == search {
+            at = self.node(at).hash;
+            if at == NOWHERE || self.node(at).reached_by.replace(search) == search {
                 return length;
             }
         }
@@ -132,7 +138,7 @@ impl Trie {
 #[inline(always)]
 fn put(node: u32, buffer: &mut Vec<u32>, length: usize) -> usize {
     if length < buffer.len() {
-        buffer[length] = node;
+        buffer.as_mut_slice()[length] = node;
     } else {
         buffer.push(node);
     }
@@ -196,6 +202,7 @@ impl Index for Trie {
             at = self.child(at, word);
         }
         forget(&mut self.nodes[at as usize].bindings, id);
+
         while let Node { children: 0, bindings, .. } = &self.nodes[at as usize]
             && bindings.is_empty()
             && let Some((parent, word)) = path.pop()
@@ -213,11 +220,11 @@ impl Index for Trie {
         let (mut length, mut at) = (self.begin(frontier), usize::from(key.is_empty()));
         while at <= key.len() && length > 0 {
             let word = self.vocabulary.read(key.as_bytes(), &mut at);
-            length = self.advance(&frontier[..length], word, next);
+            length = self.advance(frontier, length, word, next);
             (frontier, next) = (next, frontier);
         }
         for &node in &frontier[..length] {
-            for &id in &self.nodes[node as usize].bindings {
+            for &id in &self.node(node).bindings {
                 found.push(id);
             }
         }

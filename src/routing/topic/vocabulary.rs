@@ -62,15 +62,14 @@ fn next_piece(key: &[u8], at: &mut usize) -> (u64, bool) {
 /// As if a dot followed the key.
 #[inline(always)]
 fn eight_bytes(key: &[u8], at: usize) -> u64 {
-    if let [a, b, c, d, e, f, g, h, ..] = key[at..] {
-        return u64::from_le_bytes([a, b, c, d, e, f, g, h]);
-    }
-    let bits = 8 * (key.len() - at);
-    let rest = match *key {
-        [.., a, b, c, d, e, f, g, h] => {
-            u64::from_le_bytes([a, b, c, d, e, f, g, h]) >> 8 >> (56 - bits)
-        }
-        _ => key[at..].iter().rfold(0, |later, &byte| (later << 8) | u64::from(byte)),
+    let left = key.len() - at;
+    // Near the end, the last eight bytes are loaded, and those before `at` are shifted out.
+    let start = if left < 8 { key.len().saturating_sub(8) } else { at };
+    let bytes = match key.split_at_checked(start) {
+        Some((_, &[a, b, c, d, e, f, g, h, ..])) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => key.iter().rfold(0, |later, &byte| (later << 8) | u64::from(byte)),
     };
-    rest | ((b'.' as u64) << bits)
+    let dot = if left < 8 { (b'.' as u64) << (8 * left) } else { 0 };
+    let skipped = 4 * (at - start);
+    (bytes >> skipped >> skipped) | dot
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { grouped, onSite, table, workload } from "./support.js";
 
-const RUNS = 7;
+const RUNS = 15;
 
 /** qlobber is written for Node, of which matching needs only `inherits`. */
 const QLOBBER = `((exports, require) => { ${readFileSync("node_modules/qlobber/lib/qlobber.js", "utf8")} })(

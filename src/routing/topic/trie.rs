@@ -14,7 +14,7 @@ const ROOT: u32 = NOWHERE;
 #[derive(Default)]
 struct Node {
     /// Has the bit of each word that may lead on from here. It spares most failed look-ups.
-    sieve: u32,
+    sieve: u64,
     star: u32,
     hash: u32,
     /// The node stands for a `#`, so it can take another word and stay where it is.
@@ -26,8 +26,8 @@ struct Node {
 }
 
 #[inline(always)]
-fn bit_of(word: Word) -> u32 {
-    u32::from(word != UNKNOWN) << (word % 32)
+fn bit_of(word: Word) -> u64 {
+    u64::from(word != UNKNOWN) << (word % 64)
 }
 
 /// Patterns that share their first words share nodes.
@@ -37,13 +37,14 @@ pub struct Trie {
     vocabulary: Vocabulary,
     literals: Links,
     search: Cell<u64>,
-    /// Two frontiers, kept so that a search allocates nothing.
+    /// Room for two frontiers, each with a place for every node.
     scratch: RefCell<[Vec<u32>; 2]>,
 }
 
 impl Default for Trie {
     fn default() -> Trie {
-        let (unused, vocabulary, literals, search, scratch) = Default::default();
+        let (unused, vocabulary, literals, search) = Default::default();
+        let scratch = RefCell::new([vec![ROOT], vec![ROOT]]);
         Trie { nodes: vec![Node::default()], unused, vocabulary, literals, search, scratch }
     }
 }
@@ -57,8 +58,8 @@ impl Trie {
     }
 
     pub fn start(&self) -> Vec<usize> {
-        let mut frontier = Vec::new();
-        let length = self.begin(&mut frontier);
+        let [frontier, _] = &mut *self.scratch.borrow_mut();
+        let length = self.begin(frontier);
         in_order(&frontier[..length])
     }
 
@@ -67,9 +68,9 @@ impl Trie {
         self.search.set(self.search.get() + 1);
         frontier.iter().for_each(|&at| self.nodes[at].reached_by.set(self.search.get()));
         let word = word.map_or(UNKNOWN, |it| self.vocabulary.read(it.as_bytes(), &mut 0));
-        let (frontier, mut next): (Vec<u32>, _) =
-            (frontier.iter().map(|&at| at as u32).collect(), Vec::new());
-        let length = self.advance(&frontier, frontier.len(), word, &mut next);
+        let [room, next] = &mut *self.scratch.borrow_mut();
+        room.iter_mut().zip(frontier).for_each(|(place, &at)| *place = at as u32);
+        let length = self.advance(room, frontier.len(), word, next);
         in_order(&next[..length])
     }
 
@@ -85,64 +86,58 @@ fn in_order(frontier: &[u32]) -> Vec<usize> {
     nodes
 }
 
-/// Each of these writes a frontier at the start of a buffer, and returns its length.
+/// Each of these writes a frontier at the start of a buffer, and returns its length. They index
+/// plain slices, since ranges and `Vec`s become calls when compiled for size.
 impl Trie {
-    /// Through the slice, since indexing a `Vec` is a call when compiled for size.
     #[inline(always)]
-    fn node(&self, at: u32) -> &Node {
-        &self.nodes.as_slice()[at as usize]
-    }
-
-    #[inline(always)]
-    fn begin(&self, frontier: &mut Vec<u32>) -> usize {
+    fn begin(&self, frontier: &mut [u32]) -> usize {
         self.search.set(self.search.get() + 1);
-        self.enter(ROOT, frontier, 0)
+        enter(&self.nodes, self.search.get(), ROOT, frontier, 0)
     }
 
     #[inline(always)]
-    fn advance(&self, frontier: &[u32], width: usize, word: Word, next: &mut Vec<u32>) -> usize {
-        let (bit, mut length) = (bit_of(word), 0);
-        for &at in frontier.split_at(width).0 {
-            let node = self.node(at);
+    fn advance(&self, frontier: &[u32], width: usize, word: Word, next: &mut [u32]) -> usize {
+        let (nodes, search) = (self.nodes.as_slice(), self.search.get());
+        let (bit, mut length, mut position) = (bit_of(word), 0, 0);
+        while position < width {
+            let at = frontier[position];
+            let node = &nodes[at as usize];
             if node.repeats {
-                length = put(at, next, length);
+                next[length] = at;
+                length += 1;
             }
             if node.star != NOWHERE {
-                length = self.enter(node.star, next, length);
+                length = enter(nodes, search, node.star, next, length);
             }
             if node.sieve & bit != 0 {
                 let child = self.literals.follow(at, word.into());
                 if child != NOWHERE {
-                    length = self.enter(child, next, length);
+                    length = enter(nodes, search, child, next, length);
                 }
             }
+            position += 1;
         }
         length
     }
-
-    /// Adds a node with the `#`s after it, which may take no word. Only a `#` can be reached twice.
-    #[inline(always)]
-    fn enter(&self, mut at: u32, frontier: &mut Vec<u32>, mut length: usize) -> usize {
-        let search = self.search.get();
-        loop {
-            length = put(at, frontier, length);
-            at = self.node(at).hash;
-            if at == NOWHERE || self.node(at).reached_by.replace(search) == search {
-                return length;
-            }
-        }
-    }
 }
 
-/// `push` is a call when compiled for size, so it is left for when the buffer must grow.
+/// Adds a node with the `#`s after it, which may take no word. Only a `#` can be reached twice.
 #[inline(always)]
-fn put(node: u32, buffer: &mut Vec<u32>, length: usize) -> usize {
-    if length < buffer.len() {
-        buffer.as_mut_slice()[length] = node;
-    } else {
-        buffer.push(node);
+fn enter(
+    nodes: &[Node],
+    search: u64,
+    mut at: u32,
+    frontier: &mut [u32],
+    mut length: usize,
+) -> usize {
+    loop {
+        frontier[length] = at;
+        length += 1;
+        at = nodes[at as usize].hash;
+        if at == NOWHERE || nodes[at as usize].reached_by.replace(search) == search {
+            return length;
+        }
     }
-    length + 1
 }
 
 impl Trie {
@@ -180,6 +175,7 @@ impl Trie {
             if at == NOWHERE {
                 at = self.unused.pop().unwrap_or_else(|| {
                     self.nodes.push(Node::default());
+                    self.scratch.get_mut().iter_mut().for_each(|room| room.push(ROOT));
                     self.nodes.len() as u32 - 1
                 });
                 self.nodes[at as usize] = Node { repeats: word == "#", ..Node::default() };
@@ -216,15 +212,16 @@ impl Index for Trie {
     fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
         let mut scratch = self.scratch.borrow_mut();
         let [frontier, next] = &mut *scratch;
-        let (mut frontier, mut next) = (frontier, next);
+        let (mut frontier, mut next) = (frontier.as_mut_slice(), next.as_mut_slice());
         let (mut length, mut at) = (self.begin(frontier), usize::from(key.is_empty()));
         while at <= key.len() && length > 0 {
             let word = self.vocabulary.read(key.as_bytes(), &mut at);
             length = self.advance(frontier, length, word, next);
             (frontier, next) = (next, frontier);
         }
-        for &node in &frontier[..length] {
-            for &id in &self.node(node).bindings {
+        while length > 0 {
+            length -= 1;
+            for &id in &self.nodes.as_slice()[frontier[length] as usize].bindings {
                 found.push(id);
             }
         }

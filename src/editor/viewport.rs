@@ -25,6 +25,8 @@ pub struct Viewport {
     fitted: Option<Rect>,
     /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
     pub(super) covered: f64,
+    /// The diagram has so many nodes that a few readable names serve better than all of them tiny.
+    pub(super) is_for_many: bool,
     /// A lesson on a phone, where no toolbar floats over the top.
     pub(super) is_bare: bool,
 }
@@ -38,6 +40,7 @@ impl Default for Viewport {
             margins: MARGINS,
             fitted: None,
             covered: 0.0,
+            is_for_many: false,
             is_bare: false,
         }
     }
@@ -92,7 +95,7 @@ impl Viewport {
 
     /// Whether text is large enough to be worth drawing.
     pub fn shows_detail(&self) -> bool {
-        self.zoom >= 0.22
+        self.zoom >= if self.is_for_many { 0.4 } else { 0.22 }
     }
 
     /// Whether names are large enough to read.

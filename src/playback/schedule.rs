@@ -16,7 +16,7 @@ pub const HOLD_AT_LAG: Millis = 6000;
 /// round of a retry loop would add its travel to the lag, until the clock and the stream stalled.
 const STREAM_LAG: Millis = 3500;
 /// Beyond this many, dots are left out. Events never are.
-const MAX_DOTS: usize = 2500;
+const MAX_DOTS: usize = 4500;
 /// Long enough to keep hops in order and for Step to stop between them, too short to see.
 const INSTANT: Millis = 1;
 /// A delivery travels while its consumer works, so that the picture keeps up. But not this fast,

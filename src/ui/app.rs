@@ -121,6 +121,15 @@ impl Component for App {
             Mode::Editable => ("app guest", workspace(ui, canvas, None)),
             Mode::Site => ("app", workspace(ui, canvas, saving.as_deref())),
         };
+        // `:has()` could tell these, but it restyles the page whenever a shape comes into view.
+        let class = classes!(
+            class,
+            editor.panel_open.then_some("with-panel"),
+            editor.notice.is_some().then_some("with-notice"),
+            editor.lesson().is_some().then_some("with-lesson"),
+            (!editor.selection().is_empty()).then_some("with-selection"),
+            editor.selects_many.then_some("selecting")
+        );
         let said = editor.announcement.as_ref();
         html! {
             <div {class} ref={&self.root} {onkeydown} {onpointerdown}>

@@ -78,9 +78,9 @@ async function keystroke(page, devtools) {
   return perStep(page, devtools, (at) => page.keyboard.press(keys[at % keys.length]).then(() => frame(page)));
 }
 
-/** Fifty producers, each with about forty dots in flight. */
+/** Fifty producers and as many consumers, among 500 exchanges and queues. */
 async function dots(page, devtools) {
-  const traffic = (number) => `producer p${number} -> x${number} every=30ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
+  const traffic = (number) => `producer p${number} -> x${number} every=42ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
   await load(page, islands(500, traffic));
   await page.waitForTimeout(4000);
   await page.evaluate(() => {

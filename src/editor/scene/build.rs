@@ -20,6 +20,7 @@ const MAX_TITLE_WIDTH: f64 = 250.0;
 const MAX_LABEL_WIDTH: f64 = 250.0;
 /// More bindings than this between one pair fold into a count.
 const MAX_LABELS: usize = 4;
+const MANY_NODES: usize = 60;
 
 impl Editor {
     /// Builds the scene anew from the document and the playback.
@@ -45,6 +46,7 @@ impl Editor {
         self.list_if_narrow(&mut scene);
         self.selection.retain(|item| scene.area_of(item).is_some());
         self.inline.take_if(|inline| scene.area_of(&inline.item).is_none());
+        self.viewport.is_for_many = scene.nodes.len() > MANY_NODES;
         self.scene = scene;
     }
 

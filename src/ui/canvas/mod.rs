@@ -116,7 +116,7 @@ impl Component for Canvas {
             <>
                 <div
                     ref={&self.surface}
-                    class={classes!("canvas", is_dragging.then_some("dragging"))}
+                    class={classes!("canvas", is_dragging.then_some("dragging"), (!view.shows_detail()).then_some("distant"))}
                     {role}
                     aria-label={label}
                     tabindex={(role == "application").then_some("0")}

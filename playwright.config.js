@@ -31,7 +31,7 @@ export default defineConfig({
     },
   },
   webServer: {
-    command: "node tests/browser/server.js",
+    command: "node tests/browser/support/serve-site.js",
     env: { HOPLAB_TEST_PORT: port },
     wait: { stdout: /Serving/ },
   },

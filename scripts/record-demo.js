@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import config from "../playwright.config.js";
-import { withBrowser } from "../tests/browser/launching.js";
+import { withBrowser } from "../tests/browser/support/with-browser.js";
 
 const FRAMES = "target/demo";
 const FRAME_MILLIS = 60;

@@ -207,7 +207,7 @@ function quote(text, cause) {
 function rescueButtons() {
   const buttons = [make("button", { textContent: "Reload", onclick: () => location.reload() })];
   try {
-    // The keys are those of src/ui/library.rs.
+    // The keys are those of src/ui/store/library.rs.
     const saved = localStorage.getItem(localStorage.getItem("hoplab.current") ?? "hoplab.document");
     const onclick = () => make("a", { href: URL.createObjectURL(new Blob([saved ?? ""])), download: "hoplab-saved.json" }).click();
     if (saved) buttons.push(make("button", { textContent: "Download your last saved diagram", onclick }));

@@ -1,4 +1,4 @@
-// What the wasm asks of the browser, by name: see src/ui/host.rs.
+// What the wasm asks of the browser, by name: see src/ui/bridge/host.rs.
 
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";

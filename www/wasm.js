@@ -5,7 +5,7 @@
 import createGlue from "./hoplab-web.js";
 
 /**
- * @typedef {object} Lab What `src/ui/element.rs` exports for one element.
+ * @typedef {object} Lab What `src/ui/bridge/element.rs` exports for one element.
  * @property {(source: string) => void} prepare
  * @property {() => number} prepareMore
  * @property {(source: string) => void} load

@@ -1,41 +1,27 @@
 //! Everything that the user can do and see, as plain data and methods. The views only draw it.
 
 pub mod actions;
-mod clients;
-mod composer;
-mod connecting;
-mod dialogs;
-mod documents;
-mod editing;
+mod changes;
 pub mod export;
-mod focus;
 pub mod form;
 mod frame;
 mod guest;
-mod inline;
-mod inspector;
-mod keyboard;
+mod input;
 pub mod lesson;
-mod opening;
-mod pointer;
-mod problems;
+mod panels;
 pub mod scene;
-mod selection;
-mod spotlight;
-mod text_tab;
-mod viewport;
-mod why;
+mod sight;
 
-pub use composer::Composer;
-pub use connecting::Way;
-pub use dialogs::StoredDocument;
+pub use changes::connecting::Way;
 pub use frame::{Errand, Mode, Popup, Request, Tab};
-pub use inline::Inline;
-pub use pointer::{Gesture, Pointer, Wire};
-pub use selection::Item;
-pub use spotlight::{Light, Spotlight};
-pub use viewport::Viewport;
-pub use why::{KeyRow, KeyTable};
+pub use input::inline::Inline;
+pub use input::pointer::{Gesture, Pointer, Wire};
+pub use panels::composer::Composer;
+pub use panels::dialogs::StoredDocument;
+pub use panels::why::{KeyRow, KeyTable};
+pub use sight::selection::Item;
+pub use sight::spotlight::{Light, Spotlight};
+pub use sight::viewport::Viewport;
 
 use crate::broker::MessageId;
 use crate::document::{Document, History, Version, Vhost};
@@ -65,29 +51,29 @@ pub struct Editor {
     /// Counts the times that something else was selected.
     selections: u64,
     gesture: Gesture,
-    last_tap: Option<pointer::Tap>,
+    last_tap: Option<input::pointer::Tap>,
     inline: Option<Inline>,
     rejected: Option<form::Rejected>,
     /// The key of the field that is being typed into, and its text.
     typing: Option<(String, String)>,
     /// What the STOMP console holds.
     pasted_frame: String,
-    binding_list: inspector::BindingList,
+    binding_list: panels::inspector::BindingList,
     followed: Option<MessageId>,
     /// The latest slot that was given out.
     slots: u32,
-    visit: Option<documents::Visit>,
-    prepared: Option<opening::Prepared>,
+    visit: Option<changes::documents::Visit>,
+    prepared: Option<changes::opening::Prepared>,
     /// The prepared broker of the document that is being opened.
     head_start: Option<Playback>,
     lesson: Option<lesson::Lesson>,
-    focus: Option<focus::Focus>,
-    text: Option<text_tab::Typed>,
+    focus: Option<sight::focus::Focus>,
+    text: Option<panels::text_tab::Typed>,
     guest: guest::Guest,
-    pub dialogs: dialogs::Dialogs,
+    pub dialogs: panels::dialogs::Dialogs,
     mode: Mode,
-    why: why::Why,
-    problems: problems::Problems,
+    why: panels::why::Why,
+    problems: panels::problems::Problems,
     composer: Composer,
     spotlight: Option<Spotlight>,
     said: u64,

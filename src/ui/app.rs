@@ -1,12 +1,10 @@
 //! The root view. It also does what the editor asks of the browser.
 
+use super::bridge::host::Host;
 use super::canvas::Canvas;
-use super::host::Host;
-use super::saving::Saving;
-use super::{
-    Handle, Ui, browser, compact, controls, form, header, help, keys, lesson, many_keys, panel,
-    publish_bar, toolbars,
-};
+use super::store::saving::Saving;
+use super::views::{compact, form, header, help, lesson, many_keys, panel, publish_bar, toolbars};
+use super::{Handle, Ui, browser, controls, keys};
 use crate::editor::{Editor, Mode, Popup, Request};
 
 use crate::playback::Receipt;

@@ -5,30 +5,17 @@
 //! `unwrap_or_default()`.
 
 mod app;
+mod bridge;
 mod browser;
 mod canvas;
-mod compact;
 mod controls;
-mod element;
-mod form;
 mod handle;
-mod header;
-mod help;
-mod host;
 mod keys;
-mod lesson;
-mod library;
-mod log;
-mod many_keys;
-mod panel;
-mod publish_bar;
-mod saving;
-mod storage;
-mod toolbars;
-mod topology;
+mod store;
+mod views;
 
-pub use element::Lab;
-pub use topology::Topology;
+pub use bridge::element::Lab;
+pub use bridge::topology::Topology;
 
 use crate::playback::Tone;
 use handle::{Handle, Ui};

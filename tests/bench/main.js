@@ -1,7 +1,7 @@
 // `./dev bench`: prints Markdown tables. docs/performance.md says what each figure means.
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
-import { withBrowser } from "../browser/launching.js";
+import { withBrowser } from "../browser/support/with-browser.js";
 import { frames } from "./frames.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";

@@ -1,9 +1,9 @@
 import axe from "axe-core";
-import { expectNoViolations } from "./axe.js";
-import { broker, panel, select, set, setSpeed } from "./building.js";
-import { PAIR, keys } from "./diagram.js";
-import { fileMenu } from "./documents.js";
-import { PHONE, button, click, expect, node, open, publish, test } from "./support.js";
+import { expectNoViolations } from "./support/axe.js";
+import { broker, panel, select, set, setSpeed } from "./support/building.js";
+import { PAIR, keys } from "./support/diagram.js";
+import { fileMenu } from "./support/documents.js";
+import { PHONE, button, click, expect, node, open, publish, test } from "./support/page.js";
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   for (const [screen, options] of Object.entries({ desktop: {}, phone: PHONE })) {

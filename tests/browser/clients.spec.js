@@ -1,7 +1,7 @@
 // Policies, following a message, the STOMP console and the clock, on diagrams that are loaded.
-import { broker, chips, openBlank, panel, ready, select, set, setSpeed, setting, tally } from "./building.js";
-import { expectAllInSight, field } from "./diagram.js";
-import { PHONE, button, centre, counts, expect, node, open, publish, showLog, test } from "./support.js";
+import { broker, chips, openBlank, panel, ready, select, set, setSpeed, setting, tally } from "./support/building.js";
+import { expectAllInSight, field } from "./support/diagram.js";
+import { PHONE, button, centre, counts, expect, node, open, publish, showLog, test } from "./support/page.js";
 import { readFile } from "node:fs/promises";
 
 const RETRY = `exchange in fanout

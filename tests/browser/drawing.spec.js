@@ -1,5 +1,5 @@
-import { PAIR, TANGLE, box, expectAllInSight, field, keys, label } from "./diagram.js";
-import { button, centre, click, counts, drag, expect, node, open, publish, startNew, test } from "./support.js";
+import { PAIR, TANGLE, box, expectAllInSight, field, keys, label } from "./support/diagram.js";
+import { button, centre, click, counts, drag, expect, node, open, publish, startNew, test } from "./support/page.js";
 
 /** @param {import("@playwright/test").Page} page @param {string} name */
 const handle = (page, name) => node(page, name).locator(".handle");

@@ -1,4 +1,4 @@
-import { button, counts, expect, lab, load, open, publish, test } from "./support.js";
+import { button, counts, expect, lab, load, open, publish, test } from "./support/page.js";
 
 const LOGS = "exchange logs fanout\nqueue b\nqueue a\nbind logs -> b\nbind logs -> a";
 

@@ -2,11 +2,11 @@
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
-import { expectNoViolations } from "./axe.js";
-import { dialog, fileMenu } from "./documents.js";
-import { LOGS, MANUAL, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./hosts.js";
-import { DIST } from "./serving.js";
-import { PHONE, button, counts, expect, lab, load, node, publish } from "./support.js";
+import { expectNoViolations } from "./support/axe.js";
+import { dialog, fileMenu } from "./support/documents.js";
+import { LOGS, MANUAL, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./support/hosts.js";
+import { DIST } from "./support/file-server.js";
+import { PHONE, button, counts, expect, lab, load, node, publish } from "./support/page.js";
 
 const ORDERS = JSON.stringify({ queues: [{ name: "orders" }], hoplab: { format: 1, messages: [{ vhost: "/", exchange: "", routing_key: "orders" }] } });
 

@@ -1,8 +1,8 @@
 // The Export dialog, and what other programs make of its files.
 import { readFile } from "node:fs/promises";
-import { AWKWARD, AWKWARD_DOCUMENT, drawn } from "./awkward.js";
-import { dialog, downloadOf, fileMenu } from "./documents.js";
-import { PHONE, button, expect, open, test } from "./support.js";
+import { AWKWARD, AWKWARD_DOCUMENT, drawn } from "./support/awkward-names.js";
+import { dialog, downloadOf, fileMenu } from "./support/documents.js";
+import { PHONE, button, expect, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

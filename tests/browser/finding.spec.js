@@ -1,7 +1,7 @@
-import { panel, select } from "./building.js";
-import { expectAllInSight } from "./diagram.js";
-import { addQueue, dialog, drawn, fileMenu, savedFile } from "./documents.js";
-import { PHONE, button, centre, counts, drag, expect, node, open, publish, test } from "./support.js";
+import { panel, select } from "./support/building.js";
+import { expectAllInSight } from "./support/diagram.js";
+import { addQueue, dialog, drawn, fileMenu, savedFile } from "./support/documents.js";
+import { PHONE, button, centre, counts, drag, expect, node, open, publish, test } from "./support/page.js";
 
 const ISLANDS = Array.from({ length: 12 }, (_, at) => `exchange x${at} topic\nqueue q${at}\nbind x${at} -> q${at} key${at}.*`).join("\n");
 

@@ -1,6 +1,6 @@
 // What earlier versions stored must still open whole: see tests/formats/1.
-import { expectStatus, pick, sample, savedFile, visit } from "./documents.js";
-import { counts, expect, lab, open, test } from "./support.js";
+import { expectStatus, pick, sample, savedFile, visit } from "./support/documents.js";
+import { counts, expect, lab, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

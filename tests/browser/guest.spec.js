@@ -1,7 +1,7 @@
 // What a page can rely on when it has diagrams in it.
-import { LOGS, SCRIPT, countsOf, expectToDeliver, html, inline, ready, test } from "./hosts.js";
-import { DIST } from "./serving.js";
-import { PHONE, button, centre, expect, lab, node } from "./support.js";
+import { LOGS, SCRIPT, countsOf, expectToDeliver, html, inline, ready, test } from "./support/hosts.js";
+import { DIST } from "./support/file-server.js";
+import { PHONE, button, centre, expect, lab, node } from "./support/page.js";
 
 const SPACE = '<div style="height: 3000px"></div>';
 

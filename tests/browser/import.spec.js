@@ -1,5 +1,5 @@
-import { dialog, drawn, expectStatus, fileMenu, notice, pick, sample, savedFile, shareLink, storage } from "./documents.js";
-import { button, counts, expect, node, open, publish, test } from "./support.js";
+import { dialog, drawn, expectStatus, fileMenu, notice, pick, sample, savedFile, shareLink, storage } from "./support/documents.js";
+import { button, counts, expect, node, open, publish, test } from "./support/page.js";
 import { inflateSync } from "node:zlib";
 
 /** @typedef {import("@playwright/test").Page} Page */

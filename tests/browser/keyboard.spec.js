@@ -1,5 +1,5 @@
-import { PAIR, box, field, keys } from "./diagram.js";
-import { counts, expect, node, open, startNew, test } from "./support.js";
+import { PAIR, box, field, keys } from "./support/diagram.js";
+import { counts, expect, node, open, startNew, test } from "./support/page.js";
 
 /** @param {import("@playwright/test").Page} page @param {string[]} chords */
 async function press(page, ...chords) {

@@ -1,5 +1,5 @@
-import { box } from "./diagram.js";
-import { PHONE, button, centre, counts, drag, expect, lab, load, node, open, swipe, test } from "./support.js";
+import { box } from "./support/diagram.js";
+import { PHONE, button, centre, counts, drag, expect, lab, load, node, open, swipe, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page @typedef {(page: Page) => Promise<unknown>} Deed */
 

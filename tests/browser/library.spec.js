@@ -1,7 +1,7 @@
 import axe from "axe-core";
-import { expectNoViolations } from "./axe.js";
-import { addQueue, card, dialog, expectStatus, fileMenu, notice, pick, sample, shareLink, storage } from "./documents.js";
-import { PHONE, button, counts, expect, load, node, open, startNew, test } from "./support.js";
+import { expectNoViolations } from "./support/axe.js";
+import { addQueue, card, dialog, expectStatus, fileMenu, notice, pick, sample, shareLink, storage } from "./support/documents.js";
+import { PHONE, button, counts, expect, load, node, open, startNew, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage, visit } from "./documents.js";
-import { button, counts, expect, load, node, open, test } from "./support.js";
+import { addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage, visit } from "./support/documents.js";
+import { button, counts, expect, load, node, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

@@ -1,4 +1,4 @@
-import { button, click, counts, expect, node, open, PHONE, publish, showLog, test } from "./support.js";
+import { button, click, counts, expect, node, open, PHONE, publish, showLog, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

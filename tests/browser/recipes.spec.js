@@ -3,10 +3,10 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { dialog, fileMenu } from "./documents.js";
-import { LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./hosts.js";
-import { DIST } from "./serving.js";
-import { PHONE, button, expect, lab, open } from "./support.js";
+import { dialog, fileMenu } from "./support/documents.js";
+import { LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./support/hosts.js";
+import { DIST } from "./support/file-server.js";
+import { PHONE, button, expect, lab, open } from "./support/page.js";
 
 const [MDBOOK, MKDOCS, NPM] = examples("sh");
 const fence = (info, text = LOGS) => `\`\`\`${info}\n${text}\n\`\`\`\n`;

@@ -1,7 +1,7 @@
 // What keeps the page light and alive. How fast it is belongs to `./dev bench`.
 import { islands } from "../bench/frames.js";
 import { downloads, total } from "../bench/size.js";
-import { click, counts, expect, lab, load, node, open, publish, test } from "./support.js";
+import { click, counts, expect, lab, load, node, open, publish, test } from "./support/page.js";
 
 /** Above the 400 kB that the project wants: docs/performance.md says why. It is only ever lowered. */
 const DOWNLOAD_CEILING = 600_000;

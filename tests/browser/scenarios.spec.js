@@ -1,9 +1,9 @@
 // Whole systems, built from a blank canvas with the mouse.
 import {
   add, broker, chips, connect, expectLogged, openBlank, panel, ready, select, set, setSpeed, setting, sprout, tally, unfold,
-} from "./building.js";
-import { keys } from "./diagram.js";
-import { button, click, counts, expect, node, test } from "./support.js";
+} from "./support/building.js";
+import { keys } from "./support/diagram.js";
+import { button, click, counts, expect, node, test } from "./support/page.js";
 
 /** @param {import("@playwright/test").Page} page @param {string} name */
 const send = (page, name) => click(page, node(page, name).locator(".send"));

@@ -1,5 +1,5 @@
-import { addQueue, downloadOf, expectStatus } from "./documents.js";
-import { button, counts, expect, lab, node, open, test } from "./support.js";
+import { addQueue, downloadOf, expectStatus } from "./support/documents.js";
+import { button, counts, expect, lab, node, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

@@ -1,5 +1,5 @@
-import { PAIR, field, keys } from "./diagram.js";
-import { button, centre, counts, drag, expect, node, open, publish, test } from "./support.js";
+import { PAIR, field, keys } from "./support/diagram.js";
+import { button, centre, counts, drag, expect, node, open, publish, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

@@ -1,5 +1,5 @@
-import { PAIR, box, expectAllInSight, field, keys } from "./diagram.js";
-import { PHONE, button, centre, counts, expect, node, open, swipe, test } from "./support.js";
+import { PAIR, box, expectAllInSight, field, keys } from "./support/diagram.js";
+import { PHONE, button, centre, counts, expect, node, open, swipe, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

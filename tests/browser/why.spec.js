@@ -1,6 +1,6 @@
 import axe from "axe-core";
-import { expectNoViolations } from "./axe.js";
-import { PHONE, button, centre, click, counts, expect, node, open, test } from "./support.js";
+import { expectNoViolations } from "./support/axe.js";
+import { PHONE, button, centre, click, counts, expect, node, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 

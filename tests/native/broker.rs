@@ -1,6 +1,6 @@
 //! What holds for every script, and the rules that the recordings do not reach.
 
-use crate::corpus::AREAS;
+use crate::support::corpus::AREAS;
 use crate::support::{for_seeds, pick};
 use fastrand::Rng;
 use hoplab::broker::{Broker, Outcome, Release, Verdict, What};

@@ -1,4 +1,4 @@
-use crate::corpus;
+use crate::support::corpus;
 
 #[test]
 fn every_case_gives_what_rabbitmq_gave() {

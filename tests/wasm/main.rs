@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod components;
-#[path = "../native/corpus.rs"]
+#[path = "../native/support/corpus.rs"]
 mod corpus;
 mod mounted;
 

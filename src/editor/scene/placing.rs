@@ -1,7 +1,7 @@
 //! Gives every node a position.
 
 use super::{Node, Scene, build};
-use crate::editor::viewport::READING_ZOOM;
+use crate::editor::sight::viewport::READING_ZOOM;
 use crate::editor::{Editor, Mode, Way};
 use crate::layout;
 use crate::topology::{Kind, Link, Map, NodeId, Set};

@@ -1,0 +1,274 @@
+//! Changing the document, going back and forth through its versions, and replacing it.
+
+use crate::document::{Document, Version, Vhost};
+use crate::editor::actions::FIND;
+use crate::editor::export::pretty;
+use crate::editor::{Composer, Editor, Errand, Gesture, Mode, Request};
+use crate::formats::{self, Import, definitions};
+use crate::playback::Tone;
+use crate::topology::{Message, Name};
+use std::rc::Rc;
+
+const EXAMPLE: &str = include_str!("../../../www/examples/orders.hoplab");
+
+/// A link or a lesson is only looked at. It becomes the user's own document when they change it.
+pub(in crate::editor) struct Visit {
+    slot: u32,
+    document: Rc<Document>,
+    /// What the page's address says after the `#`.
+    fragment: String,
+}
+
+impl Editor {
+    /// Makes one undoable change to the vhost on show.
+    pub(in crate::editor) fn edit(&mut self, change: impl FnOnce(&mut Vhost)) {
+        let mut version = self.history.present.clone();
+        change(version.vhost_mut());
+        self.adopt_into_focus(version.vhost_mut());
+        self.commit(version);
+    }
+
+    pub(in crate::editor) fn commit(&mut self, version: Version) {
+        if version != self.history.present {
+            match self.inline.as_ref().is_some_and(|inline| inline.completes_last_edit) {
+                true => self.history.present = version,
+                false => self.history.commit(version),
+            }
+        }
+        self.follow_document();
+    }
+
+    pub fn undo(&mut self) {
+        self.travel(crate::document::History::undo, "Undone.");
+    }
+
+    pub fn redo(&mut self) {
+        self.travel(crate::document::History::redo, "Redone.");
+    }
+
+    fn travel(&mut self, go: fn(&mut crate::document::History), said: &str) {
+        let slot = self.slot();
+        self.inline = None;
+        go(&mut self.history);
+        if self.slot() == slot {
+            self.follow_document();
+        } else {
+            self.lesson = None;
+            self.show_afresh();
+        }
+        self.announce(said);
+    }
+
+    pub(in crate::editor) fn follow_document(&mut self) {
+        if self.vhost().name != self.playback.vhost().name {
+            self.focus = None;
+            self.loose.clear();
+            self.reset();
+        }
+        (self.gesture, self.rejected) = (Gesture::Idle, None);
+        self.playback.sync(self.vhost().clone());
+        self.aim();
+        self.redraw();
+        if self.focus().is_some_and(|(node, _)| !self.scene.nodes.contains_key(node)) {
+            self.unfocus();
+        }
+        self.pin_loose_nodes();
+        self.relight();
+        self.suspect_problems();
+        self.catch_up();
+    }
+
+    /// Starts the broker anew, with empty queues.
+    pub fn reset(&mut self) {
+        let fresh = self.fresh_playback();
+        self.landed.extend(std::mem::replace(&mut self.playback, fresh).abandon());
+        self.playback.take_news();
+        (self.spotlight, self.followed) = (None, None);
+        self.redraw();
+    }
+
+    /// Shows the present version as if it had just been opened.
+    pub(in crate::editor) fn show_afresh(&mut self) {
+        self.loose.clear();
+        (self.focus, self.text) = (None, None);
+        self.selection.clear();
+        (self.gesture, self.inline, self.rejected) = (Gesture::Idle, None, None);
+        self.composer = Composer::for_vhost(self.vhost());
+        self.aim();
+        (self.why, self.problems) = Default::default();
+        self.reset();
+        self.pin_loose_nodes();
+        self.suspect_problems();
+        self.fit();
+        self.hold_streams();
+        self.catch_up();
+    }
+
+    /// Which of the documents opened so far is on show. Each is stored apart from the others.
+    pub fn slot(&self) -> u32 {
+        self.history.present.slot
+    }
+
+    /// Shows another document. Undo goes back to the old one.
+    pub fn open(&mut self, document: Document) {
+        self.slots += 1;
+        self.open_in(self.slots, document);
+    }
+
+    pub fn open_in(&mut self, slot: u32, document: Document) {
+        self.history.commit(Version {
+            shown: document.main_vhost(),
+            document: Rc::new(document),
+            slot,
+        });
+        (self.notice, self.lesson, self.popup) = (None, None, None);
+        self.show_afresh();
+    }
+
+    /// Opens a document in either form. If it cannot be read, the open one is untouched.
+    pub fn load(&mut self, source: &str) -> Result<(), String> {
+        let import = self.import(source, formats::import)?;
+        self.open_import(import, None);
+        Ok(())
+    }
+
+    /// As `load`, and says what came in. `name` is the file's, or says where else it came from.
+    pub fn open_file(&mut self, name: &str, source: &str) -> Result<(), String> {
+        let mut import = self
+            .import(source, formats::import_file)
+            .map_err(|error| format!("{name} was not opened: {error}"))?;
+        if import.document.title.is_empty() {
+            import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
+        }
+        import.notes.extend(formats::unusable(&import.document));
+        self.open_import(import, Some(name));
+        if !self.viewport.is_legible() {
+            self.offer(&FIND);
+        }
+        self.suggest_first_draft();
+        Ok(())
+    }
+
+    fn suggest_first_draft(&mut self) {
+        if self.vhost().messages.is_empty() && self.lesson.is_none() {
+            self.suggest_draft();
+        }
+    }
+
+    /// As the first document, with nothing before it to undo to.
+    pub fn start_with(&mut self, import: Import) {
+        self.open_import(import, None);
+        self.history.forget_past();
+    }
+
+    fn open_import(&mut self, Import { document, notes, steps }: Import, name: Option<&str>) {
+        let home = self.lesson.take().map_or(self.history.present.clone(), |it| it.home);
+        self.open(document);
+        if !steps.is_empty() {
+            self.mark_visit("");
+            return self.begin_lesson(steps, home);
+        }
+        if self.mode != Mode::Compact && (name.is_some() || !notes.is_empty()) {
+            let tone =
+                if notes.iter().any(|it| it.is_warning) { Tone::Warning } else { Tone::Plain };
+            let opened = format!(
+                "Opened {}: {}.",
+                name.unwrap_or("the document"),
+                self.document().inventory()
+            );
+            self.notify(tone, notes.iter().fold(opened, |text, note| text + "\n" + &note.text));
+        }
+    }
+
+    /// Opens what a link or a lesson's address holds.
+    pub fn visit(
+        &mut self,
+        source: &str,
+        message: Option<Message>,
+        fragment: &str,
+    ) -> Result<(), String> {
+        self.load(source)?;
+        if self.lesson.is_none() && self.notice.is_none() {
+            self.notify(Tone::Plain, "A shared diagram. Your own are under File › My diagrams.");
+        }
+        // A link lists the vhost that its sender was looking at first.
+        if self.history.present.shown != 0 && !self.document().vhosts[0].is_empty() {
+            self.show_vhost(&self.document().vhosts[0].name.clone());
+        }
+        self.mark_visit(fragment);
+        if let Some(message) = message {
+            self.compose(message);
+            self.publish_draft();
+        }
+        Ok(())
+    }
+
+    /// The browser's Back button has taken the link or the lesson out of the address.
+    pub fn end_visit(&mut self) {
+        if self.visiting().is_some_and(|fragment| !fragment.is_empty()) {
+            self.requests.push(Request::Library(Errand::Resume));
+        }
+    }
+
+    pub(in crate::editor) fn mark_visit(&mut self, fragment: &str) {
+        self.visit = Some(Visit {
+            slot: self.slot(),
+            document: self.document().clone(),
+            fragment: fragment.into(),
+        });
+    }
+
+    /// The fragment of what is being visited. `None` for a document of the user's own.
+    pub fn visiting(&self) -> Option<&str> {
+        let is_on = |it: &&Visit| {
+            it.slot == self.slot()
+                && (self.lesson.is_some() || Rc::ptr_eq(&it.document, self.document()))
+        };
+        self.visit.as_ref().filter(is_on).map(|it| &*it.fragment)
+    }
+
+    pub fn open_blank(&mut self) {
+        let had_work = !self.scene.nodes.is_empty();
+        self.open(Document::default());
+        if had_work {
+            self.notify(Tone::Plain, "A blank canvas. Undo brings your diagram back.");
+        }
+    }
+
+    pub fn example() -> Document {
+        formats::read_document(EXAMPLE).expect("a test reads the example")
+    }
+
+    /// Sends the first message that the document offers, and says what to try next.
+    pub fn demonstrate(&mut self) {
+        self.publish_draft();
+        self.notify(
+            Tone::Plain,
+            "Change the routing key below and press Enter to see where it goes.",
+        );
+    }
+
+    pub fn show_vhost(&mut self, name: &Name) {
+        if let Some(shown) = self.document().vhosts.iter().position(|vhost| vhost.name == *name) {
+            // Its nodes may get their first positions now, and that is no edit.
+            let fragment = self.visiting().map(String::from);
+            self.unfocus();
+            self.history.present.shown = shown;
+            self.show_afresh();
+            self.suggest_first_draft();
+            fragment.iter().for_each(|it| self.mark_visit(it));
+        }
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        let mut version = self.history.present.clone();
+        Rc::make_mut(&mut version.document).title = title.trim().into();
+        self.commit(version);
+    }
+
+    pub fn download(&mut self) {
+        let document = self.document();
+        let text = pretty(definitions::write(document));
+        self.requests.push(Request::Download { name: format!("{}.json", document.name()), text });
+    }
+}

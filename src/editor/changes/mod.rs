@@ -1,0 +1,7 @@
+//! Everything that changes the document, or puts another in its place.
+
+pub(super) mod clients;
+pub(super) mod connecting;
+pub(super) mod documents;
+pub(super) mod editing;
+pub(super) mod opening;

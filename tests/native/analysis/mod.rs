@@ -1,0 +1,4 @@
+//! Findings, by example and against brute force.
+
+mod findings;
+mod properties;

@@ -1,0 +1,218 @@
+//! Every lesson, played with the buttons of its card.
+
+use crate::support::{for_seeds, pick};
+use hoplab::document::{Goal, Move, Step};
+use hoplab::editor::lesson::{LESSONS, LessonCard};
+use hoplab::editor::{Editor, Errand, Request, Tab};
+use hoplab::playback::Tone;
+use hoplab::topology::{Kind, Message};
+use std::rc::Rc;
+
+/// For each lesson, the queues that each of its predictions reaches.
+const PREDICTIONS: [(&str, &[&str]); 8] = [
+    ("queue", &[""]),
+    ("fanout", &["warehouse notification", "warehouse notification points"]),
+    ("direct", &["east", "east west", ""]),
+    ("topic", &["billing audit stats", "audit", "hangzhou", ""]),
+    ("headers", &["both either", "either", "both either"]),
+    ("choosing", &["exact pattern all", "pattern all", "urgent all"]),
+    ("unroutable", &["lost", "billing"]),
+    ("myths", &[""]),
+];
+const CHECK: &str = "Publish and check";
+
+fn source(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/www/lessons/{name}.hoplab", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+fn begin(source: &str) -> Editor {
+    let mut editor = Editor::new(Editor::example());
+    editor.load(source).unwrap();
+    editor
+}
+
+fn card(editor: &Editor) -> LessonCard {
+    editor.lesson_card(editor.lesson().unwrap())
+}
+
+fn press(editor: &mut Editor, label: &str) {
+    let card = card(editor);
+    let button = card.buttons.iter().chain(&card.ways).find(|it| it.label == label);
+    (button.unwrap_or_else(|| panic!("no “{label}” at: {}", card.text)).deed)(editor);
+    editor.catch_up();
+}
+
+fn wait(editor: &mut Editor) {
+    (0..150).for_each(|_| _ = editor.tick(100.0));
+}
+
+fn is_done(editor: &Editor) -> bool {
+    editor.lesson().is_some_and(|it| it.done[it.at])
+}
+
+/// Calls `play` at each step of each lesson, once its setup has played out.
+fn at_every_step(play: impl Fn(&mut Editor, &Step, &str)) {
+    for (name, _) in LESSONS {
+        let mut editor = begin(&source(name));
+        let mut answers = PREDICTIONS.iter().filter(|it| it.0 == name).flat_map(|it| it.1);
+        for step in editor.lesson().unwrap().steps.clone().iter() {
+            wait(&mut editor);
+            assert!(!is_done(&editor), "done by itself: {}", step.text);
+            play(
+                &mut editor,
+                step,
+                step.prediction.as_ref().map_or("", |_| answers.next().unwrap()),
+            );
+            let has_error = editor.notice.as_ref().is_some_and(|it| it.tone == Tone::Bad);
+            assert!(!has_error || step.goals == [Goal::Saw("error")], "{}", step.text);
+            let may_skip = card(&editor).ways.iter().any(|it| it.label == "Skip");
+            press(&mut editor, if may_skip { "Skip" } else { "Next" });
+        }
+        assert_eq!(answers.next(), None);
+        let is_whole = !editor.lesson().unwrap().done.contains(&false);
+        let finished = Request::Library(Errand::FinishLesson(name));
+        assert_eq!(editor.take_requests().contains(&finished), is_whole, "{name}");
+    }
+}
+
+fn solve(editor: &mut Editor, step: &Step, queues: &str) {
+    if step.prediction.is_some() {
+        queues.split_whitespace().chain([CHECK]).for_each(|it| press(editor, it));
+    }
+    step.choices.iter().filter(|it| it.is_right).for_each(|it| press(editor, &it.text));
+    for it in &step.solution {
+        editor.make_move(it);
+        wait(editor);
+    }
+    assert_solved(editor, step);
+}
+
+fn assert_solved(editor: &Editor, step: &Step) {
+    let (tone, reply) = card(editor).reply;
+    assert!(is_done(editor) && tone == Tone::Good, "{}\n{reply}", step.text);
+    assert!(reply.ends_with(&step.moral), "{reply}");
+}
+
+#[test]
+fn the_list_has_every_lesson_under_its_title() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons")).unwrap();
+    assert_eq!(files.count(), LESSONS.len());
+    for (name, title) in LESSONS {
+        assert_eq!(begin(&source(name)).document().title, title);
+    }
+}
+
+#[test]
+fn right_answers_finish_every_lesson() {
+    at_every_step(solve);
+}
+
+#[test]
+fn wrong_answers_pass_no_step() {
+    at_every_step(|editor, step, queues| {
+        for it in step.choices.iter().filter(|it| !it.is_right) {
+            press(editor, &it.text);
+            assert!(!it.reply.is_empty() && card(editor).reply.1.contains(&it.reply));
+        }
+        if step.prediction.is_some() {
+            let first = editor.vhost().queues[0].name.clone();
+            queues.split_whitespace().chain([&*first, CHECK]).for_each(|it| press(editor, it));
+            assert_eq!(card(editor).reply.0, Tone::Warning, "{}", step.text);
+        }
+        for it in &step.goals {
+            if let (Goal::Published(_, wanted), Move::Publish(right)) = (it, &step.solution[0]) {
+                let queue = editor.vhost().queues.iter().find(|it| [it.name.clone()] != wanted[..]);
+                let key = queue.map_or("nowhere".into(), |it| it.name.clone());
+                assert_ne!(key, right.routing_key);
+                editor.make_move(&Move::Publish(Rc::new(Message::new("", &key))));
+                wait(editor);
+                assert!(card(editor).reply.1.starts_with("Not yet"), "{}", step.text);
+            }
+        }
+        assert!(!is_done(editor), "{}", step.text);
+    });
+}
+
+#[test]
+fn a_wrong_prediction_can_be_put_right() {
+    let mut editor = begin(&source("direct"));
+    ["west", CHECK].into_iter().for_each(|it| press(&mut editor, it));
+    assert!(!is_done(&editor));
+    ["west", "east", CHECK].into_iter().for_each(|it| press(&mut editor, it));
+    assert!(is_done(&editor));
+}
+
+#[test]
+fn any_step_can_be_done_after_skipping_all_before_it() {
+    for (name, _) in LESSONS {
+        let mut answers = PREDICTIONS.iter().filter(|it| it.0 == name).flat_map(|it| it.1);
+        for (at, step) in begin(&source(name)).lesson().unwrap().steps.iter().enumerate() {
+            let mut editor = begin(&source(name));
+            (0..at).for_each(|_| press(&mut editor, "Skip"));
+            wait(&mut editor);
+            solve(
+                &mut editor,
+                step,
+                step.prediction.as_ref().map_or("", |_| answers.next().unwrap()),
+            );
+        }
+    }
+}
+
+#[test]
+fn show_me_reaches_the_goals() {
+    at_every_step(|editor, step, _| {
+        if !step.goals.is_empty() {
+            press(editor, "Show me");
+            wait(editor);
+            assert_solved(editor, step);
+        }
+    });
+}
+
+#[test]
+fn no_forecast_gives_a_prediction_away() {
+    at_every_step(|editor, step, _| {
+        assert!(step.prediction.is_none() || editor.forecast().1.is_empty(), "{}", step.text);
+    });
+}
+
+#[test]
+fn a_step_shows_its_own_exchanges_and_the_log_of_what_its_button_sends() {
+    let mut editor = begin(&source("stomp"));
+    for exchange in ["", "amq.topic", "alerts"] {
+        let exchanges = editor.scene().nodes.keys().filter(|it| it.kind == Kind::Exchange);
+        assert_eq!(exchanges.map(|it| &*it.name).collect::<Vec<_>>(), [exchange]);
+        assert_eq!(editor.tab, Tab::Log);
+        ["Send one", "Skip"].into_iter().for_each(|it| press(&mut editor, it));
+    }
+}
+
+#[test]
+fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
+    for_seeds(24, |rng| {
+        let mut editor = Editor::new(Editor::example());
+        let own = editor.document().clone();
+        editor.load(&source(pick(rng, &LESSONS).0)).unwrap();
+        for _ in 0..30 {
+            let card = card(&editor);
+            let labels = card.buttons.iter().chain(&card.ways).map(|it| it.label.clone());
+            let labels: Vec<_> = labels.filter(|it| it != "Keep this diagram").collect();
+            press(&mut editor, &pick(rng, &labels));
+            editor.tick(rng.f64() * 400.0);
+        }
+        editor.leave_lesson();
+        assert_eq!(*editor.document(), own);
+    });
+}
+
+#[test]
+fn the_manuals_lesson_can_be_played() {
+    let examples = crate::formats::text_form::examples("hoplab");
+    let mut editor = begin(examples.iter().find(|it| it.contains("\nstep ")).unwrap());
+    for step in editor.lesson().unwrap().steps.clone().iter() {
+        solve(&mut editor, step, "errors");
+        press(&mut editor, "Next");
+    }
+}

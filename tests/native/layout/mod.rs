@@ -1,0 +1,4 @@
+//! Arrangement, of bare graphs and of whole documents.
+
+mod documents;
+mod graphs;

@@ -173,6 +173,14 @@ need_chromium() {
   export CHROMIUM
 }
 
+need_firefox() {
+  [[ -n ${FIREFOX:-} ]] || has firefox || has firefox-esr || apt_install firefox-esr ||
+    fail "Install Firefox, or set FIREFOX to its path."
+  has geckodriver || use_cached geckodriver
+  has geckodriver || conda_install geckodriver geckodriver ||
+    fail "Put geckodriver on PATH, or install micromamba to get it from conda-forge."
+}
+
 # Exports what wasm-bindgen-test-runner needs to drive Chromium.
 need_webdriver() {
   need_chromium

@@ -36,8 +36,8 @@ impl Analysis {
         for client in self.vhost.clone().clients.iter() {
             let subject = || Subject::Node(client.id());
             let target = client.producer().and_then(|it| it.target.as_ref()).map(NodeId::from);
-            if let Some(cause) =
-                target.or(client.edge().map(|it| it.from)).and_then(|end| self.absence(&end))
+            if let Some(end) = target.or(client.edge().map(|it| it.from))
+                && let Some(cause) = self.absence(&end)
             {
                 self.report(
                     Code::DanglingBinding,
@@ -45,6 +45,7 @@ impl Analysis {
                     format!("It is connected to nothing. {cause}"),
                     None,
                 );
+                self.blame(end);
             }
             let frames =
                 client.stomp().into_iter().flat_map(|it| it.subscriptions.iter().chain([&it.send]));

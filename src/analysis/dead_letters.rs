@@ -39,6 +39,7 @@ impl Analysis {
                     message,
                     Some(doomed(&Message::new("", queue))),
                 );
+                self.blame(Kind::Exchange.named(name));
             }
             return;
         }

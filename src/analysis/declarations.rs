@@ -1,7 +1,7 @@
 //! What the broker refuses, what does not exist, and what a later release will refuse.
 
 use super::bindings::sample_message;
-use super::{Analysis, BUDGET, Code, Severity, Subject};
+use super::{Analysis, BUDGET, Code, Missing, Severity, Subject};
 use crate::broker::queue::QueueType;
 use crate::broker::{self, Command};
 use crate::explain::nearest_name;
@@ -49,7 +49,8 @@ impl Analysis {
 
     fn check_dangling(&mut self, binding: &Rc<Binding>) {
         let EdgeId { from, to, .. } = (&**binding).into();
-        let causes: Vec<String> = [from, to].iter().filter_map(|end| self.absence(end)).collect();
+        let ends = [from, to];
+        let causes: Vec<String> = ends.iter().filter_map(|end| self.absence(end)).collect();
         if OPTIONAL_BUILT_INS.contains(&&*binding.source) {
             let message = format!(
                 "{} exists only on a broker that is set up to publish to it, which is not simulated.",
@@ -65,6 +66,17 @@ impl Analysis {
                 format!("It routes nothing. {}", causes.join(" ")),
                 example,
             );
+            ends.into_iter().for_each(|end| self.blame(end));
+        }
+    }
+
+    /// Adds a node to what the latest finding misses, if `absence` has found it absent.
+    pub(super) fn blame(&mut self, node: NodeId) {
+        if let (Some(finding), Some(meant)) =
+            (self.findings.last_mut(), self.suggestions.get(&node))
+        {
+            let meant = meant.as_ref().map(|name| node.kind.named(name));
+            finding.missing.push(Missing { node, meant });
         }
     }
 
@@ -74,19 +86,20 @@ impl Analysis {
         if self.router().contains(&node.as_destination()?) || self.refused.contains(node) {
             return None;
         }
+        let other =
+            if node.kind == Kind::Queue { Kind::Exchange } else { Kind::Queue }.named(&node.name);
+        let is_other_kind = self.router().contains(&other.as_destination()?);
         if !self.suggestions.contains_key(node) {
             // A suggestion is a courtesy, and must leave most of the budget to the findings.
             let nearest = (self.budget > BUDGET / 4 * 3).then(|| {
                 self.spend(10 * (self.vhost.exchanges.len() + self.vhost.queues.len()));
                 self.nearest(node)
             });
-            let nearest = nearest.flatten();
+            let nearest = nearest.flatten().filter(|_| !is_other_kind);
             self.suggestions.insert(node.clone(), nearest);
         }
-        let other =
-            if node.kind == Kind::Queue { Kind::Exchange } else { Kind::Queue }.named(&node.name);
         let advice = match &self.suggestions[node] {
-            _ if self.router().contains(&other.as_destination()?) => format!(
+            _ if is_other_kind => format!(
                 "That is the name of {} {}. Declare it, or change the reference.",
                 if other.kind == Kind::Queue { "a" } else { "an" },
                 other.kind.noun()

@@ -127,6 +127,7 @@ impl Analysis {
         let example = self.unmatched_message(exchange, bindings);
         if let Some(cause) = absence {
             self.report(Code::MissingExchange, Subject::exchange(name), format!("What no binding matches is dropped, because its alternate exchange is missing. {cause}"), example);
+            alternate.iter().for_each(|it| self.blame(Kind::Exchange.named(it)));
         } else if let Some(example) = example {
             let message = match (&exchange.kind, &*example.routing_key) {
                 _ if bindings.is_empty() => {

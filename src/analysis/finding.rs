@@ -11,6 +11,15 @@ pub struct Finding {
     pub message: String,
     /// Publishing it shows the finding.
     pub example: Option<Message>,
+    /// What it refers to in vain.
+    pub missing: Vec<Missing>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Missing {
+    pub node: NodeId,
+    /// The one with nearly that name.
+    pub meant: Option<NodeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -13,7 +13,7 @@ pub mod patterns;
 mod policies;
 
 pub use bindings::sample_message;
-pub use finding::{Code, Finding, Severity, Subject};
+pub use finding::{Code, Finding, Missing, Severity, Subject};
 
 use crate::document::{Provisioned, Vhost};
 use crate::routing::{Address, Route, Router};
@@ -160,7 +160,8 @@ impl Analysis {
     /// An example that could not be published is left out.
     fn report(&mut self, code: Code, subject: Subject, message: String, example: Option<Message>) {
         let example = example.filter(|it| self.built.broker.check_publish(it).is_ok());
-        self.findings.push(Finding { code, severity: code.severity(), subject, message, example });
+        let (severity, missing) = (code.severity(), Vec::new());
+        self.findings.push(Finding { code, severity, subject, message, example, missing });
     }
 }
 

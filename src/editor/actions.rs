@@ -48,7 +48,7 @@ pub const DOWNLOAD: Action = action("Save as a file", &["Mod+s"], Editor::downlo
 pub const DOCUMENTS: Action = action("My diagrams…", &[], |it| it.open_dialog(Popup::Documents));
 pub const PASTE: Action = action("Paste a document…", &[], |it| it.open_dialog(Popup::Paste));
 pub const EXPORT: Action = action("Export…", &["x"], |it| it.open_dialog(Popup::Export));
-pub const SHARE: Action = action("Share link", &[], |it| it.open_dialog(Popup::Share));
+pub const SHARE: Action = action("Share link", &["Shift+l"], |it| it.open_dialog(Popup::Share));
 pub const EMBED: Action = action("Embed", &[], |it| it.open_dialog(Popup::Embed));
 pub const LESSONS: Action = action("Lessons", &[], |it| it.open_dialog(Popup::Lessons));
 pub const OPEN_IN_SITE: Action = action("Open in Hoplab", &[], Editor::open_in_site);
@@ -189,6 +189,7 @@ pub const ACTIONS: &[Action] = &[
     OPEN,
     DOWNLOAD,
     EXPORT,
+    SHARE,
     HELP,
 ];
 

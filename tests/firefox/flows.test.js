@@ -5,7 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
-import { DIST, serve } from "../browser/serving.js";
+import { DIST, serve } from "../browser/support/file-server.js";
 import { ENTER, launch } from "./driver.js";
 
 /** In the page: the middle and the text of the first visible part that has this text. */

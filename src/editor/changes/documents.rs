@@ -1,7 +1,7 @@
 //! Changing the document, going back and forth through its versions, and replacing it.
 
 use crate::document::{Document, Version, Vhost};
-use crate::editor::actions::FIND;
+use crate::editor::actions::{FIND, PROBLEMS};
 use crate::editor::export::pretty;
 use crate::editor::{Composer, Editor, Errand, Gesture, Mode, Request};
 use crate::formats::{self, Import, definitions};
@@ -142,7 +142,9 @@ impl Editor {
         }
         import.notes.extend(formats::unusable(&import.document));
         self.open_import(import, Some(name));
-        if !self.viewport.is_legible() {
+        if self.shows_problems() && self.scene.nodes.values().any(|it| it.ghost.is_some()) {
+            self.offer(&PROBLEMS);
+        } else if !self.viewport.is_legible() {
             self.offer(&FIND);
         }
         self.suggest_first_draft();

@@ -75,8 +75,16 @@ impl Editor {
             self.composer.retarget(&id.name, Some(&name));
         }
         self.rename_in_focus(id, &renamed);
-        self.follow_item(&Item::Node(id.clone()), Item::Node(renamed));
-        self.edit(|vhost| vhost.rename(id, &name));
+        self.follow_item(&Item::Node(id.clone()), Item::Node(renamed.clone()));
+        // Where a node and a ghost become one, the node stays put unless nothing holds it there.
+        let (real, ghost) = if self.vhost().declares(id) { (id, &renamed) } else { (&renamed, id) };
+        let keeper = if self.is_bound(real) { real } else { ghost };
+        let place = self.vhost().places.get(keeper).copied();
+        self.edit(|vhost| {
+            vhost.rename(id, &name);
+            place.into_iter().for_each(|centre| vhost.place(renamed.clone(), centre));
+        });
+        self.reveal(&Item::Node(renamed));
         Ok(())
     }
 

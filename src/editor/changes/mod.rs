@@ -4,4 +4,6 @@ pub(super) mod clients;
 pub(super) mod connecting;
 pub(super) mod documents;
 pub(super) mod editing;
+mod mending;
 pub(super) mod opening;
+mod retry;

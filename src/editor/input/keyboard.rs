@@ -8,6 +8,10 @@ use kurbo::{Point, Vec2};
 const NUDGE: f64 = 16.0;
 const PAN: f64 = 80.0;
 
+impl Wire {
+    pub const KEYS: &str = "Arrows choose another, Enter confirms, Escape cancels.";
+}
+
 impl Editor {
     /// Handles a key such as `Shift+ArrowUp` or `Mod+z`, and says whether it meant anything.
     /// `on_canvas` is false when a button elsewhere has the focus.
@@ -91,10 +95,7 @@ impl Editor {
         self.viewport.reveal(
             area.unwrap_or(kurbo::Rect::from_center_size(wire.new_centre(), (160.0, 60.0))),
         );
-        self.announce(format!(
-            "{} Arrows choose another, Enter confirms, Escape cancels.",
-            self.wire_hint(&wire).1
-        ));
+        self.announce(format!("{} {}", self.wire_hint(&wire).1, Wire::KEYS));
         self.gesture = Gesture::Wiring { start: None, wire };
     }
 
@@ -131,8 +132,10 @@ impl Editor {
             .as_ref()
             .and_then(|id| self.scene.nodes.get(id))
             .map_or(spare.new_centre(), |it| it.area.center());
-        let nodes =
-            self.scene.nodes.values().map(|node| (node.area.center(), Some(node.id.clone())));
+        // The node itself is the nearest, and hardly ever where its own failures should go.
+        let others =
+            self.scene.nodes.values().filter(|it| wire.way == Way::Onward || it.id != wire.from);
+        let nodes = others.map(|node| (node.area.center(), Some(node.id.clone())));
         if let Some(target) = nearest(here, direction, nodes.chain([(spare.new_centre(), None)])) {
             self.aim_wire(Wire { target, ..spare });
         }

@@ -31,6 +31,10 @@ impl Severity {
     }
 }
 
+fn may_mean(finding: &Finding, node: &NodeId) -> bool {
+    finding.missing.iter().any(|it| it.meant.as_ref() == Some(node))
+}
+
 impl Editor {
     /// Starts the analysis anew, unless only positions changed.
     pub(in crate::editor) fn suspect_problems(&mut self) {
@@ -109,12 +113,24 @@ impl Editor {
     pub(in crate::editor) fn problems_of_selection(&self) -> Option<Section> {
         let is_about = |finding: &&Finding| match (self.selected(), &finding.subject) {
             (Some(Item::Binding(selected)), Subject::Binding(binding)) => selected == binding,
-            (Some(Item::Node(id)), _) => self.badged_node(finding).as_ref() == Some(id),
+            (Some(Item::Node(id)), _) => {
+                self.badged_node(finding).as_ref() == Some(id) || may_mean(finding, id)
+            }
             _ => false,
         };
         let grave = self.problems.findings[..self.problem_count()].iter().filter(is_about);
         let rows: Vec<_> = grave.take(5).map(|it| self.finding_card(it, false)).collect();
         (!rows.is_empty()).then(|| Section::open("Problems", rows))
+    }
+
+    /// The references that miss this node by a slip in its name.
+    pub(super) fn near_misses(&self, node: &NodeId) -> Vec<Row> {
+        let grave = self.problems.findings[..self.problem_count()].iter();
+        grave
+            .filter(|it| may_mean(it, node))
+            .take(5)
+            .map(|it| self.finding_card(it, true))
+            .collect()
     }
 
     fn finding_card(&self, finding: &Finding, offers_to_show: bool) -> Row {
@@ -137,7 +153,12 @@ impl Editor {
             aside: format!("{}: {}", finding.severity.name(), finding.code.name()),
             cells: Vec::new(),
             text: finding.message.clone(),
-            buttons: offers_to_show.then_some(show).into_iter().chain(example).collect(),
+            buttons: offers_to_show
+                .then_some(show)
+                .into_iter()
+                .chain(example)
+                .chain(self.mends(finding))
+                .collect(),
         })
     }
 

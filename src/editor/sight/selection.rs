@@ -73,7 +73,18 @@ impl Editor {
         if self.scene.area_of(&item).is_none() {
             self.unfocus();
         }
-        self.scene.area_of(&item).into_iter().for_each(|area| self.viewport.approach(area));
+        // It would cover part of what the user asked to see.
+        self.notice = None;
+        let edge = match &item {
+            Item::Node(_) => None,
+            Item::Binding(binding) => Some(EdgeId::from(&**binding)),
+            Item::Edge(edge) => Some(edge.clone()),
+        };
+        if let Some(area) = self.scene.area_of(&item) {
+            let ends = edge.iter().flat_map(|edge| [&edge.from, &edge.to]);
+            let ends = ends.filter_map(|id| self.scene.nodes.get(id));
+            self.viewport.approach(ends.fold(area, |all, end| all.union(end.area)));
+        }
         self.reveal(&item);
         self.select([item]);
     }

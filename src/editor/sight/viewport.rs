@@ -141,10 +141,13 @@ impl Viewport {
         self.fitted = Some(area);
     }
 
-    /// Zooms in on an area, if it is too small to read.
+    /// Centres an area, unless it is in view and large enough to read.
     pub fn approach(&mut self, area: Rect) {
-        if !self.is_legible() {
+        let is_far = !self.is_legible();
+        if is_far {
             self.zoom = READING_ZOOM;
+        }
+        if is_far || !self.visible().inset(1.0).contains_rect(area) {
             self.pan(self.clear_area().center() - self.to_screen(area.center()));
         }
     }

@@ -13,7 +13,7 @@ pub mod pointer;
 pub use dots::MESSAGE_COLOURS;
 
 use super::{Handle, Ui};
-use crate::editor::{Editor, Gesture, Mode};
+use crate::editor::{Editor, Gesture, Mode, Wire};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use wasm_bindgen::prelude::*;
@@ -201,11 +201,12 @@ fn Diagram(props: &DiagramProps) -> Html {
 }
 
 fn hint(editor: &Editor) -> Option<Html> {
-    if let Gesture::Wiring { wire, .. } = editor.gesture() {
+    if let Gesture::Wiring { wire, start } = editor.gesture() {
         let (works, text) = editor.wire_hint(wire);
-        return Some(
-            html! { <p class={classes!("wire-hint", (!works).then_some("bad"))}>{text}</p> },
-        );
+        let class =
+            classes!("wire-hint", (!works).then_some("bad"), editor.focus().map(|_| "lower"));
+        let keys = start.is_none().then(|| html! { <small>{Wire::KEYS}</small> });
+        return Some(html! { <p {class}>{text}{keys}</p> });
     }
     editor.next_step().map(|(is_blank, text)| {
         html! { <p class={classes!("hint", is_blank.then_some("centred"))}>{text}</p> }

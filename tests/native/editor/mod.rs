@@ -3,6 +3,7 @@
 mod editing;
 mod focus;
 mod lessons;
+mod mending;
 mod monkey;
 mod opening;
 mod why;

@@ -1,6 +1,6 @@
 //! Taking a document elsewhere: as a file, a link, or part of a page.
 
-use crate::editor::actions::DOWNLOAD;
+use crate::editor::actions::{DOWNLOAD, PROBLEMS};
 use crate::editor::export::Format;
 use crate::editor::form::{Button, Control, Field, Row, Section};
 use crate::editor::{Editor, Popup, Request};
@@ -88,12 +88,14 @@ impl Editor {
         };
         let mut rows = vec![field.help(help).into(), shown];
         rows.extend(self.dialogs.cautions.iter().map(|it| Row::Note(Tone::Warning, it.clone())));
+        let can_be_mended = !self.dialogs.cautions.is_empty() && self.problem_count() > 0;
         vec![
             Section::open("", rows).with(Row::Buttons(
                 [download.primary()]
                     .into_iter()
                     .chain(png)
                     .chain([asking("Copy", Request::Copy(text))])
+                    .chain(can_be_mended.then(|| Button::of(&PROBLEMS)))
                     .collect(),
             )),
         ]

@@ -23,6 +23,15 @@ impl Editor {
             ));
         }
         head.rows.extend(shown.map(|_| self.why_not_button(&id.name)));
+        let broker = self.playback.broker().queue(&id.name);
+        if !settings.is_empty()
+            && broker.is_some_and(|it| it.settings.dead_letter_exchange.is_none())
+        {
+            let name = id.name.clone();
+            head.rows.push(Row::Buttons(vec![Button::new("Add a retry loop", move |editor| {
+                editor.attempt(|editor| editor.add_retry_loop(&name))
+            })]));
+        }
         let policy = shown.and_then(|it| self.queue_policy(&it.declared));
         let messages = shown.map(|it| self.message_list(&id.name, it));
         [head, self.binding_list(incoming.collect())]

@@ -66,12 +66,17 @@ impl Editor {
                 if let Some(death) = leg.envelope.deaths.first() {
                     text += &format!(" That is as a dead letter from {}.", death.queue);
                 }
+                let slips = match answer.at {
+                    Break::Nowhere => Vec::new(),
+                    _ => self.near_misses(&Kind::Queue.named(queue)),
+                };
                 let remedy = match &answer.at {
+                    Break::NoPath(_) if !slips.is_empty() => None,
                     Break::Binding(verdict) => Some(self.verdict_card(verdict, leg)),
                     Break::Alternate(_) | Break::NoPath(_) => self.offer_to_bind(queue, leg),
                     Break::Nowhere | Break::Plugin(_) => None,
                 };
-                [Row::Note(tone, text)].into_iter().chain(remedy).collect()
+                [Row::Note(tone, text)].into_iter().chain(remedy).chain(slips).collect()
             }
         };
         Some(Section::open("", [self.queue_menu(queue)].into_iter().chain(rows).collect()))

@@ -52,5 +52,6 @@ export function acceptDocuments(target, signal, open) {
   };
   target.addEventListener("dragover", (event) => event.preventDefault(), { signal });
   target.addEventListener("drop", (event) => take(event, /** @type {DragEvent} */ (event).dataTransfer), { signal });
-  target.addEventListener("paste", (event) => take(event, /** @type {ClipboardEvent} */ (event).clipboardData), { signal });
+  const paste = (/** @type {Event} */ event) => take(event, /** @type {ClipboardEvent} */ (event).clipboardData);
+  target.addEventListener("paste", paste, { signal });
 }

@@ -11,11 +11,17 @@ const STYLES = `
   :host([site]), :host([from-link]) { margin: 0; }
   :host([hidden]) { display: none; }
   .mount, .waiting, .failure { box-sizing: border-box; height: 100%; }
-  .waiting, .failure { padding: 1rem; overflow: auto; border: 1px solid #8886; border-radius: var(--hoplab-radius, 10px); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
+  .waiting, .failure {
+    padding: 1rem; overflow: auto; border: 1px solid #8886; border-radius: var(--hoplab-radius, 10px);
+    font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
+  }
   .waiting { display: grid; place-content: center; }
   :host([site]) > * { border: 0; }
   .failure p { margin: 0 0 1rem; padding-left: 0.7rem; border-left: 3px solid #e03131; white-space: pre-wrap; }
-  .failure pre { font: 13px/1.5 var(--hoplab-mono, "JetBrains Mono", ui-monospace, Menlo, Consolas, monospace); font-variant-ligatures: none; white-space: pre-wrap; }
+  .failure pre {
+    font: 13px/1.5 var(--hoplab-mono, "JetBrains Mono", ui-monospace, Menlo, Consolas, monospace);
+    font-variant-ligatures: none; white-space: pre-wrap;
+  }
   .failure mark { background: #e0313140; color: inherit; }
   .failure button { margin-right: 0.5rem; padding: 0.5rem 0.8rem; font: inherit; }`;
 
@@ -106,14 +112,16 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   }
 
   #style() {
-    const count = (/** @type {string} */ words) => this.textContent?.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
+    const count = (/** @type {string} */ words) =>
+      this.textContent?.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
     // The text tells how many rows there will be, so the room is right before anything is loaded.
     const roomFor = (/** @type {number} */ rows) => Math.min(Math.max(150 + 88 * rows, 360), 720);
     const isFull = this.matches("[lesson], [editable]") || count("step");
     const rows = count("exchange|queue|producer|consumer|stomp");
     const usual = isFull ? [660, 720] : rows ? [roomFor(count("queue")), roomFor(rows)] : [460, 600];
     const asked = this.getAttribute("height")?.trim().replace(/^[\d.]+$/, "$&px") ?? "";
-    const [wide, narrow] = usual.map((pixels) => (CSS.supports("height", asked) && asked !== "auto" ? asked : `${pixels}px`));
+    const isLength = CSS.supports("height", asked) && asked !== "auto";
+    const [wide, narrow] = usual.map((pixels) => (isLength ? asked : `${pixels}px`));
     this.#sheet.replaceSync(STYLES.replace("var(--height)", () => wide).replace("var(--narrow-height)", () => narrow));
   }
 
@@ -142,7 +150,9 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     const { signal } = /** @type {AbortController} */ (this.#life);
     try {
       const { run } = await import("./running.js");
-      const running = await run(this, this.#loaded, signal, (cause) => this.#fail("Hoplab stopped because of a fault of its own", cause));
+      const running = await run(this, this.#loaded, signal, (cause) =>
+        this.#fail("Hoplab stopped because of a fault of its own", cause),
+      );
       signal.throwIfAborted();
       if (!this.#isNear) running.setOnScreen(false);
       return (this.#running = running);
@@ -198,7 +208,8 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 /** The text, with the line that the cause names marked. @param {string} text @param {string} cause */
 function quote(text, cause) {
   const [pre, lines, at] = [make("pre", {}), text.split(/(?<=\n)/), Number(cause.match(/^line (\d+)/)?.[1]) - 1];
-  if (lines[at]) pre.append(lines.slice(0, at).join(""), make("mark", { textContent: lines[at] }), lines.slice(at + 1).join(""));
+  const mark = make("mark", { textContent: lines[at] });
+  if (lines[at]) pre.append(lines.slice(0, at).join(""), mark, lines.slice(at + 1).join(""));
   else pre.append(text);
   return pre;
 }
@@ -209,7 +220,8 @@ function rescueButtons() {
   try {
     // The keys are those of src/ui/store/library.rs.
     const saved = localStorage.getItem(localStorage.getItem("hoplab.current") ?? "hoplab.document");
-    const onclick = () => make("a", { href: URL.createObjectURL(new Blob([saved ?? ""])), download: "hoplab-saved.json" }).click();
+    const onclick = () =>
+      make("a", { href: URL.createObjectURL(new Blob([saved ?? ""])), download: "hoplab-saved.json" }).click();
     if (saved) buttons.push(make("button", { textContent: "Download your last saved diagram", onclick }));
   } catch {
     // Storage is blocked, so nothing was saved.
@@ -230,7 +242,8 @@ function textOfFence(block) {
 
 /** A block is hidden and not replaced, since a framework may still think that it owns it. */
 function upgradeFences() {
-  const found = [...document.querySelectorAll(FENCES)].map((it) => it.closest("div.language-hoplab") ?? it.closest("pre"));
+  const fences = [...document.querySelectorAll(FENCES)];
+  const found = fences.map((it) => it.closest("div.language-hoplab") ?? it.closest("pre"));
   const blocks = new Set(/** @type {HTMLElement[]} */ (found.filter((it) => it && !it.closest("hop-lab"))));
   for (const [block, lab] of standIns) {
     if (blocks.has(block) && lab.parentNode === block.parentNode && lab.textContent === textOfFence(block)) continue;
@@ -241,7 +254,9 @@ function upgradeFences() {
   for (const block of blocks) {
     if (standIns.has(block)) continue;
     const lab = Object.assign(document.createElement("hop-lab"), { textContent: textOfFence(block) });
-    for (const name of ["editable", "autoplay"]) lab.toggleAttribute(name, Boolean(block.matches(`.${name}`) || block.querySelector(`code.${name}`)));
+    for (const name of ["editable", "autoplay"]) {
+      lab.toggleAttribute(name, Boolean(block.matches(`.${name}`) || block.querySelector(`code.${name}`)));
+    }
     standIns.set(block, lab);
     block.style.setProperty("display", "none", "important");
     block.after(lab);

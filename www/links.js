@@ -26,7 +26,9 @@ export async function readFragment(fragment) {
   const parts = new URLSearchParams(fragment);
   if (!parts.has("v")) return undefined;
   const format = Number(parts.get("v"));
-  if (format > FORMAT) throw new Error(`This link is in format ${format}, from a newer Hoplab; this one reads format ${FORMAT}.`);
+  if (format > FORMAT) {
+    throw new Error(`This link is in format ${format}, from a newer Hoplab; this one reads format ${FORMAT}.`);
+  }
   let size = 0;
   const limit = new TransformStream({
     transform(/** @type {Uint8Array} */ chunk, out) {
@@ -39,7 +41,8 @@ export async function readFragment(fragment) {
     // Mail wraps lines, and a chat takes in the bracket or the full stop that follows a link.
     const doc = (parts.get("doc") ?? "").replace(/[^\w-]/g, "");
     const packed = Uint8Array.from(atob(doc.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
-    const document = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+    const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const document = await new Response(inflated.pipeThrough(limit)).text();
     return { document, message: parts.get("publish") ?? "" };
   } catch {
     throw new Error(size > MAX_BYTES ? `This link's document is ${TOO_LARGE}.` : CUT_OFF);

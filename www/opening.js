@@ -22,7 +22,9 @@ export class Opener {
 
   /** @param {string} text @param {(lab: Lab) => unknown} show Hands this text to the lab. */
   open(text, show) {
-    const opened = this.#latest.then(() => (text.length < LARGE ? undefined : this.#prepare(text))).then(() => show(this.#lab()));
+    const opened = this.#latest
+      .then(() => (text.length < LARGE ? undefined : this.#prepare(text)))
+      .then(() => show(this.#lab()));
     this.#latest = opened.catch(() => {});
     return opened;
   }

@@ -16,7 +16,8 @@ let styles;
 /** An attribute. An iframe has those in its address.
  * @param {HTMLElement} element @param {string} name */
 function option(element, name) {
-  return element.hasAttribute("from-link") ? new URLSearchParams(location.search).get(name) : element.getAttribute(name);
+  if (element.hasAttribute("from-link")) return new URLSearchParams(location.search).get(name);
+  return element.getAttribute(name);
 }
 
 /** @param {HTMLElement} element */
@@ -29,9 +30,13 @@ async function sourceOf(element) {
     if (!link) throw new Error("its address has no diagram after the #");
     return link.document;
   }
-  if (document.readyState === "loading") await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
+  if (document.readyState === "loading") {
+    await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
+  }
   // Two stars of a topic pattern would be gone without a trace.
-  if (element.querySelector("em, strong")) throw new Error("Markdown has changed its text. Put a <div> around the element, or use a fenced block");
+  if (element.querySelector("em, strong")) {
+    throw new Error("Markdown has changed its text. Put a <div> around the element, or use a fenced block");
+  }
   // As in a <pre>, line 1 is the one after the tag.
   return element.textContent?.replace(/^[ \t]*\n/, "") ?? "";
 }
@@ -42,7 +47,8 @@ function themeOf(element) {
   const asked = option(element, "theme")?.trim().toLowerCase();
   if (asked === "light" || asked === "dark") return asked;
   if (element.matches("[site], [from-link]")) return "light dark";
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  const canvas = new OffscreenCanvas(1, 1);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   pen.fillStyle = getComputedStyle(element).color;
   pen.fillRect(0, 0, 1, 1);
   const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
@@ -52,7 +58,8 @@ function themeOf(element) {
 /** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.
  * @param {HTMLElement} mount @param {AbortSignal} signal @param {() => void} react */
 function onPageRecoloured(mount, signal, react) {
-  const listen = (/** @type {Event} */ event) => /** @type {TransitionEvent} */ (event).propertyName === "color" && react();
+  const listen = (/** @type {Event} */ event) =>
+    /** @type {TransitionEvent} */ (event).propertyName === "color" && react();
   for (const target of [mount, document]) target.addEventListener("transitionend", listen, { signal });
 }
 
@@ -118,21 +125,30 @@ export async function run(element, loaded, signal, onPanic) {
 
   const services = new Services(element, lab, signal);
   services.lesson = loaded === undefined ? option(element, "lesson") : null;
-  const load = (/** @type {string} */ text) => services.opener.open(text, (lab) => lab.load(text)).catch((cause) => Promise.reject(asError(cause)));
+  const load = (/** @type {string} */ text) =>
+    services.opener.open(text, (lab) => lab.load(text)).catch((cause) => Promise.reject(asError(cause)));
   // A large document starts as a blank one, over which its progress shows.
   const isLarge = source.length >= LARGE;
-  await answerTo((onReady) => {
-    const calls = /** @type {Record<string, (first: string, second: string) => void>} */ (/** @type {unknown} */ (services));
+  /** @param {(answer: undefined) => void} onReady */
+  const start = (onReady) => {
+    /** @type {Record<string, (first: string, second: string) => void>} */
+    const calls = /** @type {any} */ (services);
     // Later, so that a listener may call back into the wasm.
     /** @type {import("./wasm.js").Host} */
-    const host = (name, first, second) => queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
+    const host = (name, first, second) =>
+      queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
+    const has = (/** @type {string} */ name) => option(element, name) !== null;
     started = isSite
       ? wasm.Lab.site(mount, services.site, host)
-      : wasm.Lab.embedded(mount, services.site, host, isLarge ? "" : source, option(element, "editable") !== null, option(element, "autoplay") !== null);
-  }).then(() => isLarge && load(source)).catch((error) => {
+      : wasm.Lab.embedded(mount, services.site, host, isLarge ? "" : source, has("editable"), has("autoplay"));
+  };
+  try {
+    await answerTo(start);
+    if (isLarge) await load(source);
+  } catch (error) {
     const src = loaded === undefined && element.getAttribute("src");
-    throw src ? new Error(`${src}: ${error.message}`) : error;
-  });
+    throw src ? new Error(`${src}: ${asError(error).message}`) : error;
+  }
 
   if (isSite) {
     acceptDocuments(document, signal, (name, content) => services.openFile(name, content));
@@ -155,7 +171,8 @@ export async function run(element, loaded, signal, onPanic) {
       services.lesson = null;
     },
     /** @returns {Promise<Reach>} */
-    publish: async (/** @type {Message} */ message) => JSON.parse(await answerTo((landed) => lab().publish(JSON.stringify(message), landed))),
+    publish: async (/** @type {Message} */ message) =>
+      JSON.parse(await answerTo((landed) => lab().publish(JSON.stringify(message), landed))),
     counts: () => JSON.parse(started?.counts() ?? "{}"),
   };
 }

@@ -92,7 +92,8 @@ export class Services {
   /** @param {string} document @param {string} message */
   openInSite(document, message) {
     return this.#attempt("", async () => {
-      const fragment = this.lesson ? new URLSearchParams({ lesson: this.lesson }) : await writeFragment(document, message);
+      const { lesson } = this;
+      const fragment = lesson ? new URLSearchParams({ lesson }) : await writeFragment(document, message);
       window.open(`${this.site}#${fragment}`, "_blank", "noopener");
     });
   }
@@ -100,14 +101,17 @@ export class Services {
   /** Where links lead, or nothing if there is no site. */
   get site() {
     if (this.#element.hasAttribute("site")) return SITE || location.origin + location.pathname.replace(/[^/]*$/, "");
-    const home = this.#element.getAttribute("home") ?? document.querySelector("meta[name=hoplab-home]")?.getAttribute("content") ?? SITE;
+    const meta = document.querySelector("meta[name=hoplab-home]");
+    const home = this.#element.getAttribute("home") ?? meta?.getAttribute("content") ?? SITE;
     const url = home && URL.canParse(home, document.baseURI) && new URL(home, document.baseURI);
     return url && /^https?:$/.test(url.protocol) ? url.href.replace(/#.*/, "") : "";
   }
 
   /** @param {string} name */
   openLesson(name) {
-    return this.#attempt("The lesson was not opened: ", async () => this.#lab().visit(await lessonText(name), "", `lesson=${name}`));
+    return this.#attempt("The lesson was not opened: ", async () =>
+      this.#lab().visit(await lessonText(name), "", `lesson=${name}`),
+    );
   }
 
   /** Opens what the page's address names, if anything. */
@@ -129,6 +133,7 @@ export class Services {
 
   /** @param {string} name @param {string} detail */
   tell(name, detail) {
-    this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, { detail: JSON.parse(detail), bubbles: true, composed: true }));
+    const options = { detail: JSON.parse(detail), bubbles: true, composed: true };
+    this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, options));
   }
 }

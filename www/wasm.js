@@ -25,8 +25,10 @@ import createGlue from "./hoplab-web.js";
  * @property {() => string} styles
  * @property {(report: (cause: string) => void) => void} onPanic
  * @property {{ site(root: Element, address: string, host: Host): Lab,
- *   embedded(root: Element, address: string, host: Host, source: string, isEditable: boolean, autoplays: boolean): Lab }} Lab
- * @property {new (source: string, vhost?: string) => { route(message: string): string, routeKeys(exchange: string, text: Uint8Array): string }} Topology
+ *   embedded(root: Element, address: string, host: Host,
+ *     source: string, isEditable: boolean, autoplays: boolean): Lab }} Lab
+ * @property {new (source: string, vhost?: string) => { route(message: string): string,
+ *   routeKeys(exchange: string, text: Uint8Array): string }} Topology
  */
 
 /** @type {Promise<WebAssembly.Module> | undefined} */

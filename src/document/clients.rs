@@ -201,7 +201,7 @@ impl Consumer {
 
 impl Stomp {
     /// An `id` that none of its subscriptions has.
-    pub fn free_id(&self) -> String {
+    fn free_id(&self) -> String {
         let is_free =
             |id: &String| !self.subscriptions.iter().any(|it| it.header("id") == Some(id));
         (self.subscriptions.len() + 1..)

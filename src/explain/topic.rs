@@ -23,7 +23,7 @@ pub enum Fit {
 }
 
 impl Fit {
-    pub fn is_fault(self) -> bool {
+    fn is_fault(self) -> bool {
         matches!(self, Fit::Differs | Fit::Missing | Fit::Extra)
     }
 }

@@ -160,7 +160,7 @@ impl Question<'_> {
 }
 
 impl Verdict {
-    pub fn amendments(&self) -> Vec<Amendment> {
+    fn amendments(&self) -> Vec<Amendment> {
         let with_key = |key: &str| Binding { key: key.into(), ..(*self.binding).clone() };
         let mut all = match &self.reason {
             _ if self.matched => Vec::new(),

@@ -6,10 +6,8 @@ use super::store::saving::Saving;
 use super::views::{compact, form, header, help, lesson, many_keys, panel, publish_bar, toolbars};
 use super::{Handle, Ui, browser, controls, keys};
 use crate::editor::{Editor, Mode, Popup, Request};
-
 use crate::playback::Receipt;
 use gloo::events::{EventListener, EventListenerOptions};
-
 use gloo::timers::callback::Timeout;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -33,7 +31,6 @@ pub struct AppProps {
 
 pub enum Message {
     Changed,
-
     Analyse,
 }
 
@@ -77,7 +74,6 @@ impl Component for App {
         let handle = &context.props().handle;
         match message {
             Message::Changed => {}
-
             Message::Analyse => {
                 let until = js_sys::Date::now() + ANALYSIS_SLICE_MILLIS;
                 while handle.quietly(Editor::analyse) && js_sys::Date::now() < until {}

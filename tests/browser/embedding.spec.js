@@ -4,7 +4,10 @@ import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { expectNoViolations } from "./support/axe.js";
 import { dialog, fileMenu } from "./support/documents.js";
-import { LOGS, MANUAL, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./support/hosts.js";
+import {
+  LOGS, MANUAL, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy,
+  ready, test,
+} from "./support/hosts.js";
 import { DIST } from "./support/file-server.js";
 import { PHONE, button, counts, expect, lab, load, node, publish } from "./support/page.js";
 

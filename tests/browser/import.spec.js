@@ -1,4 +1,6 @@
-import { dialog, drawn, expectStatus, fileMenu, notice, pick, sample, savedFile, shareLink, storage } from "./support/documents.js";
+import {
+  dialog, drawn, expectStatus, fileMenu, notice, pick, sample, savedFile, shareLink, storage,
+} from "./support/documents.js";
 import { button, counts, expect, node, open, publish, test } from "./support/page.js";
 import { inflateSync } from "node:zlib";
 

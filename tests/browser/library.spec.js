@@ -1,6 +1,8 @@
 import axe from "axe-core";
 import { expectNoViolations } from "./support/axe.js";
-import { addQueue, card, dialog, expectStatus, fileMenu, notice, pick, sample, shareLink, storage } from "./support/documents.js";
+import {
+  addQueue, card, dialog, expectStatus, fileMenu, notice, pick, sample, shareLink, storage,
+} from "./support/documents.js";
 import { PHONE, button, counts, expect, load, node, open, startNew, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */

@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage, visit } from "./support/documents.js";
+import {
+  addQueue, card, dialog, downloadOf, expectStatus, fileMenu, notice, sample, savedFile, shareLink, storage, visit,
+} from "./support/documents.js";
+import { examples } from "./support/hosts.js";
 import { button, counts, expect, load, node, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -43,6 +46,14 @@ test("a link opens on the sender's vhost, and publishes their message", async ({
   await expect(colleague.locator("#routing-key")).toHaveValue("订单.a&b #c");
   await colleague.getByLabel("Virtual host").selectOption("/");
   await expectStatus(colleague, "saved once you edit");
+});
+
+test("a link that is put together as the manual says opens and publishes", async ({ page }) => {
+  const link = new URL(examples("text", "docs/documents.md")[0]).hash
+    .replace("MESSAGE", encodeURIComponent('{"routing_key": "jobs"}'))
+    .replace("DOCUMENT", deflateSync("queue jobs").toString("base64url"));
+  await visit(page, `./${link}`);
+  await expect.poll(() => counts(page)).toEqual({ jobs: 1 });
 });
 
 test("a link that is cut off at any length says so", async ({ page }) => {

@@ -4,7 +4,10 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { dialog, fileMenu } from "./support/documents.js";
-import { LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready, test } from "./support/hosts.js";
+import {
+  LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready,
+  test,
+} from "./support/hosts.js";
 import { DIST } from "./support/file-server.js";
 import { PHONE, button, expect, lab, open } from "./support/page.js";
 
@@ -117,4 +120,27 @@ test("the npm package type-checks and works in a Vite app", async ({ page, host 
   await expect.poll(() => log).toEqual([...promisedBy(code), "true"]);
   await page.evaluate((lab) => (document.body.innerHTML = `<meta name="hoplab-home" content="/hoplab/">${lab}`), inline());
   await expect(button(page, "Open in Hoplab")).toBeVisible();
+});
+
+test("the examples in the package's README work in a Vite app", async ({ page, host }) => {
+  const [[markup], [defining, routing]] = ["html", "js"].map((it) => examples(it, "www/package/README.md"));
+  const text = markup.match(/<hop-lab>(.*?)<\/hop-lab>/s)[1];
+  const logging = routing.replace(/^(topology\..*); (\/\/.*)/m, "console.log($1); $2");
+  const log = await logOf(page);
+  await host.write({
+    "package.json": '{ "private": true, "type": "module" }',
+    "index.html": html(markup, '<script type="module" src="/main.js"></script>'),
+    "main.js": `${defining}\nconst text = ${JSON.stringify(text)};\n${logging}`,
+    "public/definitions.json": '{"queues": [{"name": "imported"}]}',
+  });
+  await run(host, `${NPM}\nvite build`);
+  await page.goto(await host.serve({ "/": `${host.folder}/dist` }));
+  const [written, imported, lesson] = await lab(page).all();
+  await expectToDeliver(written, "order.pay.success", { billing: 1 });
+  await ready(imported);
+  expect(await countsOf(imported)).toEqual({ imported: 0 });
+  await lesson.scrollIntoViewIfNeeded();
+  await expect(lesson.locator(".lesson")).toContainText("Topic");
+  expect(promisedBy(logging)).toHaveLength(1);
+  await expect.poll(() => log).toEqual(promisedBy(logging));
 });

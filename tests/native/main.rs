@@ -9,6 +9,7 @@ mod explain;
 mod formats;
 mod layers;
 mod layout;
+mod manual;
 mod playback;
 mod routing;
 mod support;

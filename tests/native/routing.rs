@@ -1,25 +1,11 @@
 //! Holds the indexes to a router that has none.
 
+use crate::support::naive::{topic_matches, words};
 use crate::support::{self, EXCHANGES, QUEUES, for_seeds};
 use hoplab::routing::{Address, Route, Router, Tally, Via};
 use hoplab::topology::{Binding, Destination, Exchange, ExchangeType, Message, Name, Table, Value};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
-
-fn words(key: &str) -> Vec<&str> {
-    if key.is_empty() { vec![] } else { key.split('.').collect() }
-}
-
-fn topic_matches(pattern: &[&str], key: &[&str]) -> bool {
-    match (pattern, key) {
-        ([], _) => key.is_empty(),
-        (["#", rest @ ..], _) => (0..=key.len()).any(|taken| topic_matches(rest, &key[taken..])),
-        ([wanted, rest @ ..], [word, others @ ..]) => {
-            (*wanted == "*" || wanted == word) && topic_matches(rest, others)
-        }
-        (_, []) => false,
-    }
-}
 
 fn headers_match(arguments: &Table, headers: &Table) -> bool {
     let mode = arguments.text("x-match").unwrap_or("all");

@@ -78,7 +78,7 @@ impl Editor {
         }
     }
 
-    pub fn type_text(&mut self, source: &str) {
+    fn type_text(&mut self, source: &str) {
         if let Some(typed) = self.text.as_mut().filter(|it| *it.source != *source) {
             (typed.source, typed.unread) = (source.into(), typed.unread + 1);
         }
@@ -95,7 +95,7 @@ impl Editor {
     }
 
     /// The user has left the field, which ends one step of the history.
-    pub fn finish_text(&mut self) {
+    fn finish_text(&mut self) {
         self.read_typed(true);
         self.text.iter_mut().for_each(|it| it.has_step = false);
     }

@@ -79,8 +79,9 @@ fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodePr
         is_selected.then_some("selected"),
         is_target.then_some("target"),
     );
+    let transform = format!("translate({} {})", node.area.x0, node.area.y0);
     html! {
-        <g {class} data-name={node.id.name.to_string()} transform={format!("translate({} {})", node.area.x0, node.area.y0)}>
+        <g {class} data-name={node.id.name.to_string()} {transform}>
             {path("body", outline::node(node.id.kind, node.area.size()))}
             <title>{node.id.title()}</title>
             if let Some(activity) = activity {

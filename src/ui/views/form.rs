@@ -1,6 +1,7 @@
 //! Draws the editor's sections, rows and fields.
 
 use crate::editor::form::{Button, Card, Control, Field, Look, MessageCard, Plot, Row, Section};
+use crate::playback::Tone;
 use crate::topology::{Table, Value};
 use crate::ui::controls::{self, Select, TableEditor, TextBox};
 use crate::ui::{Ui, aria, tone_class};
@@ -41,17 +42,38 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Buttons(all) => buttons(ui, "buttons", all),
         Row::Links(all) => buttons(ui, "links", all),
         Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
-        Row::Messages(cards) => html! { <ol class="cards">{for cards.into_iter().enumerate().map(|(at, it)| card(ui, at, it))}</ol> },
- Row::Text(text) => html! { <p>{text}</p> }, Row::Output(label, text) => html! { <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre> }, Row::Card(it) => verdict(ui, it), Row::Facts(all) => facts(all),
- Row::Picture(svg) => html! { <img class="picture" alt="The exported picture" src={format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&svg))} /> },
- Row::Transcript(blocks) => blocks.into_iter().map(|(tone, text)| html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }).collect(),
- Row::Plot(Plot { label, path }) => html! {
-            <figure class="plot">
-                <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true"><path d={path} /></svg>
-                <figcaption class="note">{label}</figcaption>
-            </figure>
+        Row::Messages(all) => {
+            let cards = all.into_iter().enumerate().map(|(at, it)| card(ui, at, it));
+            html! { <ol class="cards">{for cards}</ol> }
+        }
+        Row::Text(text) => html! { <p>{text}</p> },
+        Row::Output(label, text) => html! {
+            <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre>
         },
- }
+        Row::Card(it) => verdict(ui, it),
+        Row::Facts(all) => facts(all),
+        Row::Picture(svg) => {
+            let src = format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&svg));
+            html! { <img class="picture" alt="The exported picture" {src} /> }
+        }
+        Row::Transcript(blocks) => blocks.into_iter().map(block).collect(),
+        Row::Plot(it) => plot(it),
+    }
+}
+
+fn block((tone, text): (Tone, String)) -> Html {
+    html! { <pre class={classes!("block", tone_class(tone))}>{text}</pre> }
+}
+
+fn plot(Plot { label, path }: Plot) -> Html {
+    html! {
+        <figure class="plot">
+            <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+                <path d={path} />
+            </svg>
+            <figcaption class="note">{label}</figcaption>
+        </figure>
+    }
 }
 
 fn verdict(ui: Ui, card: Card) -> Html {
@@ -61,7 +83,11 @@ fn verdict(ui: Ui, card: Card) -> Html {
         .map(|it| html! { <span class={tone_class(it.tone)}><b>{it.wanted}</b>{it.found}</span> });
     html! {
         <div class="verdict">
-            <p><b class={tone_class(card.tone)}>{card.mark}</b><code>{card.title}</code><small>{card.aside}</small></p>
+            <p>
+                <b class={tone_class(card.tone)}>{card.mark}</b>
+                <code>{card.title}</code>
+                <small>{card.aside}</small>
+            </p>
             <div class="cells" aria-hidden="true">{for cells}</div>
             <p>{card.text}</p>
             {buttons(ui, "buttons", card.buttons)}
@@ -78,7 +104,8 @@ pub fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
     let buttons = buttons.into_iter().map(|Button { label, look, deed }| {
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let class = (look == Look::Primary).then_some("primary");
-        html! { <button type="button" {class} aria-pressed={is_on} onclick={ui.handle.click(move |editor| deed(editor))}>{label}</button> }
+        let onclick = ui.handle.click(move |editor| deed(editor));
+        html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{label}</button> }
     });
     html! { <div {class}>{for buttons}</div> }
 }
@@ -102,8 +129,13 @@ fn field(ui: Ui, field: Field) -> Html {
         Control::Table => html! { <span class="label">{&field.label}</span> },
         _ => html! { <label for={id.clone()}>{&field.label}</label> },
     };
+    let kind = match field.control {
+        Control::Toggle => Some("toggle"),
+        Control::Code => Some("code"),
+        _ => None,
+    };
     html! {
-        <div class={classes!("field", (field.control == Control::Toggle).then_some("toggle"), (field.control == Control::Code).then_some("code"))}>
+        <div class={classes!("field", kind)}>
             {label}
             {control(ui, &field, id, about.clone())}
             <div id={about} class="about">

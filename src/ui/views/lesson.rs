@@ -1,3 +1,5 @@
+//! The card of the lesson that is being played.
+
 use super::form;
 use crate::editor::{Editor, Mode};
 use crate::ui::controls::{self, Icon};
@@ -10,7 +12,9 @@ pub fn view(ui: Ui) -> Option<Html> {
     let (at, count) = (lesson.at, lesson.steps.len());
     let progress =
         if at < count { format!("Step {} of {count}", at + 1) } else { "Finished".into() };
-    let pips = lesson.done.iter().enumerate().map(|(step, is_done)| html! { <i class={classes!(is_done.then_some("done"), (step == at).then_some("here"))} /> });
+    let pips = lesson.done.iter().enumerate().map(|(step, is_done)| {
+        html! { <i class={classes!(is_done.then_some("done"), (step == at).then_some("here"))} /> }
+    });
     let class = classes!("lesson", (!ui.editor.lesson_needs_publish_bar()).then_some("no-bar"));
     Some(html! {
         <section {class} aria-label="Lesson" tabindex="-1">

@@ -15,7 +15,9 @@ pub fn view(ui: Ui) -> Html {
     if entries.peek().is_none() {
         return html! { <p class="note empty">{"Publish a message, and what happens to it is listed here."}</p> };
     }
-    let lines = entries.map(|entry| html! { <Line key={entry.number} entry={entry.clone()} handle={ui.handle.clone()} /> });
+    let lines = entries.map(|entry| {
+        html! { <Line key={entry.number} entry={entry.clone()} handle={ui.handle.clone()} /> }
+    });
     let clear = controls::button("Clear", ui.handle.click(|editor| editor.playback.log.clear()));
     list("Newest first. Pick a number to follow it.".into(), vec![clear], lines.collect())
 }

@@ -41,7 +41,9 @@ pub fn view(ui: Ui) -> Html {
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
             {controls::popup(ui, Popup::Message, &extras, || form::view(ui, editor.draft_form()))}
-            if !earlier.is_empty() && editor.mode() != Mode::Compact { {controls::menu(ui, Popup::Again, "Again", again)} }
+            if !earlier.is_empty() && editor.mode() != Mode::Compact {
+                {controls::menu(ui, Popup::Again, "Again", again)}
+            }
             <button class="primary" type="submit" form="publish">
                 {"Publish"}<span aria-hidden="true">{" ↵"}</span>
             </button>

@@ -86,7 +86,12 @@ pub fn clock(ui: Ui) -> Html {
         controls::action(ui, &STEP, Icon::Step),
         html! { <Select label="Speed" {choices} value={clock.speed.to_string()} {on_choose} /> },
         html! { <span class="time" role="timer">{time_of_day(ui.editor.playback.broker().now())}</span> },
-        html! { <span class="roomy">{controls::icon_action(ui, &SKIP, Icon::Skip)}{controls::action(ui, &RESET, Icon::Reset)}</span> },
+        html! {
+            <span class="roomy">
+                {controls::icon_action(ui, &SKIP, Icon::Skip)}
+                {controls::action(ui, &RESET, Icon::Reset)}
+            </span>
+        },
         controls::more_menu(ui, Popup::Broker, "Broker", || {
             controls::menu_items(ui, &[&SKIP, &RESTART, &RECONNECT, &RESET, &POLICIES])
         }),

@@ -35,7 +35,7 @@ export async function box(target) {
 }
 
 /** @param {Awaited<ReturnType<typeof box>>} a @param {Awaited<ReturnType<typeof box>>} b */
-export const overlap = (a, b) => a.x < b.right && b.x < a.right && a.y < b.bottom && b.y < a.bottom;
+const overlap = (a, b) => a.x < b.right && b.x < a.right && a.y < b.bottom && b.y < a.bottom;
 
 /** No node, label, toolbar or notice covers another, and all are on the board. @param {Page} page */
 export async function expectAllInSight(page) {

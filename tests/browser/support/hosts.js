@@ -1,4 +1,4 @@
-// Other people's sites, with Hoplab in them, and the examples of docs/embedding.md.
+// Other people's sites, with Hoplab in them, and the examples of the manual.
 import { readFileSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -8,11 +8,13 @@ import { test as base, expect } from "./page.js";
 
 /** @typedef {import("@playwright/test").Locator} Locator */
 
-export const MANUAL = readFileSync(new URL("../../../docs/embedding.md", import.meta.url), "utf8");
+const read = (page) => readFileSync(new URL(`../../../${page}`, import.meta.url), "utf8");
 
-/** The manual's code blocks in one language. @param {string} language */
-export const examples = (language) =>
-  [...MANUAL.matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)].filter((it) => it[2] === language).map((it) => it[3]);
+export const MANUAL = read("docs/embedding.md");
+
+/** A page's code blocks in one language. @param {string} language @param {string} page */
+export const examples = (language, page = "docs/embedding.md") =>
+  [...read(page).matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)].filter((it) => it[2] === language).map((it) => it[3]);
 
 /** What an example says that it logs. @param {string} code */
 export const promisedBy = (code) => [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map((it) => it[1]);

@@ -1,5 +1,6 @@
 //! The analysis against brute force, and against the broker.
 
+use crate::support::naive::{topic_matches, words};
 use crate::support::{self, EXCHANGES, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::analysis::patterns::{Coverage, Patterns};
@@ -12,21 +13,6 @@ use hoplab::topology::{Binding, Destination, Message, Queue};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-
-fn words(key: &str) -> Vec<&str> {
-    key.split('.').filter(|_| !key.is_empty()).collect()
-}
-
-fn naively_matches(pattern: &[&str], key: &[&str]) -> bool {
-    match (pattern, key) {
-        ([], _) => key.is_empty(),
-        (["#", rest @ ..], _) => (0..=key.len()).any(|at| naively_matches(rest, &key[at..])),
-        ([part, rest @ ..], [word, more @ ..]) => {
-            (*part == "*" || part == word) && naively_matches(rest, more)
-        }
-        _ => false,
-    }
-}
 
 #[test]
 fn inclusion_and_gaps_agree_with_brute_force() {
@@ -47,7 +33,7 @@ fn inclusion_and_gaps_agree_with_brute_force() {
         let all: Vec<&str> = [&own].into_iter().chain(&others).map(|it| &**it).collect();
         let split: Vec<_> = all.iter().map(|it| words(it)).collect();
         let is_gap = |key: &[&str]| {
-            naively_matches(&split[0], key) && !split[1..].iter().any(|it| naively_matches(it, key))
+            topic_matches(&split[0], key) && !split[1..].iter().any(|it| topic_matches(it, key))
         };
         match Patterns::new(&all).cover(&own, &|at| at > 0, &mut 100_000) {
             Coverage::Gap(key) => assert!(is_gap(&words(&key)), "{all:?} {key}"),

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 use crate::cli::call;
+use crate::support::manual;
 use hoplab::formats::{definitions, read_document};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -44,20 +45,15 @@ fn run(line: &str, folder: &Path) -> String {
 
 #[test]
 fn the_examples_in_the_manual_work_and_print_what_it_shows() {
-    for page in ["command-line", "exporting"] {
-        let path = format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
-        let (text, folder) = (fs::read_to_string(path).unwrap(), desk(page));
-        let blocks: Vec<_> = text.split("```").skip(1).step_by(2).collect();
-        assert!(!blocks.is_empty(), "{page}");
-        for block in blocks {
-            match block.split_once('\n').unwrap() {
-                ("sh", lines) => lines.lines().for_each(|line| drop(run(line, &folder))),
-                ("console", session) => {
-                    let (line, shown) = session.split_once('\n').unwrap();
-                    assert_eq!(run(line.strip_prefix("$ ").unwrap(), &folder), shown);
-                }
-                (language, _) => panic!("{page}: nothing runs a block of “{language}”"),
-            }
+    let folder = desk("manual");
+    for page in ["docs/command-line.md", "docs/exporting.md"] {
+        let lines = manual::examples(page, "sh").into_iter().flat_map(str::lines);
+        lines.for_each(|line| drop(run(line, &folder)));
+    }
+    for page in ["docs/command-line.md", "tests/conformance/README.md"] {
+        for session in manual::examples(page, "console") {
+            let (line, shown) = session.split_once('\n').unwrap();
+            assert_eq!(run(line.strip_prefix("$ ").unwrap(), &folder), shown);
         }
     }
 }

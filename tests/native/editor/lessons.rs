@@ -209,7 +209,7 @@ fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
 
 #[test]
 fn the_manuals_lesson_can_be_played() {
-    let examples = crate::formats::text_form::examples("hoplab");
+    let examples = crate::support::manual::examples("docs/text-form.md", "hoplab");
     let mut editor = begin(examples.iter().find(|it| it.contains("\nstep ")).unwrap());
     for step in editor.lesson().unwrap().steps.clone().iter() {
         solve(&mut editor, step, "errors");

@@ -3,4 +3,4 @@
 mod definitions;
 mod frozen;
 mod round_trips;
-pub mod text_form;
+mod text_form;

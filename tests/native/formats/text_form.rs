@@ -1,5 +1,6 @@
 //! The text form: what it can say, what it forgives, and how it refuses.
 
+use crate::support::manual::{self, examples};
 use crate::support::{self, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::{Behaviour, Client, Consumer, Document, Producer, Role, Stomp, Vhost};
@@ -11,7 +12,7 @@ use hoplab::topology::{
 };
 use std::rc::Rc;
 
-const MANUAL: &str = include_str!("../../../docs/text-form.md");
+const PAGE: &str = "docs/text-form.md";
 /// Whatever means something to the reader, somewhere.
 const WORDS: &str = "a b A -> --> → (queue) (exchange) (QUEUE) durable transient auto-delete internal \
     exclusive mandatory persistent Mandatory disconnected stopped requeue body priority expiration \
@@ -171,14 +172,6 @@ fn assert_reads_back(document: &Document) {
     assert_eq!(definitions::write(&read), definitions::write(document), "{printed}");
 }
 
-/// The manual's blocks in this language.
-pub fn examples(language: &str) -> Vec<&'static str> {
-    let blocks = MANUAL.split("```").skip(1).step_by(2);
-    let found: Vec<_> = blocks.filter_map(|it| it.strip_prefix(language)).collect();
-    assert!(!found.is_empty());
-    found
-}
-
 #[test]
 fn any_document_reads_back_and_prints_the_same_again() {
     for_seeds(500, |rng| assert_reads_back(&document(rng)));
@@ -186,12 +179,42 @@ fn any_document_reads_back_and_prints_the_same_again() {
 
 #[test]
 fn the_manuals_examples_read_and_its_mistakes_get_the_errors_that_it_shows() {
-    examples("hoplab").into_iter().for_each(|it| assert_reads_back(&read_document(it).unwrap()));
-    for example in examples("text") {
+    examples(PAGE, "hoplab")
+        .into_iter()
+        .for_each(|it| assert_reads_back(&read_document(it).unwrap()));
+    for example in examples(PAGE, "text") {
         for mistake in example.trim().split("\n\n") {
             let (source, error) = mistake.rsplit_once('\n').unwrap();
             assert_eq!(read_document(source).unwrap_err().to_string(), error);
         }
+    }
+}
+
+#[test]
+fn the_manuals_examples_of_words_and_values_mean_what_it_says() {
+    let table = manual::table(PAGE, "| Rule | Example |");
+    let shown: Vec<Vec<_>> =
+        table.iter().map(|row| row[1].split('`').skip(1).step_by(2).collect()).collect();
+    let [comment, quoted, values, header, property, times] = &shown[..] else {
+        panic!("a rule has no check: {shown:?}")
+    };
+    let first_message = |pairs: &str| {
+        let vhost = support::vhost(&format!("publish e key {pairs}"));
+        Message::clone(vhost.messages.iter().next().unwrap())
+    };
+    assert_eq!(read_document(comment[0]), read_document("queue a"));
+    for (word, meant) in [(quoted[0], "two words"), (quoted[1], "")] {
+        let vhost = support::vhost(&format!("publish e {word}"));
+        assert_eq!(&*vhost.messages.iter().next().unwrap().routing_key, meant);
+    }
+    let headers = serde_json::json!(first_message(values[0]).headers);
+    assert_eq!(headers, serde_json::json!({"a": 1, "b": "1", "c": "text", "CC": ["x"]}));
+    assert_eq!(first_message(header[0]).headers.get("priority"), Some(&"high".into()));
+    assert_eq!(first_message(property[0]).properties.get("reply-to"), Some(&"inbox".into()));
+    assert_eq!(times.len(), 3);
+    for (time, millis) in times.iter().zip(["250", "2000", "60000"]) {
+        let consumer = |work| support::vhost(&format!("consumer c q work={work}"));
+        assert_eq!(consumer(*time), consumer(millis));
     }
 }
 
@@ -275,7 +298,7 @@ fn an_error_gives_the_line_the_column_and_a_fix() {
 
 #[test]
 fn damaged_text_is_refused_at_a_place_in_it_or_reads_back() {
-    let samples = examples("hoplab");
+    let samples = examples(PAGE, "hoplab");
     for_seeds(3000, |rng| {
         let mut source = pick(rng, &samples).to_string();
         for _ in 0..rng.usize(1..4) {

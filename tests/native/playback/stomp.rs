@@ -1,5 +1,5 @@
 use super::{field, notice, open, play, received, select, set};
-use crate::support::{for_seeds, pick};
+use crate::support::{for_seeds, manual, pick};
 use hoplab::document::{Client, Role};
 use hoplab::editor::Editor;
 use hoplab::formats::frames;
@@ -34,6 +34,17 @@ fn subscribers_of_a_topic_each_get_a_copy_and_those_of_a_queue_share() {
         editor.undo();
         play(&mut editor, 5);
         assert_eq!(temporary(&editor), queues);
+    }
+}
+
+#[test]
+fn the_manuals_frame_reaches_a_subscriber() {
+    for frame in manual::examples("docs/clients.md", "text") {
+        let mut editor = pair();
+        paste(&mut editor, "bob", "SUBSCRIBE\nid:1\ndestination:/topic/news.*");
+        paste(&mut editor, "ann", frame);
+        let got = &editor.playback.shown().client("bob").unwrap().frames[0];
+        assert_eq!((&*got.command, &*got.body), ("MESSAGE", "2:1"));
     }
 }
 

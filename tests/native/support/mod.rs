@@ -1,6 +1,8 @@
 //! Seeded generators. Their vocabularies are small, so that things collide and match often.
 
 pub mod corpus;
+pub mod manual;
+pub mod naive;
 
 use fastrand::Rng;
 use hoplab::document::Vhost;

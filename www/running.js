@@ -153,7 +153,10 @@ export async function run(element, loaded, signal, onPanic) {
   if (isSite) {
     acceptDocuments(document, signal, (name, content) => services.openFile(name, content));
     addEventListener("hashchange", () => services.openFragment(), { signal });
+    // The diagram that a link or a lesson is about to replace must not flash by.
+    mount.classList.toggle("arriving", Boolean(location.hash));
     await services.openFragment();
+    mount.classList.remove("arriving");
   } else {
     onPageRecoloured(mount, signal, followTheme);
     for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, keepUsedKey, { signal });

@@ -50,6 +50,10 @@ impl History {
         self.past.back()
     }
 
+    pub fn depth(&self) -> usize {
+        self.past.len()
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -58,7 +58,8 @@ pub const FOCUS: Action =
         .when(|it| it.selected_node().is_some());
 pub const SHOW_ALL: Action =
     action("Show all", &["Shift+o"], Editor::unfocus).when(|it| it.focus().is_some());
-pub const UNDO: Action = action("Undo", &["Mod+z"], Editor::undo).when(|it| it.history.can_undo());
+pub const UNDO: Action = action("Undo", &["Mod+z"], Editor::undo)
+    .when(|it| it.history.can_undo() && !it.is_at_start_of_step());
 pub const REDO: Action =
     action("Redo", &["Mod+Shift+z", "Mod+y"], Editor::redo).when(|it| it.history.can_redo());
 

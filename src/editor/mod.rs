@@ -243,7 +243,20 @@ impl Editor {
         } else if self.scene.edges.is_empty() && self.notice.is_none() && has_exchange() {
             Some((false, "Drag from the exchange's round handle to bind a queue."))
         } else {
-            None
+            let client = self
+                .selected_node()
+                .and_then(|id| self.vhost().client(&id.name).filter(|it| it.id() == *id))?;
+            match client.id().kind {
+                _ if client.edge().is_some() || self.notice.is_some() => None,
+                Kind::Producer => {
+                    Some((false, "Drag from the producer's round handle to an exchange."))
+                }
+                Kind::Consumer => Some((
+                    false,
+                    "Select a queue, and drag from its round handle to this consumer.",
+                )),
+                _ => None,
+            }
         }
     }
 

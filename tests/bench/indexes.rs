@@ -1,7 +1,8 @@
 //! How direct and headers routing, and one edit, scale with the number of bindings. Native.
 
-use hoplab::broker::{Broker, Command};
-use hoplab::document::Vhost;
+use hoplab::broker::Command;
+use hoplab::document::{Document, Vhost};
+use hoplab::editor::Editor;
 use hoplab::routing::Address;
 use hoplab::topology::{Binding, Destination, Exchange, ExchangeType, Name, Queue, Table};
 use std::rc::Rc;
@@ -24,12 +25,12 @@ fn binding(number: usize) -> Binding {
     Binding { arguments: headers(number), ..Binding::new("x", queue, &key(number)) }
 }
 
-fn broker(kind: ExchangeType, size: usize) -> Broker {
+fn vhost(kind: ExchangeType, size: usize) -> Vhost {
     let mut vhost = Vhost::new("/");
     vhost.exchanges.push(Exchange::new("x", kind));
     (0..size / 5).for_each(|number| vhost.queues.push(Queue::new(&format!("q{number}"))));
     (0..size).for_each(|number| vhost.bindings.push(binding(number)));
-    vhost.provision().broker
+    vhost
 }
 
 /// Microseconds for one of the inputs, at best.
@@ -47,7 +48,8 @@ fn main() {
     for kind in [ExchangeType::Direct, ExchangeType::Headers, ExchangeType::Topic] {
         let (mut routing, mut editing) = (String::new(), String::new());
         for size in SIZES {
-            let (mut broker, mut rng) = (broker(kind.clone(), size), fastrand::Rng::with_seed(1));
+            let (mut broker, mut rng) =
+                (vhost(kind.clone(), size).provision().broker, fastrand::Rng::with_seed(1));
             let numbers: Vec<usize> = (0..ROUNDS).map(|_| rng.usize(..size)).collect();
             let messages: Vec<([Name; 1], Table)> =
                 numbers.iter().map(|&it| ([key(it).into()], headers(it))).collect();
@@ -67,4 +69,15 @@ fn main() {
             kind.as_str()
         );
     }
+    let cells = SIZES.map(|size| format!(" {:.0} |", edit_in_editor(size)));
+    println!("| Change a key in the editor, which lays the diagram out again |{}", cells.concat());
+}
+
+fn edit_in_editor(size: usize) -> f64 {
+    let vhosts = vec![Rc::new(vhost(ExchangeType::Direct, size))];
+    let mut editor = Editor::new(Document { vhosts, ..Document::default() });
+    best(&["one", "other"], |key| {
+        let old = editor.vhost().bindings[0].clone();
+        editor.change_binding(&old, |it| it.key = (*key).into()).unwrap();
+    })
 }

@@ -184,3 +184,13 @@ test("a lesson's own words stay text", async ({ page }) => {
   await expect(card(page).locator("code")).toHaveText("<i>q</i>");
   await expect(card(page)).toContainText("<b>Look</b>");
 });
+
+test("a lesson's link shows no other diagram while the lesson is fetched", async ({ page }) => {
+  const asked = new Promise((resolve) => page.route("**/topic.hoplab", resolve));
+  await page.goto("./#lesson=topic");
+  const request = await asked;
+  await expect(page.locator(".workspace")).toHaveCSS("opacity", "0");
+  await request.continue();
+  await expect(card(page)).toBeVisible();
+  await expect(page.locator(".workspace")).toHaveCSS("opacity", "1");
+});

@@ -41,6 +41,8 @@ pub struct Lesson {
     reply: Option<(Tone, String)>,
     /// The step was done since it last began, so the diagram has what it asked for.
     is_solved: bool,
+    /// How many steps there were to undo when this one began.
+    undo_depth: usize,
     /// The diagram before the first step.
     start: Rc<Vhost>,
     /// What was open before.
@@ -62,6 +64,7 @@ impl Editor {
             met: Vec::new(),
             reply: None,
             is_solved: false,
+            undo_depth: 0,
             start: self.vhost().clone(),
             home,
         });
@@ -79,6 +82,11 @@ impl Editor {
             let step = it.steps.get(it.at).filter(|_| it.reply.is_none());
             step.is_some_and(|step| step.prediction.is_some() || !step.choices.is_empty())
         })
+    }
+
+    /// What a step sets up is not the reader's to undo: its words describe it.
+    pub(super) fn is_at_start_of_step(&self) -> bool {
+        self.lesson.as_ref().is_some_and(|it| it.undo_depth == self.history.depth())
     }
 
     fn go_to_step(&mut self, at: usize) {
@@ -118,7 +126,9 @@ impl Editor {
             self.tab = super::Tab::Log;
         }
         (self.notice, self.spotlight, self.followed) = (None, None, None);
-        self.lesson.iter_mut().for_each(|it| it.met = vec![false; step.goals.len()]);
+        if let Some(lesson) = &mut self.lesson {
+            (lesson.met, lesson.undo_depth) = (vec![false; step.goals.len()], self.history.depth());
+        }
         self.fit();
         self.announce(step.text.replace('`', ""));
     }

@@ -220,3 +220,13 @@ fn the_example_starts_with_a_message_that_reaches_some_queues_and_not_others() {
     let counts = settled(&mut editor);
     assert!(counts.iter().any(|it| it.1 == 1) && counts.iter().any(|it| it.1 == 0), "{counts:?}");
 }
+
+#[test]
+fn a_new_client_says_how_it_is_connected() {
+    for (kind, advice) in [(Kind::Producer, "to an exchange"), (Kind::Consumer, "Select a queue")] {
+        let mut editor = Editor::new(Editor::example());
+        assert_eq!(editor.next_step(), None);
+        editor.add(kind, None);
+        assert!(editor.next_step().unwrap().1.contains(advice));
+    }
+}

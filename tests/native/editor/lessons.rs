@@ -216,3 +216,17 @@ fn the_manuals_lesson_can_be_played() {
         press(&mut editor, "Next");
     }
 }
+
+#[test]
+fn undo_takes_back_the_readers_edits_and_not_a_steps_setup() {
+    for (name, _) in LESSONS {
+        let mut editor = begin(&source(name));
+        for _ in 0..3 {
+            let described = editor.vhost().clone();
+            editor.add(Kind::Queue, None);
+            (0..5).for_each(|_| editor.run(&hoplab::editor::actions::UNDO));
+            assert_eq!(editor.vhost(), &described, "{name}");
+            editor.next_step_of_lesson();
+        }
+    }
+}

@@ -60,6 +60,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
   await expect(page.getByRole("dialog")).toBeHidden();
   await keyboard.press("x");
   await expect(page.getByRole("dialog")).not.toContainText("An import will fail");
+  await expect(page.getByRole("dialog")).toContainText("Importing only adds");
   const download = page.waitForEvent("download");
   await use("Download");
   const exported = JSON.parse(await readFile(await (await download).path(), "utf8"));
@@ -76,10 +77,21 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
   ]);
 });
 
-test("a button with a long name in it stays within the panel", async ({ page }) => {
+test("a button with a long name in it stays within the panel, and breaks at a dot", async ({ page }) => {
   await open(page, `exchange ${EVENTS} topic\nqueue idle`);
   await button(page, "Why not…").click();
-  await expect(button(page, `Bind it to ${EVENTS}`)).toBeInViewport({ ratio: 1 });
+  const offer = button(page, `Bind it to ${EVENTS}`);
+  await expect(offer).toBeInViewport({ ratio: 1 });
+  const tops = await offer.evaluate((it) => {
+    const [texts, range, tops] = [document.createTreeWalker(it, NodeFilter.SHOW_TEXT), new Range(), []];
+    while (texts.nextNode()) {
+      range.selectNode(texts.currentNode);
+      tops.push([...range.getClientRects()].map((line) => line.top));
+    }
+    return tops;
+  });
+  expect(new Set(tops.flat()).size, "lines").toBeGreaterThan(1);
+  expect(tops.filter((lines) => lines.length > 1), "words that are split").toEqual([]);
 });
 
 test("a connection made by keyboard names its keys, clear of the focus bar", async ({ page }) => {

@@ -6,7 +6,7 @@ use crate::editor::export::pretty;
 use crate::editor::{Composer, Editor, Errand, Gesture, Mode, Request};
 use crate::formats::{self, Import, definitions};
 use crate::playback::Tone;
-use crate::topology::{Message, Name};
+use crate::topology::{Kind, Message, Name};
 use std::rc::Rc;
 
 const EXAMPLE: &str = include_str!("../../../www/examples/orders.hoplab");
@@ -199,7 +199,18 @@ impl Editor {
         }
         self.mark_visit(fragment);
         if let Some(message) = message {
+            let entrance = Kind::Exchange.named(&message.exchange);
             self.compose(message);
+            // In the whole of a large diagram, the message would be a speck.
+            if self.mode == Mode::Site
+                && !self.viewport.is_legible()
+                && self.scene.nodes.contains_key(&entrance)
+            {
+                let tab = self.tab;
+                self.focus_on(&entrance);
+                self.select([]);
+                self.tab = tab;
+            }
             self.publish_draft();
         }
         Ok(())

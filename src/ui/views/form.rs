@@ -31,7 +31,7 @@ fn section(ui: Ui, Section { title, folded, rows: all }: Section) -> Html {
     match folded {
         true => html! { <details class="section"><summary>{title}</summary>{rows}</details> },
         false => html! {
-            <div class="section">{(!title.is_empty()).then(|| html! { <h2>{title}</h2> })}{rows}</div>
+            <div class="section">{(!title.is_empty()).then(|| html! { <h2>{wrapping(title)}</h2> })}{rows}</div>
         },
     }
 }
@@ -41,7 +41,9 @@ fn row(ui: Ui, row: Row) -> Html {
         Row::Field(it) => field(ui, it),
         Row::Buttons(all) => buttons(ui, "buttons", all),
         Row::Links(all) => buttons(ui, "links", all),
-        Row::Note(tone, text) => html! { <p class={classes!("note", tone_class(tone))}>{text}</p> },
+        Row::Note(tone, text) => {
+            html! { <p class={classes!("note", tone_class(tone))}>{wrapping(text)}</p> }
+        }
         Row::Messages(all) => {
             let cards = all.into_iter().enumerate().map(|(at, it)| card(ui, at, it));
             html! { <ol class="cards">{for cards}</ol> }
@@ -85,14 +87,24 @@ fn verdict(ui: Ui, card: Card) -> Html {
         <div class="verdict">
             <p>
                 <b class={tone_class(card.tone)}>{card.mark}</b>
-                <code>{card.title}</code>
+                <code>{wrapping(card.title)}</code>
                 <small>{card.aside}</small>
             </p>
             <div class="cells" aria-hidden="true">{for cells}</div>
-            <p>{card.text}</p>
+            <p>{wrapping(card.text)}</p>
             {buttons(ui, "buttons", card.buttons)}
         </div>
     }
+}
+
+/// Lets a name that is too long for a line break after a dot, not in the middle of a word.
+fn wrapping(text: String) -> Html {
+    const LINE: usize = 36;
+    if text.split(' ').all(|word| word.len() <= LINE) {
+        return text.into();
+    }
+    let parts = text.split_inclusive('.').map(|part| html! { <>{part}<wbr /></> });
+    html! { <span>{parts.collect::<Html>()}</span> }
 }
 
 fn facts(all: Vec<(String, String)>) -> Html {
@@ -105,7 +117,7 @@ pub fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let class = (look == Look::Primary).then_some("primary");
         let onclick = ui.handle.click(move |editor| deed(editor));
-        html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{label}</button> }
+        html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{wrapping(label)}</button> }
     });
     html! { <div {class}>{for buttons}</div> }
 }

@@ -3,7 +3,7 @@
 use hoplab::editor::form::{Button, Row, Section};
 use hoplab::editor::{Editor, Gesture, Item, Tab, actions};
 use hoplab::formats::read_document;
-use hoplab::topology::{Kind, NodeId};
+use hoplab::topology::{Kind, Message, NodeId};
 
 const SLIP: &str = "exchange orders topic\nqueue billingg\nbind orders -> billing order.#";
 
@@ -144,4 +144,14 @@ fn arrows_do_not_aim_dead_letters_at_their_own_queue() {
     editor.key("ArrowUp", true);
     let Gesture::Wiring { wire, .. } = editor.gesture() else { panic!("no wire") };
     assert_eq!(wire.target, Some(queue("upper")));
+}
+
+#[test]
+fn a_link_into_a_large_diagram_opens_on_the_way_that_its_message_takes() {
+    let mut editor = open("");
+    editor.visit(&crowded(), Some(Message::new("x7", "k")), "link").unwrap();
+    assert!(editor.viewport.is_legible() && is_in_view(&editor, &queue("q7")));
+    assert_eq!((editor.tab, &*editor.draft().routing_key), (Tab::Why, "k"));
+    editor.unfocus();
+    assert_eq!(editor.visiting(), Some("link"), "looking around is no edit");
 }

@@ -60,7 +60,8 @@ impl Editor {
         });
         let help = match format {
             Format::Definitions => {
-                "For rabbitmqctl import_definitions. It has no users, permissions or parameters."
+                "For rabbitmqctl import_definitions. It has no users, permissions or parameters. \
+                 Importing only adds: to change a queue that exists, delete it on the broker first."
             }
             Format::Java | Format::Python => {
                 "Declares this vhost's topology, publishes and consumes."

@@ -63,18 +63,15 @@ pub const UNDO: Action = action("Undo", &["Mod+z"], Editor::undo)
 pub const REDO: Action =
     action("Redo", &["Mod+Shift+z", "Mod+y"], Editor::redo).when(|it| it.history.can_redo());
 
-pub const ADD_EXCHANGE: Action =
-    action("Add an exchange", &["e"], |it| it.add(Kind::Exchange, None));
-pub const ADD_QUEUE: Action = action("Add a queue", &["q"], |it| it.add(Kind::Queue, None));
-pub const ADD_PRODUCER: Action =
-    action("Add a producer", &["p"], |it| it.add(Kind::Producer, None));
-pub const ADD_CONSUMER: Action =
-    action("Add a consumer", &["c"], |it| it.add(Kind::Consumer, None));
-pub const ADD_STOMP: Action = action("Add a STOMP client", &["t"], |it| it.add(Kind::Stomp, None));
+const ADD_EXCHANGE: Action = action("Add an exchange", &["e"], |it| it.add(Kind::Exchange, None));
+const ADD_QUEUE: Action = action("Add a queue", &["q"], |it| it.add(Kind::Queue, None));
+const ADD_PRODUCER: Action = action("Add a producer", &["p"], |it| it.add(Kind::Producer, None));
+const ADD_CONSUMER: Action = action("Add a consumer", &["c"], |it| it.add(Kind::Consumer, None));
+const ADD_STOMP: Action = action("Add a STOMP client", &["t"], |it| it.add(Kind::Stomp, None));
 pub const CONNECT: Action =
     action("Bind or connect from the selection", &["b"], |it| it.start_wire(Way::Onward))
         .when(|it| it.selected_node().is_some());
-pub const DIVERT: Action =
+const DIVERT: Action =
     action("Draw an alternate or dead-letter route", &["d"], |it| it.start_wire(Way::Aside)).when(
         |it| it.selected_node().is_some_and(|id| it.scene.nodes[id].handle(Way::Aside).is_some()),
     );
@@ -82,13 +79,13 @@ pub const SEND: Action = action("Send", &["s"], |it| it.send_from_selected(false
     .when(|it| it.selected_sender().is_some());
 pub const BURST: Action = action("Send a burst", &["Shift+s"], |it| it.send_from_selected(true))
     .when(|it| it.selected_sender().is_some());
-pub const RENAME: Action = action("Edit the name or key", &["Enter", "F2"], |it| {
+const RENAME: Action = action("Edit the name or key", &["Enter", "F2"], |it| {
     it.selected().cloned().into_iter().for_each(|item| it.edit_in_place(item, false));
 })
 .when(|it| it.selected().is_some())
 .on_canvas();
-pub const INSPECT: Action = action("Go to the inspector", &["i"], Editor::inspect);
-pub const SELECT_ALL: Action = action("Select all", &["Mod+a"], |it| {
+const INSPECT: Action = action("Go to the inspector", &["i"], Editor::inspect);
+const SELECT_ALL: Action = action("Select all", &["Mod+a"], |it| {
     it.select(it.scene.nodes.keys().cloned().map(Item::Node).collect::<Vec<_>>());
 })
 .on_canvas();
@@ -103,10 +100,10 @@ pub const ARRANGE: Action = action("Arrange", &["a"], Editor::arrange).when(has_
 pub const FIT: Action = action("Fit", &["f"], Editor::fit);
 pub const ZOOM_IN: Action = action("Zoom in", &["+", "="], |it| it.viewport.zoom_by(1.25));
 pub const ZOOM_OUT: Action = action("Zoom out", &["-"], |it| it.viewport.zoom_by(0.8));
-pub const CANVAS: Action =
+const CANVAS: Action =
     action("Go to the canvas", &["g"], |it| it.requests.push(Request::FocusCanvas));
 
-pub const WRITE: Action = action("Go to the routing key", &["k"], Editor::write_message);
+const WRITE: Action = action("Go to the routing key", &["k"], Editor::write_message);
 pub const PUBLISH: Action = action("Publish", &["Mod+Enter"], Editor::publish_draft);
 pub const WHY: Action = action("Show why", &["w"], |it| {
     it.show_tab(Tab::Why);
@@ -116,7 +113,7 @@ pub const PROBLEMS: Action = action("Show the problems", &["m"], |it| {
     it.show_tab(Tab::Problems);
     it.requests.push(Request::FocusPanel);
 });
-pub const LOG: Action = action("Show the log", &["l"], |it| it.show_tab(Tab::Log));
+const LOG: Action = action("Show the log", &["l"], |it| it.show_tab(Tab::Log));
 pub const PAUSE: Action = action("Pause or play", &["Space"], |it| {
     let paused = !it.playback.clock.is_paused();
     it.playback.clock.set_paused(paused);
@@ -143,8 +140,8 @@ pub const POLICIES: Action = action("Policies…", &[], |it| {
     it.select([]);
     it.inspect();
 });
-pub const SLOWER: Action = action("Slower", &["["], |it| change_speed(it, -1));
-pub const FASTER: Action = action("Faster", &["]"], |it| change_speed(it, 1));
+const SLOWER: Action = action("Slower", &["["], |it| change_speed(it, -1));
+const FASTER: Action = action("Faster", &["]"], |it| change_speed(it, 1));
 pub const RESET: Action = action("Reset", &[], |it| {
     it.reset();
     it.announce("The broker was reset, and its queues are empty.");

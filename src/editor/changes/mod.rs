@@ -7,3 +7,4 @@ pub(super) mod editing;
 mod mending;
 pub(super) mod opening;
 mod retry;
+pub(super) mod versions;

@@ -48,7 +48,7 @@ fn row(ui: Ui, row: Row) -> Html {
             let cards = all.into_iter().enumerate().map(|(at, it)| card(ui, at, it));
             html! { <ol class="cards">{for cards}</ol> }
         }
-        Row::Text(text) => html! { <p>{text}</p> },
+        Row::Text(text) => html! { <p>{wrapping(text)}</p> },
         Row::Output(label, text) => html! {
             <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre>
         },

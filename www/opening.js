@@ -32,19 +32,19 @@ export class Opener {
   /** @param {string} text */
   async #prepare(text) {
     const box = Object.assign(document.createElement("label"), { className: "opening", role: "status" });
-    const [caption, bar] = [new Text("Reading…"), document.createElement("progress")];
+    const [caption, bar] = [new Text("Reading the document…"), document.createElement("progress")];
     box.append(caption, bar);
     this.#root.querySelector(".mount")?.append(box);
     try {
       // Long enough for a frame, so that the caption is seen during the step that it names.
       await pause(40);
       this.#lab().prepare(text);
-      caption.data = "Declaring…";
+      caption.data = "Declaring its bindings…";
       for (let share = 0; share < 1; share = this.#lab().prepareMore()) {
         bar.value = 0.25 + 0.45 * share;
         await pause(0);
       }
-      caption.data = "Arranging…";
+      caption.data = "Arranging the diagram…";
       await pause(40);
     } finally {
       box.remove();

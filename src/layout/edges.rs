@@ -176,7 +176,12 @@ impl Router<'_> {
         let drops = arc.is_aside() && to.y0 - from.y1 > DROP;
         let (meeting, lowest) = self.asides[arc.to];
         let merges = arc.is_aside() && meeting > 1;
-        let reach = if merges { from.width() / 2.0 - 20.0 } else { from.width() };
+        let reach = match arc.flow {
+            _ if merges => from.width() / 2.0 - 20.0,
+            // Leaving by the left side, it would be taken for part of the edge that arrives there.
+            Flow::Onward => 1.5 * from.width(),
+            _ => from.width(),
+        };
         let is_near = (to.center().x - from.center().x).abs() < reach;
         // A client's status line is in the way underneath.
         let side = if arc.flow == Flow::Reply { -1.0 } else { 1.0 };

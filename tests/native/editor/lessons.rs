@@ -230,3 +230,15 @@ fn undo_takes_back_the_readers_edits_and_not_a_steps_setup() {
         }
     }
 }
+
+#[test]
+fn on_a_phone_deliveries_leave_a_queue_downwards() {
+    let mut editor = Editor::new(Editor::example());
+    editor.resize((390.0, 500.0).into());
+    editor.load(&source("work-queue")).unwrap();
+    let scene = editor.scene();
+    let deliveries = scene.edges.values().filter(|it| it.id.to.kind == Kind::Consumer);
+    let starts: Vec<_> =
+        deliveries.map(|it| it.curve.eval(0.0).y - scene.nodes[&it.id.from].area.y1).collect();
+    assert_eq!(starts, [0.0, 0.0]);
+}

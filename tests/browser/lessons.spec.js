@@ -66,7 +66,9 @@ async function visit(page, address) {
 }
 
 /** @param {Page} page */
-const nameHeight = async (page) => (await box(page.locator(".node .name").first())).height;
+const nameHeight = (page) =>
+  // In one call, since a redraw may replace the element between finding and measuring it.
+  lab(page).evaluate((lab) => lab.shadowRoot.querySelector(".node .name")?.getBoundingClientRect().height ?? 0);
 
 /** @param {Page} page @param {string} name */
 async function play(page, name) {

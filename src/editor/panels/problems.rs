@@ -9,6 +9,7 @@ use crate::topology::{EdgeId, Map, Message, NodeId, plural};
 use std::rc::Rc;
 
 const LISTED: usize = 40;
+const FEW_NOTES: usize = 10;
 
 #[derive(Default)]
 pub(in crate::editor) struct Problems {
@@ -103,7 +104,7 @@ impl Editor {
                 .collect()
         };
         let notes = (!notes.is_empty()).then(|| Section {
-            folded: !grave.is_empty(),
+            folded: !grave.is_empty() || notes.len() > FEW_NOTES,
             ..Section::open(plural(notes.len(), "note"), rows(notes))
         });
         [Section::open(title, rows(grave))].into_iter().chain(notes).collect()

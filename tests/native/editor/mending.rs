@@ -155,3 +155,15 @@ fn a_link_into_a_large_diagram_opens_on_the_way_that_its_message_takes() {
     editor.unfocus();
     assert_eq!(editor.visiting(), Some("link"), "looking around is no edit");
 }
+
+#[test]
+fn a_long_list_of_notes_starts_folded() {
+    for (exchanges, is_folded) in [(3, false), (30, true)] {
+        let lines =
+            (0..exchanges).map(|at| format!("exchange x{at} direct\nbind x{at} -> q key\n"));
+        let mut editor = Editor::new(Editor::example());
+        editor.load(&format!("queue q\n{}", lines.collect::<String>())).unwrap();
+        while editor.analyse() {}
+        assert_eq!((editor.problem_count(), editor.problem_sections()[1].folded), (0, is_folded));
+    }
+}

@@ -9,7 +9,7 @@ const FRAME_MILLIS = 60;
 
 await withBrowser(async (browser) => {
   rmSync(FRAMES, { recursive: true, force: true });
-  const page = await browser.newPage({ baseURL: config.use.baseURL, viewport: { width: 1200, height: 680 } });
+  const page = await browser.newPage({ baseURL: config.use.baseURL, viewport: { width: 1280, height: 680 } });
   await page.clock.install();
   await page.goto("./");
   await page.locator("hop-lab").evaluate((lab) => lab.ready);
@@ -18,6 +18,7 @@ await withBrowser(async (browser) => {
   await page.clock.runFor(3000);
   await page.locator(".canvas").press("Escape");
   await page.locator(".canvas").press("f");
+  await page.getByLabel("Routing key").focus();
 
   let frame = 0;
   const film = async (millis) => {
@@ -26,6 +27,7 @@ await withBrowser(async (browser) => {
       await page.screenshot({ path: `${FRAMES}/${frame++}.png` });
     }
   };
+  await film(900);
   for (const key of ["order.pay.success", "order.shipped", "refund.asked"]) {
     await page.getByLabel("Routing key").selectText();
     for (const letter of key) {

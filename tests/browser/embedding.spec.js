@@ -47,6 +47,11 @@ test("Open in Hoplab takes the diagram to the site, or to the home that is named
   }
 });
 
+test("the README's snippet works as it stands", async ({ page, host }) => {
+  await host.show(examples("html", "README.md")[0]);
+  await expectToDeliver(lab(page), "order.pay.failed", { billing: 0, audit: 1 });
+});
+
 test("src, lesson, and the attributes for height, theme, autoplay and editing", async ({ page, host }) => {
   await host.show(examples("html")[1], { "orders.json": ORDERS });
   const [playing, editable, lesson] = await lab(page).all();

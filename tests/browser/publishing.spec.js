@@ -219,3 +219,12 @@ for (const [name, device] of Object.entries({ desktop: {}, phone: PHONE })) {
     });
   });
 }
+
+test("the routing key has room at every width", async ({ page }) => {
+  await open(page);
+  await expect(button(page, "Again")).toBeVisible();
+  for (const width of [390, 600, 759, 760, 860, 1100, 1229, 1230, 1280, 1339, 1340]) {
+    await page.setViewportSize({ width, height: 768 });
+    expect((await page.getByLabel("Routing key").boundingBox()).width, `at ${width} px`).toBeGreaterThan(160);
+  }
+});

@@ -99,7 +99,10 @@ impl Editor {
             .flat_map(|edge| [edge.id.from.clone(), edge.id.to.clone()])
             .filter(|id| !self.scene.nodes[id].is_temporary);
         for id in self.vhost().clone().nodes().chain(ends) {
-            if let Some(centre) = self.loose.swap_remove(&id) {
+            // A redo may have brought back a position for a node that was loose until then.
+            let centre =
+                self.loose.swap_remove(&id).filter(|_| !self.vhost().places.contains_key(&id));
+            if let Some(centre) = centre {
                 self.history.present.vhost_mut().place(id, centre);
             }
         }

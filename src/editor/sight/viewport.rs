@@ -141,14 +141,16 @@ impl Viewport {
         self.fitted = Some(area);
     }
 
-    /// Centres an area, unless it is in view and large enough to read.
+    /// Centres an area that is out of view or too small to read. One at the edge only moves in.
     pub fn approach(&mut self, area: Rect) {
         let is_far = !self.is_legible();
         if is_far {
             self.zoom = READING_ZOOM;
         }
-        if is_far || !self.visible().inset(1.0).contains_rect(area) {
+        if is_far || !self.visible().overlaps(area) {
             self.pan(self.clear_area().center() - self.to_screen(area.center()));
+        } else {
+            self.reveal(area);
         }
     }
 

@@ -230,3 +230,13 @@ fn a_new_client_says_how_it_is_connected() {
         assert!(editor.next_step().unwrap().1.contains(advice));
     }
 }
+
+#[test]
+fn going_to_a_node_at_the_edge_moves_the_view_no_more_than_it_must() {
+    let mut editor = Editor::new(Editor::example());
+    let id = hoplab::topology::NodeId::new(Kind::Exchange, "orders");
+    let area = editor.scene().nodes[&id].area;
+    editor.viewport.pan((-editor.viewport.to_screen(area.center()).x, 0.0).into());
+    editor.go_to(hoplab::editor::Item::Node(id));
+    assert!((editor.viewport.visible().x0 - area.x0).abs() < 1.0);
+}

@@ -157,33 +157,40 @@ fn without_built_in_places(document: &Document) -> Document {
 
 #[test]
 fn whatever_is_done_can_be_saved_undone_and_redone() {
-    for_seeds(100, |rng| {
-        let mut editor = Editor::new(Editor::example());
-        let first = without_built_in_places(editor.document());
-        for _ in 0..200 {
-            act(rng, &mut editor);
-            editor.catch_up();
-            check(&editor);
-        }
-        // A node that is added during a focus gets its position when that ends.
-        editor.run(&actions::SHOW_ALL);
-        let last = editor.document().clone();
-        assert_eq!(read_document(&definitions::write(&last).to_string()).as_ref(), Ok(&*last));
+    for_seeds(100, romp);
+}
 
-        let running = editor.vhost().clone();
-        come_to_rest(&mut editor.playback);
-        for (queue, shown) in editor.counts() {
-            assert_eq!(shown, editor.playback.broker().queue(queue).unwrap().ready.len());
-        }
-        editor.playback.sync(running);
+#[test]
+fn a_redo_puts_a_node_that_was_a_ghost_back_in_its_place() {
+    romp(&mut Rng::with_seed(1475));
+}
 
-        let mut steps = 0;
-        while editor.can(&actions::UNDO) {
-            editor.run(&actions::UNDO);
-            steps += 1;
-        }
-        assert_eq!(without_built_in_places(editor.document()), first);
-        (0..steps).for_each(|_| editor.run(&actions::REDO));
-        assert_eq!(without_built_in_places(editor.document()), without_built_in_places(&last));
-    });
+fn romp(rng: &mut Rng) {
+    let mut editor = Editor::new(Editor::example());
+    let first = without_built_in_places(editor.document());
+    for _ in 0..200 {
+        act(rng, &mut editor);
+        editor.catch_up();
+        check(&editor);
+    }
+    // A node that is added during a focus gets its position when that ends.
+    editor.run(&actions::SHOW_ALL);
+    let last = editor.document().clone();
+    assert_eq!(read_document(&definitions::write(&last).to_string()).as_ref(), Ok(&*last));
+
+    let running = editor.vhost().clone();
+    come_to_rest(&mut editor.playback);
+    for (queue, shown) in editor.counts() {
+        assert_eq!(shown, editor.playback.broker().queue(queue).unwrap().ready.len());
+    }
+    editor.playback.sync(running);
+
+    let mut steps = 0;
+    while editor.can(&actions::UNDO) {
+        editor.run(&actions::UNDO);
+        steps += 1;
+    }
+    assert_eq!(without_built_in_places(editor.document()), first);
+    (0..steps).for_each(|_| editor.run(&actions::REDO));
+    assert_eq!(without_built_in_places(editor.document()), without_built_in_places(&last));
 }

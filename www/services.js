@@ -3,15 +3,12 @@
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";
 import { Opener } from "./opening.js";
-import { fetched } from "./wasm.js";
+import { asError, fetched } from "./wasm.js";
 
 /** @import { Lab } from "./wasm.js" */
 
 /** The folder that this script came from. A bundler renames the script, and leaves the site behind. */
 const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)services\.js$/)?.[1] ?? "";
-
-/** @param {unknown} cause */
-const messageOf = (cause) => (cause instanceof Error ? cause.message : String(cause));
 
 /** @param {string} name */
 export async function lessonText(name) {
@@ -53,7 +50,7 @@ export class Services {
     try {
       await deed();
     } catch (cause) {
-      if (!this.#signal.aborted) this.#lab().report(false, lead + messageOf(cause));
+      if (!this.#signal.aborted) this.#lab().report(false, lead + asError(cause).message);
     }
   }
 
@@ -63,7 +60,7 @@ export class Services {
 
   /** @param {string} name @param {Blob} content */
   openFile(name, content) {
-    const read = textOf(content).catch((cause) => Promise.reject(`${name} was not opened: ${messageOf(cause)}`));
+    const read = textOf(content).catch((cause) => Promise.reject(`${name} was not opened: ${asError(cause).message}`));
     return this.#attempt("", () => read.then((text) => this.opener.open(text, (lab) => lab.openFile(name, text))));
   }
 
@@ -86,7 +83,7 @@ export class Services {
   async makeLink(document, message) {
     const number = ++this.#links;
     const made = await writeFragment(document, message).catch((/** @type {Error} */ error) => error);
-    if (number === this.#links) this.#lab().takeLink(typeof made === "string", messageOf(made));
+    if (number === this.#links) this.#lab().takeLink(typeof made === "string", asError(made).message);
   }
 
   /** @param {string} document @param {string} message */

@@ -1,7 +1,6 @@
 //! A list of routing keys, one a line.
 
 use super::{ReadError, limits};
-use crate::topology::MAX_NAME_BYTES;
 
 /// Every character counts in a key, so none is trimmed, and a blank line is the empty key.
 pub fn read(text: &str) -> Result<Vec<&str>, ReadError> {
@@ -14,9 +13,7 @@ pub fn read(text: &str) -> Result<Vec<&str>, ReadError> {
             .map_or(text.len(), |length| start + length);
         let has_return = end > start && end < text.len() && text.as_bytes()[end - 1] == b'\r';
         let key = &text[start..end - usize::from(has_return)];
-        if key.len() > MAX_NAME_BYTES {
-            limits::check_name(key).map_err(|cause| ReadError::at(keys.len() + 1, 1, cause))?;
-        }
+        limits::check_name(key).map_err(|cause| ReadError::at(keys.len() + 1, 1, cause))?;
         keys.push(key);
         start = end + 1;
     }

@@ -1,8 +1,8 @@
 //! Routes many keys, and only counts. It follows the rules of `walk.rs`, and builds no routes.
 
-use super::Router;
 use super::locality::in_batches;
 use super::router::Junction;
+use super::{BindingId, Router};
 use crate::topology::{Destination, Name, Set, Table};
 
 #[derive(Debug, Default, PartialEq)]
@@ -73,6 +73,34 @@ impl<'a> Stops<'a> {
         }
     }
 
+    /// Takes a key one step out of an exchange. False at a plugin's, whose rules are not known.
+    #[inline(always)]
+    fn leave(
+        &mut self,
+        junction: &Junction,
+        key: &str,
+        headers: &Table,
+        is_default: bool,
+        found: &mut Vec<BindingId>,
+    ) -> bool {
+        let Some(index) = &junction.index else { return false };
+        found.clear();
+        index.find(key, headers, found);
+        for &id in found.as_slice() {
+            self.arrive(self.router.target_of.as_slice()[id] as usize);
+        }
+        if found.is_empty() {
+            let otherwise = match is_default {
+                true => self.router.queues.get(key).cloned().map(Destination::Queue),
+                false => self.router.alternate_of(junction),
+            };
+            if let Some(number) = otherwise.map(|it| self.number(it)) {
+                self.arrive(number);
+            }
+        }
+        true
+    }
+
     fn next_exchange(&mut self) -> Option<&'a Junction> {
         let number = self.pending.pop()?;
         self.router.junctions.get(self.destination(number).name())
@@ -94,23 +122,8 @@ impl Router {
                 stops.all.as_mut_slice()[entrance].latest = stops.turn;
                 let (before, mut is_certain, mut next) = (stops.deliveries, true, Some(start));
                 while let Some(junction) = next {
-                    found.clear();
-                    match &junction.index {
-                        Some(index) => index.find(key, headers, &mut found),
-                        None => is_certain = false,
-                    }
-                    for &id in &found {
-                        stops.arrive(self.target_of.as_slice()[id] as usize);
-                    }
-                    if found.is_empty() && junction.index.is_some() {
-                        let otherwise = match exchange.is_empty() {
-                            true => self.queues.get(key).cloned().map(Destination::Queue),
-                            false => self.alternate_of(junction),
-                        };
-                        if let Some(number) = otherwise.map(|it| stops.number(it)) {
-                            stops.arrive(number);
-                        }
-                    }
+                    is_certain &=
+                        stops.leave(junction, key, headers, exchange.is_empty(), &mut found);
                     next = stops.next_exchange();
                 }
                 tally.uncertain += usize::from(!is_certain);

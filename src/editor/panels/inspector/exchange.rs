@@ -71,25 +71,22 @@ impl Editor {
         ]);
         head.rows.extend((!exchange.internal).then_some(publish));
         let more = vec![
-            form.field(
+            form.toggle(
                 "Internal",
                 "Only other exchanges can send to it.",
-                Control::Toggle,
-                exchange.internal.into(),
+                exchange.internal,
                 |it, value| it.internal = value.flag(),
             ),
-            form.field(
+            form.toggle(
                 "Durable",
                 "In RabbitMQ 4.2 an exchange survives a restart either way.",
-                Control::Toggle,
-                exchange.durable.into(),
+                exchange.durable,
                 |it, value| it.durable = value.flag(),
             ),
-            form.field(
+            form.toggle(
                 "Auto-delete",
                 "The broker deletes it when its last binding goes.",
-                Control::Toggle,
-                exchange.auto_delete.into(),
+                exchange.auto_delete,
                 |it, value| it.auto_delete = value.flag(),
             ),
             form.field(

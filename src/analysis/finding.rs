@@ -1,3 +1,4 @@
+use crate::document::Mend;
 use crate::topology::{Binding, Message, Name, NodeId};
 use std::fmt;
 use std::rc::Rc;
@@ -13,6 +14,22 @@ pub struct Finding {
     pub example: Option<Message>,
     /// What it refers to in vain.
     pub missing: Vec<Missing>,
+    pub mends: Vec<Mend>,
+}
+
+impl Finding {
+    /// One of the code's usual severity, with no example and no mend.
+    pub fn new(code: Code, subject: Subject, message: String) -> Finding {
+        Finding {
+            code,
+            severity: code.severity(),
+            subject,
+            message,
+            example: None,
+            missing: Vec::new(),
+            mends: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +51,8 @@ pub enum Subject {
     Node(NodeId),
     Binding(Rc<Binding>),
     Policy(Name),
+    /// A part of the file that is no part of the diagram, such as `users[0]`.
+    Entry(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +71,10 @@ pub enum Code {
     NotSimulated,
     BreaksIn43,
     BudgetExhausted,
+    ImportFails,
+    BootFails,
+    ImportDiffers,
+    DuplicateEntry,
 }
 
 impl Code {
@@ -71,14 +94,19 @@ impl Code {
             Code::NotSimulated => "not-simulated",
             Code::BreaksIn43 => "breaks-in-4.3",
             Code::BudgetExhausted => "budget-exhausted",
+            Code::ImportFails => "import-fails",
+            Code::BootFails => "boot-fails",
+            Code::ImportDiffers => "import-differs",
+            Code::DuplicateEntry => "duplicate-entry",
         }
     }
 
-    pub(super) fn severity(self) -> Severity {
+    pub fn severity(self) -> Severity {
         match self {
-            Code::DanglingBinding | Code::MissingExchange | Code::InvalidDeclaration => {
-                Severity::Error
-            }
+            Code::DanglingBinding
+            | Code::MissingExchange
+            | Code::InvalidDeclaration
+            | Code::ImportFails => Severity::Error,
             Code::UnroutableKeys
             | Code::NotSimulated
             | Code::BreaksIn43
@@ -103,6 +131,7 @@ impl fmt::Display for Subject {
         match self {
             Subject::Node(id) => write!(f, "{} {}", id.kind.noun(), id.title()),
             Subject::Policy(name) => write!(f, "policy {name}"),
+            Subject::Entry(place) => f.write_str(place),
             Subject::Binding(it) if it.key.is_empty() => {
                 write!(f, "binding {} -> {}", it.source, it.destination.name())
             }

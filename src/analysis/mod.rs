@@ -73,8 +73,8 @@ pub fn check(vhost: &Rc<Vhost>) -> Vec<Finding> {
 impl Analysis {
     pub fn new(vhost: Rc<Vhost>) -> Analysis {
         Analysis {
+            built: Provisioned::new(vhost.config()),
             vhost,
-            built: Provisioned::default(),
             tasks: vec![Task::Provision(0)],
             fruitful: Set::default(),
             named_queues: Set::default(),
@@ -160,8 +160,7 @@ impl Analysis {
     /// An example that could not be published is left out.
     fn report(&mut self, code: Code, subject: Subject, message: String, example: Option<Message>) {
         let example = example.filter(|it| self.built.broker.check_publish(it).is_ok());
-        let (severity, missing) = (code.severity(), Vec::new());
-        self.findings.push(Finding { code, severity, subject, message, example, missing });
+        self.findings.push(Finding { example, ..Finding::new(code, subject, message) });
     }
 }
 

@@ -28,7 +28,7 @@ pub use queue::{LiveQueue, Ready};
 pub use refusal::{Code, Refusal};
 
 use crate::routing::Router;
-use crate::topology::{Exchange, Map, Millis, Name};
+use crate::topology::{BrokerVersion, Exchange, Map, Millis, Name};
 use event::{Cause, Journal};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -39,6 +39,9 @@ pub struct Config {
     /// Takes what an export from another broker may hold: the exchange types and policy keys of
     /// plugins, which do nothing here, and the queue names that it generated.
     pub takes_exports: bool,
+    /// The broker that exported what is declared here. What that broker had exists, whether or not
+    /// the modelled release would accept it.
+    pub exported_by: Option<BrokerVersion>,
     /// `stomp.default_topic_exchange`: the exchange behind `/topic/`.
     pub stomp_topic_exchange: Name,
 }
@@ -51,7 +54,11 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        Config { takes_exports: false, stomp_topic_exchange: stomp::TOPIC_EXCHANGE.into() }
+        Config {
+            takes_exports: false,
+            exported_by: None,
+            stomp_topic_exchange: stomp::TOPIC_EXCHANGE.into(),
+        }
     }
 }
 

@@ -9,6 +9,8 @@ mod edits;
 mod history;
 mod lesson;
 mod list;
+mod mend;
+mod origin;
 mod provision;
 mod references;
 mod vhost;
@@ -17,6 +19,8 @@ pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use history::{History, Version};
 pub use lesson::{Choice, Goal, Move, Step};
 pub use list::{Changes, List};
+pub use mend::{Change, Mend};
+pub use origin::{Omitted, Origin};
 pub use provision::Provisioned;
 pub use vhost::Vhost;
 

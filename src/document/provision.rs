@@ -37,8 +37,13 @@ impl Vhost {
             .chain(self.bindings[start(self.bindings.len())..].iter().cloned().map(Command::Bind))
     }
 
+    /// That of a broker which holds this vhost.
+    pub fn config(&self) -> Config {
+        Config { exported_by: self.origin.exported_by, ..Config::for_documents() }
+    }
+
     pub fn provision(&self) -> Provisioned {
-        let mut provisioned = Provisioned::default();
+        let mut provisioned = Provisioned::new(self.config());
         self.commands(0).for_each(|command| provisioned.apply(command));
         provisioned
     }
@@ -46,15 +51,15 @@ impl Vhost {
 
 impl Default for Provisioned {
     fn default() -> Provisioned {
-        Provisioned {
-            broker: Broker::new(Config::for_documents()),
-            refused: Vec::new(),
-            absent: Vec::new(),
-        }
+        Provisioned::new(Config::for_documents())
     }
 }
 
 impl Provisioned {
+    pub fn new(config: Config) -> Provisioned {
+        Provisioned { broker: Broker::new(config), refused: Vec::new(), absent: Vec::new() }
+    }
+
     pub fn apply(&mut self, command: Command) {
         if let Some(refusal) = self.broker.apply(command.clone()).refusal {
             if let Command::Bind(binding) = &command {

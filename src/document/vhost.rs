@@ -1,4 +1,4 @@
-use super::{Client, List};
+use super::{Client, List, Origin};
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::topology::{Binding, Exchange, Extras, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
@@ -11,6 +11,7 @@ use std::rc::Rc;
 pub struct Vhost {
     pub name: Name,
     pub extras: Extras,
+    pub origin: Rc<Origin>,
     pub exchanges: List<Exchange>,
     pub queues: List<Queue>,
     pub bindings: List<Binding>,

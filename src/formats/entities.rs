@@ -35,6 +35,7 @@ impl Fields {
             source: self.name("source")?,
             destination: self.destination()?,
             key: self.name_or("routing_key", "")?,
+            lacks_key: false,
             arguments: self.table("arguments")?,
             extras: Extras::default(),
         })

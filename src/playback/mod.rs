@@ -23,7 +23,7 @@ pub use journeys::{Journey, Journeys, Moment};
 pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
 
-use crate::broker::{Broker, Command, Config, Envelope, Event, MessageId, Refusal, What};
+use crate::broker::{Broker, Command, Envelope, Event, MessageId, Refusal, What};
 use crate::document::{Client, List, Vhost};
 use crate::routing::Route;
 use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId};
@@ -81,7 +81,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(vhost: Rc<Vhost>, clock: Clock) -> Playback {
-        let broker = Broker::new(Config::for_documents());
+        let broker = Broker::new(vhost.config());
         let mut playback = Playback { broker, clock, ..Playback::default() };
         playback.sync(vhost);
         playback

@@ -173,12 +173,14 @@ impl Destination {
     }
 }
 
-/// All four fields together identify a binding, whatever the type of its exchange.
+/// Its ends, key and arguments together identify a binding, whatever the type of its exchange.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Binding {
     pub source: Name,
     pub destination: Destination,
     pub key: Name,
+    /// A file gave it no `routing_key`. An import then binds it with a key that no message has.
+    pub lacks_key: bool,
     pub arguments: Table,
     pub extras: Extras,
 }
@@ -189,6 +191,7 @@ impl Binding {
             source: source.into(),
             destination,
             key: key.into(),
+            lacks_key: false,
             arguments: Table::default(),
             extras: Extras::default(),
         }

@@ -7,6 +7,7 @@ mod message;
 mod node;
 mod policy;
 mod value;
+mod version;
 
 pub use entities::{Binding, Destination, Exchange, ExchangeType, Queue};
 pub use extras::Extras;
@@ -15,6 +16,7 @@ pub use message::Message;
 pub use node::{EdgeId, Kind, Link, NodeId};
 pub use policy::Policy;
 pub use value::{Table, Value};
+pub use version::BrokerVersion;
 
 /// The name of an exchange, queue or client, or a routing key. Cheap to clone.
 pub type Name = std::rc::Rc<str>;

@@ -70,7 +70,7 @@ impl Editor {
                 let is_missing = self.scene.nodes.get(&to).is_some_and(|it| it.ghost.is_some());
                 Some(if finding.code == Code::DanglingBinding && is_missing { to } else { from })
             }
-            Subject::Policy(_) => None,
+            Subject::Policy(_) | Subject::Entry(_) => None,
         }
     }
 
@@ -140,7 +140,7 @@ impl Editor {
             match &subject {
                 Subject::Node(id) => editor.go_to(Item::Node(id.clone())),
                 Subject::Binding(binding) => editor.go_to(Item::Binding(binding.clone())),
-                Subject::Policy(_) => editor.select([]),
+                Subject::Policy(_) | Subject::Entry(_) => editor.select([]),
             }
             editor.inspect();
         });

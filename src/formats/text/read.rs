@@ -200,6 +200,7 @@ impl Reader {
         self.counts.1 += 1;
         let key = line.optional()?.unwrap_or_default();
         self.vhost.bindings.push(Binding {
+            lacks_key: false,
             source,
             destination,
             key,

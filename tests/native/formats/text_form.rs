@@ -137,7 +137,14 @@ fn vhost(rng: &mut Rng, own_name: &str) -> Rc<Vhost> {
     for source in names(rng) {
         let (destination, key) = (destination(rng, &vhost), name(rng));
         let (arguments, extras) = (table(rng), table(rng).into());
-        vhost.bindings.push(Binding { source, destination, key, arguments, extras });
+        vhost.bindings.push(Binding {
+            source,
+            destination,
+            key,
+            lacks_key: false,
+            arguments,
+            extras,
+        });
     }
     for own_name in names(rng) {
         vhost.policies.push(Policy {

@@ -1,0 +1,30 @@
+//! What the file that a vhost was read from said besides its topology.
+
+use crate::topology::BrokerVersion;
+use crate::topology::{Destination, Name, Policy};
+use std::rc::Rc;
+
+/// It is saved with the document, since answers depend on it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The broker that exported it. Any other file describes what an import would make of it.
+    pub exported_by: Option<BrokerVersion>,
+    pub omitted: Vec<Omitted>,
+}
+
+/// Something that changes where messages go, and is not simulated. It holds no address or password.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Omitted {
+    OperatorPolicy(Rc<Policy>),
+    /// `source` is what it takes messages from, which may be on another broker.
+    Shovel {
+        name: Name,
+        source: Option<Destination>,
+    },
+    FederationUpstream {
+        name: Name,
+    },
+    TopicPermission {
+        exchange: Name,
+    },
+}

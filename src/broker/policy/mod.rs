@@ -47,6 +47,17 @@ impl Policies {
         matching.map(|(policy, _)| policy)
     }
 
+    /// The policies whose match Hoplab could not decide, and that would apply to this exchange if
+    /// they matched. With none, the policy that applies is certain.
+    pub fn undecided_for_exchange(&self, _name: &str) -> Vec<&Rc<Policy>> {
+        Vec::new()
+    }
+
+    /// As [`Policies::undecided_for_exchange`], for a queue.
+    pub fn undecided_for_queue(&self, _queue: &Queue) -> Vec<&Rc<Policy>> {
+        Vec::new()
+    }
+
     fn remove(&mut self, name: &Name) -> bool {
         let position = self.iter().position(|it| it.name == *name);
         position.map(|at| self.0.remove(at)).is_some()

@@ -6,6 +6,7 @@ mod frame;
 mod message;
 mod node;
 mod policy;
+mod printable;
 mod value;
 mod version;
 
@@ -15,6 +16,7 @@ pub use frame::Frame;
 pub use message::Message;
 pub use node::{EdgeId, Kind, Link, NodeId};
 pub use policy::Policy;
+pub use printable::printable;
 pub use value::{Table, Value};
 pub use version::BrokerVersion;
 

@@ -3,11 +3,12 @@
 mod check;
 mod convert;
 mod input;
+mod output;
 mod route;
 
 use clap::Parser;
 use hoplab::formats::script;
-use std::io::{self, Write};
+use output::print;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -52,7 +53,7 @@ fn main() -> ExitCode {
         Call::Run { file } => run(&file),
     };
     done.unwrap_or_else(|cause| {
-        eprintln!("hoplab: {cause}");
+        output::warn(cause);
         ExitCode::from(UNUSABLE)
     })
 }
@@ -62,12 +63,4 @@ fn run(file: &Path) -> Result<ExitCode, String> {
         print(result.map_err(|cause| format!("{}: {cause}", input::name(file)))?)?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Prints a line. A reader that has had enough, such as `head`, is no error.
-fn print(line: impl std::fmt::Display) -> Result<(), String> {
-    match io::stdout().write_all(format!("{line}\n").as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
-        _ => Ok(()),
-    }
 }

@@ -1,8 +1,9 @@
 //! The command line, as a process.
 
+mod check;
 mod convert;
 mod examples;
-mod route_and_check;
+mod route;
 mod run;
 
 use std::io::Write;
@@ -19,4 +20,13 @@ pub fn call(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String
     let output = child.wait_with_output().unwrap();
     let [results, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     (output.status.code().unwrap(), results, errors)
+}
+
+pub fn hoplab(line: &str, input: &str) -> (i32, String, String) {
+    call(&line.split(' ').collect::<Vec<_>>(), input)
+}
+
+pub fn answer(line: &str, input: &str) -> (i32, serde_json::Value) {
+    let (status, output, errors) = hoplab(line, input);
+    (status, serde_json::from_str(&output).expect(&errors))
 }

@@ -1,6 +1,6 @@
-//! `hoplab route` and `hoplab check`, as processes.
+//! `hoplab route`, as a process.
 
-use crate::cli::call;
+use crate::cli::{answer, hoplab};
 use serde_json::{Value, json};
 
 const EXAMPLE: &str = "www/examples/orders.hoplab";
@@ -9,15 +9,6 @@ const SHOP: &str =
 const TWO_VHOSTS: &str = r#"{"exchanges": [{"name": "e", "type": "fanout", "vhost": "good"}],
     "queues": [{"name": "q", "vhost": "good"}, {"name": "q", "vhost": "bad", "arguments": {"x-dead-letter-exchange": "e"}}],
     "bindings": [{"source": "e", "destination": "q", "destination_type": "queue", "vhost": "good"}]}"#;
-
-fn hoplab(line: &str, input: &str) -> (i32, String, String) {
-    call(&line.split(' ').collect::<Vec<_>>(), input)
-}
-
-fn answer(line: &str, input: &str) -> (i32, Value) {
-    let (status, output, errors) = hoplab(line, input);
-    (status, serde_json::from_str(&output).expect(&errors))
-}
 
 #[test]
 fn route_gives_sorted_queues_and_a_reason_for_each_binding() {
@@ -80,25 +71,6 @@ fn keys_are_counted_whatever_ends_their_lines() {
     assert!(hoplab(&line, "order \n").2.contains("Line 1 starts or ends with white space"));
     let (_, table, _) = hoplab(&format!("route {EXAMPLE} --exchange= --keys -"), "audit\nnone");
     assert_eq!(table, "none   (unrouted)\naudit  audit\n\n2 keys, 1 delivery, 1 unrouted\n");
-}
-
-#[test]
-fn check_fails_only_on_an_error_and_covers_every_vhost() {
-    let (status, mut it) = answer("check - --json", TWO_VHOSTS);
-    assert!(it["findings"][0]["message"].take().as_str().unwrap().contains("no exchange “e”"));
-    let finding = json!({
-        "code": "missing-exchange", "severity": "error", "vhost": "bad", "subject": "queue q", "message": null,
-        "example": {"exchange": "", "routing_key": "q", "expiration": "1000"},
-    });
-    assert_eq!((status, it), (1, json!({"findings": [finding]})));
-    assert_eq!(answer("check - --vhost good --json", TWO_VHOSTS), (0, json!({"findings": []})));
-    let (status, text, _) = hoplab("check -", &format!("{SHOP}\nbind e -> z k"));
-    assert_eq!(status, 0);
-    assert!(
-        text.starts_with("warning[redundant-binding]")
-            && text.ends_with("0 errors, 1 warning, 0 notes\n"),
-        "{text}"
-    );
 }
 
 #[test]

@@ -28,3 +28,19 @@ pub enum Omitted {
         exchange: Name,
     },
 }
+
+impl Omitted {
+    /// What saved documents call each kind.
+    pub const KINDS: [&str; 4] =
+        ["operator-policy", "shovel", "federation-upstream", "topic-permission"];
+
+    /// One of [`Omitted::KINDS`].
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Omitted::OperatorPolicy(_) => "operator-policy",
+            Omitted::Shovel { .. } => "shovel",
+            Omitted::FederationUpstream { .. } => "federation-upstream",
+            Omitted::TopicPermission { .. } => "topic-permission",
+        }
+    }
+}

@@ -134,9 +134,10 @@ impl Object {
     }
 
     pub fn binding(self, binding: &Binding) -> Object {
+        let has_key = !binding.lacks_key || !binding.key.is_empty();
         self.with("source", &*binding.source)
             .destination(&binding.destination)
-            .with("routing_key", &*binding.key)
+            .with_some("routing_key", has_key.then_some(&*binding.key))
             .with("arguments", &binding.arguments)
             .extras(&binding.extras)
     }

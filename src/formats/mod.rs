@@ -15,15 +15,23 @@ mod unusable;
 
 pub use unusable::unusable;
 
+use crate::analysis::Finding;
 use crate::document::{Document, Step};
-use crate::topology::Message;
+use crate::topology::{Message, Name};
 use std::fmt;
 
 /// A document, and what else its source had to say.
 #[derive(Debug)]
 pub struct Import {
     pub document: Document,
+    /// A short summary, for whoever opens the file.
     pub notes: Vec<Note>,
+    /// For a definitions file, whether RabbitMQ accepts it over HTTP.
+    pub imports: Option<bool>,
+    /// What is wrong with the file, and cannot be seen in the document. Each has its vhost's name.
+    pub findings: Vec<(Name, Finding)>,
+    /// What the file has and the document lacks, such as "3 users".
+    pub left_out: Vec<String>,
     /// Empty unless it is a lesson.
     pub steps: Vec<Step>,
 }
@@ -48,7 +56,14 @@ impl Note {
 
 impl From<Document> for Import {
     fn from(document: Document) -> Import {
-        Import { document, notes: Vec::new(), steps: Vec::new() }
+        Import {
+            document,
+            notes: Vec::new(),
+            imports: None,
+            findings: Vec::new(),
+            left_out: Vec::new(),
+            steps: Vec::new(),
+        }
     }
 }
 

@@ -79,7 +79,7 @@ impl Editor {
         self.history.forget_past();
     }
 
-    fn open_import(&mut self, Import { document, notes, steps }: Import, name: Option<&str>) {
+    fn open_import(&mut self, Import { document, notes, steps, .. }: Import, name: Option<&str>) {
         let home = self.lesson.take().map_or(self.history.present.clone(), |it| it.home);
         self.open(document);
         if !steps.is_empty() {

@@ -3,6 +3,7 @@
 mod cautions;
 mod duplicates;
 mod omissions;
+mod origin;
 mod queue_types;
 mod read;
 mod write;

@@ -1,59 +1,159 @@
-//! What a definitions file holds that is no topology. Only its amount is looked at, so that no
-//! password, hash or address gets any further.
+//! What a definitions file holds that is no topology. Only amounts and the names of things are
+//! taken from it, so that no password, hash, user name or address gets any further.
 
-use crate::formats::Note;
-use crate::topology::{Table, Value, listed, plural};
+use crate::document::{Omitted, Vhost};
+use crate::formats::fields::Fields;
+use crate::topology::{Destination, Map, Name, Policy, Table, Value, plural};
+use std::rc::Rc;
 
 /// What an export says about itself.
-const LABELS: [&str; 7] = [
+const LABELS: [&str; 8] = [
     "rabbit_version",
     "rabbitmq_version",
     "product_name",
     "product_version",
     "rabbitmq_definition_format",
     "original_vhost_name",
+    "original_cluster_name",
     "explanation",
 ];
 
-/// Parameters that change where messages go: their component, their noun, and how.
-const ROUTING_PARAMETERS: [(&str, &str, &str); 3] = [
-    ("operator_policy", "operator policy", "queues here may have looser limits"),
-    ("shovel", "shovel", "some messages are not moved on"),
-    ("federation-upstream", "federation upstream", "nothing comes from other brokers"),
+/// The parameters that change where messages go: their component, and their noun.
+const ROUTING_PARAMETERS: [(&str, &str); 3] = [
+    ("operator_policy", "operator policy"),
+    ("shovel", "shovel"),
+    ("federation-upstream", "federation upstream"),
 ];
 
-/// `rest` is the top level, without the sections that were read.
-pub(super) fn notes(rest: &Table) -> Vec<Note> {
-    let (mut left_out, mut warnings) = (Vec::new(), Vec::new());
+/// Each part of `rest`, the top level without the sections that were read, as in "3 users".
+pub(super) fn left_out(rest: &Table) -> Vec<String> {
+    let mut parts = Vec::new();
     for (section, value) in rest.iter().filter(|(section, _)| !LABELS.contains(section)) {
-        let entries = match value {
-            Value::List(entries) if entries.is_empty() => continue,
-            Value::List(entries) => &entries[..],
-            _ => &[],
-        };
-        left_out.push(match section {
-            "users" | "permissions" | "topic_permissions" | "parameters" | "global_parameters" => {
-                plural(entries.len().max(1), &section[..section.len() - 1].replace('_', " "))
+        match (section, value) {
+            (_, Value::List(entries)) if entries.is_empty() => {}
+            ("parameters", Value::List(entries)) => parts.extend(parameter_counts(entries)),
+            (
+                "users" | "permissions" | "topic_permissions" | "global_parameters",
+                Value::List(entries),
+            ) => {
+                let noun = section.trim_end_matches('s').replace('_', " ");
+                parts.push(plural(entries.len(), &noun));
             }
-            _ => format!("“{section}”"),
-        });
-        if section == "topic_permissions" {
-            warnings.push("Without the topic permissions, no key is refused.".into());
-        }
-        for (component, noun, effect) in
-            ROUTING_PARAMETERS.iter().filter(|_| section == "parameters")
-        {
-            let is_one = |entry: &&Value| matches!(entry, Value::Nested(fields) if fields.iter().any(|(name, it)| name == "component" && it.as_text() == Some(component)));
-            let count = entries.iter().filter(is_one).count();
-            warnings
-                .extend((count > 0).then(|| format!("Without {}, {effect}.", plural(count, noun))));
+            _ => parts.push(format!("“{section}”")),
         }
     }
-    let summary = (!left_out.is_empty()).then(|| {
-        Note::plain(format!(
-            "Left out: {}.",
-            if left_out.len() <= 8 { left_out.join(", ") } else { listed(&left_out) }
-        ))
-    });
-    summary.into_iter().chain(warnings.into_iter().map(Note::warning)).collect()
+    parts
+}
+
+fn parameter_counts(entries: &[Value]) -> Vec<String> {
+    let mut counts = Map::<&str, usize>::default();
+    for entry in entries {
+        let component = text_in(entry, "component");
+        let known = ROUTING_PARAMETERS.iter().find(|(name, _)| Some(*name) == component);
+        *counts.entry(known.map_or("parameter", |(_, noun)| noun)).or_default() += 1;
+    }
+    counts.into_iter().map(|(noun, count)| plural(count, noun)).collect()
+}
+
+/// Tells each vhost what `rest` holds that changes where its messages go. An entry that names no
+/// vhost belongs to `home`.
+pub(super) fn record(rest: &Table, vhosts: &mut Map<Name, Vhost>, home: &str) {
+    for entry in entries(rest, "parameters") {
+        let owner = text_in(entry, "vhost");
+        let name = Name::from(text_in(entry, "name").unwrap_or_default());
+        let value = field_in(entry, "value").unwrap_or(&Value::Null);
+        let omitted = match text_in(entry, "component") {
+            Some("operator_policy") => Omitted::OperatorPolicy(operator_policy(&name, value)),
+            Some("federation-upstream") => Omitted::FederationUpstream { name },
+            Some("shovel") => {
+                // The export of one vhost need not say what that vhost was called.
+                let from = if owner.is_some() { source_vhost(value) } else { None };
+                let from = from.as_deref().or(owner).unwrap_or(home);
+                let source = shovel_source(value);
+                add(vhosts, from, Omitted::Shovel { name: name.clone(), source });
+                if from == owner.unwrap_or(home) {
+                    continue;
+                }
+                Omitted::Shovel { name, source: None }
+            }
+            _ => continue,
+        };
+        add(vhosts, owner.unwrap_or(home), omitted);
+    }
+    for entry in entries(rest, "topic_permissions") {
+        let exchange = text_in(entry, "exchange").unwrap_or_default().into();
+        add(vhosts, text_in(entry, "vhost").unwrap_or(home), Omitted::TopicPermission { exchange });
+    }
+}
+
+fn add(vhosts: &mut Map<Name, Vhost>, vhost: &str, omitted: Omitted) {
+    let Some(vhost) = vhosts.get_mut(vhost) else { return };
+    let known = &mut Rc::make_mut(&mut vhost.origin).omitted;
+    // Many users may each have a permission on one exchange.
+    if !matches!(omitted, Omitted::TopicPermission { .. }) || !known.contains(&omitted) {
+        known.push(omitted);
+    }
+}
+
+/// One that cannot be read is taken to match everything, which leaves the most in doubt.
+fn operator_policy(name: &str, value: &Value) -> Rc<Policy> {
+    let mut policy = Policy::new(name, text_in(value, "pattern").unwrap_or_default());
+    if let Ok(mut fields) = Fields::of(value.clone()) {
+        policy.apply_to = fields.name_or("apply-to", "all").unwrap_or(policy.apply_to);
+        policy.priority = fields.integer("priority").ok().flatten().unwrap_or(0);
+        policy.definition = fields.table("definition").unwrap_or_default();
+    }
+    Rc::new(policy)
+}
+
+fn shovel_source(shovel: &Value) -> Option<Destination> {
+    if let Some(queue) = text_in(shovel, "src-queue") {
+        return Some(Destination::Queue(queue.into()));
+    }
+    if let Some(exchange) = text_in(shovel, "src-exchange") {
+        return Some(Destination::Exchange(exchange.into()));
+    }
+    // An AMQP 1.0 address is a queue's name, alone or after a prefix.
+    let address = text_in(shovel, "src-address")?;
+    let prefixes = ["/queues/", "/queue/", "/amq/queue/"];
+    let queue = prefixes.iter().find_map(|prefix| address.strip_prefix(prefix)).unwrap_or(address);
+    (!queue.contains('/')).then(|| Destination::Queue(percent_decoded(queue).into()))
+}
+
+/// The vhost that a shovel's address names. A file does not say whether its host is this broker.
+fn source_vhost(shovel: &Value) -> Option<String> {
+    if text_in(shovel, "src-protocol") == Some("amqp10") {
+        return None;
+    }
+    let uri = match field_in(shovel, "src-uri")? {
+        Value::List(uris) => uris.first()?.as_text()?,
+        uri => uri.as_text()?,
+    };
+    let (_, after_scheme) = uri.split_once("://")?;
+    let before_query = after_scheme.split('?').next().unwrap_or_default();
+    Some(match before_query.split_once('/') {
+        Some((_, path)) if !path.is_empty() => percent_decoded(path),
+        _ => Vhost::DEFAULT.into(),
+    })
+}
+
+fn percent_decoded(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+fn entries<'a>(rest: &'a Table, section: &str) -> &'a [Value] {
+    match rest.get(section) {
+        Some(Value::List(entries)) => entries,
+        _ => &[],
+    }
+}
+
+/// Where a field repeats, the last counts.
+pub(super) fn field_in<'a>(object: &'a Value, field: &str) -> Option<&'a Value> {
+    let Value::Nested(fields) = object else { return None };
+    fields.iter().rev().find(|(name, _)| name == field).map(|(_, value)| value)
+}
+
+pub(super) fn text_in<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
+    field_in(object, field)?.as_text()
 }

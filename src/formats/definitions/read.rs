@@ -1,10 +1,10 @@
 use super::duplicates::Duplicates;
-use super::{FORMAT, TOPIC_SETTING, omissions, queue_types};
+use super::{FORMAT, TOPIC_SETTING, omissions, origin, queue_types};
 use crate::document::{Document, Vhost};
 use crate::formats::fields::{Fields, parse_json};
 use crate::formats::{Import, Note, ReadError, limits};
 use crate::topology::{
-    Binding, Exchange, Kind, Map, Name, Policy, Queue, Set, Value, listed, plural,
+    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Value, listed, plural,
 };
 use kurbo::Point;
 use std::rc::Rc;
@@ -47,7 +47,8 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
         let cause = "this JSON is no topology: it has no “exchanges”, “queues” or “bindings”";
         return Err(String::from(cause).into());
     }
-    let mut import = document(Fields::of(value)?)?;
+    let exported_by = origin::exported_by(&value);
+    let mut import = document(Fields::of(value)?, exported_by)?;
     if !repeated.is_empty() {
         let text = format!("The file repeats {}, and only the last was read.", listed(&repeated));
         import.notes.push(Note::warning(text));
@@ -55,7 +56,7 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     Ok(import)
 }
 
-fn document(mut top: Fields) -> Result<Import, String> {
+fn document(mut top: Fields, exported_by: Option<BrokerVersion>) -> Result<Import, String> {
     let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
         .map_err(|cause| format!("hoplab: {cause}"))?;
     if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
@@ -78,13 +79,22 @@ fn document(mut top: Fields) -> Result<Import, String> {
         Ok(())
     })?;
     reader.section("bindings", bindings, &|entry, vhost| {
-        entry.binding().map(|it| vhost.bindings.push(Binding { extras: entry.extras(), ..it }))
+        let lacks_key = exported_by.is_none() && entry.peek_text("routing_key").is_none();
+        let binding = entry.binding()?;
+        vhost.bindings.push(Binding { lacks_key, extras: entry.extras(), ..binding });
+        Ok(())
     })?;
     reader.section("policies", policies, &|entry, vhost| {
         entry.policy().map(|it| vhost.policies.push(Policy { extras: entry.extras(), ..it }))
     })?;
     reader.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
         entry.client().map(|it| vhost.clients.push(it))
+    })?;
+    for vhost in reader.vhosts.values_mut() {
+        Rc::make_mut(&mut vhost.origin).exported_by = exported_by;
+    }
+    reader.section("hoplab.origins", own.list("origins")?, &|entry, vhost| {
+        entry.origin().map(|origin| vhost.origin = Rc::new(origin))
     })?;
     reader.section("hoplab.settings", own.list("settings")?, &|entry, vhost| {
         entry.text(TOPIC_SETTING).map(|name| vhost.stomp_topic_exchange = name.map(Name::from))
@@ -96,9 +106,14 @@ fn document(mut top: Fields) -> Result<Import, String> {
     let title = own.text("title")?.unwrap_or_default();
     reader.note_unknown("hoplab", &mut own);
     let mut notes = reader.finish()?;
-    notes.extend(omissions::notes(&top.rest()));
+    let rest = top.rest();
+    omissions::record(&rest, &mut reader.vhosts, &reader.home);
+    let left_out = omissions::left_out(&rest);
+    if !left_out.is_empty() {
+        notes.push(Note::plain(format!("Left out: {}.", left_out.join(", "))));
+    }
     let vhosts = reader.vhosts.into_values().map(Rc::new).collect();
-    Ok(Import { notes, ..Document { title, vhosts }.into() })
+    Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
 }
 
 fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {

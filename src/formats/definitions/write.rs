@@ -1,5 +1,5 @@
 use super::{FORMAT, TOPIC_SETTING, queue_types};
-use crate::document::{Document, List, Vhost};
+use crate::document::{Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
 
@@ -16,10 +16,16 @@ pub fn write(document: &Document) -> Value {
     let settings = document.vhosts.iter().filter_map(|vhost| {
         Some(in_vhost(vhost).with(TOPIC_SETTING, vhost.stomp_topic_exchange.as_deref()?))
     });
+    let origins = document
+        .vhosts
+        .iter()
+        .filter(|vhost| *vhost.origin != Origin::default())
+        .map(|vhost| in_vhost(vhost).origin(&vhost.origin));
     let own = Object::default()
         .with("format", FORMAT)
         .with("title", &*document.title)
         .with("positions", list(positions))
+        .with_any("origins", list(origins))
         .with_any("settings", list(settings))
         .with_any("clients", section(document, |vhost| &vhost.clients, Object::client))
         .with_any("messages", section(document, |vhost| &vhost.messages, Object::message));

@@ -35,9 +35,9 @@ pub fn with_comments(printed: &str, old: &str) -> String {
 fn unused(tokens: &[Token], taken: &Set<Name>) -> Name {
     let keyword = tokens.first().map(|it| it.text.to_ascii_lowercase()).unwrap_or_default();
     let length = match &*keyword {
-        "title" => 0,
+        "title" | "exported-by" => 0,
         "bind" => 5,
-        "publish" | "send" | "subscribe" => 2,
+        "publish" | "send" | "subscribe" | "omitted" => 2,
         _ => 1,
     };
     let words = tokens.iter().skip(1).filter(|it| it.value.is_none()).take(length);

@@ -3,6 +3,7 @@
 mod clients;
 mod comments;
 mod lesson;
+mod origin;
 mod read;
 mod statement;
 mod tokens;

@@ -7,7 +7,7 @@ use crate::topology::{
 };
 use std::rc::Rc;
 
-const KEYWORDS: [&str; 21] = [
+const KEYWORDS: [&str; 23] = [
     "exchange",
     "queue",
     "bind",
@@ -21,6 +21,8 @@ const KEYWORDS: [&str; 21] = [
     "set",
     "vhost",
     "title",
+    "exported-by",
+    "omitted",
     "step",
     "first",
     "predict",
@@ -31,7 +33,7 @@ const KEYWORDS: [&str; 21] = [
     "moral",
 ];
 /// The others belong to lessons.
-const DOCUMENT_KEYWORDS: usize = 13;
+const DOCUMENT_KEYWORDS: usize = 15;
 
 pub fn read(source: &str) -> Result<Import, ReadError> {
     let mut reader = Reader::default();
@@ -118,6 +120,8 @@ impl Reader {
             "policy" => self.policy(line)?,
             "title" => self.title = line.prose("the title")?,
             "vhost" => self.open_vhost(line)?,
+            "exported-by" => self.exported_by(line)?,
+            "omitted" => self.omitted(line)?,
             "set" => {
                 line.keyword("setting", &["stomp.default_topic_exchange"])?;
                 self.vhost.stomp_topic_exchange = Some(line.word("the exchange")?);
@@ -200,7 +204,7 @@ impl Reader {
         self.counts.1 += 1;
         let key = line.optional()?.unwrap_or_default();
         self.vhost.bindings.push(Binding {
-            lacks_key: false,
+            lacks_key: key.is_empty() && line.null_option("routing_key"),
             source,
             destination,
             key,
@@ -212,14 +216,7 @@ impl Reader {
 
     fn policy(&mut self, line: &mut Statement) -> Result<(), ReadError> {
         let name = self.new_name("policy", line)?;
-        let usual = Policy::new(&name, &line.prose("the pattern (\"\" for every name)")?);
-        self.vhost.policies.push(Policy {
-            apply_to: line.text_option("apply-to").map_or(usual.apply_to.clone(), Name::from),
-            priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
-            extras: line.marked().into(),
-            definition: line.arguments(),
-            ..usual
-        });
+        self.vhost.policies.push(policy_named(name, line)?);
         Ok(())
     }
 
@@ -258,6 +255,18 @@ impl Reader {
         reader.statement(keyword, line)?;
         Ok(settled(reader.vhost, reader.undecided, &self.declared))
     }
+}
+
+/// All that follows a policy's name.
+pub(super) fn policy_named(name: Name, line: &mut Statement) -> Result<Policy, ReadError> {
+    Ok(Policy {
+        name,
+        pattern: line.prose("the pattern (\"\" for every name)")?,
+        apply_to: line.text_option("apply-to").as_deref().unwrap_or("all").into(),
+        priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
+        extras: line.marked().into(),
+        definition: line.arguments(),
+    })
 }
 
 /// A name after an arrow, and whether it says which kind it is.

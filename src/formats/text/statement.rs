@@ -3,7 +3,7 @@
 use super::tokens::{Token, tokenize};
 use crate::explain::nearest_name;
 use crate::formats::{ReadError, limits};
-use crate::topology::{Message, Name, Table};
+use crate::topology::{Message, Name, Table, Value};
 use std::ops::RangeInclusive;
 
 /// `durable=false` is far more likely a mistake than an argument, so it takes quotes to be one.
@@ -125,6 +125,11 @@ impl Statement {
 
     pub fn flag(&mut self, keyword: &str) -> bool {
         self.take(&|it| it.value.is_none() && it.is_keyword(keyword)).is_some()
+    }
+
+    /// Takes `NAME=null`.
+    pub fn null_option(&mut self, name: &str) -> bool {
+        self.take(&|it| it.value == Some(Value::Null) && it.is_keyword(name)).is_some()
     }
 
     pub fn text_option(&mut self, name: &str) -> Option<String> {

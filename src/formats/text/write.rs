@@ -3,9 +3,11 @@
 use super::clients::usual_id;
 use super::statement::NOT_ARGUMENTS;
 use super::tokens::{pair, word};
-use crate::document::{Behaviour, Client, Consumer, Document, Producer, Role, Stomp, Vhost};
+use crate::document::{
+    Behaviour, Client, Consumer, Document, Omitted, Origin, Producer, Role, Stomp, Vhost,
+};
 use crate::topology::{
-    Destination, Exchange, ExchangeType, Extras, Frame, Message, Name, Set, Table, Value,
+    Destination, Exchange, ExchangeType, Extras, Frame, Message, Name, Policy, Set, Table, Value,
 };
 
 pub fn write(document: &Document) -> String {
@@ -20,6 +22,7 @@ pub fn write(document: &Document) -> String {
         {
             text.paragraph().line("vhost").name(&vhost.name).extras(&vhost.extras);
         }
+        text.origin(&vhost.origin);
         text.queues = vhost.queues.iter().map(|it| it.name.clone()).collect();
         text.exchanges = vhost.exchanges.iter().map(|it| it.name.clone()).collect();
         text.topology(vhost);
@@ -136,18 +139,42 @@ impl Text {
                 .name(&it.source)
                 .arrow(&it.destination)
                 .flag(!it.key.is_empty(), &word(&it.key))
+                .flag(it.lacks_key && it.key.is_empty(), "routing_key=null")
                 .table(&it.arguments, &[])
                 .extras(&it.extras);
         }
         self.paragraph();
         for it in vhost.policies.iter() {
-            self.line("policy")
-                .name(&it.name)
-                .name(&it.pattern)
-                .text("apply-to", Some(&*it.apply_to).filter(|it| *it != "all"));
-            self.number("priority", it.priority, 0)
-                .table(&it.definition, &["apply-to", "priority"])
-                .extras(&it.extras);
+            self.line("policy").policy(it);
+        }
+    }
+
+    fn policy(&mut self, policy: &Policy) {
+        self.name(&policy.name)
+            .name(&policy.pattern)
+            .text("apply-to", Some(&*policy.apply_to).filter(|it| *it != "all"))
+            .number("priority", policy.priority, 0)
+            .table(&policy.definition, &["apply-to", "priority"])
+            .extras(&policy.extras);
+    }
+
+    fn origin(&mut self, origin: &Origin) {
+        if let Some(version) = origin.exported_by {
+            self.line("exported-by").name(&version.to_string());
+        }
+        for omitted in &origin.omitted {
+            self.line("omitted").name(omitted.kind());
+            match omitted {
+                Omitted::OperatorPolicy(policy) => self.policy(policy),
+                Omitted::Shovel { name, source: Some(source) } => {
+                    self.name(name).text(source.type_name(), Some(source.name()));
+                }
+                Omitted::Shovel { name, source: None }
+                | Omitted::FederationUpstream { name }
+                | Omitted::TopicPermission { exchange: name } => {
+                    self.name(name);
+                }
+            }
         }
     }
 

@@ -47,13 +47,8 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
     assert_eq!(reached(BROKER, "--exchange scans --key other"), json!(["lost"]));
     assert_eq!(
         notes(BROKER),
-        [
-            "Left out: 1 global parameter, 3 parameters, 1 permission, 1 topic permission, 2 users.",
-            "Without 1 operator policy, queues here may have looser limits.",
-            "Without 1 shovel, some messages are not moved on.",
-            "Without 1 federation upstream, nothing comes from other brokers.",
-            "Without the topic permissions, no key is refused.",
-        ]
+        ["Left out: 1 global parameter, 1 shovel, 1 federation upstream, 1 operator policy, \
+             1 permission, 1 topic permission, 2 users.",]
     );
     let (saved, original) = (saved(BROKER), serde_json::from_str::<Json>(BROKER).unwrap());
     assert_eq!(saved["policies"], original["policies"]);
@@ -66,7 +61,7 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
 #[test]
 fn a_file_of_only_operator_policies_opens_and_says_so() {
     let source = r#"{"queues": [], "parameters": [{"component": "operator_policy"}]}"#;
-    assert!(import(source).unwrap().notes[1].is_warning);
+    assert_eq!(import(source).unwrap().left_out, ["1 operator policy"]);
 }
 
 #[test]
@@ -110,7 +105,6 @@ fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
     assert_eq!(
         notes(BY_HAND),
         [
-            "Merged 1 duplicate: binding “jobs/new” → “new-->done”.",
             "A broker ignores misspelt fields, and so does Hoplab: “autoDelete” is not “auto_delete”.",
             "Left out: “//”.",
         ]

@@ -1,0 +1,39 @@
+//! The statements `exported-by` and `omitted`, which say what a vhost's file held besides it.
+
+use super::read::{Reader, policy_named};
+use super::statement::Statement;
+use crate::document::Omitted;
+use crate::formats::ReadError;
+use crate::topology::{BrokerVersion, Destination};
+use std::rc::Rc;
+
+impl Reader {
+    pub fn exported_by(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let typed = line.word("the version of RabbitMQ")?;
+        let Some(version) = BrokerVersion::parse(&typed) else {
+            return Err(line.error(format!("“{typed}” is no version. Write one such as 4.2.5.")));
+        };
+        Rc::make_mut(&mut self.vhost.origin).exported_by = Some(version);
+        Ok(())
+    }
+
+    pub fn omitted(&mut self, line: &mut Statement) -> Result<(), ReadError> {
+        let kind = line.keyword("kind", &Omitted::KINDS)?;
+        let name = line.prose("the name")?.into();
+        let omitted = match kind {
+            "operator-policy" => Omitted::OperatorPolicy(Rc::new(policy_named(name, line)?)),
+            "shovel" => Omitted::Shovel { name, source: shovel_source(line) },
+            "federation-upstream" => Omitted::FederationUpstream { name },
+            _ => Omitted::TopicPermission { exchange: name },
+        };
+        Rc::make_mut(&mut self.vhost.origin).omitted.push(omitted);
+        Ok(())
+    }
+}
+
+fn shovel_source(line: &mut Statement) -> Option<Destination> {
+    match line.text_option("queue") {
+        Some(queue) => Some(Destination::Queue(queue.into())),
+        None => Some(Destination::Exchange(line.text_option("exchange")?.into())),
+    }
+}

@@ -9,7 +9,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub(super) struct Duplicates {
     equal: Vec<String>,
-    differing: Vec<String>,
+    pub differing: Vec<String>,
 }
 
 impl Duplicates {

@@ -52,6 +52,7 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     if !repeated.is_empty() {
         let text = format!("The file repeats {}, and only the last was read.", listed(&repeated));
         import.notes.push(Note::warning(text));
+        import.left_out.push(plural(repeated.len(), "repeated section"));
     }
     Ok(import)
 }
@@ -105,13 +106,14 @@ fn document(mut top: Fields, exported_by: Option<BrokerVersion>) -> Result<Impor
     reader.section("hoplab.positions", own.list("positions")?, &position)?;
     let title = own.text("title")?.unwrap_or_default();
     reader.note_unknown("hoplab", &mut own);
-    let mut notes = reader.finish()?;
+    let (mut notes, lost) = reader.finish()?;
     let rest = top.rest();
     omissions::record(&rest, &mut reader.vhosts, &reader.home);
-    let left_out = omissions::left_out(&rest);
+    let mut left_out = omissions::left_out(&rest);
     if !left_out.is_empty() {
         notes.push(Note::plain(format!("Left out: {}.", left_out.join(", "))));
     }
+    left_out.extend(lost);
     let vhosts = reader.vhosts.into_values().map(Rc::new).collect();
     Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
 }
@@ -228,7 +230,7 @@ impl Reader {
         }
     }
 
-    fn finish(&mut self) -> Result<Vec<Note>, String> {
+    fn finish(&mut self) -> Result<(Vec<Note>, Vec<String>), String> {
         let (mut duplicates, mut notes) = (Duplicates::default(), Vec::new());
         self.vhosts.values_mut().try_for_each(|vhost| duplicates.remove_from(vhost))?;
         duplicates.tell(&mut notes);
@@ -247,6 +249,10 @@ impl Reader {
                 notes.push(Note::warning(format!("{lead}: {fields}.")));
             }
         }
-        Ok(notes)
+        let mut lost: Vec<String> = self.dropped.iter().map(|it| it.to_string()).collect();
+        if !duplicates.differing.is_empty() {
+            lost.push(plural(duplicates.differing.len(), "repeated entry"));
+        }
+        Ok((notes, lost))
     }
 }

@@ -1,9 +1,9 @@
 use super::statement::Statement;
-use super::tokens::lines;
+use super::tokens::{lines, tokenize};
 use crate::document::{Document, Role, Step, Vhost};
 use crate::formats::{Import, ReadError, limits};
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Name, Policy, Queue, Set,
+    Binding, Destination, Exchange, ExchangeType, Kind, Name, Policy, Queue, Set, plural,
 };
 use std::rc::Rc;
 
@@ -53,7 +53,10 @@ pub fn read(source: &str) -> Result<Import, ReadError> {
     }
     reader.close_step()?;
     reader.close_vhost();
+    let commented = lines(source).filter_map(|line| tokenize(line, 0).ok());
+    let comments = commented.filter(|(_, comment)| !comment.is_empty()).count();
     Ok(Import {
+        left_out: if comments > 0 { vec![plural(comments, "comment")] } else { Vec::new() },
         steps: reader.steps,
         ..Document { title: reader.title, vhosts: reader.closed }.into()
     })

@@ -1,22 +1,35 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
-use super::{Broker, Cause, Deletion, Refusal, What, rules};
-use crate::topology::{Binding, Destination, Name};
+use super::{Broker, Cause, Deletion, Refusal, What, plugins, rules};
+use crate::topology::{Binding, Destination, ExchangeType, Name};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 impl Broker {
-    pub(super) fn bind(&mut self, client: &Name, binding: Rc<Binding>) -> Result<(), Refusal> {
-        let binding = stripped(binding);
-        rules::check_binding_ends(&binding)?;
+    /// Why the broker would refuse this binding now, whoever asked for it.
+    pub fn check_binding(&self, binding: &Binding) -> Result<(), Refusal> {
+        rules::check_binding_ends(binding)?;
         let source = self.router.exchange(&binding.source);
         let source = source.ok_or_else(|| Refusal::missing("exchange", &binding.source))?;
         let destination = &binding.destination;
         if !self.router.contains(destination) {
             return Err(Refusal::missing(destination.type_name(), destination.name()));
         }
-        rules::check_binding(&binding, &source.kind)?;
-        self.check_access(client, destination)?;
+        rules::check_binding(binding, &source.kind)?;
+        if self.config.exported_by.is_some() || !matches!(source.kind, ExchangeType::Other(_)) {
+            return Ok(());
+        }
+        let queue_type = match destination {
+            Destination::Queue(name) => self.queue(name).map(|queue| queue.settings.kind),
+            Destination::Exchange(_) => None,
+        };
+        plugins::check_binding(binding, source, queue_type)
+    }
+
+    pub(super) fn bind(&mut self, client: &Name, binding: Rc<Binding>) -> Result<(), Refusal> {
+        let binding = stripped(binding);
+        self.check_binding(&binding)?;
+        self.check_access(client, &binding.destination)?;
         if self.router.bind(&binding) {
             self.record(None, What::Bound(binding));
         }

@@ -2,7 +2,7 @@
 
 use super::clients::Unacked;
 use super::queue::QueueType;
-use super::rules::Shape;
+use super::shape::Shape;
 use super::{
     Broker, Cause, Code, ConsumerId, Deletion, Delivery, Parting, Refusal, Stored, Subscription,
     What, rules,
@@ -23,8 +23,8 @@ impl Broker {
             let advice = format!("“{name}” is a stream, and reading a stream is not simulated.");
             return Err(Code::NotImplemented.because(advice));
         }
-        let priority = Shape::Whole(i64::MIN, i64::MAX).check("x-priority", &wanted.priority);
-        priority.map_err(|advice| Code::PreconditionFailed.because(advice))?;
+        let priority = Shape::INTEGER.check("x-priority", &wanted.priority);
+        priority.map_err(|reason| Code::PreconditionFailed.with(reason))?;
         queue.line.admit(wanted)?;
         self.client(&consumer.client).consuming.insert(consumer.tag.clone(), name.clone());
         let subscribed = self.record(None, What::Subscribed { consumer, queue: name.clone() });

@@ -1,7 +1,7 @@
 //! Declaring and deleting exchanges.
 
-use super::rules::{self, check_same};
-use super::{Broker, Cause, Code, Deletion, Refusal, What};
+use super::equivalence::exchange_difference;
+use super::{Broker, Cause, Code, Deletion, Refusal, What, rules};
 use crate::topology::{Destination, Exchange, Name};
 use std::rc::Rc;
 
@@ -14,7 +14,10 @@ impl Broker {
         if let Some(existing) = self.router.exchange(&name) {
             rules::check_type(&exchange.kind, &self.config)?;
             rules::check_not_default(&name)?;
-            return check_equivalent(existing, &exchange);
+            return match exchange_difference(existing, &exchange) {
+                Some(difference) => Err(difference.refusal(&name)),
+                None => Ok(()),
+            };
         }
         rules::check_exchange(&exchange, &self.config)?;
         self.router.add_exchange(exchange.clone());
@@ -45,15 +48,4 @@ impl Broker {
         let deleted = self.record(cause, What::ExchangeDeleted { name, why });
         self.after_unbinding(unbound, deleted);
     }
-}
-
-/// Of the arguments, the broker compares only the one that it knows.
-fn check_equivalent(existing: &Exchange, wanted: &Exchange) -> Result<(), Refusal> {
-    let name = &existing.name;
-    check_same(name, "type", Some(existing.kind.as_str()), Some(wanted.kind.as_str()))?;
-    check_same(name, "durable", Some(existing.durable), Some(wanted.durable))?;
-    check_same(name, "auto-delete", Some(existing.auto_delete), Some(wanted.auto_delete))?;
-    check_same(name, "internal", Some(existing.internal), Some(wanted.internal))?;
-    let [is, asked] = [existing, wanted].map(|it| it.arguments.get(Exchange::ALTERNATE));
-    check_same(name, Exchange::ALTERNATE, is, asked)
 }

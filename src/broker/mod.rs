@@ -8,17 +8,22 @@ mod command;
 mod consumers;
 mod dead_letters;
 mod envelope;
+pub mod equivalence;
 mod event;
 mod exchanges;
+mod plugins;
 pub mod policy;
 mod publish;
 pub mod queue;
+mod reason;
 mod refusal;
 mod restart;
 pub mod rules;
 mod settling;
+mod shape;
 pub mod stomp;
 mod timers;
+mod wording;
 
 pub use clients::{ConsumerId, Delivery, DeliveryTag};
 pub use command::{Command, Subscription, Verdict};
@@ -26,6 +31,7 @@ pub use envelope::{CopyId, Death, Envelope, MessageId, Stored};
 pub use event::{Deletion, Event, EventId, Exit, Parting, Release, What};
 pub use queue::{LiveQueue, Ready};
 pub use refusal::{Code, Refusal};
+pub use shape::Shape;
 
 use crate::routing::Router;
 use crate::topology::{BrokerVersion, Exchange, Map, Millis, Name};
@@ -40,7 +46,7 @@ pub struct Config {
     /// plugins, which do nothing here, and the queue names that it generated.
     pub takes_exports: bool,
     /// The broker that exported what is declared here. What that broker had exists, whether or not
-    /// the modelled release would accept it.
+    /// the modelled release would accept it. Only what no release accepts is still refused.
     pub exported_by: Option<BrokerVersion>,
     /// `stomp.default_topic_exchange`: the exchange behind `/topic/`.
     pub stomp_topic_exchange: Name,
@@ -49,6 +55,11 @@ pub struct Config {
 impl Config {
     pub fn for_documents() -> Config {
         Config { takes_exports: true, ..Config::default() }
+    }
+
+    /// The release whose defaults hold.
+    pub fn release(&self) -> BrokerVersion {
+        self.exported_by.unwrap_or(BrokerVersion::MODELLED)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The broker's "no", with its code and a sentence that says what to change.
 
+use super::reason::Reason;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,8 +11,12 @@ pub enum Code {
     NotFound = 404,
     ResourceLocked = 405,
     PreconditionFailed = 406,
+    /// As `InternalError`, from the HTTP API.
+    InternalServerError = 500,
     NotAllowed = 530,
     NotImplemented = 540,
+    /// The broker crashed on a value that it could not read.
+    InternalError = 541,
 }
 
 impl Code {
@@ -19,12 +24,18 @@ impl Code {
         match self {
             Code::AccessRefused => "ACCESS_REFUSED",
             Code::BadRequest => "BAD_REQUEST",
+            Code::InternalError => "INTERNAL_ERROR",
+            Code::InternalServerError => "INTERNAL_SERVER_ERROR",
             Code::ResourceLocked => "RESOURCE_LOCKED",
             Code::NotAllowed => "NOT_ALLOWED",
             Code::NotImplemented => "NOT_IMPLEMENTED",
             Code::NotFound => "NOT_FOUND",
             Code::PreconditionFailed => "PRECONDITION_FAILED",
         }
+    }
+
+    pub(super) fn with(self, reason: Reason) -> Refusal {
+        self.because(reason.advice())
     }
 
     pub(super) fn because(self, advice: impl Into<String>) -> Refusal {

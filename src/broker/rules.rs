@@ -1,6 +1,7 @@
 //! What the broker refuses whatever its state, so that an editor can ask before it tries.
 
-use super::{Code, Config, Refusal};
+use super::reason::Reason;
+use super::{Code, Config, Refusal, plugins};
 use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Message, Name, Queue, Table,
@@ -62,8 +63,11 @@ pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Ref
 pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusal> {
     check_type(&exchange.kind, config)?;
     check_not_default(&exchange.name)?;
-    check_unreserved(&exchange.name)?;
-    check_names_in(&exchange.arguments, "argument name")?;
+    if config.exported_by.is_none() {
+        check_unreserved(&exchange.name)?;
+        check_names_in(&exchange.arguments, "argument name")?;
+        plugins::check_exchange(exchange)?;
+    }
     match exchange.arguments.get(Exchange::ALTERNATE) {
         None | Some(Value::Text(_)) => Ok(()),
         Some(other) => Err(Code::PreconditionFailed
@@ -72,7 +76,9 @@ pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusa
 }
 
 pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusal> {
-    if config.takes_exports && Queue::is_generated(name) {
+    if config.exported_by.is_some() {
+        Ok(())
+    } else if config.takes_exports && Queue::is_generated(name) {
         check_length("name", name)
     } else {
         check_unreserved(name)
@@ -82,7 +88,7 @@ pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusa
 pub fn check_queue(queue: &Queue, config: &Config) -> Result<(), Refusal> {
     check_queue_name(&queue.name, config)?;
     check_names_in(&queue.arguments, "argument name")?;
-    super::queue::check_arguments(queue)
+    super::queue::check_arguments(queue, config).map_err(Reason::over_amqp)
 }
 
 pub(super) fn check_binding_ends(binding: &Binding) -> Result<(), Refusal> {
@@ -131,67 +137,4 @@ pub fn check_message(message: &Message) -> Result<(), Refusal> {
         }
     }
     Ok(())
-}
-
-/// Declaring something again must describe it as it is.
-pub(super) fn check_same<T: PartialEq + ToString>(
-    name: &str,
-    field: &str,
-    existing: Option<T>,
-    wanted: Option<T>,
-) -> Result<(), Refusal> {
-    if existing == wanted {
-        return Ok(());
-    }
-    let [is, asked] = [existing, wanted].map(|it| it.map_or("unset".into(), |it| it.to_string()));
-    Err(Code::PreconditionFailed.because(format!(
-        "“{name}” exists with {field} {is}, not {asked}. Declare it as it is, or delete it first."
-    )))
-}
-
-/// What an argument or a policy key may hold.
-#[derive(Clone, Copy)]
-pub enum Shape {
-    Any,
-    Text,
-    Flag,
-    /// From the first to the second.
-    Whole(i64, i64),
-    OneOf(&'static [&'static str]),
-    /// As in `7D`.
-    Age,
-}
-
-impl Shape {
-    pub const COUNT: Shape = Shape::Whole(0, i64::MAX);
-    pub const POSITIVE: Shape = Shape::Whole(1, i64::MAX);
-    pub const OVERFLOW: Shape =
-        Shape::OneOf(&["drop-head", "reject-publish", "reject-publish-dlx"]);
-    pub const DEAD_LETTER_STRATEGY: Shape = Shape::OneOf(&["at-most-once", "at-least-once"]);
-    pub const QUEUE_MODE: Shape = Shape::OneOf(&["default", "lazy"]);
-    pub const LOCATOR: Shape =
-        Shape::OneOf(&["client-local", "balanced", "random", "least-leaders", "min-masters"]);
-
-    pub(super) fn check(self, name: &str, value: &Value) -> Result<(), String> {
-        let is_age = |text: &str| {
-            let number = text.strip_suffix(['Y', 'M', 'D', 'h', 'm', 's']);
-            number.and_then(|it| it.parse::<u64>().ok()).is_some_and(|it| it > 0)
-        };
-        let wanted = match (self, value) {
-            (Shape::Any, _) | (Shape::Text, Value::Text(_)) | (Shape::Flag, Value::Bool(_)) => {
-                return Ok(());
-            }
-            (Shape::Whole(low, high), Value::Int(it)) if (low..=high).contains(it) => return Ok(()),
-            (Shape::OneOf(names), Value::Text(it)) if names.contains(&&**it) => return Ok(()),
-            (Shape::Age, Value::Text(it)) if is_age(it) => return Ok(()),
-            (Shape::Text, _) => "a string".into(),
-            (Shape::Flag, _) => "true or false".into(),
-            (Shape::Whole(i64::MIN, _), _) => "a whole number".into(),
-            (Shape::Whole(low, i64::MAX), _) => format!("a whole number from {low} up"),
-            (Shape::Whole(low, high), _) => format!("a whole number from {low} to {high}"),
-            (Shape::OneOf(names), _) => format!("one of {}", names.join(", ")),
-            (Shape::Age, _) => "a number and a unit, such as 7D".into(),
-        };
-        Err(format!("{name} is {value}. Make it {wanted}."))
-    }
 }

@@ -5,6 +5,7 @@
 #   broker.sh stop DIR     stop the processes whose pids are stored in DIR
 #
 # HOPLAB_BROKER_CONFIG holds further lines for rabbitmq.conf.
+# HOPLAB_BROKER_PLUGINS holds further plugins, with commas between them.
 set -euo pipefail
 
 AMQP_PORT=${HOPLAB_AMQP_PORT:-5772}
@@ -56,8 +57,8 @@ stop() {
 }
 
 write_config() {
-    echo '[rabbitmq_stomp,rabbitmq_management,rabbitmq_consistent_hash_exchange].' \
-        >"$dir/enabled_plugins"
+    local plugins=rabbitmq_stomp,rabbitmq_management,rabbitmq_consistent_hash_exchange
+    echo "[$plugins${HOPLAB_BROKER_PLUGINS:+,$HOPLAB_BROKER_PLUGINS}]." >"$dir/enabled_plugins"
     : >"$dir/rabbitmq-env.conf"
     : >"$dir/server.log"
     cat >"$dir/rabbitmq.conf" <<CONF

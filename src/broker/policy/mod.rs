@@ -2,131 +2,107 @@
 
 mod keys;
 mod pattern;
+mod set;
 
-pub use keys::{KEYS, PLUGIN_KEYS, check_policy};
+pub use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, check_policy, shape_of};
+pub use set::Policies;
 
-use super::queue::QueueType;
 use super::{Broker, Code, Refusal, What};
-use crate::topology::{Destination, Exchange, Name, Policy, Queue};
+use crate::topology::{BrokerVersion, Destination, Exchange, Name, Policy, Queue};
 use pattern::Pattern;
-use std::cmp::Reverse;
+use set::{Entry, Target};
 use std::rc::Rc;
 
-/// Highest priority first. The broker leaves a tie open; here the name decides.
-#[derive(Default)]
-pub struct Policies(Vec<(Rc<Policy>, Pattern)>);
+/// Whether a policy that need not be set would match this queue, by its `apply-to`, its keys and
+/// its pattern. `None` if the pattern is invalid, or its match undecided.
+pub fn covers_queue(policy: &Policy, queue: &Queue) -> Option<bool> {
+    covers(policy, Target::queue(queue))
+}
 
-impl Policies {
-    pub fn iter(&self) -> impl Iterator<Item = &Rc<Policy>> {
-        self.0.iter().map(|(policy, _)| policy)
-    }
+/// As [`covers_queue`], for an exchange.
+pub fn covers_exchange(policy: &Policy, name: &str) -> Option<bool> {
+    covers(policy, Target::exchange(name))
+}
 
-    /// Those that match. Only the first applies, even if none of its keys mean anything here.
-    pub fn for_exchange(&self, name: &str) -> impl Iterator<Item = &Rc<Policy>> {
-        let matching = self.0.iter().filter(move |(policy, pattern)| {
-            matches!(&*policy.apply_to, "all" | "exchanges")
-                && !name.is_empty()
-                && pattern.matches(name)
-        });
-        matching.map(|(policy, _)| policy)
-    }
-
-    /// Those that match. One with a key that this type of queue lacks does not.
-    pub fn for_queue(&self, queue: &Queue) -> impl Iterator<Item = &Rc<Policy>> {
-        let kind = QueueType::of(queue);
-        let own_target = match kind {
-            QueueType::Classic => "classic_queues",
-            QueueType::Quorum => "quorum_queues",
-            QueueType::Stream => "streams",
-        };
-        let matching = self.0.iter().filter(move |(policy, pattern)| {
-            ["all", "queues", own_target].contains(&&*policy.apply_to)
-                && keys::suits(policy, kind)
-                && pattern.matches(&queue.name)
-        });
-        matching.map(|(policy, _)| policy)
-    }
-
-    /// The policies whose match Hoplab could not decide, and that would apply to this exchange if
-    /// they matched. With none, the policy that applies is certain.
-    pub fn undecided_for_exchange(&self, _name: &str) -> Vec<&Rc<Policy>> {
-        Vec::new()
-    }
-
-    /// As [`Policies::undecided_for_exchange`], for a queue.
-    pub fn undecided_for_queue(&self, _queue: &Queue) -> Vec<&Rc<Policy>> {
-        Vec::new()
-    }
-
-    fn remove(&mut self, name: &Name) -> bool {
-        let position = self.iter().position(|it| it.name == *name);
-        position.map(|at| self.0.remove(at)).is_some()
-    }
+fn covers(policy: &Policy, target: Target) -> Option<bool> {
+    let pattern = Pattern::new(&policy.pattern).ok()?;
+    Entry::new(Rc::new(policy.clone()), pattern, BrokerVersion::MODELLED).covers(target)
 }
 
 impl Broker {
+    /// The policies that are set.
     pub fn policies(&self) -> &Policies {
         &self.policies
     }
 
     pub(super) fn set_policy(&mut self, policy: Rc<Policy>) -> Result<(), Refusal> {
-        let pattern = check_policy(&policy, &self.config)?;
-        let rank = |it: &Policy| (Reverse(it.priority), it.name.clone());
-        self.change_policies(&|policies| {
-            policies.remove(&policy.name);
-            let at = policies.0.partition_point(|(other, _)| rank(other) < rank(&policy));
-            policies.0.insert(at, (policy.clone(), pattern.clone()));
-        });
+        let pattern = keys::checked_pattern(&policy, &self.config)?;
+        let entry = Entry::new(policy.clone(), pattern, self.config.release());
+        self.replace_policy(&policy.name, Some(Rc::new(entry)));
         Ok(())
     }
 
     pub(super) fn delete_policy(&mut self, name: &Name) -> Result<(), Refusal> {
-        if !self.policies.iter().any(|it| it.name == *name) {
+        if self.policies.get(name).is_none() {
             return Err(Code::NotFound.because(format!("There is no policy “{name}” to delete.")));
         }
-        self.change_policies(&|policies| _ = policies.remove(name));
+        self.replace_policy(name, None);
         Ok(())
     }
 
-    fn change_policies(&mut self, change: &dyn Fn(&mut Policies)) {
-        let policy_of =
-            |policies: &Policies, it: &Exchange| policies.for_exchange(&it.name).next().cloned();
-        let exchanges =
-            self.router.exchanges().map(|it| (it.clone(), policy_of(&self.policies, it)));
-        let exchanges: Vec<_> = exchanges.collect();
-        change(&mut self.policies);
-        for (exchange, old) in exchanges {
-            let policy = policy_of(&self.policies, &exchange);
-            if policy != old {
-                self.choose_alternate(&exchange);
-                self.record(
-                    None,
-                    What::PolicyApplied {
-                        to: Destination::Exchange(exchange.name.clone()),
-                        policy,
-                    },
-                );
+    /// Looks again only at what the old or the new policy of this name may match.
+    fn replace_policy(&mut self, name: &Name, new: Option<Rc<Entry>>) {
+        let old = self.policies.get(name).cloned();
+        let is_affected =
+            |target| old.iter().chain(&new).any(|entry| entry.covers(target) != Some(false));
+        let mut exchanges = Vec::new();
+        for exchange in self.router.exchanges() {
+            if is_affected(Target::exchange(&exchange.name)) {
+                let before = self.policies.for_exchange(&exchange.name).next().cloned();
+                exchanges.push((exchange.clone(), before));
             }
         }
-        for index in 0..self.queues.len() {
-            let queue = &mut self.queues[index];
-            let policy = self.policies.for_queue(&queue.declared).next().cloned();
-            if std::mem::replace(&mut queue.policy, policy.clone()) != policy {
-                let name = queue.declared.name.clone();
-                let applied = self.record(
-                    None,
-                    What::PolicyApplied { to: Destination::Queue(name.clone()), policy },
-                );
-                self.apply_settings(&name, applied);
-            }
+        let queues = self.queues.values().map(|queue| &queue.declared);
+        let queues: Vec<Rc<Queue>> =
+            queues.filter(|queue| is_affected(Target::queue(queue))).cloned().collect();
+
+        self.policies.remove(name);
+        if let Some(entry) = new {
+            self.policies.insert(entry);
+        }
+        for (exchange, before) in exchanges {
+            self.review_exchange(&exchange, before);
+        }
+        for queue in queues {
+            self.review_queue(&queue);
+        }
+    }
+
+    fn review_exchange(&mut self, exchange: &Exchange, before: Option<Rc<Policy>>) {
+        self.choose_alternate(exchange);
+        let policy = self.policies.for_exchange(&exchange.name).next().cloned();
+        if policy != before {
+            let to = Destination::Exchange(exchange.name.clone());
+            self.record(None, What::PolicyApplied { to, policy });
+        }
+    }
+
+    fn review_queue(&mut self, queue: &Queue) {
+        let policy = self.policies.for_queue(queue).next().cloned();
+        let Some(live) = self.queues.get_mut(&queue.name) else { return };
+        if live.policy != policy {
+            live.policy = policy.clone();
+            let to = Destination::Queue(queue.name.clone());
+            let applied = self.record(None, What::PolicyApplied { to, policy });
+            self.apply_settings(&queue.name, applied);
         }
     }
 
     /// The exchange's own argument wins over its policy.
     pub(super) fn choose_alternate(&mut self, exchange: &Exchange) {
+        let own = exchange.arguments.text(Exchange::ALTERNATE);
         let policy = self.policies.for_exchange(&exchange.name).next();
-        let by_policy = policy.and_then(|it| it.definition.text(Exchange::ALTERNATE));
-        let alternate = exchange.arguments.text(Exchange::ALTERNATE).or(by_policy).map(Name::from);
-        self.router.set_alternate(&exchange.name, alternate);
+        let by_policy = policy.and_then(|policy| policy.definition.text(Exchange::ALTERNATE));
+        self.router.set_alternate(&exchange.name, own.or(by_policy).map(Name::from));
     }
 }

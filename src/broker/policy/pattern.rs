@@ -42,10 +42,20 @@ impl Pattern {
         Ok(Pattern { whole: None, pieced })
     }
 
-    pub(super) fn matches(&self, name: &str) -> bool {
+    pub(super) fn required_text(&self) -> &[u8] {
+        &[]
+    }
+
+    pub(super) fn folded(name: &str) -> Vec<u8> {
+        name.as_bytes().to_ascii_lowercase()
+    }
+
+    pub(super) fn matches(&self, name: &str) -> Option<bool> {
         let name = bytewise(name);
-        self.whole.as_ref().is_some_and(|regex| regex.is_match(&name))
-            || self.pieced.iter().any(|pieces| matches_in_turn(pieces, &name))
+        Some(
+            self.whole.as_ref().is_some_and(|regex| regex.is_match(&name))
+                || self.pieced.iter().any(|pieces| matches_in_turn(pieces, &name)),
+        )
     }
 }
 

@@ -1,8 +1,10 @@
 //! The queue arguments that the broker knows: which types of queue take each, and what it holds.
 
 use super::QueueType::{self, Classic, Quorum, Stream};
-use crate::broker::rules::{MAX_TTL, Shape, check_same};
-use crate::broker::{Code, Refusal};
+use crate::broker::Config;
+use crate::broker::reason::Reason;
+use crate::broker::rules::MAX_TTL;
+use crate::broker::shape::Shape;
 use crate::topology::{Queue, Value};
 
 const ARGUMENTS: [(&str, &[QueueType], Shape); 22] = [
@@ -26,44 +28,66 @@ const ARGUMENTS: [(&str, &[QueueType], Shape); 22] = [
     ("x-queue-master-locator", &[Classic], Shape::Any),
     ("x-queue-leader-locator", &[Classic, Quorum, Stream], Shape::LOCATOR),
     ("x-max-age", &[Stream], Shape::Age),
-    ("x-stream-max-segment-size-bytes", &[Stream], Shape::COUNT),
+    ("x-stream-max-segment-size-bytes", &[Stream], Shape::SEGMENT_SIZE),
     ("x-initial-cluster-size", &[Stream], Shape::POSITIVE),
 ];
 
+/// A stream checks this one by itself. Other types ignore it, and no redeclaration compares it.
+const FILTER_SIZE: &str = "x-stream-filter-size-bytes";
+
+/// The arguments that this type of queue takes.
+pub(in crate::broker) fn arguments_of(kind: QueueType) -> impl Iterator<Item = &'static str> {
+    let taken = ARGUMENTS.iter().filter(move |(_, types, _)| types.contains(&kind));
+    taken.map(|(name, ..)| *name)
+}
+
+/// Whether only other types of queue take this argument. Old releases kept those, and ignored them.
+pub(super) fn is_of_other_type(name: &str, kind: QueueType) -> bool {
+    ARGUMENTS.iter().any(|(known, types, _)| *known == name && !types.contains(&kind))
+}
+
 /// Arguments that the broker does not know are kept and ignored.
-pub(in crate::broker) fn check_arguments(queue: &Queue) -> Result<(), Refusal> {
-    let refuse = |advice: String| Err(Code::PreconditionFailed.because(advice));
+pub(in crate::broker) fn check_arguments(queue: &Queue, config: &Config) -> Result<(), Reason> {
     let (kind, arguments) = (QueueType::of(queue), &queue.arguments);
+    let is_export = config.exported_by.is_some();
     for (name, types, shape) in ARGUMENTS {
         let Some(value) = arguments.get(name) else { continue };
-        if !types.contains(&kind) {
-            return refuse(format!("A {} queue takes no {name}. Remove it.", kind.name()));
+        if is_export {
+            if types.contains(&kind) {
+                shape.in_any_release(name.trim_start_matches("x-")).check(name, value)?;
+            }
+        } else if !types.contains(&kind) {
+            return Err(Reason::ArgumentOfOtherType { name, kind });
+        } else if !names_default_type(name, value) {
+            shape.check(name, value)?;
         }
-        shape.check(name, value).or_else(refuse)?;
     }
-    if arguments.get("x-dead-letter-routing-key").is_some()
-        && arguments.get("x-dead-letter-exchange").is_none()
+    if arguments.get(Queue::DEAD_LETTER_KEY).is_some()
+        && arguments.get(Queue::DEAD_LETTER_EXCHANGE).is_none()
+        && kind != Stream
     {
-        return refuse("A dead-letter key needs a dead-letter exchange. Set one first.".into());
+        return Err(Reason::DeadLetterKeyAlone);
     }
     if kind != Classic
         && (!queue.durable || queue.exclusive || queue.auto_delete || queue.name.is_empty())
     {
-        return refuse(format!(
-            "A {} queue must be named and durable, and neither exclusive nor auto-delete.",
-            kind.name()
-        ));
+        return Err(Reason::NotDurable(kind));
     }
-    Ok(())
+    match arguments.get(FILTER_SIZE) {
+        Some(size) if kind == Stream && !is_export => check_filter_size(size),
+        _ => Ok(()),
+    }
 }
 
-/// Naming a default is a difference, except for the type.
-pub(super) fn check_same_arguments(existing: &Queue, wanted: &Queue) -> Result<(), Refusal> {
-    let kind = QueueType::of(existing);
-    let known = ARGUMENTS.iter().filter(|(_, types, _)| types.contains(&kind));
-    known.into_iter().try_for_each(|(name, ..)| {
-        let default = (*name == "x-queue-type").then(|| Value::from("classic"));
-        let [is, asked] = [existing, wanted].map(|it| it.arguments.get(name).or(default.as_ref()));
-        check_same(&existing.name, name, is, asked)
-    })
+/// Some releases wrote `undefined` for a queue that was given no type, so the broker takes that.
+fn names_default_type(name: &str, value: &Value) -> bool {
+    name == QueueType::ARGUMENT && value.as_text() == Some("undefined")
+}
+
+/// The broker compares it with its limits, and does not ask whether it is whole.
+fn check_filter_size(size: &Value) -> Result<(), Reason> {
+    match size {
+        Value::Float(number) if (16.0..=255.0).contains(number) => Ok(()),
+        _ => Shape::FILTER_SIZE.check(FILTER_SIZE, size),
+    }
 }

@@ -100,7 +100,8 @@ impl Broker {
     /// limit meets the old overflow mode, which may trim a queue that is about to refuse instead.
     pub(in crate::broker) fn apply_settings(&mut self, name: &Name, cause: Cause) {
         let Some(queue) = self.queues.get_mut(name) else { return };
-        let new = super::Settings::of(&queue.declared, queue.policy.as_deref());
+        let release = self.config.release();
+        let new = super::Settings::in_release(&queue.declared, queue.policy.as_deref(), release);
         let super::Settings { overflow, max_bytes, .. } = queue.settings;
         self.timers.stop(&mut queue.head_timer);
         self.timers.stop(&mut queue.lease_timer);

@@ -1,10 +1,9 @@
 //! Declaring, emptying and deleting queues.
 
-use super::arguments::check_same_arguments;
 use super::{LiveQueue, QueueType};
+use crate::broker::equivalence::queue_difference;
 use crate::broker::publish::Letter;
-use crate::broker::rules::{self, check_same};
-use crate::broker::{Broker, Cause, Code, Deletion, Exit, Parting, Refusal, What};
+use crate::broker::{Broker, Cause, Code, Config, Deletion, Exit, Parting, Refusal, What, rules};
 use crate::topology::{Destination, Name, Queue};
 use std::rc::Rc;
 
@@ -23,14 +22,22 @@ impl Broker {
         mut queue: Rc<Queue>,
     ) -> Result<Name, Refusal> {
         let mut name = rules::stripped(&queue.name);
-        rules::check_queue_name(&name, &self.config)?;
+        // What an export holds is declared by the main client. What others declare is new.
+        let exported_by = self.config.exported_by.filter(|_| **client == *Broker::MAIN_CLIENT);
+        let config = Config { exported_by, ..self.config.clone() };
+        rules::check_queue_name(&name, &config)?;
         let owner = queue.exclusive.then(|| client.clone());
         if let Some(existing) = self.queues.get(&name) {
-            existing.check_equivalent(&queue, &owner)?;
+            if existing.owner != owner {
+                return Err(locked(&name));
+            }
+            if let Some(difference) = queue_difference(&existing.declared, &queue) {
+                return Err(difference.refusal(&name));
+            }
             self.renew_lease(&name);
             return Ok(name);
         }
-        rules::check_queue(&queue, &self.config)?;
+        rules::check_queue(&queue, &config)?;
         if name.is_empty() {
             name = self.generate_name("amq.gen");
         }
@@ -39,7 +46,8 @@ impl Broker {
         }
         let policy = self.policies.for_queue(&queue).next().cloned();
         self.router.add_queue(name.clone());
-        self.queues.insert(name.clone(), LiveQueue::new(queue.clone(), owner, policy));
+        let live = LiveQueue::new(queue.clone(), owner, policy, self.config.release());
+        self.queues.insert(name.clone(), live);
         self.record(None, What::QueueDeclared(queue));
         self.renew_lease(&name);
         Ok(name)
@@ -133,18 +141,5 @@ impl Broker {
             });
         }
         removed
-    }
-}
-
-impl LiveQueue {
-    fn check_equivalent(&self, wanted: &Queue, owner: &Option<Name>) -> Result<(), Refusal> {
-        let (existing, name) = (&*self.declared, &self.declared.name);
-        if self.owner != *owner {
-            return Err(locked(name));
-        }
-        let [is, asked] = [existing, wanted].map(|it| it.durable && !it.exclusive);
-        check_same(name, "durable", Some(is), Some(asked))?;
-        check_same(name, "auto-delete", Some(existing.auto_delete), Some(wanted.auto_delete))?;
-        check_same_arguments(existing, wanted)
     }
 }

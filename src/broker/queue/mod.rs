@@ -8,13 +8,13 @@ mod line;
 mod ready;
 mod settings;
 
-pub(super) use arguments::check_arguments;
+pub(super) use arguments::{arguments_of, check_arguments};
 pub use ready::Ready;
 pub use settings::{Origin, Overflow, QueueType, Settings, effective};
 
 use super::timers::TimerId;
 use super::{Envelope, Release, Stored};
-use crate::topology::{Name, Policy, Queue};
+use crate::topology::{BrokerVersion, Name, Policy, Queue};
 use gate::Gate;
 use line::Line;
 use std::rc::Rc;
@@ -42,8 +42,13 @@ pub struct LiveQueue {
 }
 
 impl LiveQueue {
-    fn new(declared: Rc<Queue>, owner: Option<Name>, policy: Option<Rc<Policy>>) -> LiveQueue {
-        let settings = Settings::of(&declared, policy.as_deref());
+    fn new(
+        declared: Rc<Queue>,
+        owner: Option<Name>,
+        policy: Option<Rc<Policy>>,
+        release: BrokerVersion,
+    ) -> LiveQueue {
+        let settings = Settings::in_release(&declared, policy.as_deref(), release);
         LiveQueue {
             line: Line::new(&settings),
             declared,

@@ -1,8 +1,9 @@
 //! What a queue's arguments and its policy add up to.
 
-use crate::topology::{Millis, Name, Policy, Queue, Value};
+use super::arguments::is_of_other_type;
+use crate::topology::{BrokerVersion, Millis, Name, Policy, Queue, Value};
 
-/// How often a quorum queue takes a message back, unless it is told otherwise.
+/// How often a quorum queue takes a message back since 4.0, unless it is told otherwise.
 const DEFAULT_DELIVERY_LIMIT: i64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,10 +15,14 @@ pub enum QueueType {
 }
 
 impl QueueType {
+    /// The argument that names it.
+    pub const ARGUMENT: &str = "x-queue-type";
+
     pub fn of(queue: &Queue) -> QueueType {
-        match queue.arguments.text("x-queue-type") {
-            Some("quorum") => QueueType::Quorum,
-            Some("stream") => QueueType::Stream,
+        match queue.arguments.text(QueueType::ARGUMENT) {
+            // Some releases export the name of the type's module.
+            Some("quorum" | "rabbit_quorum_queue") => QueueType::Quorum,
+            Some("stream" | "rabbit_stream_queue") => QueueType::Stream,
             _ => QueueType::Classic,
         }
     }
@@ -54,7 +59,9 @@ pub fn effective<'a>(
     policy: Option<&'a Policy>,
     key: &str,
 ) -> Option<(&'a Value, Origin)> {
-    let argument = queue.arguments.get(&format!("x-{key}"));
+    let own = queue.arguments.iter().find(|(name, _)| name.strip_prefix("x-") == Some(key));
+    let own = own.filter(|(name, _)| !is_of_other_type(name, QueueType::of(queue)));
+    let argument = own.map(|(_, value)| value);
     let by_policy = policy.and_then(|policy| policy.definition.get(key));
     let policy_wins = match (argument, by_policy) {
         (Some(Value::Int(own)), Some(Value::Int(other))) => {
@@ -87,13 +94,20 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Those of the modelled release. A queue on a broker has its own in [`super::LiveQueue`].
     pub fn of(queue: &Queue, policy: Option<&Policy>) -> Settings {
+        Settings::in_release(queue, policy, BrokerVersion::MODELLED)
+    }
+
+    /// With the defaults of that release.
+    pub fn in_release(queue: &Queue, policy: Option<&Policy>, release: BrokerVersion) -> Settings {
         let kind = QueueType::of(queue);
         let value = |key| effective(queue, policy, key).map(|(value, _)| value);
         let text = |key| value(key).and_then(Value::as_text);
         let integer = |key| value(key).and_then(Value::as_int);
         let amount = |key| integer(key).and_then(|number| u64::try_from(number).ok());
-        let delivery_limit = integer("delivery-limit").unwrap_or(DEFAULT_DELIVERY_LIMIT);
+        let default_limit = (release.major >= 4).then_some(DEFAULT_DELIVERY_LIMIT);
+        let delivery_limit = integer("delivery-limit").or(default_limit);
         Settings {
             kind,
             ttl: amount("message-ttl"),
@@ -109,8 +123,8 @@ impl Settings {
             },
             dead_letter_exchange: text("dead-letter-exchange").map(Name::from),
             dead_letter_key: text("dead-letter-routing-key").map(Name::from),
-            delivery_limit: u64::try_from(delivery_limit)
-                .ok()
+            delivery_limit: delivery_limit
+                .and_then(|limit| u64::try_from(limit).ok())
                 .filter(|_| kind == QueueType::Quorum),
             // A maximum of 0 still makes a priority queue, with the priorities 0 and 1.
             max_priority: amount("max-priority").map_or(0, |max| max.clamp(1, 255) as u8),

@@ -1,7 +1,9 @@
 //! SUBSCRIBE, UNSUBSCRIBE, ACK and NACK.
 
 use super::{Endpoint, Fault, Subscribed};
-use crate::broker::{Broker, ConsumerId, Subscription, Verdict};
+use crate::broker::queue::QueueType;
+use crate::broker::reason::Reason;
+use crate::broker::{Broker, Code, ConsumerId, Refusal, Subscription, Verdict};
 use crate::topology::{Binding, Destination, Frame, Name};
 use std::rc::Rc;
 
@@ -28,6 +30,26 @@ fn check_durable_has_id(frame: &Frame) -> Result<(), Fault> {
         true => Err(Fault::new("Missing Header", "A durable subscription needs an id header.")),
         false => Ok(()),
     }
+}
+
+/// A header that the plugin hands on as an argument for reading a stream. It drops values that it
+/// does not know.
+fn stream_header(frame: &Frame) -> Result<Option<&'static str>, Fault> {
+    const OFFSET: &str = "x-stream-offset";
+    const FILTER: &str = "x-stream-filter";
+    const UNFILTERED: &str = "x-stream-match-unfiltered";
+    let offset = frame.header(OFFSET).unwrap_or_default();
+    let number = offset.strip_prefix("offset=").or(offset.strip_prefix("timestamp="));
+    if number.is_some_and(|number| number.parse::<i128>().is_err()) {
+        return Err(Fault::unreadable(OFFSET, "first, last, next, offset=N or timestamp=N"));
+    }
+    Ok(if number.is_some() || ["first", "last", "next"].contains(&offset) {
+        Some(OFFSET)
+    } else if frame.header(FILTER).is_some() {
+        Some(FILTER)
+    } else {
+        frame.flag(UNFILTERED).map(|_| UNFILTERED)
+    })
 }
 
 impl Broker {
@@ -61,6 +83,7 @@ impl Broker {
             );
             return Err(Fault { is_fatal: true, ..fault });
         }
+        let stream_header = stream_header(frame)?;
         let subscription = Subscription {
             consumer: ConsumerId { client: client.clone(), tag: tag.clone() },
             queue: queue.clone(),
@@ -71,16 +94,36 @@ impl Broker {
         };
         session.declared.extend(matches!(endpoint, Endpoint::Queue(_)).then(|| queue.clone()));
         session.subscriptions.insert(tag, Subscribed { endpoint, is_cumulative });
-        self.consume(subscription)?;
-        if exchange.is_empty() {
-            return Ok(());
-        }
         let binding = Binding::new(&exchange, Destination::Queue(queue.clone()), &key);
-        self.bind(client, Rc::new(binding)).map_err(|refusal| {
+        let started = self.start_subscription(subscription, stream_header, binding);
+        // The plugin deletes a queue that it made for a subscription that failed.
+        let has_failed = started.as_ref().is_err_and(|it| it.code != Code::NotImplemented);
+        if has_failed && !exchange.is_empty() {
             self.session(client).subscriptions.clear();
             self.delete_queue(client, &queue, false, false).ok();
-            refusal.into()
-        })
+        }
+        Ok(started?)
+    }
+
+    /// A binding from the default exchange is there already.
+    fn start_subscription(
+        &mut self,
+        subscription: Subscription,
+        stream_header: Option<&'static str>,
+        binding: Binding,
+    ) -> Result<(), Refusal> {
+        let client = subscription.consumer.client.clone();
+        if let Some(header) = stream_header
+            && self.accessible_queue(&client, &subscription.queue)?.settings.kind
+                != QueueType::Stream
+        {
+            return Err(Reason::StreamHeader(header).over_amqp());
+        }
+        self.consume(subscription)?;
+        if binding.source.is_empty() {
+            return Ok(());
+        }
+        self.bind(&client, Rc::new(binding))
     }
 
     pub(super) fn stomp_unsubscribe(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {

@@ -226,10 +226,14 @@ fn shadowed_policy() {
 #[test]
 fn not_simulated() {
     let code = Code::NotSimulated;
-    finds(code, &bound("x-delayed-message", &["a*"]), "rabbitmq_delayed_message_exchange");
+    finds(
+        code,
+        &bound("x-delayed-message x-delayed-type=direct", &["a*"]),
+        "rabbitmq_delayed_message_exchange",
+    );
     finds(code, "queue q x-queue-type=stream", "stream");
     silent(code, "queue q x-queue-type=quorum");
-    silent(Code::LiteralWildcard, &bound("x-delayed-message", &["a*", "#"]));
+    silent(Code::LiteralWildcard, &bound("x-delayed-message x-delayed-type=direct", &["a*", "#"]));
 }
 
 #[test]

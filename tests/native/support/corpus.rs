@@ -11,6 +11,7 @@ macro_rules! areas {
 
 /// Each file's name and text.
 pub const AREAS: &[(&str, &str)] = areas![
+    "arguments",
     "articles",
     "basics",
     "consumers",
@@ -33,7 +34,8 @@ pub const AREAS: &[(&str, &str)] = areas![
     "random-topic",
     "restart",
     "stomp",
-    "topic"
+    "topic",
+    "validation"
 ];
 
 /// Panics with the first difference in each case that has one.

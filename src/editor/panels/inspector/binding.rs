@@ -37,9 +37,11 @@ impl Editor {
         );
         let mut head = Section::open("Binding", vec![self.ends(&(&**binding).into())]);
         if !self.playback.broker().router().is_bound(binding) {
-            let why = match crate::broker::rules::check_binding(binding, &kind) {
-                Err(refusal) => format!("The broker refused it. {refusal}"),
-                Ok(()) => "It routes nothing, because one of its ends does not exist.".into(),
+            let why = match self.playback.broker().check_binding(binding) {
+                Err(refusal) if refusal.code != crate::broker::Code::NotFound => {
+                    format!("The broker refused it. {refusal}")
+                }
+                _ => "It routes nothing, because one of its ends does not exist.".into(),
             };
             head.rows.push(Row::Note(Tone::Warning, why));
         }

@@ -1,0 +1,73 @@
+//! What the exchange types that Hoplab does not route would refuse.
+
+use super::queue::QueueType;
+use super::reason::Reason;
+use super::shape::{Shape, is_positive_number};
+use super::{Refusal, rules};
+use crate::topology::{Binding, Exchange, ExchangeType, Value};
+
+const DELAYED: &str = "x-delayed-message";
+const DELAYED_TYPE: &str = "x-delayed-type";
+const CONSISTENT_HASH: &str = "x-consistent-hash";
+const HASHED_PROPERTY: Shape = Shape::OneOf(&["correlation_id", "message_id", "timestamp"]);
+
+/// The type whose rules hold. A delayed exchange hands everything on to the one that it names.
+fn routing_type(exchange: &Exchange) -> &str {
+    match exchange.kind.as_str() {
+        DELAYED => exchange.arguments.text(DELAYED_TYPE).unwrap_or(DELAYED),
+        own => own,
+    }
+}
+
+pub(super) fn check_exchange(exchange: &Exchange) -> Result<(), Refusal> {
+    let check = |name: &str, shape: Shape| match exchange.arguments.get(name) {
+        Some(value) => shape.check(name, value),
+        None => Ok(()),
+    };
+    let has = |name: &str| exchange.arguments.get(name).is_some();
+    let checked = check_delayed_type(exchange).and_then(|()| match routing_type(exchange) {
+        CONSISTENT_HASH if has("hash-header") && has("hash-property") => {
+            Err(Reason::TwoHashSources)
+        }
+        CONSISTENT_HASH => {
+            check("hash-header", Shape::Text).and(check("hash-property", HASHED_PROPERTY))
+        }
+        "x-recent-history" => check("x-recent-history-length", Shape::POSITIVE),
+        _ => Ok(()),
+    });
+    checked.map_err(Reason::over_amqp)
+}
+
+fn check_delayed_type(exchange: &Exchange) -> Result<(), Reason> {
+    if exchange.kind.as_str() != DELAYED {
+        return Ok(());
+    }
+    let routes = |name: &str| match ExchangeType::from(name) {
+        ExchangeType::Other(_) => name.starts_with("x-") && name != DELAYED,
+        _ => true,
+    };
+    match exchange.arguments.get(DELAYED_TYPE) {
+        None => Err(Reason::NoDelayedType),
+        Some(Value::Text(name)) if routes(name) => Ok(()),
+        Some(other) => Err(Reason::UnknownDelayedType(other.clone())),
+    }
+}
+
+/// `queue_type` is that of the destination, if it is a queue.
+pub(super) fn check_binding(
+    binding: &Binding,
+    source: &Exchange,
+    queue_type: Option<QueueType>,
+) -> Result<(), Refusal> {
+    let weight = binding.key.strip_prefix('+').unwrap_or(&binding.key);
+    let reason = match routing_type(source) {
+        CONSISTENT_HASH if !is_positive_number(weight) => Reason::BadWeight((*binding.key).into()),
+        "x-local-random" if !binding.key.is_empty() => Reason::LocalRandomKey,
+        "x-local-random" if queue_type != Some(QueueType::Classic) => {
+            Reason::LocalRandomDestination
+        }
+        "headers" => return rules::check_binding(binding, &ExchangeType::Headers),
+        _ => return Ok(()),
+    };
+    Err(reason.over_amqp())
+}

@@ -1,6 +1,7 @@
 //! Why a declaration or a policy is refused. The sentences are in `wording`.
 
 use super::equivalence::Difference;
+use super::policy::PatternError;
 use super::queue::QueueType;
 use super::shape::Shape;
 use super::{Code, Refusal};
@@ -35,7 +36,7 @@ pub(super) enum Reason {
     ShardKeyAlone,
     BadPattern {
         pattern: String,
-        error: String,
+        error: PatternError,
     },
 
     NoDelayedType,

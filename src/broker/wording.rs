@@ -1,6 +1,7 @@
 //! The sentences for each [`Reason`].
 
 use super::equivalence::Difference;
+use super::policy::Problem;
 use super::reason::Reason;
 use super::shape::Shape;
 use crate::topology::Value;
@@ -47,7 +48,8 @@ impl Reason {
                  shards-per-node. Add that, or remove routing-key."
                 .into(),
             Reason::BadPattern { pattern, error } => {
-                format!("The pattern “{pattern}” cannot be used: {error}. Correct it.")
+                let (position, advice) = (error.position, pattern_advice(error.problem));
+                format!("The pattern “{pattern}” is wrong at character {position}. {advice}")
             }
             Reason::NoDelayedType => "An x-delayed-message exchange needs the argument \
                  x-delayed-type, which says how it routes. Set it to direct, fanout, topic or \
@@ -71,6 +73,66 @@ impl Reason {
                 "An x-local-random exchange routes only to classic queues. Bind one of those."
                     .into()
             }
+        }
+    }
+}
+
+fn pattern_advice(problem: Problem) -> &'static str {
+    match problem {
+        Problem::NothingToRepeat => {
+            "There is nothing to repeat. A pattern is a regular expression, so write .* for any text."
+        }
+        Problem::BadCount => "Put the smaller count first, and keep both below 65536.",
+        Problem::UnclosedGroup => {
+            r"This ( is never closed. Add a ), or write \( for the character."
+        }
+        Problem::UnopenedGroup => {
+            r"This ) closes nothing. Remove it, or write \) for the character."
+        }
+        Problem::UnclosedClass => {
+            r"This [ is never closed. Add a ], or write \[ for the character."
+        }
+        Problem::BadRange => {
+            "A range must go from a lower character to a higher one. For a plain dash, put it last in the brackets."
+        }
+        Problem::UnknownPosixClass => {
+            "There is no such class. Use one such as [:alpha:] or [:digit:]."
+        }
+        Problem::PosixClassOutsideClass => {
+            "A named class needs two pairs of brackets, as in [[:digit:]]."
+        }
+        Problem::TrailingBackslash => "A backslash cannot come last. Remove it, or double it.",
+        Problem::BadEscape => "The broker has no such escape. Write the character itself.",
+        Problem::BadCharacterCode => {
+            r"A character's code must be one byte, as in \x41. Write the character itself."
+        }
+        Problem::UnknownProperty => {
+            r"There is no such Unicode property. Use one such as \p{L} or \p{Nd}."
+        }
+        Problem::UnknownGroupKind => {
+            "The broker knows no group or flag that starts like this. Use one such as (?: or (?i)."
+        }
+        Problem::BadGroupName => {
+            "A group's name must be closed, and have up to 32 letters, digits or underscores, with no digit first."
+        }
+        Problem::RepeatedGroupName => {
+            "Two groups share a name, or one has two. Give each a name of its own."
+        }
+        Problem::NoSuchGroup => {
+            "This refers to a group that is not there. Add the group, or remove the reference."
+        }
+        Problem::VariableLookBehind => {
+            "A look-behind must have a fixed length. Remove what repeats, or write one look-behind for each length."
+        }
+        Problem::BadCondition => {
+            "A condition needs a group or a look-around, and at most two branches, as in (?(1)a|b)."
+        }
+        Problem::UnknownVerb => {
+            "What follows (* is no verb of the broker's. For any text, write (.* instead."
+        }
+        Problem::TooDeep => "Groups may be nested only 250 deep. Remove some.",
+        Problem::TooLarge => {
+            "It is too large for the broker. Shorten it, or repeat its groups fewer times."
         }
     }
 }

@@ -5,11 +5,11 @@ mod pattern;
 mod set;
 
 pub use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, check_policy, shape_of};
+pub use pattern::{Construct, Pattern, PatternError, Problem};
 pub use set::Policies;
 
 use super::{Broker, Code, Refusal, What};
 use crate::topology::{BrokerVersion, Destination, Exchange, Name, Policy, Queue};
-use pattern::Pattern;
 use set::{Entry, Target};
 use std::rc::Rc;
 

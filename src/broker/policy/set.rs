@@ -1,7 +1,7 @@
 //! The policies of a vhost, and which of them match a name.
 
 use super::keys;
-use super::pattern::Pattern;
+use super::pattern::{Construct, Pattern};
 use crate::broker::queue::QueueType;
 use crate::topology::{BrokerVersion, Map, Name, Policy, Queue};
 use std::cmp::Reverse;
@@ -106,6 +106,12 @@ impl Policies {
     /// As [`Policies::undecided_for_exchange`], for a queue.
     pub fn undecided_for_queue(&self, queue: &Queue) -> Vec<&Rc<Policy>> {
         self.undecided(Target::queue(queue))
+    }
+
+    /// What the pattern of this policy holds that Hoplab does not simulate. Without any, a match is
+    /// undecided only where it takes too many steps.
+    pub fn not_simulated(&self, policy: &str) -> Option<Construct> {
+        self.get(policy)?.pattern.not_simulated()
     }
 
     fn matching(&self, target: Target) -> impl Iterator<Item = &Rc<Policy>> {

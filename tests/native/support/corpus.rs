@@ -21,6 +21,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "graphs",
     "headers",
     "oracle",
+    "patterns",
     "policies",
     "queues",
     "quorum",

@@ -1,4 +1,5 @@
-use super::{input, print};
+use super::input;
+use super::output::{print, warn};
 use hoplab::document::Document;
 use hoplab::editor::Editor;
 use hoplab::editor::export::{Format, pretty};
@@ -29,15 +30,14 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         let vhost = document.choose_vhost(options.vhost.as_deref(), &|it| !it.is_empty())?.clone();
         if options.vhost.is_none() && document.vhosts.iter().filter(|it| !it.is_empty()).count() > 1
         {
-            eprintln!(
-                "hoplab: this is only the vhost “{}”. Name another with --vhost.",
-                vhost.name
-            );
+            warn(format!("this is only the vhost “{}”. Name another with --vhost.", vhost.name));
         }
         document = Document { vhosts: vec![vhost], ..document };
     }
     if format == Format::Definitions {
-        definitions::cautions(&document).iter().for_each(|it| eprintln!("hoplab: {it}"));
+        for caution in definitions::cautions(&document) {
+            warn(caution);
+        }
     }
     let converted = match format {
         // With the hoplab key, which a broker ignores, so that no client or position is lost.

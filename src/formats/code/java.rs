@@ -1,7 +1,7 @@
-use super::Plan;
+use super::{Demo, Plan};
 use crate::broker::Command;
 use crate::document::Vhost;
-use crate::topology::{Message, Table, Value};
+use crate::topology::{Binding, Message, Table, Value};
 use std::fmt::Write;
 
 const TEMPLATE: &str = include_str!("template.java");
@@ -10,37 +10,81 @@ const STATEMENTS_PER_METHOD: usize = 100;
 /// It limits a string constant likewise, and a UTF-16 unit takes up to three bytes there.
 const UNITS_PER_LITERAL: usize = 20_000;
 
+/// A Java program that declares the vhost's topology.
 pub fn java(vhost: &Vhost) -> String {
     let plan = Plan::of(vhost);
-    let stages: [(&str, Vec<String>); 3] = [
-        ("declare", plan.declarations.iter().filter_map(declaration).collect()),
-        (
-            "consume",
-            plan.consumed
-                .iter()
-                .map(|(queue, prefetch)| format!("listen(channel, {}, {prefetch});", text(queue)))
-                .collect(),
-        ),
-        ("publish", plan.messages.iter().map(|it| publish(it)).collect()),
-    ];
-    let (mut calls, mut methods) = (Vec::new(), String::new());
-    for (stage, statements) in stages {
-        for (part, chunk) in statements.chunks(STATEMENTS_PER_METHOD).enumerate() {
-            let name = if part == 0 { stage.into() } else { format!("{stage}{}", part + 1) };
-            calls.push(format!("            {name}(channel);"));
-            _ = write!(
-                methods,
-                "    static void {name}(Channel channel) throws IOException {{\n        {}\n    }}\n\n",
-                chunk.join("\n        ")
-            );
+    let declarations: Vec<String> = plan.declarations.iter().filter_map(declaration).collect();
+    let publishes: Vec<String> = plan.messages.iter().map(|it| publish(it)).collect();
+
+    let mut methods = String::new();
+    let mut main_calls = String::new();
+    for name in write_methods(&mut methods, "declare", &declarations) {
+        _ = writeln!(main_calls, "            {name}(channel);");
+    }
+    let mut demo_calls = String::new();
+    for (stage, statements) in [("declareCopy", copies(&plan.demo)), ("publish", publishes)] {
+        for name in write_methods(&mut methods, stage, &statements) {
+            _ = writeln!(demo_calls, "        {name}(channel);");
         }
     }
     let remarks = plan.remarks.iter().map(|it| format!("// {it}")).collect::<Vec<_>>().join("\n");
-    super::fill(TEMPLATE, &[remarks, text(&plan.url), calls.join("\n"), methods])
+    super::fill(TEMPLATE, &[remarks, text(&plan.url), main_calls, demo_calls, methods])
 }
 
-/// In ASCII, so that the compiler's encoding does not matter. Java reads `\u000a` as a real line
-/// break, so control characters are in octal.
+/// Writes as many methods as the statements need, and gives their names.
+fn write_methods(methods: &mut String, stage: &str, statements: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for (part, chunk) in statements.chunks(STATEMENTS_PER_METHOD).enumerate() {
+        let name = if part == 0 { stage.into() } else { format!("{stage}{}", part + 1) };
+        _ = write!(
+            methods,
+            "    static void {name}(Channel channel) throws IOException {{\n        {}\n    }}\n\n",
+            chunk.join("\n        ")
+        );
+        names.push(name);
+    }
+    names
+}
+
+fn copies(demo: &Demo) -> Vec<String> {
+    let mut statements = Vec::new();
+    for exchange in &demo.exchanges {
+        statements.push(format!(
+            "copyExchange(channel, {}, {}, {}, {});",
+            text(&exchange.name),
+            text(exchange.kind.as_str()),
+            text(&exchange.alternate),
+            arguments(&exchange.arguments)
+        ));
+    }
+    for queue in &demo.queues {
+        statements.push(format!("listen(channel, {});", text(queue)));
+    }
+    for binding in &demo.bindings {
+        statements.push(bind(binding, copy));
+    }
+    statements
+}
+
+fn copy(name: &str) -> String {
+    format!("copy({})", text(name))
+}
+
+/// `name` writes the name of either end.
+fn bind(binding: &Binding, name: fn(&str) -> String) -> String {
+    format!(
+        "channel.{}Bind({}, {}, {}, {});",
+        binding.destination.type_name(),
+        name(binding.destination.name()),
+        name(&binding.source),
+        text(&binding.key),
+        arguments(&binding.arguments)
+    )
+}
+
+/// In ASCII, because before Java 18 a source file is read in the machine's own encoding: it is
+/// then refused, or declares other names. Java reads `\u000a` as a real line break, so control
+/// characters are in octal.
 fn text(text: &str) -> String {
     let (mut literal, mut is_split) = (String::from('"'), false);
     for (at, unit) in text.encode_utf16().enumerate() {
@@ -102,14 +146,7 @@ fn declaration(command: &Command) -> Option<String> {
             it.auto_delete,
             arguments(&it.arguments)
         ),
-        Command::Bind(it) => format!(
-            "channel.{}Bind({}, {}, {}, {});",
-            it.destination.type_name(),
-            text(it.destination.name()),
-            text(&it.source),
-            text(&it.key),
-            arguments(&it.arguments)
-        ),
+        Command::Bind(it) => bind(it, text),
         _ => return None,
     })
 }
@@ -126,7 +163,7 @@ fn publish(it: &Message) -> String {
     let properties: String = properties.into_iter().flatten().chain(others).collect();
     format!(
         "channel.basicPublish({}, {}, {}, properties(){properties}.build(), utf8({}));",
-        text(&it.exchange),
+        copy(&it.exchange),
         text(&it.routing_key),
         it.mandatory,
         text(&it.body)

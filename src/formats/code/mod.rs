@@ -1,7 +1,8 @@
-//! Client programs that declare a topology, publish and consume.
+//! Client programs that declare a topology and, if asked, demonstrate it.
 //!
 //! Users' text goes only into string literals, never into a name or a comment.
 
+mod demo;
 mod java;
 mod python;
 
@@ -9,22 +10,19 @@ pub use java::java;
 pub use python::python;
 
 use crate::broker::Command;
-use crate::broker::queue::QueueType;
-use crate::broker::rules::stripped;
 use crate::document::{Provisioned, Vhost};
 use crate::explain::sample_key;
-use crate::topology::{
-    Destination, Exchange, ExchangeType, Message, Name, Queue, Set, Value, plural,
-};
+use crate::topology::{Destination, Exchange, ExchangeType, Message, Value, plural};
+use demo::Demo;
 use std::rc::Rc;
 
 /// What a program does, whatever its language.
 struct Plan {
     /// Only declarations and bindings.
     declarations: Vec<Command>,
+    /// What `--demo` publishes.
     messages: Vec<Rc<Message>>,
-    /// Queues, each with its prefetch.
-    consumed: Vec<(Name, u16)>,
+    demo: Demo,
     /// What a reader should know, as lines of a comment.
     remarks: Vec<String>,
     url: String,
@@ -63,28 +61,13 @@ impl Plan {
             messages.extend(samples(vhost).find(|it| broker.check_publish(it).is_ok()));
         }
 
-        let is_consumable =
-            |queue: &Queue| QueueType::of(queue) != QueueType::Stream && !is_reserved(&queue.name);
-        let (mut consumed, mut seen) = (Vec::new(), Set::<Name>::default());
-        for consumer in vhost.clients.iter().filter_map(|it| it.consumer()) {
-            let queue = consumer.queue.as_ref().map(stripped).filter(|name| {
-                broker.queue(name).is_some_and(|it| is_consumable(&it.declared))
-                    && seen.insert(name.clone())
-            });
-            consumed.extend(queue.map(|name| (name, consumer.prefetch)));
-        }
-        if consumed.is_empty() {
-            consumed.extend(
-                broker
-                    .queues()
-                    .filter(|it| is_consumable(&it.declared))
-                    .map(|it| (it.declared.name.clone(), 0)),
-            );
-        }
+        let demo = Demo::of(broker.router(), &messages);
 
         let mut remarks = vec![
-            "Declares a topology, publishes to it, and prints what its queues get.".into(),
-            "It acks all that it reads, so run it against a broker of your own.".into(),
+            "Declares a topology. With --demo, it then publishes to a temporary copy of it, and"
+                .into(),
+            "prints what each queue gets. It never reads from a real queue, nor publishes to one."
+                .into(),
         ];
         if !vhost.policies.is_empty() {
             remarks.push("AMQP cannot set policies. Import definitions.json for those.".into());
@@ -105,7 +88,7 @@ impl Plan {
         Plan {
             declarations,
             messages,
-            consumed,
+            demo,
             remarks,
             url: format!("amqp://guest:guest@localhost:5672/{}", escaped.collect::<String>()),
         }

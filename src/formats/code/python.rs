@@ -1,11 +1,12 @@
-use super::Plan;
+use super::{Demo, Plan};
 use crate::broker::Command;
 use crate::broker::rules::stripped;
 use crate::document::Vhost;
-use crate::topology::{Message, Name, Table, Value};
+use crate::topology::{Binding, Message, Name, Table, Value};
 
 const TEMPLATE: &str = include_str!("template.py");
 
+/// A Python program that declares the vhost's topology.
 pub fn python(vhost: &Vhost) -> String {
     let plan = Plan::of(vhost);
     let block = |lines: Vec<String>| {
@@ -17,16 +18,45 @@ pub fn python(vhost: &Vhost) -> String {
             plan.remarks.iter().map(|it| format!("# {it}")).collect::<Vec<_>>().join("\n"),
             text(&plan.url),
             block(plan.declarations.iter().filter_map(declaration).collect()),
+            block(copies(&plan.demo)),
             block(plan.messages.iter().map(|it| publish(it)).collect()),
-            block(
-                plan.consumed
-                    .iter()
-                    .map(|(queue, prefetch)| {
-                        format!("listen(channel, {}, prefetch={prefetch})", text(queue))
-                    })
-                    .collect(),
-            ),
         ],
+    )
+}
+
+fn copies(demo: &Demo) -> Vec<String> {
+    let mut statements = Vec::new();
+    for exchange in &demo.exchanges {
+        statements.push(format!(
+            "copy_exchange(channel, {}, {}, alternate={}{})",
+            text(&exchange.name),
+            text(exchange.kind.as_str()),
+            text(&exchange.alternate),
+            arguments(&exchange.arguments)
+        ));
+    }
+    for queue in &demo.queues {
+        statements.push(format!("listen(channel, {})", text(queue)));
+    }
+    for binding in &demo.bindings {
+        statements.push(bind(binding, copy));
+    }
+    statements
+}
+
+fn copy(name: &Name) -> String {
+    format!("copy({})", text(name))
+}
+
+/// `name` writes the name of either end.
+fn bind(binding: &Binding, name: fn(&Name) -> String) -> String {
+    format!(
+        "channel.{}_bind({}, {}, routing_key={}{})",
+        binding.destination.type_name(),
+        name(binding.destination.name()),
+        name(&binding.source),
+        text(&binding.key),
+        arguments(&binding.arguments)
     )
 }
 
@@ -90,15 +120,7 @@ fn declaration(command: &Command) -> Option<String> {
             ]);
             format!("channel.queue_declare({}{flags}{})", name(&it.name), arguments(&it.arguments))
         }
-        Command::Bind(it) => {
-            let (kind, to) = (it.destination.type_name(), name(it.destination.name()));
-            format!(
-                "channel.{kind}_bind({to}, {}, routing_key={}{})",
-                name(&it.source),
-                text(&it.key),
-                arguments(&it.arguments)
-            )
-        }
+        Command::Bind(it) => bind(it, name),
         _ => return None,
     })
 }
@@ -120,7 +142,7 @@ fn publish(it: &Message) -> String {
     };
     format!(
         "channel.basic_publish({}, {}, {}{properties}{})",
-        text(&it.exchange),
+        copy(&it.exchange),
         text(&it.routing_key),
         text(&it.body),
         flags(&[("mandatory", it.mandatory)])

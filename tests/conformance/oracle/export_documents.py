@@ -1,6 +1,6 @@
 """The documents whose exports are tried: a few fixed ones, and random ones from a seed.
 
-Each has one vhost, of a name that no other has, and no queue that drops or delays a message.
+Each has one vhost, of a name that no other has, and no queue that drops or delays one of its messages.
 """
 
 from random import Random
@@ -28,6 +28,8 @@ VALUES += [[], {"a": 1.5, "b": [True]}]
 class Document:
     def __init__(self, vhost: str) -> None:
         self.vhost = vhost
+        # Those that the broker has when a program runs, and that the document knows nothing of.
+        self.broker_policies: list[Json] = []
         self.sections: dict[str, list[Json]] = {
             name: []
             for name in ("exchanges", "queues", "bindings", "policies", "messages", "clients")
@@ -153,6 +155,38 @@ def at_random(seed: int, number: int) -> Document:
     return it
 
 
+def fragile() -> Document:
+    """Queues that lose what they hold if anybody reads from them or publishes to them."""
+    it = Document("fragile")
+    it.exchange("in", "topic")
+    it.exchange("spare", "fanout")
+    queues = {
+        "full": {"x-max-length": 2},
+        "full-of-bytes": {"x-max-length-bytes": 40},
+        "one-delivery": {"x-queue-type": "quorum", "x-delivery-limit": 0},
+        "dead-letters": {"x-max-length": 2, "x-dead-letter-exchange": "spare"},
+        "full-by-policy": {},
+    }
+    for name, arguments in queues.items():
+        it.queue(name, arguments=arguments)
+        it.bind("in", name, "a.#")
+        it.consume(name)
+    it.queue("goes-with-its-consumer", auto_delete=True)
+    it.bind("in", "goes-with-its-consumer", "a.#")
+    it.bind("spare", "full")
+    it.publish("in", "a.b")
+    it.publish("in", "unrouted", mandatory=True)
+    it.publish("", "full")
+    # Each would also lead a message out of the demonstration's copy, and into a full queue.
+    for name, pattern, definition in [
+        ("exchanges", "^hoplab", {"alternate-exchange": "spare"}),
+        ("queues", "^full-by|^hoplab", {"max-length": 2, "dead-letter-exchange": "spare"}),
+    ]:
+        policy = {"name": name, "pattern": pattern, "apply-to": name, "definition": definition}
+        it.broker_policies.append(policy | {"vhost": it.vhost})
+    return it
+
+
 def flawed(vhost: str, queue: str, **fields: Any) -> Document:
     """One queue that works, and beside it a binding to `queue`."""
     it = Document(vhost)
@@ -172,6 +206,6 @@ def as_declared(name: str) -> str:
 
 def documents(seed: int, count: int) -> list[Document]:
     fixed = [orders(), awkward('a/b "订单" 100%+🐇', AWKWARD), awkward("broken", [BROKEN])]
-    fixed += [typed("typed", VALUES), typed("null", [None, 1, [None]])]
+    fixed += [fragile(), typed("typed", VALUES), typed("null", [None, 1, [None]])]
     fixed += [flawed("dangling", "missing"), flawed("invalid", "q", arguments={"x-match": "one"})]
     return fixed + [at_random(seed, number) for number in range(count)]

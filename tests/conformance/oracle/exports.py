@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from urllib.parse import quote
 
@@ -19,6 +21,12 @@ from recorder.management import AMQP_PORT, HOST, PASSWORD, USER, Json, Refused, 
 from .export_documents import Document, as_declared, documents
 
 PROGRAM_SECONDS = 120
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+# What each queue holds before a program runs. No document has such a message.
+SOMEBODYS = ["first of somebody's", "second of somebody's"]
+TRACE = "oracle-trace"
+# The broker keeps one list of traced vhosts, and loses changes that are made at once.
+TRACING = Lock()
 # By their names in a document, and in pika.
 PROPERTIES = {
     "amqp-message-id": "message_id",
@@ -56,7 +64,7 @@ def run(*command: str, **options: Any) -> tuple[str, str]:
 
 
 def sent(message: Json) -> Json:
-    """What a consumer should see of a message."""
+    """What the broker should be given of a message."""
     fields = {"priority": None, "expiration": None, "persistent": False, "headers": {}}
     fields |= {"properties": {}, "routing_key": "", "body": ""}
     return {name: message.get(name, default) for name, default in fields.items()}
@@ -71,23 +79,31 @@ def widened(value: Any) -> Any:
     return LongLong(value) if type(value) is int else value
 
 
-def received(message: Message) -> Json:
-    it = message.properties
-    properties = {name: getattr(it, field) for name, field in PROPERTIES.items()}
+def traced(trace: Message) -> Json:
+    """What was published, from the broker's trace of it."""
+    headers = trace.properties.headers
+    it = headers["properties"]
     return {
-        "routing_key": message.method.routing_key,
-        "body": message.body,
-        "headers": it.headers or {},
-        "priority": it.priority,
-        "expiration": it.expiration,
-        "persistent": it.delivery_mode == 2,
-        "properties": {name: value for name, value in properties.items() if value is not None},
+        "routing_key": headers["routing_keys"][0],
+        "body": trace.body,
+        "headers": it.get("headers", {}),
+        "priority": it.get("priority"),
+        "expiration": it.get("expiration"),
+        "persistent": it.get("delivery_mode") == 2,
+        "properties": {name: it[field] for name, field in PROPERTIES.items() if field in it},
     }
+
+
+def printed(*fields: str) -> str:
+    """As the programs print a line."""
+    escaped = (CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", it) for it in fields)
+    return "\t".join(escaped)
 
 
 class Trial:
     def __init__(self, document: Document, hoplab: str) -> None:
         self.vhost, self.sections, self.hoplab = document.vhost, document.sections, hoplab
+        self.document = document
         self.source = json.dumps(document.json()).encode()
         self.routes = [(it, self.route(it)) for it in self.sections["messages"]]
         self.deliveries = [(queue, it) for it, queues in self.routes for queue in queues]
@@ -114,7 +130,7 @@ class Trial:
     def drain(self) -> list[tuple[str, Message]]:
         found = []
         with closing(AmqpClient(self.vhost)) as client:
-            for queue in (as_declared(it["name"]) for it in self.sections["queues"]):
+            for queue in self.queue_names():
                 while isinstance(it := client.call(spec.Basic.Get(0, queue, True)), Message):
                     found.append((queue, it))
         return found
@@ -171,36 +187,73 @@ class Trial:
 
     def program(self, form: str, file: str, *command: str) -> None:
         # AMQP cannot set policies, as the programs say.
-        self.load({"vhosts": [{"name": self.vhost}], "policies": self.sections["policies"]})
+        policies = self.sections["policies"] + self.document.broker_policies
+        self.load({"vhosts": [{"name": self.vhost}], "policies": policies})
         url = f"amqp://{USER}:{PASSWORD}@{HOST}:{AMQP_PORT}/{quote(self.vhost, safe='')}"
         # A locale that knows only ASCII, as in many containers.
-        settings = {"AMQP_URL": url, "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+        settings = os.environ | {"AMQP_URL": url, "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, file).write_bytes(self.convert(form)[0].encode())
-            output, errors = run(*command, file, cwd=folder, env=os.environ | settings)
+            output, _ = run(*command, file, cwd=folder, env=settings)
+            expect_same("printed without --demo", output.split(), [])
+            expect_same("published without --demo", [queue for queue, _ in self.drain()], [])
+            self.check_declarations(as_declared)
 
-        consumed = {as_declared(it["queue"]) for it in self.sections["clients"]}
-        lines = "".join(
-            f"{queue}\t{it['routing_key']}\t{it['body']}\n"
-            for queue, it in self.deliveries
-            if queue in consumed
-        )
-        expect_same("printed lines", output.split("\n"), lines.split("\n"))
+            self.fill_queues()
+            self.start_trace()
+            output, errors = run(*command, file, "--demo", cwd=folder, env=settings)
+
+        lines = [printed(queue, it["routing_key"], it["body"]) for queue, it in self.deliveries]
+        expect_same("printed lines", output.split("\n"), [*lines, ""])
         expect_same(
             "returns",
             [line for line in errors.split("\n") if line.startswith("returned: ")],
             [
-                f"returned: {it['routing_key']}"
+                f"returned: {printed(it['routing_key'])}"
                 for it, queues in self.routes
                 if it.get("mandatory") and not queues
             ],
         )
-        expect_same(
-            "messages left in queues",
-            [(queue, received(it)) for queue, it in self.drain()],
-            [(queue, sent(it)) for queue, it in self.deliveries if queue not in consumed],
-        )
+        expect_same("published", self.end_trace(), [sent(it) for it in self.sections["messages"]])
+        self.check_queues_untouched()
+        # The copy is gone.
         self.check_declarations(as_declared)
+
+    def queue_names(self) -> list[str]:
+        return [as_declared(it["name"]) for it in self.sections["queues"]]
+
+    def fill_queues(self) -> None:
+        with closing(AmqpClient(self.vhost)) as client:
+            for queue in self.queue_names():
+                for body in SOMEBODYS:
+                    method = spec.Basic.Publish(0, "", queue)
+                    client.publish(method, spec.BasicProperties(), body.encode())
+
+    def check_queues_untouched(self) -> None:
+        """Each queue has what it had, in that order, and has never delivered it."""
+        held: dict[str, list[Any]] = {queue: [] for queue in self.queue_names()}
+        for queue, it in self.drain():
+            held[queue].append([it.body, it.method.redelivered])
+        untouched = [[body, False] for body in SOMEBODYS]
+        expect_same("somebody's messages", list(held.items()), [(it, untouched) for it in held])
+
+    def start_trace(self) -> None:
+        """The demonstration's queues are its own, so only a trace shows what it publishes."""
+        with closing(AmqpClient(self.vhost)) as client:
+            client.call(spec.Queue.Declare(0, TRACE, durable=True))
+            client.call(spec.Queue.Bind(0, TRACE, "amq.rabbitmq.trace", "publish.#"))
+        with TRACING:
+            request("PUT", "vhosts", self.vhost, body={"tracing": True})
+
+    def end_trace(self) -> list[Json]:
+        with TRACING:
+            request("PUT", "vhosts", self.vhost, body={"tracing": False})
+        found = []
+        with closing(AmqpClient(self.vhost)) as client:
+            while isinstance(it := client.call(spec.Basic.Get(0, TRACE, True)), Message):
+                found.append(traced(it))
+            client.call(spec.Queue.Delete(0, TRACE))
+        return found
 
 
 def faults_of(document: Document, hoplab: str) -> list[str]:

@@ -107,7 +107,10 @@ fn any_text_comes_back_out_of_its_java_literal() {
         let key: String = (0..rng.usize(..9)).map(|_| pick(rng, &letters)).collect();
         let vhost = crate::support::vhost(&format!("publish amq.direct {}", json!(key)));
         let program = code::java(&vhost);
-        assert_eq!(java_string(program.split_once("Publish(\"amq.direct\", \"").unwrap().1), key);
+        assert_eq!(
+            java_string(program.split_once("Publish(copy(\"amq.direct\"), \"").unwrap().1),
+            key
+        );
     });
 }
 
@@ -143,6 +146,39 @@ fn programs_leave_out_what_a_broker_would_refuse_and_say_so() {
         let program = convert(form, input);
         assert_has(&program, &["Left out: 2 declarations", "\"a.*\"", "listen(channel, \"q\""]);
         assert!(!program.contains("gone") && !program.contains("amq.gen"), "{program}");
+    }
+}
+
+#[test]
+fn a_program_publishes_only_to_copies_and_copies_only_what_its_messages_can_reach() {
+    let input = "exchange in topic\nexchange spare fanout\nexchange apart fanout\n\
+        queue hit x-max-length=1\nqueue lost\nqueue named\nqueue far\n\
+        bind in -> hit a.*\nbind spare -> lost\nbind apart -> far\n\
+        policy p ^in$ alternate-exchange=spare\npublish in a.b\npublish \"\" named";
+    let program = convert("python", input);
+    let copied = program.split_once("def declare_copy(channel):\n").unwrap().1;
+    let copied: Vec<_> = copied.split_once("\n\n").unwrap().0.lines().map(str::trim).collect();
+    assert_eq!(
+        copied,
+        [
+            r#"copy_exchange(channel, "in", "topic", alternate="spare")"#,
+            r#"copy_exchange(channel, "", "direct", alternate="")"#,
+            r#"copy_exchange(channel, "spare", "fanout", alternate="spare")"#,
+            r#"listen(channel, "hit")"#,
+            r#"listen(channel, "named")"#,
+            r#"listen(channel, "lost")"#,
+            r#"channel.queue_bind(copy("hit"), copy("in"), routing_key="a.*")"#,
+            r#"channel.queue_bind(copy("named"), copy(""), routing_key="named")"#,
+            r#"channel.queue_bind(copy("lost"), copy("spare"), routing_key="")"#,
+        ]
+    );
+    for (form, calls) in [
+        ("python", ["basic_publish(", "basic_consume("]),
+        ("java", ["basicPublish(", "basicConsume("]),
+    ] {
+        let program = convert(form, input);
+        let uses = calls.iter().flat_map(|call| program.split(call).skip(1));
+        assert_eq!(uses.map(|rest| rest.starts_with("copy(")).collect::<Vec<_>>(), [true; 3]);
     }
 }
 

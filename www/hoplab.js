@@ -55,7 +55,7 @@ export async function load(text, { vhost } = {}) {
 
 // There is no HTMLElement where a bundler renders pages on a server.
 export class HopLab extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home"];
+  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost"];
 
   #root = this.attachShadow({ mode: "open" });
   #sheet = new CSSStyleSheet();

@@ -55,6 +55,22 @@ function themeOf(element) {
   return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
 }
 
+/** Nodes and labels have the same size for every reader, so a wide font is drawn smaller in them.
+ * @param {HTMLElement} mount @param {import("./wasm.js").Wasm} wasm */
+function fitText(mount, wasm) {
+  const style = getComputedStyle(mount);
+  const [sans, mono] = [style.getPropertyValue("--sans"), style.getPropertyValue("--mono")];
+  const fonts = [`600 100px ${sans}`, `100px ${sans}`, `100px ${mono}`];
+  const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  const [name, caption, key] = wasm.fontSizes((kind, text) => {
+    pen.font = fonts[kind];
+    return pen.measureText(text).width / 100;
+  });
+  mount.style.setProperty("--name-size", `${name}px`);
+  mount.style.setProperty("--caption-size", `${caption}px`);
+  mount.style.setProperty("--key-size", `${key}px`);
+}
+
 /** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.
  * @param {HTMLElement} mount @param {AbortSignal} signal @param {() => void} react */
 function onPageRecoloured(mount, signal, react) {
@@ -84,6 +100,9 @@ export async function run(element, loaded, signal, onPanic) {
   root.replaceChildren(mount);
   const followTheme = () => mount.style.setProperty("color-scheme", themeOf(element));
   followTheme();
+  const followFont = () => fitText(mount, wasm);
+  followFont();
+  document.fonts.addEventListener("loadingdone", followFont, { signal });
 
   /** @type {Lab | undefined} */
   let started;
@@ -145,6 +164,8 @@ export async function run(element, loaded, signal, onPanic) {
   try {
     await answerTo(start);
     if (isLarge) await load(source);
+    const vhost = loaded === undefined ? element.getAttribute("vhost") : null;
+    if (vhost !== null || element.hasAttribute("from-link")) lab().chooseVhost(vhost ?? undefined);
   } catch (error) {
     const src = loaded === undefined && element.getAttribute("src");
     throw src ? new Error(`${src}: ${asError(error).message}`) : error;
@@ -166,7 +187,10 @@ export async function run(element, loaded, signal, onPanic) {
     followTheme,
     setOnScreen(/** @type {boolean} */ isOnScreen) {
       // One that was hidden has seen no transition.
-      if (isOnScreen) followTheme();
+      if (isOnScreen) {
+        followTheme();
+        followFont();
+      }
       started?.setOnScreen(isOnScreen);
     },
     async load(/** @type {string} */ text) {

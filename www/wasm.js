@@ -11,6 +11,7 @@ import createGlue from "./hoplab-web.js";
  * @property {(source: string) => void} load
  * @property {(name: string, source: string) => void} openFile
  * @property {(source: string, message: string, fragment: string) => void} visit
+ * @property {(name?: string) => void} chooseVhost
  * @property {() => void} endVisit
  * @property {(isMade: boolean, fragmentOrCause: string) => void} takeLink
  * @property {(isGood: boolean, text: string) => void} report
@@ -23,6 +24,7 @@ import createGlue from "./hoplab-web.js";
  *
  * @typedef {object} Wasm
  * @property {() => string} styles
+ * @property {(measure: (kind: number, text: string) => number) => Float64Array} fontSizes
  * @property {(report: (cause: string) => void) => void} onPanic
  * @property {{ site(root: Element, address: string, host: Host): Lab,
  *   embedded(root: Element, address: string, host: Host,

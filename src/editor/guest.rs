@@ -4,7 +4,7 @@ use super::form::Button;
 use super::{Editor, Gesture, Mode, Pointer, Request};
 use crate::broker::{Event, What};
 use crate::formats::fields::Object;
-use crate::formats::reports;
+use crate::formats::{definitions, reports};
 use crate::topology::{Exchange, Message, Value};
 use kurbo::Insets;
 use std::rc::Rc;
@@ -173,9 +173,26 @@ impl Editor {
         self.has_streams() || self.guest.autoplay.is_some() || self.playback.clock.is_paused()
     }
 
+    /// Takes the whole document along. It stays in the reader's own browser, and an embedded
+    /// editor saves nothing, so what was left out here would be lost.
     pub fn open_in_site(&mut self) {
-        let (document, message) = self.link_content(false);
-        self.requests.push(Request::OpenInSite { document, message });
+        let mut document = (**self.document()).clone();
+        document.vhosts[..=self.history.present.shown].rotate_right(1);
+        let document = definitions::write(&document).to_string();
+        self.requests.push(Request::OpenInSite { document, message: String::new() });
+    }
+
+    /// Shows the vhost of this name, or with no name the first, which is how a link says which.
+    pub fn choose_vhost(&mut self, name: Option<&str>) -> Result<(), String> {
+        let vhost = match name {
+            Some(name) => self.document().vhost(name)?,
+            None if self.document().vhosts[0].is_empty() => self.vhost(),
+            None => &self.document().vhosts[0],
+        };
+        if vhost.name != self.vhost().name {
+            self.show_vhost(&vhost.name.clone());
+        }
+        Ok(())
     }
 
     pub(super) fn tell_page(&mut self, news: &[Event]) {

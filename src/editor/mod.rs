@@ -62,6 +62,8 @@ pub struct Editor {
     followed: Option<MessageId>,
     /// The latest slot that was given out.
     slots: u32,
+    /// The file that the document in each slot was opened from.
+    source_files: Map<u32, export::SourceFile>,
     visit: Option<changes::documents::Visit>,
     prepared: Option<changes::opening::Prepared>,
     /// The prepared broker of the document that is being opened.
@@ -113,6 +115,7 @@ impl Editor {
             binding_list: Default::default(),
             followed: None,
             slots: 0,
+            source_files: Map::default(),
             visit: None,
             prepared: None,
             head_start: None,

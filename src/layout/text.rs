@@ -1,4 +1,5 @@
-//! Estimates how wide text is drawn. Fonts differ between systems, so it errs on the wide side.
+//! Estimates how wide text is drawn. A layout must be the same for every reader, so it does not
+//! follow the font. Instead, a font that is wider than the estimate is drawn smaller.
 
 #[derive(Clone, Copy)]
 pub enum Font {
@@ -27,6 +28,19 @@ impl Font {
             Font::Caption => 10.4,
             Font::Code => 12.0,
         }
+    }
+
+    /// The size, in pixels, at which a font takes no more room than is estimated for it.
+    /// `measure` gives the width of a text in that font at a size of one pixel.
+    pub fn fitting_size(self, measure: &dyn Fn(&str) -> f64) -> f64 {
+        let (usual, samples): (f64, &[&str]) = match self {
+            Font::Title => {
+                (13.0, &["orders.payment.dead-letter", "billing_queue.eu01", "AUDIT_LOG"])
+            }
+            Font::Caption => (11.0, &["quorum · expires after 30 s", "not declared"]),
+            Font::Code => (12.0, &["order.*.success", "x-match=all"]),
+        };
+        samples.iter().map(|text| self.width(text) / measure(text)).fold(usual, f64::min)
     }
 
     pub fn width(self, text: &str) -> f64 {

@@ -21,7 +21,7 @@ async function openOwnWork(page) {
 test("a link carries the whole document, and no server sees it", async ({ page, browser }) => {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await open(page, await sample("1/saved.json"));
-  const link = await shareLink(page);
+  const link = await shareLink(page, { withAllVhosts: true });
   await button(page, "Copy the link").click();
   await expect(dialog(page)).toContainText("Copied.");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
@@ -39,7 +39,7 @@ test("a link opens on the sender's vhost, and publishes their message", async ({
   await open(page, "queue other\nvhost b\nexchange x topic\nqueue hit\nqueue missed\nbind x -> hit 订单.*");
   await page.getByLabel("Virtual host").selectOption("b");
   await page.locator("#routing-key").fill("订单.a&b #c");
-  const link = await shareLink(page, { withMessage: true });
+  const link = await shareLink(page, { withMessage: true, withAllVhosts: true });
   const colleague = await context.newPage();
   await visit(colleague, link);
   await expect.poll(() => counts(colleague)).toEqual({ hit: 1, missed: 0 });

@@ -27,7 +27,8 @@ fn docs() -> Vec<String> {
 }
 
 fn pages() -> Vec<String> {
-    let others = ["README.md", "tests/conformance/README.md", "tests/formats/1/README.md"];
+    let others =
+        ["README.md", "CHANGELOG.md", "tests/conformance/README.md", "tests/formats/1/README.md"];
     docs().into_iter().chain(others.map(String::from)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use crate::document::{Document, Version};
 use crate::editor::actions::{FIND, PROBLEMS};
-use crate::editor::export::pretty;
+use crate::editor::export::{Content, Download, SourceFile, pretty, wording};
 use crate::editor::{Editor, Errand, Mode, Request};
 use crate::formats::{self, Import, definitions};
 use crate::playback::Tone;
@@ -57,7 +57,9 @@ impl Editor {
             import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
         }
         import.notes.extend(formats::unusable(&import.document));
+        let source_file = SourceFile::of(name, &import);
         self.open_import(import, Some(name));
+        self.set_source_file(Some(source_file));
         if self.shows_problems() && self.scene.nodes.values().any(|it| it.ghost.is_some()) {
             self.offer(&PROBLEMS);
         } else if !self.viewport.is_legible() {
@@ -65,6 +67,19 @@ impl Editor {
         }
         self.suggest_first_draft();
         Ok(())
+    }
+
+    /// The file that the open document came from, if it came from one.
+    pub fn source_file(&self) -> Option<&SourceFile> {
+        self.source_files.get(&self.slot())
+    }
+
+    /// Says where the open document came from, as when it is read back from storage.
+    pub fn set_source_file(&mut self, file: Option<SourceFile>) {
+        match file {
+            Some(file) => self.source_files.insert(self.slot(), file),
+            None => self.source_files.swap_remove(&self.slot()),
+        };
     }
 
     fn suggest_first_draft(&mut self) {
@@ -195,9 +210,18 @@ impl Editor {
         self.commit(version);
     }
 
+    /// Saves the whole document as a file.
     pub fn download(&mut self) {
-        let document = self.document();
-        let text = pretty(definitions::write(document));
-        self.requests.push(Request::Download { name: format!("{}.json", document.name()), text });
+        let download = Download::of(Content::Document, self.document(), self.source_file());
+        let text = pretty(definitions::write(self.document()));
+        self.save_file(download, text);
+    }
+
+    /// Hands a file to the browser, and says what it lacks of the one that was opened.
+    pub(in crate::editor) fn save_file(&mut self, download: Download, text: String) {
+        if let Some(source) = self.source_file().filter(|_| !download.lacks.is_empty()) {
+            self.report(Tone::Warning, wording::saved_in_part(&download, source));
+        }
+        self.requests.push(Request::Download { name: download.name, text });
     }
 }

@@ -1,7 +1,16 @@
 //! The document in other forms. Pictures are made from the scene, and so live here.
 
+mod credentials;
+mod excerpt;
+mod files;
 mod mermaid;
+mod snippets;
 mod svg;
+pub(super) mod wording;
+
+pub use excerpt::{Credential, Excerpt, Owner, Scope};
+pub use files::{Content, Download, Lack, SourceFile};
+pub use snippets::{Snippets, iframe};
 
 use super::Editor;
 use crate::formats::{code, definitions, text};
@@ -33,7 +42,7 @@ impl Format {
         Format::ALL.into_iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0)
     }
 
-    pub(super) fn file_name(self, title: &str) -> String {
+    fn file_name(self, title: &str) -> String {
         match self {
             Format::Definitions => "definitions.json".into(),
             Format::Java => "Topology.java".into(),

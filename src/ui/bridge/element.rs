@@ -3,6 +3,7 @@
 use super::host::Host;
 use crate::editor::{Editor, Mode};
 use crate::formats;
+use crate::layout::text::Font;
 use crate::playback::{Receipt, Tone};
 use crate::topology::{Table, Value};
 use crate::ui::app::{App, AppProps};
@@ -28,6 +29,20 @@ const STYLES: &str = concat!(
 #[wasm_bindgen]
 pub fn styles() -> String {
     STYLES.into()
+}
+
+/// The size in pixels for names, captions and keys on the canvas, in that order. `measure` gives
+/// the width of a text in the reader's font for the kind at that position, at a size of one pixel.
+#[wasm_bindgen(js_name = fontSizes)]
+pub fn font_sizes(measure: &Function) -> Vec<f64> {
+    let mut sizes = Vec::new();
+    for (kind, font) in [Font::Title, Font::Caption, Font::Code].into_iter().enumerate() {
+        sizes.push(font.fitting_size(&|text| {
+            let width = measure.call2(&JsValue::NULL, &kind.into(), &text.into());
+            width.ok().and_then(|width| width.as_f64()).unwrap_or_default()
+        }));
+    }
+    sizes
 }
 
 /// Each element has a wasm instance of its own, so this global is the element's.
@@ -119,6 +134,12 @@ impl Lab {
     pub fn visit(&self, source: &str, message: &str, fragment: &str) -> Result<(), String> {
         let message = (!message.is_empty()).then(|| formats::read_message(message)).transpose()?;
         self.handle.change(|editor| editor.visit(source, message, fragment))
+    }
+
+    /// Shows the vhost of this name, or with no name the first.
+    #[wasm_bindgen(js_name = chooseVhost)]
+    pub fn choose_vhost(&self, name: Option<String>) -> Result<(), String> {
+        self.handle.change(|editor| editor.choose_vhost(name.as_deref()))
     }
 
     #[wasm_bindgen(js_name = endVisit)]

@@ -1,13 +1,17 @@
 //! Which documents the browser holds, which was open last, and which lessons are finished.
 
 use crate::editor::StoredDocument;
+use crate::editor::export::SourceFile;
 use crate::formats;
+use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
 /// The key of the first document. Those of the others start with it.
 const FIRST: &str = "hoplab.document";
 /// Holds a document's key. `www/hoplab.js` reads it too, to offer that when the wasm fails.
 const CURRENT: &str = "hoplab.current";
+/// With a document's key after it, holds what is known of the file that the document came from.
+const SOURCE_OF: &str = "hoplab.source-of.";
 const LESSONS: &str = "hoplab.lessons";
 
 pub fn area() -> Option<Storage> {
@@ -53,6 +57,22 @@ pub fn set_current(key: &str) {
 
 pub fn remove(key: &str) {
     area().map(|area| area.remove_item(key));
+    set_source_file(key, None).ok();
+}
+
+/// The file that the document of this key was opened from.
+pub fn source_file(key: &str) -> Option<SourceFile> {
+    SourceFile::from_json(&get(&format!("{SOURCE_OF}{key}"))?)
+}
+
+/// Fails as writing to storage does.
+pub fn set_source_file(key: &str, file: Option<&SourceFile>) -> Result<(), JsValue> {
+    let Some(area) = area() else { return Ok(()) };
+    let key = format!("{SOURCE_OF}{key}");
+    match file {
+        Some(file) => area.set_item(&key, &file.to_json()),
+        None => area.remove_item(&key),
+    }
 }
 
 /// Newest first.

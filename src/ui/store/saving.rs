@@ -42,6 +42,7 @@ impl Shelves {
             }
             self.of(editor.slot()).key.iter().for_each(|key| library::set_current(key));
         }
+        self.of(editor.slot()).source_file = editor.source_file().cloned();
         let is_own = editor.visiting().is_none() || self.of(editor.slot()).key.is_some();
         self.latest = is_own.then(|| (editor.slot(), editor.document().clone()));
     }
@@ -87,6 +88,8 @@ impl Saving {
         editor.playback.clock.reduced_motion = browser::prefers_reduced_motion();
         if is_first_visit {
             editor.demonstrate();
+        } else {
+            editor.set_source_file(storage.source_file.clone());
         }
         storage.mark_saved(editor.document());
         let (shelves, handle) = (
@@ -244,6 +247,7 @@ fn open_stored(shelves: &mut Shelves, editor: &mut Editor, key: &str) {
         Some(slot) => editor.open_in(slot as u32, document),
         None => editor.open(document),
     }
+    editor.set_source_file(storage.source_file.clone());
     storage.mark_saved(editor.document());
     *shelves.of(editor.slot()) = storage;
     library::set_current(key);

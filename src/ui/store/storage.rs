@@ -2,6 +2,7 @@
 
 use super::library;
 use crate::document::Document;
+use crate::editor::export::SourceFile;
 use crate::formats::{self, definitions};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
@@ -43,6 +44,8 @@ pub struct Storage {
     area: Option<web_sys::Storage>,
     /// `None` until it is first saved.
     pub key: Option<String>,
+    /// The file that the document was opened from. It is stored beside the document.
+    pub source_file: Option<SourceFile>,
     /// The stored text as this tab last read or wrote it.
     seen: Option<String>,
     /// The document that needs no saving.
@@ -56,7 +59,8 @@ impl Storage {
     pub fn new(key: Option<String>) -> Storage {
         let area = library::area();
         let trouble = area.is_none().then_some(Trouble::Blocked);
-        Storage { area, key, seen: None, saved: None, is_behind: false, trouble }
+        let source_file = key.as_deref().and_then(library::source_file);
+        Storage { area, key, source_file, seen: None, saved: None, is_behind: false, trouble }
     }
 
     pub fn stored(&self) -> Option<String> {
@@ -102,7 +106,13 @@ impl Storage {
         let (Some(area), None | Some(Trouble::Full)) = (&self.area, &self.trouble) else { return };
         let text = definitions::write(document).to_string();
         let key = self.key.clone().unwrap_or_else(library::free_key);
-        self.trouble = area.set_item(&key, &text).err().map(Trouble::of_write);
+        // In this order, no document is ever stored without what is known of its file.
+        let written = library::set_source_file(&key, self.source_file.as_ref())
+            .and_then(|()| area.set_item(&key, &text));
+        self.trouble = written.err().map(Trouble::of_write);
+        if self.trouble.is_some() && self.key.is_none() {
+            library::remove(&key);
+        }
         if self.trouble.is_none() {
             library::set_current(&key);
             (self.key, self.seen) = (Some(key), Some(text));

@@ -41,8 +41,9 @@ export const savedFile = (page) => downloadOf(page, () => fileMenu(page, "Save a
 export const storage = (page) => page.evaluate(() => ({ ...localStorage }));
 
 /** Leaves the dialog open. @param {Page} page */
-export async function shareLink(page, { withMessage = false } = {}) {
+export async function shareLink(page, { withMessage = false, withAllVhosts = false } = {}) {
   await fileMenu(page, "Share link");
+  if (withAllVhosts) await dialog(page).getByLabel("Include all vhosts").check();
   await dialog(page).getByLabel("Publish my message on arrival").setChecked(withMessage);
   const link = dialog(page).getByRole("group", { name: "link" });
   await expect(link).toHaveText(withMessage ? /#v=1&publish=.+&doc=./ : /#v=1&doc=./);

@@ -6,4 +6,5 @@ mod lessons;
 mod mending;
 mod monkey;
 mod opening;
+mod sharing;
 mod why;

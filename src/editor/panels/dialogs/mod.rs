@@ -1,7 +1,9 @@
 //! The dialogs that are made of ordinary fields and buttons.
 
 mod documents;
+mod exporting;
 mod finding;
+mod rows;
 mod sharing;
 
 pub use documents::StoredDocument;
@@ -25,9 +27,7 @@ pub struct Dialogs {
     exported: String,
     /// What a broker would make of the export, where that is a surprise.
     cautions: Vec<String>,
-    link_publishes: bool,
-    /// The part after the `#`, or why there can be none. `None` while it is being made.
-    link: Option<Result<String, String>>,
+    sharing: sharing::Sharing,
     /// How the last press of a button turned out.
     pub(in crate::editor) feedback: Option<(crate::playback::Tone, String)>,
 }
@@ -39,7 +39,7 @@ impl Editor {
             Popup::Documents | Popup::Lessons => self.requests.push(Request::Library(Errand::List)),
             Popup::Find => self.dialogs.query.clear(),
             Popup::Export => self.prepare_export(),
-            Popup::Share | Popup::Embed => self.ask_for_link(),
+            Popup::Share | Popup::Embed => self.start_sharing(),
             _ => {}
         }
     }

@@ -1,33 +1,165 @@
-//! Taking a document elsewhere: as a file, a link, or part of a page.
+//! Giving a diagram to others: as a link, or as part of a page.
 
-use crate::editor::actions::{DOWNLOAD, PROBLEMS};
-use crate::editor::export::Format;
+use super::rows::{asking, preview};
+use crate::editor::actions::DOWNLOAD;
+use crate::editor::export::{Content, Download, Excerpt, Scope, Snippets, iframe, pretty, wording};
 use crate::editor::form::{Button, Control, Field, Row, Section};
 use crate::editor::{Editor, Popup, Request};
-use crate::formats::{self, definitions, text};
+use crate::formats::ReadError;
 use crate::playback::Tone;
+use crate::topology::Value;
 
 /// Some chat tools cut a message off at this many characters.
 const CHAT_LIMIT: usize = 2000;
-/// More than this is only for copying or downloading, not for reading in a dialog.
-const PREVIEW_BYTES: usize = 20_000;
-/// A larger picture would be slow to draw, and too small to read.
-const PICTURE_BYTES: usize = 500_000;
+/// A longer list of credentials is folded away, or it would push the link out of sight.
+const CREDENTIALS_IN_SIGHT: usize = 4;
 
-fn asking(label: &str, request: Request) -> Button {
-    Button::new(label, move |editor| editor.requests.push(request.clone()))
+/// What the Share and Embed dialogs hold between draws.
+#[derive(Default)]
+pub(super) struct Sharing {
+    scope: Scope,
+    publishes: bool,
+    excerpt: Excerpt,
+    /// Only in the Embed dialog.
+    snippets: Option<Result<Snippets, ReadError>>,
+    /// The part after the `#`, or why there can be none. `None` while it is being made.
+    link: Option<Result<String, String>>,
 }
 
-fn preview(label: &'static str, text: &str) -> Row {
-    let shown = &text[..text.floor_char_boundary(PREVIEW_BYTES)];
-    Row::Output(
-        label,
-        if shown.len() < text.len() {
-            format!("{shown}… (the copy has it all)")
-        } else {
-            text.into()
-        },
-    )
+impl Editor {
+    /// Every vhost is shared only if that is asked for this time.
+    pub(super) fn start_sharing(&mut self) {
+        self.dialogs.sharing.scope = Scope::Shown;
+        self.refresh_sharing();
+    }
+
+    fn refresh_sharing(&mut self) {
+        let Sharing { scope, publishes, .. } = self.dialogs.sharing;
+        let is_embed = self.popup == Some(Popup::Embed);
+        let message = if publishes && !is_embed { Some(&**self.draft()) } else { None };
+        let excerpt = Excerpt::of(self.document(), self.history.present.shown, scope, message);
+        let snippets = is_embed.then(|| Snippets::of(&excerpt, &self.dialogs.site));
+        self.requests.push(Request::MakeLink {
+            document: excerpt.json.clone(),
+            message: excerpt.message.clone(),
+        });
+        self.dialogs.sharing = Sharing { scope, publishes, excerpt, snippets, link: None };
+        self.dialogs.feedback = None;
+    }
+
+    /// The browser's answer to [`Request::MakeLink`].
+    pub fn take_link(&mut self, fragment: Result<String, String>) {
+        self.dialogs.sharing.link = Some(fragment);
+    }
+
+    /// The file stands in for the link, so it holds no more than the link would.
+    fn download_excerpt(&mut self) {
+        let excerpt = &self.dialogs.sharing.excerpt;
+        let download = Download::of(Content::Excerpt(excerpt), self.document(), self.source_file());
+        let text = pretty(Value::from_typed(&excerpt.json));
+        self.save_file(download, text);
+    }
+
+    pub(super) fn share_dialog(&self) -> Vec<Section> {
+        let sharing = &self.dialogs.sharing;
+        let publishes = Field::new(
+            "Publish my message on arrival",
+            Control::Toggle,
+            sharing.publishes,
+            |editor, value| {
+                editor.dialogs.sharing.publishes = value.flag();
+                editor.refresh_sharing();
+                Ok(())
+            },
+        );
+        let help = format!("The one in the publish bar: {}.", self.why_in_brief().1);
+        let mut rows = vec![publishes.help(help).into()];
+        rows.extend(link_rows(&self.dialogs.site, sharing.link.as_ref()));
+        let mut sections = contents(sharing);
+        sections.push(Section::open("", rows));
+        sections
+    }
+
+    pub(super) fn embed_dialog(&self) -> Vec<Section> {
+        let sharing = &self.dialogs.sharing;
+        let mut sections = contents(sharing);
+        match sharing.snippets.clone() {
+            Some(Ok(Snippets { html, markdown })) => sections.extend([
+                copyable(
+                    "HTML snippet",
+                    "For any page. Add editable or autoplay to <hop-lab> if you like.",
+                    html,
+                ),
+                copyable(
+                    "Markdown block",
+                    "For a docs site whose pages have that script tag.",
+                    markdown,
+                ),
+            ]),
+            Some(Err(cause)) => sections.push(note(format!("There can be no snippet: {cause}."))),
+            None => {}
+        }
+        match &sharing.link {
+            Some(Ok(fragment)) => sections.push(copyable(
+                "iframe",
+                "For a site that allows no scripts. It keeps your positions.",
+                iframe(&self.dialogs.site, fragment),
+            )),
+            Some(Err(cause)) => sections.push(note(format!("There can be no iframe. {cause}"))),
+            None => {}
+        }
+        sections
+    }
+}
+
+/// Says what is shared and what is not, with the choice of vhosts if there is one.
+fn contents(Sharing { scope, excerpt, .. }: &Sharing) -> Vec<Section> {
+    let mut rows = vec![Row::Text(wording::holds(excerpt))];
+    if excerpt.vhosts.len() + excerpt.other_vhosts.len() > 1 {
+        let is_all = *scope == Scope::All;
+        let all = Field::new("Include all vhosts", Control::Toggle, is_all, |editor, value| {
+            editor.dialogs.sharing.scope = if value.flag() { Scope::All } else { Scope::Shown };
+            editor.refresh_sharing();
+            Ok(())
+        });
+        rows.push(all.help(wording::other_vhosts(excerpt)).into());
+    }
+    let count = excerpt.credentials.len();
+    if count > 0 {
+        rows.push(Row::Note(Tone::Warning, wording::credentials_left_out(count)));
+    }
+    let list = Row::Facts(excerpt.credentials.iter().map(wording::credential).collect());
+    match count {
+        0 => vec![Section::open("", rows)],
+        1..=CREDENTIALS_IN_SIGHT => vec![Section::open("", rows).with(list)],
+        _ => vec![Section::open("", rows), Section::folded("What is left out", vec![list])],
+    }
+}
+
+fn link_rows(site: &str, fragment: Option<&Result<String, String>>) -> Vec<Row> {
+    let save = Button::new(DOWNLOAD.label, Editor::download_excerpt);
+    let link = match fragment {
+        Some(Err(cause)) => {
+            let refusal = Row::Note(Tone::Bad, format!("{cause} Send the file instead."));
+            return vec![refusal, Row::Buttons(vec![save])];
+        }
+        Some(Ok(fragment)) => format!("{site}#{fragment}"),
+        None => format!("{site}#"),
+    };
+    let length = link.len();
+    let about = if length > CHAT_LIMIT {
+        let warning =
+            format!("At {length} characters, chat tools may cut this link off. The file is safer.");
+        Row::Note(Tone::Warning, warning)
+    } else {
+        Row::note("The diagram is in the link itself, after the #, so no server sees it.")
+    };
+    let shown = preview("link", &link);
+    let mut buttons = vec![save];
+    if fragment.is_some() {
+        buttons.insert(0, asking("Copy the link", Request::Copy(link)).primary());
+    }
+    vec![shown, about, Row::Buttons(buttons)]
 }
 
 fn copyable(label: &'static str, about: &str, text: String) -> Section {
@@ -39,170 +171,6 @@ fn copyable(label: &'static str, about: &str, text: String) -> Section {
     Section::open("", rows)
 }
 
-impl Editor {
-    pub(super) fn prepare_export(&mut self) {
-        self.dialogs.exported = self.export(self.dialogs.format);
-        self.dialogs.cautions = match self.dialogs.format {
-            Format::Definitions => definitions::cautions(self.document()),
-            _ => Vec::new(),
-        };
-    }
-
-    pub(super) fn export_dialog(&self) -> Vec<Section> {
-        let (format, text) = (self.dialogs.format, self.dialogs.exported.clone());
-        let choices =
-            Control::Choice(Format::ALL.map(|(_, name, label)| (name.into(), label.into())).into());
-        let name = Format::ALL.into_iter().find(|it| it.0 == format).map_or("", |it| it.1);
-        let field = Field::new("Format", choices, name, |editor, value| {
-            editor.dialogs.format = Format::named(value.text()).unwrap_or_default();
-            editor.open_dialog(Popup::Export);
-            Ok(())
-        });
-        let help = match format {
-            Format::Definitions => {
-                "For rabbitmqctl import_definitions. It has no users, permissions or parameters. \
-                 Importing only adds: to change a queue that exists, delete it on the broker first."
-            }
-            Format::Java | Format::Python => {
-                "Declares this vhost's topology, publishes and consumes."
-            }
-            Format::Svg | Format::Mermaid => "What the canvas shows.",
-            Format::Text => "All but the positions.",
-        };
-        let name = format.file_name(self.document().name());
-        let png = (format == Format::Svg).then(|| {
-            asking(
-                "Download PNG",
-                Request::DownloadPng {
-                    name: format!("{}.png", self.document().name()),
-                    svg: text.clone(),
-                },
-            )
-        });
-        let download = asking(
-            if png.is_some() { "Download SVG" } else { "Download" },
-            Request::Download { name, text: text.clone() },
-        );
-        let shown = match format {
-            Format::Svg if text.len() <= PICTURE_BYTES => Row::Picture(text.clone()),
-            _ => preview("export", &text),
-        };
-        let mut rows = vec![field.help(help).into(), shown];
-        rows.extend(self.dialogs.cautions.iter().map(|it| Row::Note(Tone::Warning, it.clone())));
-        let can_be_mended = !self.dialogs.cautions.is_empty() && self.problem_count() > 0;
-        vec![
-            Section::open("", rows).with(Row::Buttons(
-                [download.primary()]
-                    .into_iter()
-                    .chain(png)
-                    .chain([asking("Copy", Request::Copy(text))])
-                    .chain(can_be_mended.then(|| Button::of(&PROBLEMS)))
-                    .collect(),
-            )),
-        ]
-    }
-
-    /// The document, with the vhost on show first, and the draft if it is wanted. Both are JSON.
-    pub(in crate::editor) fn link_content(&self, with_draft: bool) -> (String, String) {
-        let mut document = (**self.document()).clone();
-        document.vhosts[..=self.history.present.shown].rotate_right(1);
-        (
-            definitions::write(&document).to_string(),
-            if with_draft { formats::write_message(self.draft()) } else { String::new() },
-        )
-    }
-
-    pub(super) fn ask_for_link(&mut self) {
-        let (document, message) =
-            self.link_content(self.dialogs.link_publishes && self.popup == Some(Popup::Share));
-        self.dialogs.link = None;
-        self.requests.push(Request::MakeLink { document, message });
-    }
-
-    pub fn take_link(&mut self, fragment: Result<String, String>) {
-        self.dialogs.link = Some(fragment);
-    }
-
-    pub(super) fn share_dialog(&self) -> Vec<Section> {
-        let publishes = Field::new(
-            "Publish my message on arrival",
-            Control::Toggle,
-            self.dialogs.link_publishes,
-            |editor, value| {
-                editor.dialogs.link_publishes = value.flag();
-                editor.open_dialog(Popup::Share);
-                Ok(())
-            },
-        );
-        let link = self
-            .dialogs
-            .link
-            .clone()
-            .unwrap_or(Ok(String::new()))
-            .map(|fragment| format!("{}#{fragment}", self.dialogs.site));
-        let mut rows = vec![
-            publishes
-                .help(format!("The one in the publish bar: {}.", self.why_in_brief().1))
-                .into(),
-        ];
-        let mut buttons = vec![Button::of(&DOWNLOAD)];
-        match link {
-            Err(cause) => {
-                rows.push(Row::Note(Tone::Bad, format!("{cause} Send the file instead.")))
-            }
-            Ok(link) => {
-                rows.push(preview("link", &link));
-                rows.push(match link.len() {
-                    length if length > CHAT_LIMIT => Row::Note(Tone::Warning, format!("At {length} characters, chat tools may cut this link off. The file is safer.")),
-                    _ => Row::note("The diagram is in the link itself, after the #, so no server sees it."),
-                });
-                buttons.splice(
-                    ..0,
-                    self.dialogs
-                        .link
-                        .is_some()
-                        .then(|| asking("Copy the link", Request::Copy(link)).primary()),
-                );
-            }
-        }
-        vec![Section::open("", rows).with(Row::Buttons(buttons))]
-    }
-
-    pub(super) fn embed_dialog(&self) -> Vec<Section> {
-        let document = crate::document::Document {
-            title: self.document().title.clone(),
-            vhosts: vec![self.vhost().clone()],
-        };
-        // A blank line would end a block of HTML in Markdown.
-        let source = text::write(&document).replace("\n\n", "\n");
-        let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;");
-        let site = escaped(&self.dialogs.site).replace('"', "&quot;");
-        let fence =
-            "`".repeat(source.split(|letter| letter != '`').map(str::len).fold(2, usize::max) + 1);
-        // Some Markdown readers take only known tags for HTML, and would make emphasis of a `*`.
-        let snippet = format!(
-            "<script type=\"module\" src=\"{site}hoplab.js\"></script>\n<div><hop-lab>\n{}</hop-lab></div>",
-            escaped(&source)
-        );
-        let mut sections = vec![
-            copyable(
-                "HTML snippet",
-                "For any page. Add editable or autoplay to <hop-lab> if you like.",
-                snippet,
-            ),
-            copyable(
-                "Markdown block",
-                "For a docs site whose pages have that script tag.",
-                format!("{fence}hoplab\n{source}{fence}"),
-            ),
-        ];
-        sections.extend(self.dialogs.link.as_ref().map(|link| match link {
-            Err(cause) => Section::open("", vec![Row::note(format!("There can be no iframe. {cause}"))]),
-            Ok(fragment) => {
-                let iframe = format!("<iframe src=\"{site}embed.html#{}\" title=\"RabbitMQ diagram\" width=\"100%\" height=\"440\" frameborder=\"0\" loading=\"lazy\"></iframe>", escaped(fragment));
-                copyable("iframe", "For a site that allows no scripts. It keeps your positions.", iframe)
-            }
-        }));
-        sections
-    }
+fn note(text: String) -> Section {
+    Section::open("", vec![Row::note(text)])
 }

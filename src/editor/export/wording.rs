@@ -1,0 +1,85 @@
+//! What the user is told of the things that a link or a file holds and lacks.
+
+use super::{Credential, Download, Excerpt, Lack, Owner, SourceFile};
+use crate::topology::{Name, listed};
+
+fn quoted(names: &[Name]) -> String {
+    listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>())
+}
+
+/// What a link or an embed holds.
+pub fn holds(excerpt: &Excerpt) -> String {
+    let names = quoted(&excerpt.vhosts);
+    let inventory = &excerpt.inventory;
+    if excerpt.vhosts.len() > 1 {
+        format!("This holds the vhosts {names}: {inventory}.")
+    } else if excerpt.other_vhosts.is_empty() {
+        format!("This holds the vhost {names}: {inventory}.")
+    } else {
+        format!("This holds only the vhost {names}: {inventory}.")
+    }
+}
+
+/// What becomes of the vhosts that are not on show.
+pub fn other_vhosts(excerpt: &Excerpt) -> String {
+    if excerpt.other_vhosts.is_empty() {
+        format!("It opens on {}, and readers can get at the others.", quoted(&excerpt.vhosts[..1]))
+    } else {
+        format!("Left out now: {}.", quoted(&excerpt.other_vhosts))
+    }
+}
+
+/// Stands above the list of credentials.
+pub fn credentials_left_out(count: usize) -> String {
+    if count == 1 {
+        "1 value looks like a credential, and is left out. A stand-in takes its place.".into()
+    } else {
+        format!(
+            "{count} values look like credentials, and are left out. Stand-ins take their place."
+        )
+    }
+}
+
+/// The field, and where it is.
+pub fn credential(Credential { field, owner }: &Credential) -> (String, String) {
+    let place = match owner {
+        Owner::Document => "The diagram".into(),
+        Owner::Vhost(name) => format!("Vhost “{name}”"),
+        Owner::Exchange(name) => format!("Exchange “{name}”"),
+        Owner::Queue(name) => format!("Queue “{name}”"),
+        Owner::Binding(from, to) => format!("Binding from “{from}” to “{to}”"),
+        Owner::Policy(name) => format!("Policy “{name}”"),
+        Owner::Client(name) => format!("Client “{name}”"),
+        Owner::Message(key) => format!("Message with the key “{key}”"),
+    };
+    (field.clone(), place)
+}
+
+/// Said once a file that lacks something is saved.
+pub fn saved_in_part(Download { name, lacks }: &Download, source: &SourceFile) -> String {
+    format!("Saved as {name}. It lacks part of {}: {}.", source.name, parts(lacks))
+}
+
+/// Said before an export is downloaded. `None` if it lacks nothing.
+pub fn exported_in_part(
+    Download { name, lacks }: &Download,
+    source: &SourceFile,
+) -> Option<String> {
+    if lacks.is_empty() {
+        return None;
+    }
+    Some(format!("The download, {name}, lacks part of {}: {}.", source.name, parts(lacks)))
+}
+
+fn parts(lacks: &[Lack]) -> String {
+    let part = |lack: &Lack| match lack {
+        Lack::Unread(text) => text.clone(),
+        Lack::Vhosts(names) if names.len() == 1 => format!("the vhost {}", quoted(names)),
+        Lack::Vhosts(names) => format!("the vhosts {}", quoted(names)),
+        Lack::Credentials => "credentials".into(),
+        Lack::Clients => "clients".into(),
+        Lack::Messages => "messages".into(),
+        Lack::Positions => "positions".into(),
+    };
+    lacks.iter().map(part).collect::<Vec<_>>().join(", ")
+}

@@ -53,11 +53,17 @@ impl Document {
         name: Option<&str>,
         exchange: &str,
     ) -> Result<&Rc<Vhost>, String> {
-        self.choose_vhost(name, &|it| !it.is_empty() && it.any_exchange(exchange).is_some())
+        self.choose_vhost(name, &|it| it.uses_exchange(exchange))
     }
 }
 
 impl Vhost {
+    /// Whether a message that is published to an exchange of this name could be meant for it.
+    pub fn uses_exchange(&self, name: &str) -> bool {
+        let is_bound = || self.bindings.iter().any(|binding| *binding.source == *name);
+        !self.is_empty() && (self.any_exchange(name).is_some() || is_bound())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.nodes().next().is_none() && self.bindings.is_empty() && self.policies.is_empty()
     }

@@ -3,6 +3,7 @@
 //! A document is a tree of shared, immutable parts, so a snapshot for undo costs little and two
 //! versions compare quickly.
 
+mod caveats;
 mod choosing;
 mod clients;
 mod edits;
@@ -11,10 +12,13 @@ mod lesson;
 mod list;
 mod mend;
 mod origin;
+mod presumed;
 mod provision;
 mod references;
 mod vhost;
+pub mod wording;
 
+pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use history::{History, Version};
 pub use lesson::{Choice, Goal, Move, Step};

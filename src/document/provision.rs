@@ -1,10 +1,10 @@
 //! A vhost declared on a broker of its own, for asking questions of.
 
-use super::Vhost;
+use super::{Declared, Vhost};
 use crate::broker::{Broker, Command, Config, Envelope, Refusal};
 use crate::explain::Question;
 use crate::routing::Router;
-use crate::topology::Binding;
+use crate::topology::{Binding, Kind, Map, NodeId, Set};
 use std::rc::Rc;
 
 pub struct Provisioned {
@@ -12,6 +12,9 @@ pub struct Provisioned {
     pub refused: Vec<(Command, Refusal)>,
     /// The bindings among those refused.
     pub absent: Vec<Rc<Binding>>,
+    vhost: Vhost,
+    refused_nodes: Map<NodeId, Refusal>,
+    presumed: Set<NodeId>,
 }
 
 impl Vhost {
@@ -42,9 +45,14 @@ impl Vhost {
         Config { exported_by: self.origin.exported_by, ..Config::for_documents() }
     }
 
+    /// Declares it, with what an export implies and does not list.
     pub fn provision(&self) -> Provisioned {
         let mut provisioned = Provisioned::new(self.config());
-        self.commands(0).for_each(|command| provisioned.apply(command));
+        provisioned.vhost = self.clone();
+        provisioned.presumed = self.presumed_nodes();
+        for command in self.with_presumed(&provisioned.presumed).commands(0) {
+            provisioned.apply(command);
+        }
         provisioned
     }
 }
@@ -57,21 +65,52 @@ impl Default for Provisioned {
 
 impl Provisioned {
     pub fn new(config: Config) -> Provisioned {
-        Provisioned { broker: Broker::new(config), refused: Vec::new(), absent: Vec::new() }
+        Provisioned {
+            broker: Broker::new(config),
+            refused: Vec::new(),
+            absent: Vec::new(),
+            vhost: Vhost::default(),
+            refused_nodes: Map::default(),
+            presumed: Set::default(),
+        }
     }
 
     pub fn apply(&mut self, command: Command) {
         if let Some(refusal) = self.broker.apply(command.clone()).refusal {
-            if let Command::Bind(binding) = &command {
-                self.absent.push(binding.clone());
+            match &command {
+                Command::Bind(binding) => self.absent.push(binding.clone()),
+                Command::DeclareExchange(exchange) => {
+                    self.refused_nodes
+                        .insert(Kind::Exchange.named(&exchange.name), refusal.clone());
+                }
+                Command::DeclareQueue(queue) => {
+                    self.refused_nodes.insert(Kind::Queue.named(&queue.name), refusal.clone());
+                }
+                _ => {}
             }
             self.refused.push((command, refusal));
         }
     }
 
-    /// As the broker's own check, but with the name that may be meant.
+    /// For asking what an answer rests on.
+    pub fn declared(&self) -> Declared<'_> {
+        Declared {
+            vhost: &self.vhost,
+            broker: &self.broker,
+            refused: &self.refused_nodes,
+            presumed: &self.presumed,
+        }
+    }
+
+    /// As the broker's own check, but with why the exchange is missing, or the name that may be meant.
     pub fn check_publish(&self, message: &crate::topology::Message) -> Result<(), String> {
         self.broker.check_publish(message).map_err(|refusal| {
+            if let Some(cause) =
+                self.declared().refusal_of(&Kind::Exchange.named(&message.exchange))
+                && self.broker.router().exchange(&message.exchange).is_none()
+            {
+                return cause.to_string();
+            }
             let mut names =
                 self.broker.router().exchanges().map(|it| &it.name).filter(|it| !it.is_empty());
             match crate::explain::nearest_name(&message.exchange, &mut names)

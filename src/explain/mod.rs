@@ -4,6 +4,7 @@
 
 mod direct;
 mod headers;
+mod mqtt;
 mod names;
 mod reasons;
 mod topic;
@@ -66,7 +67,7 @@ impl Question<'_> {
         for binding in self.absent {
             absent.entry(binding.source.clone()).or_default().push(binding.clone());
         }
-        let is_lost = route.queues.is_empty() && route.is_certain();
+        let is_lost = route.is_lost();
         let stops = route.visits.iter().filter_map(|visit| {
             self.stop(visit, absent.get(&visit.exchange).map_or(&[], |it| it), is_lost, limit)
         });
@@ -100,7 +101,9 @@ impl Question<'_> {
                 }
             }
         }
-        verdicts.extend(absent.iter().take(limit).map(|it| self.judge(it)));
+        // Those that would match come first, since the answer turns on them.
+        let (wanted, others): (Vec<_>, Vec<_>) = absent.iter().partition(|it| self.would_match(it));
+        verdicts.extend(wanted.into_iter().chain(others).take(limit).map(|it| self.judge(it)));
         let is_match = |binding: &Rc<Binding>| matches.contains(binding);
         verdicts.extend(
             self.nearest_misses(&exchange, &is_match, limit).iter().map(|it| self.judge(it)),

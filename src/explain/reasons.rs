@@ -1,6 +1,6 @@
 //! One verdict in plain words.
 
-use super::{Alignment, Condition, Difference, Fit, Outcome, Reason, Step, Verdict};
+use super::{Alignment, Condition, Difference, Fit, Outcome, Reason, Step, Verdict, mqtt};
 use crate::routing::headers::Mode;
 use crate::topology::listed;
 
@@ -39,9 +39,10 @@ impl Verdict {
                 };
                 headers(*mode, conditions, self.matched) + stray
             }
-            Reason::Unknown => "Unknown: the plugin decides.".into(),
+            Reason::Unknown => "Unknown: the exchange's rules are not simulated.".into(),
+            Reason::NoKey => "The file gives this binding no routing_key, and an import then binds it with a key that no message has.".into(),
             Reason::Absent(Some(end)) => format!(
-                "The broker does not have this binding, because there is no {} “{}”.",
+                "The broker does not have this binding, because it has no {} “{}”.",
                 end.type_name(),
                 end.name()
             ),
@@ -78,6 +79,14 @@ impl Verdict {
             _ if self.binding.key.is_empty() => {
                 "An empty binding key matches only the empty key. # matches all.".into()
             }
+            _ if mqtt::is_filter(&self.binding.key) => format!(
+                "This is an MQTT filter, which a binding takes as one plain word. Write it as {}.",
+                mqtt::translate(&self.binding.key)
+            ),
+            _ if mqtt::is_topic(&self.key) && !self.binding.key.contains('/') => format!(
+                "Only dots part words, so the key is one word. From an MQTT client it arrives as {}.",
+                mqtt::translate(&self.key)
+            ),
             Fit::Differs => format!(
                 "{which} must be {}, but is {}.{}",
                 quoted(part),

@@ -1,9 +1,9 @@
 //! One binding against one message, and what would make them match.
 
-use super::{Alignment, Condition, Difference, Outcome, Question, direct, headers, topic};
+use super::{Alignment, Condition, Difference, Outcome, Question, direct, headers, mqtt, topic};
 use crate::routing::Address;
 use crate::routing::headers::{Mode, X_MATCH};
-use crate::routing::topic::words;
+use crate::routing::topic::{matches, words};
 use crate::topology::{Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Name, Table};
 use std::rc::Rc;
 
@@ -32,7 +32,9 @@ pub enum Reason {
         /// `x-match` is on the exchange or the message, and not on the binding.
         has_stray_mode: bool,
     },
-    /// Its exchange is a plugin's.
+    /// The file gave it no key, so it matches none.
+    NoKey,
+    /// Its exchange is a plugin's, or of unknown type.
     Unknown,
     /// The broker does not have the binding. With the end that it lacks, if that is why.
     Absent(Option<Destination>),
@@ -75,6 +77,7 @@ impl<'a> Gauge<'a> {
         let mut nearest = (FARTHEST, 0);
         for (at, key) in self.address.keys.iter().enumerate() {
             let distance = match self.kind {
+                _ if binding.lacks_key && self.kind.reads_keys() => 1,
                 ExchangeType::Fanout => 0,
                 ExchangeType::Direct => direct::distance(&binding.key, key),
                 ExchangeType::Topic => {
@@ -111,6 +114,7 @@ impl Question<'_> {
         let (distance, at) = Gauge::new(&exchange.kind, self.address).nearest_key(&binding);
         let key = self.address.keys[at].clone();
         let reason = match exchange.kind {
+            _ if binding.lacks_key && exchange.kind.reads_keys() => Reason::NoKey,
             ExchangeType::Fanout => Reason::Fanout,
             ExchangeType::Direct => Reason::Direct(Difference::between(&binding.key, &key)),
             ExchangeType::Topic => Reason::Topic(Alignment::of(&binding.key, &key)),
@@ -134,6 +138,12 @@ impl Question<'_> {
             is_copy_key: at > 0,
             reason,
         }
+    }
+
+    /// Whether the message would match a binding of an exchange that exists, if the broker had it.
+    pub fn would_match(&self, binding: &Binding) -> bool {
+        let source = self.router.exchange(&binding.source);
+        source.is_some_and(|source| Gauge::new(&source.kind, self.address).distance(binding) == 0)
     }
 
     /// A verdict's amendments, less those that would stop the message before the binding.
@@ -161,7 +171,8 @@ impl Question<'_> {
 
 impl Verdict {
     fn amendments(&self) -> Vec<Amendment> {
-        let with_key = |key: &str| Binding { key: key.into(), ..(*self.binding).clone() };
+        let with_key =
+            |key: &str| Binding { key: key.into(), lacks_key: false, ..(*self.binding).clone() };
         let mut all = match &self.reason {
             _ if self.matched => Vec::new(),
             Reason::Direct(_) if self.binding.source.is_empty() => {
@@ -169,6 +180,16 @@ impl Verdict {
             }
             Reason::Direct(_) => {
                 vec![Amendment::Key(self.binding.key.clone()), Amendment::Add(with_key(&self.key))]
+            }
+            Reason::NoKey => vec![Amendment::Widen(with_key(&self.key))],
+            Reason::Topic(_) if mqtt::is_filter(&self.binding.key) => {
+                let pattern = mqtt::translate(&self.binding.key);
+                let is_meant = matches(&pattern, &mqtt::translate(&self.key));
+                is_meant.then(|| Amendment::Add(with_key(&pattern))).into_iter().collect()
+            }
+            Reason::Topic(_) if mqtt::is_topic(&self.key) => {
+                let alignment = Alignment::of(&self.binding.key, &mqtt::translate(&self.key));
+                vec![Amendment::Key(alignment.mended_key(&self.binding.key).into())]
             }
             Reason::Topic(alignment) => {
                 let (pattern, only_widens) = alignment.mended_pattern(&self.key);

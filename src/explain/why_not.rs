@@ -21,8 +21,8 @@ pub enum Break {
     Binding(Verdict),
     /// This exchange matched a binding, so its alternate was not used.
     Alternate(Name),
-    /// It gets to this exchange, which a plugin provides, so nothing can be said.
-    Plugin(Name),
+    /// It gets to this exchange, whose routing is not simulated, so nothing can be said.
+    Unknown(Name),
     /// With the exchanges that the queue is bound to.
     NoPath(Vec<Name>),
 }
@@ -43,6 +43,11 @@ impl Question<'_> {
         }
         let visited: Set<Name> = route.visits.iter().map(|it| it.exchange.clone()).collect();
         let unbound = self.unbound_inlets();
+        let open_ends: Set<&Name> =
+            route.visits.iter().filter(|it| !it.simulated).map(|it| &it.exchange).collect();
+        let is_unknown = |exchange: &Name, binding: &Option<Rc<Binding>>| {
+            open_ends.contains(exchange) && (binding.is_none() || !self.router.simulates(exchange))
+        };
 
         // Backwards from the queue, cheapest first: each node's misses on the way, and its next node.
         let mut settled = Map::<Destination, (usize, Option<Destination>)>::default();
@@ -61,8 +66,8 @@ impl Question<'_> {
                 if !self.router.contains(&source) {
                     continue;
                 } else if visited.contains(&inlet.0) {
-                    // A plugin may pass it on, so no other break is sure to stop it.
-                    let distance = if self.is_plugin(&inlet.0) { 0 } else { distance };
+                    // It may be passed on here, so no other break is sure to stop it.
+                    let distance = if is_unknown(&inlet.0, &inlet.1) { 0 } else { distance };
                     if nearest.as_ref().is_none_or(|(rank, ..)| (misses, distance) < *rank) {
                         nearest = Some(((misses, distance), inlet, node.clone()));
                     }
@@ -72,6 +77,11 @@ impl Question<'_> {
                     pending.push_back((source, misses + 1, Some(node.clone())));
                 }
             }
+        }
+        // An alternate exchange that is unknown may be any that leads to the queue.
+        let undecided = open_ends.iter().find(|name| self.router.simulates(name));
+        if let (None, Some(&name)) = (&nearest, undecided) {
+            return answer(Break::Unknown(name.clone()));
         }
         let Some(((further_misses, _), (exchange, binding), node)) = nearest else {
             // A binding that the broker lacks is the likeliest cause of there being no path.
@@ -86,15 +96,11 @@ impl Question<'_> {
         let path = std::iter::successors(Some(&node), |node| settled[*node].1.as_ref());
         let onward = path.filter(|node| **node != goal).map(|node| node.name().clone()).collect();
         let at = match binding {
-            _ if self.is_plugin(&exchange) => Break::Plugin(exchange),
+            _ if is_unknown(&exchange, &binding) => Break::Unknown(exchange),
             Some(binding) => Break::Binding(self.judge(&binding)),
             None => Break::Alternate(exchange),
         };
         WhyNot { onward, further_misses, ..answer(at) }
-    }
-
-    fn is_plugin(&self, exchange: &str) -> bool {
-        self.router.exchange(exchange).is_some_and(|it| matches!(it.kind, ExchangeType::Other(_)))
     }
 
     /// The ways in that are not the router's bindings: alternates, and bindings that are absent.

@@ -22,7 +22,7 @@ impl Explanation {
 
     /// What becomes of a published message that reaches no queue.
     pub fn fate(&self, is_mandatory: bool) -> Option<&'static str> {
-        (self.route.queues.is_empty() && self.route.is_certain()).then_some(match is_mandatory {
+        self.route.is_lost().then_some(match is_mandatory {
             true => "Returned to the publisher, because it is mandatory.",
             false => "Dropped, and without mandatory the publisher is not told.",
         })
@@ -31,6 +31,9 @@ impl Explanation {
 
 impl Stop {
     pub fn heading(&self) -> String {
+        if self.exchange.kind.is_unknown() {
+            return format!("At {}, the type is unknown, and so is the route.", self.exchange.name);
+        }
         let at = format!(
             "At {} ({})",
             Exchange::title(&self.exchange.name),
@@ -99,8 +102,8 @@ impl WhyNot {
         let (queue, exchange) = (&self.queue, Exchange::title(exchange));
         let mut text = match &self.at {
             Break::Nowhere => format!("It does reach {queue}."),
-            Break::Plugin(at) => {
-                format!("Whether it gets past {at} is unknown, since that is a plugin's exchange.")
+            Break::Unknown(at) => {
+                format!("Whether it gets past {at} is unknown, since its routing is not simulated.")
             }
             Break::Binding(it) => format!(
                 "The nearest path breaks between {} and {}.",

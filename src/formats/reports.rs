@@ -2,6 +2,7 @@
 
 use super::fields::{Object, list};
 use crate::analysis::Finding;
+use crate::document::Caveat;
 use crate::explain::Explanation;
 use crate::routing::{Route, Tally};
 use crate::topology::{Table, Value};
@@ -16,7 +17,8 @@ pub fn queues(route: &Route) -> Object {
         .with_any("unknown_beyond", list(unknown))
 }
 
-pub fn explanation(explanation: &Explanation) -> Value {
+/// The queues, a verdict on each binding, and what that rests on.
+pub fn explanation(explanation: &Explanation, caveats: &[Caveat]) -> Object {
     let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|it| {
         Object::default()
             .with("source", &*it.binding.source)
@@ -26,10 +28,19 @@ pub fn explanation(explanation: &Explanation) -> Value {
             .with("matched", it.matched)
             .with("reason", &*it.sentence())
     });
-    queues(&explanation.route).with("bindings", list(verdicts)).into()
+    queues(&explanation.route)
+        .with("bindings", list(verdicts))
+        .with_any("caveats", caveat_list(caveats))
 }
 
-pub fn tally(tally: &Tally) -> Value {
+fn caveat_list(caveats: &[Caveat]) -> Value {
+    list(caveats.iter().map(|caveat| {
+        Object::default().with("code", caveat.code()).with("message", &*caveat.to_string())
+    }))
+}
+
+/// The totals of many keys, and what they rest on.
+pub fn tally(tally: &Tally, caveats: &[Caveat]) -> Object {
     let number = |count: usize| Value::Int(count as i64);
     let queues = tally.queues.iter().map(|(name, count)| (name.to_string(), number(*count)));
     Object::default()
@@ -38,7 +49,7 @@ pub fn tally(tally: &Tally) -> Value {
         .with("unrouted", number(tally.unrouted))
         .unless("unknown", number(tally.uncertain), number(0))
         .with("queues", Value::Nested(queues.collect()))
-        .into()
+        .with_any("caveats", caveat_list(caveats))
 }
 
 /// Each with the name of its vhost.

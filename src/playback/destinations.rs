@@ -37,9 +37,7 @@ fn sending(frame: &Frame, endpoint: &Endpoint, broker: &Broker) -> Result<String
         }
         (_, Ok(route)) => {
             let reach = match &route.queues[..] {
-                _ if !route.is_certain() => {
-                    "meets a plugin's exchange, which is not simulated".into()
-                }
+                _ if !route.is_certain() => "takes a route that is not simulated".into(),
                 [] => "reaches no queue".into(),
                 queues => format!("reaches {}", listed(queues)),
             };

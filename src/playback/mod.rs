@@ -24,9 +24,9 @@ pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
 
 use crate::broker::{Broker, Command, Envelope, Event, MessageId, Refusal, What};
-use crate::document::{Client, List, Vhost};
+use crate::document::{Client, Declared, List, Vhost};
 use crate::routing::Route;
-use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId};
+use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId, Set};
 use schedule::{Cue, Schedule, Setting};
 use std::rc::Rc;
 
@@ -56,6 +56,9 @@ pub struct Playback {
     broker: Broker,
     /// The document as the broker last heard of it.
     vhost: Rc<Vhost>,
+    /// That, with the nodes that an export implies.
+    declared: Rc<Vhost>,
+    presumed: Set<NodeId>,
     /// What the document declares and the broker would not.
     refused: Map<NodeId, Refusal>,
     clients: Clients,
@@ -105,6 +108,16 @@ impl Playback {
 
     pub fn refusal(&self, node: &NodeId) -> Option<&Refusal> {
         self.refused.get(node)
+    }
+
+    /// For asking what an answer rests on.
+    pub fn declared(&self) -> Declared<'_> {
+        Declared {
+            vhost: &self.vhost,
+            broker: &self.broker,
+            refused: &self.refused,
+            presumed: &self.presumed,
+        }
     }
 
     pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {

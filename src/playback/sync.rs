@@ -8,7 +8,10 @@ use std::rc::Rc;
 
 impl Playback {
     pub fn sync(&mut self, vhost: Rc<Vhost>) {
-        let old = std::mem::replace(&mut self.vhost, vhost.clone());
+        self.presumed = vhost.presumed_nodes();
+        self.vhost = vhost;
+        let vhost = Rc::new(self.vhost.with_presumed(&self.presumed));
+        let old = std::mem::replace(&mut self.declared, vhost.clone());
         let exchanges = vhost.exchanges.changes_since(&old.exchanges);
         let queues = vhost.queues.changes_since(&old.queues);
         let bindings = vhost.bindings.changes_since(&old.bindings);
@@ -86,7 +89,7 @@ impl Playback {
         if nodes.is_empty() {
             return;
         }
-        let vhost = self.vhost.clone();
+        let vhost = self.declared.clone();
         let exchanges = vhost
             .exchanges
             .iter()

@@ -59,7 +59,7 @@ pub fn sentence(what: &What) -> String {
             format!("No binding of {exchange} matches.")
         }
         What::DeadEnd { exchange, .. } => {
-            format!("{exchange} is a plugin's exchange. Where it sends this is not simulated.")
+            format!("Where {exchange} sends this is not simulated.")
         }
         What::Unroutable { envelope, returned, .. } => unroutable(envelope, *returned),
         What::Enqueued { queue, .. } => format!("Reached {queue}."),
@@ -209,7 +209,7 @@ impl Receipt {
             parts.push(format!("Nacked: no room in {}.", listed(&self.nacked_by)));
         }
         if !route.is_certain() {
-            parts.push("It met a plugin's exchange, which is not simulated.".into());
+            parts.push("The rest of its route is not simulated.".into());
         } else if route.queues.is_empty() {
             parts.push(unroutable(envelope, envelope.message.mandatory));
         }

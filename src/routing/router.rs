@@ -9,8 +9,18 @@ use std::rc::Rc;
 pub(super) struct Junction {
     pub exchange: Rc<Exchange>,
     pub alternate: Option<Name>,
+    /// A policy that could not be decided may give it another alternate, or none.
+    pub is_alternate_unknown: bool,
     pub index: Option<Box<dyn Index>>,
     outgoing: Set<BindingId>,
+}
+
+impl Junction {
+    /// The index that the binding belongs in. One that can match no key is in none.
+    fn index_of(&mut self, binding: &Binding) -> Option<&mut Box<dyn Index>> {
+        let matches_nothing = binding.lacks_key && self.exchange.kind.reads_keys();
+        self.index.as_mut().filter(|_| !matches_nothing)
+    }
 }
 
 /// Takes every change as given: deciding what is allowed is the broker's job.
@@ -67,7 +77,13 @@ impl Router {
 
     pub fn add_exchange(&mut self, exchange: Rc<Exchange>) {
         let (name, index) = (exchange.name.clone(), index_for(&exchange.kind));
-        let junction = Junction { exchange, alternate: None, index, outgoing: Set::default() };
+        let junction = Junction {
+            exchange,
+            alternate: None,
+            is_alternate_unknown: false,
+            index,
+            outgoing: Set::default(),
+        };
         self.junctions.entry(name).or_insert(junction);
     }
 
@@ -75,6 +91,23 @@ impl Router {
         if let Some(junction) = self.junctions.get_mut(exchange) {
             junction.alternate = alternate;
         }
+    }
+
+    /// Makes the route unknown for what matches no binding of this exchange, or known again.
+    pub fn set_alternate_unknown(&mut self, exchange: &str, is_unknown: bool) {
+        if let Some(junction) = self.junctions.get_mut(exchange) {
+            junction.is_alternate_unknown = is_unknown;
+        }
+    }
+
+    /// See [`Router::set_alternate_unknown`].
+    pub fn is_alternate_unknown(&self, exchange: &str) -> bool {
+        self.junctions.get(exchange).is_some_and(|junction| junction.is_alternate_unknown)
+    }
+
+    /// Whether the rules of this exchange's type are known.
+    pub fn simulates(&self, exchange: &str) -> bool {
+        self.junctions.get(exchange).is_some_and(|junction| junction.index.is_some())
     }
 
     pub fn add_queue(&mut self, name: Name) {
@@ -111,7 +144,7 @@ impl Router {
         self.target_of.resize(self.target_of.len().max(id + 1), 0);
         self.target_of[id] = target as u32;
         junction.outgoing.insert(id);
-        if let Some(index) = &mut junction.index {
+        if let Some(index) = junction.index_of(binding) {
             index.insert(id, binding);
         }
         true
@@ -128,7 +161,7 @@ impl Router {
         }
         if let Some(junction) = self.junctions.get_mut(&binding.source) {
             junction.outgoing.swap_remove(&id);
-            if let Some(index) = &mut junction.index {
+            if let Some(index) = junction.index_of(binding) {
                 index.remove(id, binding);
             }
         }

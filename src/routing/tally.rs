@@ -10,10 +10,12 @@ pub struct Tally {
     pub keys: usize,
     pub deliveries: usize,
     pub unrouted: usize,
-    /// The keys that met a plugin's exchange. They may reach more, so they are never unrouted.
+    /// The keys whose route is unknown in part. They may reach more, so they are never unrouted.
     pub uncertain: usize,
     /// Those that get anything.
     pub queues: Vec<(Name, usize)>,
+    /// Those that any key visits, starting with the one that they are published to.
+    pub exchanges: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,7 +75,7 @@ impl<'a> Stops<'a> {
         }
     }
 
-    /// Takes a key one step out of an exchange. False at a plugin's, whose rules are not known.
+    /// Takes a key one step out of an exchange. False where the way on is unknown.
     #[inline(always)]
     fn leave(
         &mut self,
@@ -90,6 +92,9 @@ impl<'a> Stops<'a> {
             self.arrive(self.router.target_of.as_slice()[id] as usize);
         }
         if found.is_empty() {
+            if junction.is_alternate_unknown {
+                return false;
+            }
             let otherwise = match is_default {
                 true => self.router.queues.get(key).cloned().map(Destination::Queue),
                 false => self.router.alternate_of(junction),
@@ -131,11 +136,13 @@ impl Router {
             }
         });
 
-        for (number, stop) in stops.all.iter().enumerate() {
-            if stop.arrivals > 0 && !stop.is_exchange {
-                tally
-                    .queues
-                    .push((stops.destination(number).name().clone(), stop.arrivals as usize));
+        tally.exchanges.push(exchange.into());
+        for (number, stop) in stops.all.iter().enumerate().filter(|(_, stop)| stop.arrivals > 0) {
+            let name = stops.destination(number).name().clone();
+            if stop.is_exchange {
+                tally.exchanges.push(name);
+            } else {
+                tally.queues.push((name, stop.arrivals as usize));
             }
         }
         Tally { deliveries: stops.deliveries, ..tally }

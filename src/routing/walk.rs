@@ -2,9 +2,7 @@
 
 use super::router::Junction;
 use super::{Address, Router};
-use crate::topology::{
-    Binding, Destination, EdgeId, ExchangeType, Kind, Link, Map, Name, Set, sort_indexes,
-};
+use crate::topology::{Binding, Destination, EdgeId, Kind, Link, Map, Name, Set, sort_indexes};
 use std::rc::Rc;
 
 /// Where one message goes.
@@ -20,7 +18,7 @@ pub struct Route {
 pub struct Visit {
     pub exchange: Name,
     pub hops: Vec<Hop>,
-    /// False at a plugin's exchange: where the message goes from there is unknown.
+    /// False where the way on is unknown, as at a plugin's exchange.
     pub simulated: bool,
 }
 
@@ -59,6 +57,11 @@ impl Route {
     pub fn is_certain(&self) -> bool {
         self.visits.iter().all(|visit| visit.simulated)
     }
+
+    /// Whether it is certain to reach no queue.
+    pub fn is_lost(&self) -> bool {
+        self.queues.is_empty() && self.is_certain()
+    }
 }
 
 impl Router {
@@ -87,8 +90,9 @@ impl Router {
                 }
                 hops.push(Hop { to, via, first });
             }
-            let (exchange, simulated) = (junction.exchange.name.clone(), junction.index.is_some());
-            route.visits.push(Visit { exchange, hops, simulated });
+            let is_left_open = junction.is_alternate_unknown && hops.is_empty();
+            let simulated = junction.index.is_some() && !is_left_open;
+            route.visits.push(Visit { exchange: junction.exchange.name.clone(), hops, simulated });
         }
         route
     }
@@ -99,16 +103,18 @@ impl Router {
         names.into_iter().map(|name| (Destination::Queue(name), Via::QueueName)).collect()
     }
 
-    /// Its alternate exchange, if that exists.
+    /// Its alternate exchange, if that is known and exists.
     pub(super) fn alternate_of(&self, junction: &Junction) -> Option<Destination> {
+        if junction.is_alternate_unknown {
+            return None;
+        }
         junction.alternate.clone().map(Destination::Exchange).filter(|it| self.contains(it))
     }
 
     fn exits(&self, junction: &Junction, address: Address) -> Vec<(Destination, Via)> {
         let Some(index) = &junction.index else { return Vec::new() };
         let mut ids = Vec::new();
-        let reads_keys =
-            matches!(junction.exchange.kind, ExchangeType::Direct | ExchangeType::Topic);
+        let reads_keys = junction.exchange.kind.reads_keys();
         for key in address.keys.iter().take(if reads_keys { usize::MAX } else { 1 }) {
             index.find(key, address.headers, &mut ids);
         }

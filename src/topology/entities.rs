@@ -28,6 +28,23 @@ impl ExchangeType {
 }
 
 impl ExchangeType {
+    const UNKNOWN: &str = "x-unknown";
+
+    /// That of an exchange which must exist, and which nothing describes.
+    pub fn unknown() -> ExchangeType {
+        Self::Other(Self::UNKNOWN.into())
+    }
+
+    /// See [`ExchangeType::unknown`].
+    pub fn is_unknown(&self) -> bool {
+        self.as_str() == Self::UNKNOWN
+    }
+
+    /// Whether it compares routing keys with the keys of its bindings.
+    pub fn reads_keys(&self) -> bool {
+        matches!(self, Self::Direct | Self::Topic)
+    }
+
     /// The plugin that provides this type, where that is well known.
     pub fn plugin(&self) -> Option<&'static str> {
         Some(match self.as_str() {

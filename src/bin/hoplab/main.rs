@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod input;
+mod many_keys;
 mod output;
 mod route;
 

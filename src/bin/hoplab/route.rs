@@ -1,11 +1,14 @@
-use super::{input, print};
+//! `hoplab route`.
+
+use super::output::{print, print_line};
+use super::{input, many_keys};
 use hoplab::broker::Envelope;
-use hoplab::document::Provisioned;
+use hoplab::document::{Caveat, Document, Vhost, wording};
 use hoplab::editor::scene::binding_text;
-use hoplab::explain::{Break, Question, Verdict, nearest_name};
-use hoplab::formats::{keys, reports};
-use hoplab::routing::Address;
-use hoplab::topology::{Message, Table, Value, plural};
+use hoplab::explain::{Break, Explanation, Question, Verdict, nearest_name};
+use hoplab::formats::fields::{Object, list};
+use hoplab::formats::reports;
+use hoplab::topology::{Exchange, Kind, Message, Name, NodeId, Table, Value, listed};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -45,7 +48,7 @@ pub struct Options {
     vhost: Option<String>,
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 fn header(text: &str) -> Result<(String, Value), &'static str> {
@@ -53,48 +56,125 @@ fn header(text: &str) -> Result<(String, Value), &'static str> {
     Ok((name.into(), Value::from_typed(value)))
 }
 
+impl Options {
+    /// How many matches, misses and caveats are printed.
+    pub fn limit(&self) -> usize {
+        if self.all { usize::MAX } else { LISTED }
+    }
+}
+
+/// Which vhost an answer is about, where the file has several.
+pub struct Place {
+    vhost: Option<Name>,
+    exchange: Name,
+    /// The others that could have been meant.
+    rivals: Vec<Name>,
+}
+
+impl Place {
+    fn of(document: &Document, vhost: &Vhost, options: &Options) -> Place {
+        let mut rivals = Vec::new();
+        for other in document.vhosts.iter().filter(|other| other.name != vhost.name) {
+            if options.vhost.is_none() && other.uses_exchange(&options.exchange) {
+                rivals.push(other.name.clone());
+            }
+        }
+        let name = (document.vhosts.len() > 1).then(|| vhost.name.clone());
+        Place { vhost: name, exchange: options.exchange.as_str().into(), rivals }
+    }
+
+    pub fn print(&self) -> Result<(), String> {
+        let Some(vhost) = &self.vhost else { return Ok(()) };
+        let rivals: Vec<String> = self.rivals.iter().map(|name| format!("“{name}”")).collect();
+        if rivals.is_empty() {
+            return print_line(format!("This is in the vhost “{vhost}”."));
+        }
+        print_line(format!(
+            "This is in the vhost “{vhost}”. There is an exchange {} in {} too: choose with --vhost.",
+            Exchange::title(&self.exchange),
+            listed(&rivals)
+        ))
+    }
+
+    pub fn print_json(&self, answer: Object) -> Result<(), String> {
+        let answer = answer
+            .with_some("vhost", self.vhost.as_deref())
+            .with_any("other_vhosts", list(self.rivals.iter().map(|name| &**name)));
+        print(Value::from(answer))
+    }
+}
+
 pub fn run(options: &Options) -> Result<ExitCode, String> {
     if options.file == Path::new("-") && options.keys.as_ref() == Some(&options.file) {
         return Err("the document and the keys cannot both come from standard input".into());
     }
     let document = input::document(&options.file)?;
-    let built =
-        document.vhost_with_exchange(options.vhost.as_deref(), &options.exchange)?.provision();
-    let headers = Table::from_fields(options.header.clone());
+    let vhost = document.vhost_with_exchange(options.vhost.as_deref(), &options.exchange)?;
+    let place = Place::of(&document, vhost, options);
+    let built = vhost.provision();
     let message = Message {
-        headers,
+        headers: Table::from_fields(options.header.clone()),
         ..Message::new(&options.exchange, options.key.as_deref().unwrap_or_default())
     };
     built.check_publish(&message)?;
     let envelope = Envelope::new(0, Rc::new(message));
-    match (&options.keys, &options.why_not) {
-        (Some(file), _) => many_keys(&built, &envelope, file, options.json)?,
-        (_, Some(queue)) => why_not(built.ask(&envelope), queue)?,
-        _ if options.json => {
-            print(reports::explanation(&built.ask(&envelope).explain(usize::MAX)))?
+    if let Some(file) = &options.keys {
+        many_keys::run(&built, &envelope, file, options, &place)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let question = built.ask(&envelope);
+    let explanation = question.explain(if options.json { usize::MAX } else { options.limit() });
+    let mut caveats = built.declared().caveats(&question, &explanation.route);
+    if options.json {
+        place.print_json(reports::explanation(&explanation, &caveats))?;
+    } else if let Some(queue) = &options.why_not {
+        let refused = built.declared().refusal_of(&NodeId::new(Kind::Queue, queue));
+        match &refused {
+            Some(cause) => print_line(cause)?,
+            None => why_not(question, queue)?,
         }
-        _ => explain(built.ask(&envelope), if options.all { usize::MAX } else { LISTED })?,
+        caveats.retain(|caveat| Some(caveat) != refused.as_ref());
+        place.print()?;
+        print_caveats(&caveats, options.limit())?;
+    } else {
+        print_line(wording::headline(&explanation, &caveats))?;
+        if let Some(fate) = wording::fate(&explanation, &caveats, false) {
+            print_line(fate)?;
+        }
+        place.print()?;
+        print_caveats(&caveats, options.limit())?;
+        print_stops(question, &explanation)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn explain(question: Question, limit: usize) -> Result<(), String> {
-    let explanation = question.explain(limit);
-    print(explanation.headline())?;
-    explanation.fate(false).map_or(Ok(()), print)?;
-    for (at, stop) in explanation.stops.iter().enumerate() {
-        print(format!("\n{}", stop.heading()))?;
-        // Each offer is tried by routing it, which is too slow for every stop of a long chain.
-        stop.verdicts.iter().try_for_each(|it| print_verdict(question, it, at < LISTED))?;
-        if stop.total > stop.verdicts.len() {
-            print(format!("  …and {} more, which --all lists.", stop.total - stop.verdicts.len()))?;
+pub fn print_caveats(caveats: &[Caveat], limit: usize) -> Result<(), String> {
+    for caveat in caveats.iter().take(limit) {
+        print_line(format!("! {caveat}"))?;
+    }
+    print_remainder(caveats.len().saturating_sub(limit))
+}
+
+fn print_remainder(count: usize) -> Result<(), String> {
+    if count == 0 {
+        return Ok(());
+    }
+    print(format!("  …and {count} more, which --all lists."))
+}
+
+fn print_stops(question: Question, explanation: &Explanation) -> Result<(), String> {
+    for (position, stop) in explanation.stops.iter().enumerate() {
+        print("")?;
+        print_line(stop.heading())?;
+        for verdict in &stop.verdicts {
+            // Each offer is tried by routing it, which is too slow for every stop of a long chain.
+            print_verdict(question, verdict, position < LISTED)?;
         }
+        print_remainder(stop.total - stop.verdicts.len())?;
         if let Some((name, outcome)) = &stop.alternate {
-            print(format!(
-                "  {} alternate exchange -> {name}\n      {}",
-                outcome.mark(),
-                outcome.reason()
-            ))?;
+            print_line(format!("  {} alternate exchange -> {name}", outcome.mark()))?;
+            print_line(format!("      {}", outcome.reason()))?;
         }
     }
     Ok(())
@@ -102,70 +182,32 @@ fn explain(question: Question, limit: usize) -> Result<(), String> {
 
 fn print_verdict(question: Question, verdict: &Verdict, with_offers: bool) -> Result<(), String> {
     let binding = &verdict.binding;
-    let terms = question
-        .router
-        .exchange(&binding.source)
-        .map_or(binding.key.to_string(), |it| binding_text(binding, &it.kind));
-    print(format!(
-        "  {} {terms} -> {}\n      {}",
-        verdict.mark(),
-        binding.destination.name(),
-        verdict.sentence()
-    ))?;
-    let offers = if with_offers { question.offers(verdict) } else { Vec::new() };
-    offers.iter().try_for_each(|it| print(format!("      {}", it.label())))
+    let terms = match question.router.exchange(&binding.source) {
+        Some(source) => binding_text(binding, &source.kind),
+        None => binding.key.to_string(),
+    };
+    print_line(format!("  {} {terms} -> {}", verdict.mark(), binding.destination.name()))?;
+    print_line(format!("      {}", verdict.sentence()))?;
+    if with_offers {
+        for offer in question.offers(verdict) {
+            print_line(format!("      {}", offer.label()))?;
+        }
+    }
+    Ok(())
 }
 
 fn why_not(question: Question, queue: &str) -> Result<(), String> {
     let queues = question.router.queues();
-    let queue = queues.get(queue).ok_or_else(|| match nearest_name(queue, &mut queues.iter()) {
-        Some(meant) => format!("there is no queue “{queue}”. Is “{meant}” meant?"),
-        None => format!("there is no queue “{queue}”"),
-    })?;
+    let Some(queue) = queues.get(queue) else {
+        return Err(match nearest_name(queue, &mut queues.iter()) {
+            Some(meant) => format!("there is no queue “{queue}”. Is “{meant}” meant?"),
+            None => format!("there is no queue “{queue}”"),
+        });
+    };
     let answer = question.why_not(queue);
-    print(answer.sentence(question.exchange))?;
-    if let Break::Binding(verdict) = &answer.at {
-        print_verdict(question, verdict, true)
-    } else {
-        Ok(())
+    print_line(answer.sentence(question.exchange))?;
+    match &answer.at {
+        Break::Binding(verdict) => print_verdict(question, verdict, true),
+        _ => Ok(()),
     }
-}
-
-fn many_keys(
-    built: &Provisioned,
-    envelope: &Envelope,
-    file: &Path,
-    as_json: bool,
-) -> Result<(), String> {
-    let text = input::read(file)?;
-    let keys = keys::read(&text).map_err(|error| format!("{}: {error}", input::name(file)))?;
-    keys::doubt(&keys).inspect(|doubt| eprintln!("hoplab: {}: {doubt}", input::name(file)));
-    let (router, headers) = (built.broker.router(), &envelope.headers);
-    let tally = router.tally(&envelope.exchange, &keys, headers);
-    if as_json {
-        return print(reports::tally(&tally));
-    }
-    let mut rows: Vec<_> = keys
-        .iter()
-        .map(|&key| {
-            (key, router.route(&envelope.exchange, Address { keys: &[key.into()], headers }))
-        })
-        .collect();
-    rows.sort_by_key(|(_, route)| !(route.queues.is_empty() && route.is_certain()));
-    let width = keys.iter().map(|key| key.chars().count()).max().unwrap_or(0).min(60);
-    for (key, mut route) in rows {
-        route.queues.sort();
-        let reach = match (route.queues.join(", "), route.is_certain()) {
-            (queues, true) if queues.is_empty() => "(unrouted)".into(),
-            (queues, true) => queues,
-            (queues, false) => format!("{queues} (unknown past a plugin's exchange)"),
-        };
-        print(format!("{key:width$}  {}", reach.trim_start()))?;
-    }
-    print(format!(
-        "\n{}, {}, {} unrouted",
-        plural(tally.keys, "key"),
-        plural(tally.deliveries, "delivery"),
-        tally.unrouted
-    ))
 }

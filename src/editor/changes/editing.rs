@@ -137,6 +137,7 @@ impl Editor {
     ) -> Result<(), String> {
         let mut binding = (**old).clone();
         change(&mut binding);
+        binding.lacks_key &= binding.key == old.key;
         rules::check_binding(&binding, &self.type_of(&binding.source))?;
         if binding != **old && self.vhost().bindings.iter().any(|other| **other == binding) {
             return Err("These two are already bound in just this way.".into());

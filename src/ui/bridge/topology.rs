@@ -3,7 +3,7 @@
 use crate::broker::Envelope;
 use crate::document::{Document, Provisioned, Vhost};
 use crate::formats::{self, keys, reports};
-use crate::topology::Message;
+use crate::topology::{Message, Value};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -41,10 +41,11 @@ impl Topology {
 
     pub fn route(&self, message: &str) -> Result<String, String> {
         let envelope = Envelope::new(0, Rc::new(formats::read_message(message)?));
-        Ok(reports::explanation(
-            &self.broker_for(&envelope.message)?.ask(&envelope).explain(usize::MAX),
-        )
-        .to_string())
+        let built = self.broker_for(&envelope.message)?;
+        let question = built.ask(&envelope);
+        let explanation = question.explain(usize::MAX);
+        let caveats = built.declared().caveats(&question, &explanation.route);
+        Ok(Value::from(reports::explanation(&explanation, &caveats)).to_string())
     }
 
     /// The keys come as UTF-8, since the glue copies a string one character at a time.
@@ -52,8 +53,9 @@ impl Topology {
     pub fn route_keys(&self, exchange: &str, text: &[u8]) -> Result<String, String> {
         let text = str::from_utf8(text).map_err(|_| "the keys are not UTF-8")?;
         let message = Message::new(exchange, "");
-        let router = self.broker_for(&message)?.broker.router();
-        Ok(reports::tally(&router.tally(exchange, &keys::read(text)?, &message.headers))
-            .to_string())
+        let built = self.broker_for(&message)?;
+        let tally = built.broker.router().tally(exchange, &keys::read(text)?, &message.headers);
+        let caveats = built.declared().caveats_of_tally(&tally, &built.absent);
+        Ok(Value::from(reports::tally(&tally, &caveats)).to_string())
     }
 }

@@ -1,5 +1,6 @@
 //! The command line, as a process.
 
+mod caveats;
 mod check;
 mod convert;
 mod examples;

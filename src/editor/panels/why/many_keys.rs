@@ -7,6 +7,7 @@ use crate::topology::{Exchange, Name, Set, plural};
 
 const MAX_ROWS: usize = 200;
 const MAX_COLUMNS: usize = 24;
+const MAX_CAVEATS: usize = 3;
 
 #[derive(Default)]
 pub struct KeyTable {
@@ -49,17 +50,13 @@ impl Editor {
                 &draft.exchange,
                 Address { keys: std::slice::from_ref(&key), headers: &draft.headers },
             );
-            let group = if route.queues.is_empty() && route.is_certain() {
-                &mut unrouted
-            } else {
-                &mut routed
-            };
+            let group = if route.is_lost() { &mut unrouted } else { &mut routed };
             group.extend((group.len() < MAX_ROWS).then_some((key, route)));
         }
         let queues: Vec<Name> =
             tally.queues.iter().take(MAX_COLUMNS).map(|(name, _)| name.clone()).collect();
         let rows = unrouted.into_iter().chain(routed).take(MAX_ROWS).map(|(key, route)| {
-            let is_unrouted = route.queues.is_empty() && route.is_certain();
+            let is_unrouted = route.is_lost();
             let reach = if is_unrouted {
                 "unrouted".into()
             } else if route.is_certain() {
@@ -88,6 +85,10 @@ impl Editor {
             );
         }
         summary.extend(keys::doubt(&keys).map(|doubt| format!(" {doubt}")));
+        let caveats = self.playback.declared().caveats_of_tally(&tally, &self.scene.absent);
+        for caveat in caveats.iter().take(MAX_CAVEATS) {
+            summary += &format!(" {caveat}");
+        }
         Ok(KeyTable { summary, queues, rows })
     }
 

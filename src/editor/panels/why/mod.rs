@@ -9,11 +9,12 @@ pub use many_keys::{KeyRow, KeyTable};
 
 use crate::broker::queue::Overflow;
 use crate::broker::{Envelope, MessageId};
+use crate::document::{Caveat, wording};
 use crate::editor::form::{Button, Row, Section};
 use crate::editor::{Editor, Item, Popup};
 use crate::explain::{Explanation, Question, WhyNot};
 use crate::playback::Tone;
-use crate::topology::{Binding, Message, Name};
+use crate::topology::{Binding, Kind, Message, Name};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -24,7 +25,28 @@ const LISTED: usize = 8;
 struct Leg {
     envelope: Rc<Envelope>,
     explanation: Explanation,
+    caveats: Vec<Caveat>,
     why_not: Option<WhyNot>,
+}
+
+impl Leg {
+    fn headline(&self) -> String {
+        wording::headline(&self.explanation, &self.caveats)
+    }
+
+    fn fate(&self) -> Option<&'static str> {
+        wording::fate(&self.explanation, &self.caveats, self.envelope.message.mandatory)
+    }
+
+    fn caveat_rows(&self) -> Vec<Row> {
+        let listed = self.caveats.iter().take(LISTED);
+        let mut rows: Vec<Row> =
+            listed.map(|it| Row::Note(Tone::Warning, it.to_string())).collect();
+        if self.caveats.len() > LISTED {
+            rows.push(Row::note(format!("…and {} more like these.", self.caveats.len() - LISTED)));
+        }
+        rows
+    }
 }
 
 /// All that the legs depend on.
@@ -52,9 +74,11 @@ pub(in crate::editor) struct Why {
 impl Editor {
     fn leg(&self, question: Question, envelope: &Rc<Envelope>) -> Leg {
         let queue = self.why.queue.as_ref().filter(|it| question.router.queues().contains(*it));
+        let explanation = question.explain(LISTED << (2 * self.why.pages));
         Leg {
             envelope: envelope.clone(),
-            explanation: question.explain(LISTED << (2 * self.why.pages)),
+            caveats: Vec::new(),
+            explanation,
             why_not: queue.map(|it| question.why_not(it)),
         }
     }
@@ -74,10 +98,11 @@ impl Editor {
             Some(id) => self.past_legs(id).into(),
             None => {
                 let envelope = Rc::new(Envelope::new(0, self.draft().clone()));
-                Rc::from([self.leg(
-                    envelope.question(self.playback.broker().router(), &self.scene.absent),
-                    &envelope,
-                )])
+                let question =
+                    envelope.question(self.playback.broker().router(), &self.scene.absent);
+                let mut leg = self.leg(question, &envelope);
+                leg.caveats = self.playback.declared().caveats(&question, &leg.explanation.route);
+                Rc::from([leg])
             }
         };
         answered.get_or_insert_with(|| (topic, answer())).1.clone()
@@ -91,7 +116,7 @@ impl Editor {
             }
             (_, Some(leg)) => (
                 if leg.explanation.route.queues.is_empty() { Tone::Warning } else { Tone::Good },
-                leg.explanation.headline(),
+                leg.headline(),
             ),
             _ => (
                 Tone::Plain,
@@ -118,16 +143,17 @@ impl Editor {
             )];
         }
         if let Err(refusal) = self.playback.broker().check_publish(self.draft()) {
+            let exchange = Kind::Exchange.named(&self.draft().exchange);
+            let cause = self.playback.declared().refusal_of(&exchange);
             return vec![Section::open(
                 "The broker would refuse this message",
-                vec![Row::Note(Tone::Bad, refusal.into())],
+                vec![Row::Note(Tone::Bad, cause.map_or(refusal.into(), |it| it.to_string()))],
             )];
         }
         let leg = &self.legs()[0];
-        let mut head = Section::open(leg.explanation.headline(), Vec::new());
-        head.rows.extend(
-            leg.explanation.fate(self.draft().mandatory).map(|it| Row::Note(Tone::Bad, it.into())),
-        );
+        let mut head = Section::open(leg.headline(), Vec::new());
+        head.rows.extend(leg.fate().map(|it| Row::Note(Tone::Bad, it.into())));
+        head.rows.extend(leg.caveat_rows());
         head.rows.extend(
             leg.explanation.route.queues.iter().take(LISTED).filter_map(|it| self.lack_of_room(it)),
         );

@@ -2,6 +2,7 @@
 
 use super::Leg;
 use crate::broker::{Envelope, MessageId, What};
+use crate::document::Provisioned;
 use crate::editor::form::{Button, Row, Section};
 use crate::editor::{Editor, Tab};
 use crate::playback::{Moment, Tone, duration, wording};
@@ -22,8 +23,12 @@ fn departure(moment: &Moment) -> Option<(&Rc<Envelope>, &Rc<Route>)> {
 }
 
 /// The document as it was, less what the broker had lost, and with what subscriptions had added.
-fn as_it_was(moment: &Moment, envelope: &Envelope, route: &Route) -> (Router, Vec<Rc<Binding>>) {
-    let built = moment.vhost.provision();
+fn as_it_was(
+    built: Provisioned,
+    moment: &Moment,
+    envelope: &Envelope,
+    route: &Route,
+) -> (Router, Vec<Rc<Binding>>) {
     let (mut router, mut absent) = (built.broker.into_router(), built.absent);
     let hops = || route.visits.iter().flat_map(|visit| &visit.hops);
     for queue in moment.subscriptions.iter().map(|it| it.destination.name()).chain(&route.queues) {
@@ -72,8 +77,10 @@ impl Editor {
         );
         let legs = moments.into_iter().filter_map(|moment| {
             let (envelope, route) = departure(moment)?;
-            let (router, absent) = as_it_was(moment, envelope, route);
-            Some(self.leg(envelope.question(&router, &absent), envelope))
+            let built = moment.vhost.provision();
+            let caveats = built.declared().caveats(&built.ask(envelope), route);
+            let (router, absent) = as_it_was(built, moment, envelope, route);
+            Some(Leg { caveats, ..self.leg(envelope.question(&router, &absent), envelope) })
         });
         legs.collect()
     }
@@ -90,9 +97,9 @@ impl Editor {
         let mut sections = vec![head.with(Row::Buttons(buttons))];
         sections.extend(self.why_not_section(&legs));
         for leg in legs.iter() {
-            let Leg { envelope, explanation, .. } = leg;
+            let envelope = &leg.envelope;
             let note = match envelope.deaths.first() {
-                None => explanation.fate(envelope.message.mandatory).map(String::from),
+                None => leg.fate().map(String::from),
                 Some(death) => Some(format!(
                     "As a dead letter from {}, sent to {}. {}",
                     death.queue,
@@ -101,8 +108,8 @@ impl Editor {
                 )),
             };
             sections.push(Section::open(
-                explanation.headline(),
-                note.map(Row::note).into_iter().collect(),
+                leg.headline(),
+                note.map(Row::note).into_iter().chain(leg.caveat_rows()).collect(),
             ));
             sections.extend(self.leg_sections(leg));
         }

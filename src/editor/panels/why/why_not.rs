@@ -46,6 +46,10 @@ impl Editor {
     /// Of a message that was dead-lettered, the trip that comes nearest gives the answer.
     pub(super) fn why_not_section(&self, legs: &[Leg]) -> Option<Section> {
         let queue = self.why.queue.as_ref()?;
+        if let Some(cause) = self.playback.declared().refusal_of(&Kind::Queue.named(queue)) {
+            let rows = vec![self.queue_menu(queue), Row::Note(Tone::Bad, cause.to_string())];
+            return Some(Section::open("", rows));
+        }
         let answers = legs.iter().filter_map(|leg| Some((leg, leg.why_not.as_ref()?)));
         let nearest = answers.min_by_key(|(_, it)| match it.at {
             Break::Nowhere => 0,
@@ -59,7 +63,7 @@ impl Editor {
             Some((leg, answer)) => {
                 let tone = match answer.at {
                     Break::Nowhere => Tone::Good,
-                    Break::Plugin(_) => Tone::Warning,
+                    Break::Unknown(_) => Tone::Warning,
                     _ => Tone::Bad,
                 };
                 let mut text = answer.sentence(&leg.envelope.exchange);
@@ -74,7 +78,7 @@ impl Editor {
                     Break::NoPath(_) if !slips.is_empty() => None,
                     Break::Binding(verdict) => Some(self.verdict_card(verdict, leg)),
                     Break::Alternate(_) | Break::NoPath(_) => self.offer_to_bind(queue, leg),
-                    Break::Nowhere | Break::Plugin(_) => None,
+                    Break::Nowhere | Break::Unknown(_) => None,
                 };
                 [Row::Note(tone, text)].into_iter().chain(remedy).chain(slips).collect()
             }

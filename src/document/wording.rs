@@ -1,0 +1,91 @@
+//! Caveats in plain words.
+
+use super::Caveat;
+use crate::explain::Explanation;
+use crate::topology::Kind;
+use std::fmt;
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Caveat::RefusedNode { node, refusal } => write!(
+                f,
+                "The {} {} is declared, but the broker refuses it. {refusal}",
+                node.kind.noun(),
+                node.name
+            ),
+            Caveat::RefusedBinding { binding, refusal } => write!(
+                f,
+                "The broker refuses the binding from {} to {}. {refusal}",
+                binding.source,
+                binding.destination.name()
+            ),
+            Caveat::UndeclaredNode { node } => write!(
+                f,
+                "The {} {} is not declared here. If a program declares it, it can get this too.",
+                node.kind.noun(),
+                node.name
+            ),
+            Caveat::PresumedNode { node } if node.kind == Kind::Queue => write!(
+                f,
+                "The export names {} only in bindings. It is taken to be an exclusive queue, \
+                 which exports leave out.",
+                node.name
+            ),
+            Caveat::PresumedNode { node } => write!(
+                f,
+                "The export names {} only in bindings, so its type and the route beyond it are \
+                 unknown. rabbitmqctl leaves internal exchanges out; the HTTP export has them.",
+                node.name
+            ),
+            Caveat::RefusedPolicy { policy, node, refusal } => write!(
+                f,
+                "The broker refuses the policy {policy}, so it does not apply to {}. {refusal}",
+                node.title()
+            ),
+            Caveat::UndecidedPolicy { policy, node } => write!(
+                f,
+                "Whether the policy {policy} applies to {} is unknown: its pattern is not simulated.",
+                node.title()
+            ),
+            Caveat::OperatorPolicy { policy, queue } => write!(
+                f,
+                "The operator policy {policy} is not simulated, and may limit what {queue} keeps."
+            ),
+            Caveat::Shovel { shovel, node } => write!(
+                f,
+                "The shovel {shovel} is not simulated, and may take messages from {}.",
+                node.title()
+            ),
+            Caveat::TopicPermission { exchange } => write!(
+                f,
+                "The topic permissions on {exchange} are not simulated, and may refuse the key."
+            ),
+            Caveat::Plugin { exchange } => write!(
+                f,
+                "The route beyond {} is unknown: its type, {}, is not simulated.",
+                exchange.name,
+                exchange.kind.as_str()
+            ),
+        }
+    }
+}
+
+/// The answer in one line, which does not sound sure where a caveat may overturn it.
+pub fn headline(explanation: &Explanation, caveats: &[Caveat]) -> String {
+    let route = &explanation.route;
+    if route.is_lost() && caveats.iter().any(Caveat::may_save_message) {
+        format!("{}, as far as is known", explanation.headline())
+    } else {
+        explanation.headline()
+    }
+}
+
+/// What becomes of a message that reaches no queue, where no caveat puts that in doubt.
+pub fn fate(
+    explanation: &Explanation,
+    caveats: &[Caveat],
+    is_mandatory: bool,
+) -> Option<&'static str> {
+    if caveats.iter().any(Caveat::may_save_message) { None } else { explanation.fate(is_mandatory) }
+}

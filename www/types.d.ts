@@ -18,7 +18,7 @@ export interface Message {
 export interface Reach {
   /** Sorted. */
   queues: string[];
-  /** The plugin exchanges that the message met. Where it goes from those is not simulated. */
+  /** The exchanges from which its route is unknown, such as a plugin's. */
   unknown_beyond?: string[];
 }
 
@@ -32,11 +32,18 @@ export interface Verdict {
   reason: string;
 }
 
+/** Something on the way that is refused, left out or not simulated. */
+export interface Caveat {
+  code: "refused" | "undeclared" | "not-in-export" | "left-out" | "not-simulated";
+  message: string;
+}
+
 export interface Tally {
+  caveats?: Caveat[];
   keys: number;
   deliveries: number;
   unrouted: number;
-  /** How many keys met a plugin's exchange. */
+  /** How many keys have a route that is unknown in part. */
   unknown?: number;
   /** Only those that get a message. */
   queues: Record<string, number>;
@@ -44,7 +51,7 @@ export interface Tally {
 
 /** Both methods throw what the broker would refuse, such as a missing exchange. */
 export interface Topology {
-  route(message?: Message): Reach & { bindings: Verdict[] };
+  route(message?: Message): Reach & { bindings: Verdict[]; caveats?: Caveat[] };
   /** `text` has one key a line. */
   routeKeys(exchange: string, text: string): Tally;
 }

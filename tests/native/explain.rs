@@ -270,7 +270,7 @@ fn why_not_names_a_real_break() {
             assert_eq!(matches!(answer.at, Break::Nowhere), route.queues.contains(&queue));
             let past_the_break = match &answer.at {
                 Break::Nowhere => continue,
-                Break::Plugin(_) => panic!("there is no plugin"),
+                Break::Unknown(_) => panic!("there is no plugin"),
                 Break::Binding(verdict) => {
                     visit(&verdict.binding.source);
                     assert!(!verdict.matched && !takes(&route, &verdict.binding));

@@ -4,7 +4,7 @@ use super::captions::{self, ANY_KEY, binding_text};
 use super::{Edge, Label, Node, Scene};
 use crate::broker::queue::Settings;
 use crate::broker::rules::stripped;
-use crate::document::Role;
+use crate::document::{Caveat, Role};
 use crate::editor::{Editor, Item};
 
 use crate::layout::Curve;
@@ -98,6 +98,7 @@ impl Editor {
         for queue in shown.queues().map(|it| &it.declared) {
             let (id, live) = (Kind::Queue.named(&queue.name), broker.queue(&queue.name));
             if scene.nodes.contains_key(&id)
+                || self.playback.declared().presumed.contains(&id)
                 || renamed.contains(&queue.name)
                 || live.is_none() && !crate::topology::Queue::is_generated(&queue.name)
             {
@@ -203,6 +204,10 @@ impl Editor {
         let built_in = id.is_predeclared().then(|| self.vhost().any_exchange(&id.name)).flatten();
         let (caption, ghost) = match built_in {
             Some(exchange) => (format!("{} · built in", exchange.kind.as_str()), None),
+            None if self.playback.declared().presumed.contains(&id) => {
+                let caveat = Caveat::PresumedNode { node: id.clone() };
+                ("not in the export".into(), Some(caveat.to_string()))
+            }
             None => (
                 "not declared".into(),
                 Some("Something refers to it, but it is not declared.".into()),

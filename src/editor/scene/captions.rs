@@ -23,6 +23,7 @@ pub fn binding_text(binding: &Binding, kind: &ExchangeType) -> String {
         }
         ExchangeType::Fanout if binding.key.is_empty() => ANY_KEY.into(),
         ExchangeType::Fanout => format!("{} (ignored)", binding.key),
+        _ if binding.lacks_key => "(no key)".into(),
         _ if binding.key.is_empty() => "(empty key)".into(),
         _ if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),
         _ => binding.key.to_string(),

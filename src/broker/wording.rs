@@ -130,7 +130,6 @@ fn pattern_advice(problem: Problem) -> &'static str {
         Problem::UnknownVerb => {
             "What follows (* is no verb of the broker's. For any text, write (.* instead."
         }
-        Problem::TooDeep => "Groups may be nested only 250 deep. Remove some.",
         Problem::TooLarge => {
             "It is too large for the broker. Shorten it, or repeat its groups fewer times."
         }

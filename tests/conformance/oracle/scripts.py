@@ -6,6 +6,7 @@ from random import Random
 from . import amqp_steps as amqp
 from . import stomp_steps as stomp
 from .draft import Draft
+from .patterns import patterns
 from .simulator import Script, Simulator
 
 Mix = dict[Callable[[Draft], None], int]
@@ -117,7 +118,7 @@ def timed(d: Draft) -> None:
 
 
 KINDS: Mix = {
-    consumers: 26,
+    consumers: 24,
     policies: 18,
     routing: 18,
     frames: 18,
@@ -125,6 +126,7 @@ KINDS: Mix = {
     quorum: 4,
     crowded: 1,
     timed: 2,
+    patterns: 2,
 }
 
 

@@ -31,7 +31,6 @@ pub enum Problem {
     VariableLookBehind,
     BadCondition,
     UnknownVerb,
-    TooDeep,
     TooLarge,
 }
 
@@ -44,6 +43,6 @@ pub enum Construct {
     Verb,
     /// As in `(*UTF8)`.
     LeadingOption,
-    /// So large that the broker may refuse it.
+    /// So large that the broker may refuse it, or nested too deep to be read here.
     Size,
 }

@@ -26,8 +26,8 @@ impl Parser<'_> {
             // It moves the start of the match, which a policy does not look at.
             Some(b'K') => return Ok(Item::unrepeatable(Node::EMPTY)),
             Some(b'C') => Node::Set(ByteSet::ALL),
-            Some(b'R') => line_break_or(ByteSet::of(&bytes::is_vertical_space)),
-            Some(b'X') => line_break_or(ByteSet::ALL),
+            Some(b'R') => Node::LineBreakOr(ByteSet::of(&bytes::is_vertical_space)),
+            Some(b'X') => Node::LineBreakOr(ByteSet::ALL),
             Some(b'N') => self.not_line_break(start)?,
             Some(b'g') => self.g_reference(start)?,
             Some(b'k') => self.k_reference(start)?,
@@ -170,10 +170,4 @@ impl Parser<'_> {
             None => self.fail(Problem::UnknownProperty, start),
         }
     }
-}
-
-/// CR and LF together, or else one byte of the set.
-fn line_break_or(set: ByteSet) -> Node {
-    let pair = [b'\r', b'\n'].map(|byte| Node::Literal { byte, ignores_case: false });
-    Node::Atomic(Box::new(Node::Group(vec![Node::Sequence(pair.into()), Node::Set(set)])))
 }

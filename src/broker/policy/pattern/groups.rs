@@ -5,8 +5,6 @@ use super::error::{Construct, Problem};
 use super::parser::{Item, Parse, Parser};
 use super::tree::{Node, Reference};
 
-/// PCRE's limit on groups within groups. It also bounds the recursion of all that walks the tree.
-const MAX_DEPTH: usize = 250;
 const MAX_NAME_BYTES: usize = 32;
 
 impl Parser<'_> {
@@ -28,6 +26,8 @@ impl Parser<'_> {
             self.conditional(start)?
         } else if let Some(look) = self.look_around(start)? {
             look
+        } else if self.eat("<>") {
+            return self.fail(Problem::BadGroupName, start);
         } else if self.eat("P<") || self.eat("<") {
             self.capture(Some(">"), start)?
         } else if self.eat("'") {
@@ -40,11 +40,8 @@ impl Parser<'_> {
 
     /// The alternatives and the `)`. Flags that are set inside end here.
     fn body(&mut self, share_numbers: bool, start: usize) -> Parse<Vec<Node>> {
-        if self.depth == MAX_DEPTH {
-            return self.fail(Problem::TooDeep, start);
-        }
         let outer_flags = self.flags;
-        self.depth += 1;
+        self.descend(start)?;
         let alternatives = self.alternatives(share_numbers)?;
         self.depth -= 1;
         self.flags = outer_flags;
@@ -123,10 +120,7 @@ impl Parser<'_> {
     /// Follows the `(?(`.
     fn conditional(&mut self, start: usize) -> Parse<Node> {
         let is_definition = self.rest().starts_with(b"DEFINE)");
-        if self.depth == MAX_DEPTH {
-            return self.fail(Problem::TooDeep, start);
-        }
-        self.depth += 1;
+        self.descend(start)?;
         let test = Box::new(self.condition(start)?);
         self.depth -= 1;
         let mut branches = self.body(false, start)?.into_iter().map(Box::new);

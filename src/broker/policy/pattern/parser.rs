@@ -6,6 +6,8 @@ use super::bytes::{self, ByteSet};
 use super::error::{Construct, PatternError, Problem};
 use super::tree::{Anchor, Count, Greed, Node, Reference};
 
+/// How deep groups are followed. It bounds the recursion of all that walks the tree.
+const MAX_DEPTH: usize = 50;
 const MAX_COUNT: usize = 65_535;
 /// PCRE's limit on the bytes of a compiled pattern.
 const MAX_SIZE: usize = 65_535;
@@ -92,7 +94,11 @@ pub fn parse(source: &str) -> Parse<Parsed> {
         // These change how the rest is read, so nothing can be said of it.
         parser.leave_out(Construct::LeadingOption)
     } else {
-        parser.whole()?
+        match parser.whole() {
+            // That limit is not the broker's.
+            Err(_) if parser.depth > MAX_DEPTH => parser.leave_out(Construct::Size),
+            result => result?,
+        }
     };
     let Parser { group_count, names, not_simulated, .. } = parser;
     Ok(Parsed { root, group_count, names, not_simulated })
@@ -120,6 +126,12 @@ impl<'a> Parser<'a> {
             self.leave_out(Construct::Size);
         }
         Ok(root)
+    }
+
+    /// Enters a group, or gives up on the whole pattern.
+    pub fn descend(&mut self, start: usize) -> Parse<()> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH { self.fail(Problem::TooLarge, start) } else { Ok(()) }
     }
 
     /// Up to the `)` that ends them. Flags that one sets hold for the later ones too.

@@ -76,6 +76,10 @@ impl Writer<'_> {
                 self.code.push(Instruction::Take(ByteSet::single(*byte, *ignores_case)))
             }
             Node::Set(set) => self.code.push(Instruction::Take(*set)),
+            Node::LineBreakOr(set) => {
+                let pair = [b'\r', b'\n'].map(|byte| Node::Literal { byte, ignores_case: false });
+                self.write_atomic(&Node::Group(vec![Node::Sequence(pair.into()), Node::Set(*set)]));
+            }
             Node::Anchor(anchor) => self.code.push(Instruction::Assert(*anchor)),
             Node::StepBack(length) => self.code.push(Instruction::StepBack(*length)),
             Node::Fail | Node::Opaque => self.code.push(Instruction::Fail),

@@ -44,6 +44,8 @@ pub enum Node {
         ignores_case: bool,
     },
     Set(ByteSet),
+    /// CR and LF together, or else one byte of the set.
+    LineBreakOr(ByteSet),
     Anchor(Anchor),
     Sequence(Vec<Node>),
     /// A group that does not capture, with its alternatives.
@@ -88,7 +90,7 @@ impl Node {
             Node::Literal { .. } | Node::Set(_) => Some(1),
             Node::Anchor(_) | Node::Look { .. } | Node::StepBack(_) => Some(0),
             Node::HasCaptured(_) | Node::Fail | Node::Opaque => Some(0),
-            Node::BackReference { .. } => None,
+            Node::BackReference { .. } | Node::LineBreakOr(_) => None,
             Node::Capture { body, .. } | Node::Atomic(body) => body.fixed_length(),
             Node::Sequence(items) => {
                 items.iter().try_fold(0, |sum: usize, item| sum.checked_add(item.fixed_length()?))
@@ -105,17 +107,21 @@ impl Node {
                 (is_missing || no.fixed_length() == Some(length)).then_some(length)
             }
             Node::Repeat { body, count } => {
-                let is_skipped_group = count.max == Some(0) && !body.is_one_byte();
+                let is_skipped_group = count.max == Some(0) && !body.is_one_character();
                 if count.max != Some(count.min) || is_skipped_group {
                     return None;
+                }
+                // PCRE overlooks that a line break which is repeated may be two bytes.
+                if matches!(**body, Node::LineBreakOr(_)) && count.min != 1 {
+                    return Some(count.min);
                 }
                 body.fixed_length()?.checked_mul(count.min)
             }
         }
     }
 
-    fn is_one_byte(&self) -> bool {
-        matches!(self, Node::Literal { .. } | Node::Set(_))
+    fn is_one_character(&self) -> bool {
+        matches!(self, Node::Literal { .. } | Node::Set(_) | Node::LineBreakOr(_))
     }
 
     /// About how many bytes PCRE compiles it to, if a set takes `set_size`.
@@ -126,7 +132,7 @@ impl Node {
         let (inner, own) = match self {
             Node::Literal { .. } => (0, 2),
             Node::Set(_) => (0, set_size),
-            Node::Anchor(_) | Node::Fail | Node::Opaque => (0, 1),
+            Node::Anchor(_) | Node::LineBreakOr(_) | Node::Fail | Node::Opaque => (0, 1),
             Node::StepBack(_) | Node::BackReference { .. } | Node::HasCaptured(_) => (0, 3),
             Node::Sequence(items) => (sum(items), 0),
             Node::Group(alternatives) => (sum(alternatives), 3 + 3 * alternatives.len()),
@@ -139,7 +145,7 @@ impl Node {
                     .fold(0, usize::saturating_add),
                 0,
             ),
-            Node::Repeat { body, .. } if body.is_one_byte() => (size_of(body), 0),
+            Node::Repeat { body, .. } if matches!(**body, Node::Literal { .. } | Node::Set(_)) => (size_of(body), 0),
             // A group is written out once for each time that it may repeat.
             Node::Repeat { body, count } => {
                 let optional = count.max.map_or(0, |max| max - count.min);

@@ -151,30 +151,6 @@ fn dead_letters_that_multiply_in_no_time_stop_at_a_budget() {
 }
 
 #[test]
-fn a_policy_pattern_may_look_around() {
-    let cases = [
-        (r"^(?!amq\.|tmp).*", "orders", true),
-        (r"^(?!amq\.|tmp).*", "tmp.1", false),
-        (r"^eu\.(?!dl)", "eu.dlq", false),
-        (r"^eu\.(?!dl)|^x$", "x", true),
-        (r"(?<!\.dlq)$", "a.dlq", false),
-        (r"(?<!\.dlq)$", "a.work", true),
-        (r"^(?=.*b)a[(]", "a(b", true),
-        ("^.$", "订", false),
-        ("^...$", "订", true),
-    ];
-    for (pattern, name, matches) in cases {
-        let result = result(json!([
-            {"op": "declare_queue", "name": name},
-            {"op": "set_policy", "name": "p", "pattern": pattern, "definition": {"max-length": 0}},
-            {"op": "publish", "routing_key": name},
-        ]));
-        assert_eq!(result["steps"][1], json!({}), "{pattern}");
-        assert_eq!(result["queues"][name] == json!([]), matches, "{pattern} on {name}");
-    }
-}
-
-#[test]
 fn every_refusal_has_a_sentence_of_advice() {
     for_scripts(|case| {
         for refusal in play(case).1.into_iter().filter_map(|outcome| outcome.refusal) {

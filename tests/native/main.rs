@@ -11,5 +11,6 @@ mod layers;
 mod layout;
 mod manual;
 mod playback;
+mod policies;
 mod routing;
 mod support;

@@ -1,14 +1,16 @@
 //! Policies that match and still do not apply, and what Hoplab does not simulate of a policy.
 
-use super::policy_wording::sentence;
+mod wording;
+
 use super::{Analysis, Code, Subject};
 use crate::broker::Broker;
 use crate::broker::policy::{Construct, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, shape_of};
 use crate::topology::{BrokerVersion, Exchange, Map, Name, Policy, Value};
 use std::rc::Rc;
+use wording::sentence;
 
 /// What there is to say of a policy.
-pub(super) enum Remark {
+enum Remark {
     /// It matches these nodes, where `winner` applies and lacks `lost_keys`.
     Shadowed { nodes: Vec<Name>, winner: Name, is_tie: bool, lost_keys: Vec<String> },
     /// Its pattern holds something that is not simulated.

@@ -9,7 +9,14 @@ import { routing } from "./routing.js";
 import { size } from "./size.js";
 
 const indexes = () => execFileSync("cargo", ["bench", "--quiet", "--bench", "indexes"], { stdio: "inherit" });
-const PARTS = { routing, indexes, opening, frames, memory, size };
+
+function growth() {
+  execFileSync("cargo", ["build", "--quiet", "--release", "--bin", "hoplab"], { stdio: "inherit" });
+  const hoplab = `${process.env.CARGO_TARGET_DIR ?? "target"}/release/hoplab`;
+  execFileSync("python3", ["tests/bench/growth.py", hoplab], { stdio: "inherit" });
+}
+
+const PARTS = { routing, indexes, opening, frames, memory, size, growth };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));

@@ -1,13 +1,13 @@
 //! The sentences of the findings about policies.
 
-use super::policies::Remark;
+use super::Remark;
 use crate::broker::policy::Construct;
 use crate::topology::{Name, listed};
 
 const UNKNOWN_REACH: &str = "Where the policy applies is unknown, and so is what depends on it.";
 const OTHERS_APPLY: &str = "The policy's other keys apply.";
 
-pub(in crate::analysis) fn sentence(remark: &Remark) -> String {
+pub(super) fn sentence(remark: &Remark) -> String {
     match remark {
         Remark::Shadowed { nodes, winner, is_tie, lost_keys } => shadowed(nodes, winner, *is_tie, lost_keys),
         Remark::Construct(construct) => format!("{} {UNKNOWN_REACH}", not_simulated(*construct)),

@@ -12,14 +12,22 @@ use wording::sentence;
 /// What there is to say of a policy.
 enum Remark {
     /// It matches these nodes, where `winner` applies and lacks `lost_keys`.
-    Shadowed { nodes: Vec<Name>, winner: Name, is_tie: bool, lost_keys: Vec<String> },
+    Shadowed {
+        nodes: Vec<Name>,
+        winner: Name,
+        is_tie: bool,
+        lost_keys: Vec<String>,
+    },
     /// Its pattern holds something that is not simulated.
     Construct(Construct),
     /// Matching these names takes too many steps.
     TooManySteps(Vec<Name>),
     PluginKeys(Vec<String>),
     /// `are_in_effect` before 4.0.
-    MirroringKeys { keys: Vec<String>, are_in_effect: bool },
+    MirroringKeys {
+        keys: Vec<String>,
+        are_in_effect: bool,
+    },
     LaterKeys(Vec<String>),
     /// An export has keys, or values of them, that the modelled release does not know.
     ForeignKeys(Vec<String>),

@@ -26,7 +26,7 @@ fn policy(name: &str, pattern: &str, priority: i64, definition: Value) -> Policy
 /// Lines may be parted by `;`.
 fn document(release: Option<&str>, text: &str, policies: &[Policy]) -> Rc<Vhost> {
     let mut vhost = (*vhost(&text.replace("; ", "\n"))).clone();
-    vhost.origin.exported_by = release.and_then(BrokerVersion::parse);
+    Rc::make_mut(&mut vhost.origin).exported_by = release.and_then(BrokerVersion::parse);
     for policy in policies {
         vhost.policies.push(policy.clone());
     }
@@ -78,12 +78,16 @@ fn what_is_valid_and_not_simulated_is_accepted_and_undecided() {
         assert_eq!((pattern.not_simulated(), pattern.matches("aa")), (Some(construct), None));
     }
     let slow = Pattern::new(SLOW.0).unwrap();
-    assert_eq!([SLOW.1, "aa", "aa!"].map(|name| slow.matches(name)), [None, Some(true), Some(false)]);
+    assert_eq!(
+        [SLOW.1, "aa", "aa!"].map(|name| slow.matches(name)),
+        [None, Some(true), Some(false)]
+    );
 }
 
 #[test]
 fn no_pattern_panics() {
-    let parts = r"( ) (? [ ] { } * + ? | \ ^ $ - : < > = ! ' # P Q E g k p x 0 1 2 , a é (a) [: (?( (*";
+    let parts =
+        r"( ) (? [ ] { } * + ? | \ ^ $ - : < > = ! ' # P Q E g k p x 0 1 2 , a é (a) [: (?( (*";
     let parts: Vec<&str> = parts.split(' ').collect();
     for_seeds(5000, |rng| {
         let source: String = (0..rng.usize(..9)).map(|_| pick(rng, &parts)).collect();
@@ -91,14 +95,17 @@ fn no_pattern_panics() {
             Ok(pattern) => {
                 assert!(pattern.matches("aé1").is_some() || pattern.not_simulated().is_some());
             }
-            Err(error) => assert!((1..=source.chars().count()).contains(&error.position), "{source}"),
+            Err(error) => {
+                assert!((1..=source.chars().count()).contains(&error.position), "{source}")
+            }
         }
     });
 }
 
 #[test]
 fn the_index_finds_what_trying_every_policy_finds() {
-    let patterns = ["^a", "ab", "(?i)AB$", "^(a)b.", "a|c", "", "b+c", "(?!a)b", "^abc$", "(?:ab)?c"];
+    let patterns =
+        ["^a", "ab", "(?i)AB$", "^(a)b.", "a|c", "", "b+c", "(?!a)b", "^abc$", "(?:ab)?c"];
     for_seeds(100, |rng| {
         let mut broker = Broker::default();
         for name in ["a", "ab", "abc", "AB", "cab", "bc", "abab"] {
@@ -108,10 +115,15 @@ fn the_index_finds_what_trying_every_policy_finds() {
             let name = pick(rng, &["p", "q", "r", "s"]);
             let set = policy(name, pick(rng, &patterns), rng.i64(0..3), json!({"max-length": 1}));
             let is_set = rng.u8(..4) > 0;
-            broker.apply(if is_set { Command::SetPolicy(set.into()) } else { Command::DeletePolicy(name.into()) });
+            broker.apply(if is_set {
+                Command::SetPolicy(set.into())
+            } else {
+                Command::DeletePolicy(name.into())
+            });
             for queue in broker.queues() {
                 let policies = broker.policies();
-                let covers = |policy: &&Rc<Policy>| covers_queue(policy, &queue.declared) == Some(true);
+                let covers =
+                    |policy: &&Rc<Policy>| covers_queue(policy, &queue.declared) == Some(true);
                 let tried: Vec<_> = policies.iter().filter(covers).collect();
                 assert_eq!(policies.for_queue(&queue.declared).collect::<Vec<_>>(), tried);
                 assert_eq!(queue.policy.as_ref(), tried.first().copied());
@@ -152,7 +164,9 @@ fn an_undecided_match_is_a_note_and_shadows_nothing() {
 
 #[test]
 fn an_export_keeps_a_policy_with_keys_of_its_own_release() {
-    for (release, key) in [("3.12.14", "ha-mode"), ("4.3.0", "delayed-retry-type"), ("4.2.5", "own")] {
+    for (release, key) in
+        [("3.12.14", "ha-mode"), ("4.3.0", "delayed-retry-type"), ("4.2.5", "own")]
+    {
         let policies = [policy("p", "", 0, json!({key: "all", "max-length": 5}))];
         let export = document(Some(release), "queue q", &policies);
         assert_eq!(export.provision().broker.queue("q").unwrap().settings.max_length, Some(5));
@@ -246,7 +260,11 @@ fn a_redeclaration_is_told_what_differs() {
     let cases = [
         (json!({"x-expires": 6}), json!({}), "with x-expires 6, and is declared again without it"),
         (json!({}), json!({"x-expires": 6}), "without x-expires, and is declared again with 6"),
-        (json!({}), json!({"x-queue-type": "quorum"}), "\"classic\", and is declared again with \"quorum\""),
+        (
+            json!({}),
+            json!({"x-queue-type": "quorum"}),
+            "\"classic\", and is declared again with \"quorum\"",
+        ),
     ];
     for (existing, wanted, phrase) in cases {
         let mut broker = Broker::default();
@@ -257,6 +275,7 @@ fn a_redeclaration_is_told_what_differs() {
     let harmless = queue(json!({"x-queue-type": "classic", "owner": "shop"}));
     assert_eq!(queue_difference(&queue(json!({})), &harmless), None);
 
-    let [direct, topic] = [ExchangeType::Direct, ExchangeType::Topic].map(|it| Exchange::new("e", it));
+    let [direct, topic] =
+        [ExchangeType::Direct, ExchangeType::Topic].map(|it| Exchange::new("e", it));
     assert_eq!(exchange_difference(&direct, &topic).unwrap().field, "type");
 }

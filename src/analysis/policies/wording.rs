@@ -9,7 +9,9 @@ const OTHERS_APPLY: &str = "The policy's other keys apply.";
 
 pub(super) fn sentence(remark: &Remark) -> String {
     match remark {
-        Remark::Shadowed { nodes, winner, is_tie, lost_keys } => shadowed(nodes, winner, *is_tie, lost_keys),
+        Remark::Shadowed { nodes, winner, is_tie, lost_keys } => {
+            shadowed(nodes, winner, *is_tie, lost_keys)
+        }
         Remark::Construct(construct) => format!("{} {UNKNOWN_REACH}", not_simulated(*construct)),
         Remark::TooManySteps(names) => format!(
             "Its pattern takes more steps on {} than Hoplab allows, so whether it applies there is \
@@ -45,7 +47,9 @@ fn not_simulated(construct: Construct) -> &'static str {
     match construct {
         Construct::Recursion => "Its pattern calls a group, as (?1) does, which is not simulated.",
         Construct::Verb => "Its pattern has a verb such as (*SKIP), which is not simulated.",
-        Construct::LeadingOption => "Its pattern starts with an option such as (*UTF8), which is not simulated.",
+        Construct::LeadingOption => {
+            "Its pattern starts with an option such as (*UTF8), which is not simulated."
+        }
         Construct::Size => "Its pattern is too large, or nested too deep, to be simulated.",
     }
 }

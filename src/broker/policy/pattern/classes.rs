@@ -44,7 +44,8 @@ impl<'a> Parser<'a> {
         };
         let high = if self.eat_range_dash() {
             // Escapes that mean something outside a class are letters in it, but end no range.
-            let is_special = matches!(self.rest(), [b'\\', letter, ..] if b"ABCGKRXZkz".contains(letter));
+            let is_special =
+                matches!(self.rest(), [b'\\', letter, ..] if b"ABCGKRXZkz".contains(letter));
             match self.class_atom(class_start)? {
                 Escape::Byte(high) if high >= low && (self.is_quoting || !is_special) => high,
                 _ => return self.fail(Problem::BadRange, start),

@@ -17,7 +17,9 @@ impl Parser<'_> {
             return self.verb(start).map(Item::unrepeatable);
         }
         // PCRE reads `(?!)` as `(*FAIL)`, unless a quantifier follows at once.
-        if let [b'?', b'!', b')', next, ..] = self.rest() && !b"*+?{".contains(next) {
+        if let [b'?', b'!', b')', next, ..] = self.rest()
+            && !b"*+?{".contains(next)
+        {
             self.at += "?!)".len();
             return Ok(Item::unrepeatable(Node::Fail));
         }

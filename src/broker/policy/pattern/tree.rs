@@ -145,7 +145,9 @@ impl Node {
                     .fold(0, usize::saturating_add),
                 0,
             ),
-            Node::Repeat { body, .. } if matches!(**body, Node::Literal { .. } | Node::Set(_)) => (size_of(body), 0),
+            Node::Repeat { body, .. } if matches!(**body, Node::Literal { .. } | Node::Set(_)) => {
+                (size_of(body), 0)
+            }
             // A group is written out once for each time that it may repeat.
             Node::Repeat { body, count } => {
                 let optional = count.max.map_or(0, |max| max - count.min);

@@ -34,7 +34,7 @@ pub use refusal::{Code, Refusal};
 pub use shape::Shape;
 
 use crate::routing::Router;
-use crate::topology::{BrokerVersion, Exchange, Map, Millis, Name};
+use crate::topology::{BrokerVersion, Exchange, Map, Millis, Name, Set};
 use event::{Cause, Journal};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -87,6 +87,8 @@ pub struct Broker {
     queues: Map<Name, LiveQueue>,
     policies: policy::Policies,
     clients: Map<Name, clients::Client>,
+    /// The clients that have published since their channel opened. Queues know of no others.
+    publishers: Set<Name>,
     durable_subscriptions: stomp::DurableNames,
     timers: timers::Timers,
     /// Messages that are routed and that their queues have yet to take.
@@ -117,6 +119,7 @@ impl Broker {
             queues: Map::default(),
             policies: policy::Policies::default(),
             clients: Map::default(),
+            publishers: Set::default(),
             durable_subscriptions: Map::default(),
             timers: timers::Timers::default(),
             mail: VecDeque::new(),

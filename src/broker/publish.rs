@@ -42,6 +42,7 @@ impl Broker {
 
     pub(super) fn publish(&mut self, client: &Name, message: Rc<Message>) -> Result<(), Refusal> {
         self.check_publish(&message)?;
+        self.publishers.insert(client.clone());
         self.messages_published += 1;
         let envelope = Rc::new(Envelope::new(self.messages_published, message));
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
@@ -62,7 +63,11 @@ impl Broker {
 
     /// The channel that a client publishes on has closed, so queues will meet it as a newcomer.
     pub(super) fn close_channel(&mut self, client: &Name) {
-        self.queues.values_mut().for_each(|queue| queue.forget_publisher(client));
+        if self.publishers.swap_remove(client) {
+            for queue in self.queues.values_mut() {
+                queue.forget_publisher(client);
+            }
+        }
     }
 
     /// Queues take their messages in the order sent, so a dead letter waits for those before it.

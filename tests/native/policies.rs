@@ -8,7 +8,7 @@ use hoplab::broker::equivalence::{exchange_difference, queue_difference};
 use hoplab::broker::policy::{Construct, Pattern, Problem, covers_queue};
 use hoplab::broker::{Broker, Command};
 use hoplab::document::Vhost;
-use hoplab::topology::{BrokerVersion, Exchange, ExchangeType, Policy, Queue, Table};
+use hoplab::topology::{BrokerVersion, Exchange, ExchangeType, Message, Policy, Queue, Table};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
@@ -160,6 +160,20 @@ fn an_undecided_match_is_a_note_and_shadows_nothing() {
     assert!(findings(Code::NotSimulated, &vhost)[0].message.contains(SLOW.1));
     assert!(findings(Code::ShadowedPolicy, &vhost).is_empty());
     assert_eq!(findings(Code::ShadowedPolicy, &document(None, &queue, &policies[1..])).len(), 1);
+}
+
+#[test]
+fn a_route_is_unknown_while_an_undecided_policy_may_give_an_alternate() {
+    let mut broker = document(None, "exchange e direct", &[]).provision().broker;
+    let message = Rc::new(Message { exchange: "e".into(), ..Message::default() });
+    let cases =
+        [(json!({"alternate-exchange": "amq.fanout"}), false), (json!({"expires": 1}), true)];
+    for (definition, is_certain) in cases {
+        broker.apply(Command::SetPolicy(policy("p", "(e)(?1)?", 0, definition).into()));
+        assert_eq!(broker.preview(&message).unwrap().is_certain(), is_certain);
+        broker.apply(Command::DeletePolicy("p".into()));
+        assert!(broker.preview(&message).unwrap().is_certain());
+    }
 }
 
 #[test]

@@ -103,6 +103,10 @@ impl Broker {
         let own = exchange.arguments.text(Exchange::ALTERNATE);
         let policy = self.policies.for_exchange(&exchange.name).next();
         let by_policy = policy.and_then(|policy| policy.definition.text(Exchange::ALTERNATE));
+        let undecided = self.policies.undecided_for_exchange(&exchange.name);
+        let is_unknown = own.is_none()
+            && undecided.iter().any(|it| it.definition.text(Exchange::ALTERNATE) != by_policy);
         self.router.set_alternate(&exchange.name, own.or(by_policy).map(Name::from));
+        self.router.set_alternate_unknown(&exchange.name, is_unknown);
     }
 }

@@ -171,6 +171,22 @@ need_chromium() {
   CHROMIUM=$(find_chromium) ||
     fail "The tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
   export CHROMIUM
+  need_fonts
+}
+
+has_fonts() {
+  local family
+  for family in "DejaVu Sans" "DejaVu Sans Mono" "Liberation Sans" "Liberation Mono"; do
+    [[ -n $(fc-list "$family" 2>/dev/null) ]] || return 1
+  done
+}
+
+# The browser tests see these fonts and no others: see tests/browser/fonts. On a Mac, Chromium
+# takes the system's font whatever it is told.
+need_fonts() {
+  [[ $(uname) == Linux ]] || return 0
+  has_fonts || apt_install fontconfig fonts-dejavu-core fonts-liberation || true
+  has_fonts || fail "The tests need fontconfig, and the DejaVu and Liberation fonts. Install them."
 }
 
 need_firefox() {

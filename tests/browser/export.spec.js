@@ -59,7 +59,7 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
-test("every format fits the dialog on a phone", async ({ page }) => {
+test("every format fits the dialog on a phone", { tag: "@layout" }, async ({ page }) => {
   await page.setViewportSize(PHONE.viewport);
   await openExport(page, SHOP, "text");
   for (const format of ["definitions", "svg", "java"]) {

@@ -89,7 +89,7 @@ async function play(page, name) {
 }
 
 for (const name of Object.keys(LESSONS).slice(5)) {
-  test(`the lesson ${name} is played through from its link`, async ({ page }) => {
+  test(`the lesson ${name} is played through from its link`, name === "choosing" ? { tag: "@layout" } : {}, async ({ page }) => {
     await visit(page, `./#lesson=${name}`);
     await play(page, name);
   });
@@ -99,7 +99,7 @@ test.describe("on a phone", () => {
   test.use(PHONE);
 
   for (const [at, name] of Object.keys(LESSONS).slice(0, 5).entries()) {
-    test(`the lesson ${name} is played through from the list, and leads to the next`, async ({ page }) => {
+    test(`the lesson ${name} is played through from the list, and leads to the next`, name === "topic" ? { tag: "@layout" } : {}, async ({ page }) => {
       test.slow();
       await open(page);
       await button(page, "Lessons").tap();

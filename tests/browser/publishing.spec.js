@@ -220,7 +220,7 @@ for (const [name, device] of Object.entries({ desktop: {}, phone: PHONE })) {
   });
 }
 
-test("the routing key has room at every width", async ({ page }) => {
+test("the routing key has room at every width", { tag: "@layout" }, async ({ page }) => {
   await open(page);
   await expect(button(page, "Again")).toBeVisible();
   for (const width of [390, 600, 759, 760, 860, 1100, 1229, 1230, 1280, 1339, 1340]) {

@@ -1,5 +1,5 @@
 """Runs random scripts on a real RabbitMQ and on Hoplab, and prints the smallest that differs.
-Then tries Hoplab's exports on that broker."""
+Then tries Hoplab's exports on that broker, and has it import mutated definitions files."""
 
 import argparse
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .compare import Verdict, compare, smallest
 from .exports import prove_exports
+from .imports import compare_imports
 from .scripts import KINDS, generate
 from .simulator import Simulator
 
@@ -25,11 +26,11 @@ def try_script(options: argparse.Namespace, number: int, simulator: Simulator) -
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev oracle", description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: random")
-    parser.add_argument("--count", type=int, default=200, help="scripts to run (default 200)")
+    parser.add_argument("--count", type=int, default=200, help="scripts, and imports (default 200)")
     parser.add_argument("--kind", choices=[it.__name__ for it in KINDS], help="default: a mix")
     parser.add_argument("--jobs", type=int, default=4, help="scripts run at once (default 4)")
     parser.add_argument("--save", type=Path, default=os.devnull, help="a file for the recordings")
-    parser.add_argument("--only", choices=["scripts", "exports"], help="default: both")
+    parser.add_argument("--only", choices=["scripts", "exports", "imports"], help="default: all")
     parser.add_argument("--documents", type=int, default=6, help="random ones to export (default 6)")
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -42,9 +43,15 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    passed = options.only == "exports" or compare_scripts(options)
-    if options.only != "scripts":
+    passed = True
+    if options.only in (None, "scripts"):
+        passed &= compare_scripts(options)
+    if options.only in (None, "exports"):
         passed &= prove_exports(options.hoplab, options.seed, options.documents, options.jobs)
+    if options.only in (None, "imports"):
+        passed &= compare_imports(
+            options.hoplab, options.seed, options.count, options.jobs, options.save
+        )
     return 0 if passed else 1
 
 

@@ -26,13 +26,18 @@ class Refused(Exception):
 
 
 def request(method: str, *path: str, body: Json | None = None, query: str = "") -> Any:
+    encoded = None if body is None else json.dumps(body).encode()
+    return send(method, *path, body=encoded, query=query)
+
+
+def send(method: str, *path: str, body: bytes | None, query: str = "") -> Any:
     token = base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
     connection = http.client.HTTPConnection(HOST, HTTP_PORT, timeout=TIMEOUT)
     try:
         connection.request(
             method,
             "/api/" + "/".join(quote(part, safe="") for part in path) + query,
-            None if body is None else json.dumps(body).encode(),
+            body,
             {"Authorization": f"Basic {token}", "Content-Type": "application/json"},
         )
         response = connection.getresponse()

@@ -5,6 +5,12 @@ use std::ops::RangeInclusive;
 
 pub struct Fields(Table);
 
+impl From<Table> for Fields {
+    fn from(table: Table) -> Fields {
+        Fields(table)
+    }
+}
+
 impl Fields {
     pub fn of(value: Value) -> Result<Fields, String> {
         match value {
@@ -43,18 +49,20 @@ impl Fields {
         Ok(self.text(field)?.map_or_else(|| default.into(), Name::from))
     }
 
-    /// Hand-written files often quote their booleans.
     pub fn flag_or(&mut self, field: &str, default: bool) -> Result<bool, String> {
-        let flag = self.typed(field, "true or false", |value| match &value {
-            Value::Bool(flag) => Ok(*flag),
-            Value::Text(text) => text.trim().to_ascii_lowercase().parse().map_err(|_| value),
-            _ => Err(value),
-        })?;
+        let flag = self.typed(field, "true or false", |value| as_flag(&value).ok_or(value))?;
         Ok(flag.unwrap_or(default))
     }
 
     pub fn flag(&mut self, field: &str) -> Result<bool, String> {
         self.flag_or(field, false)
+    }
+
+    /// Forgets the field if it holds something that cannot be read as true or false.
+    pub fn drop_unless_flag(&mut self, field: &str) {
+        if self.0.get(field).and_then(as_flag).is_none() {
+            self.0.remove(field);
+        }
     }
 
     pub fn integer<T: TryFrom<i64>>(&mut self, field: &str) -> Result<Option<T>, String> {
@@ -111,6 +119,15 @@ impl Fields {
     /// Refuses what nobody took, which is most likely misspelt.
     pub fn finish(self) -> Result<(), String> {
         self.0.iter().next().map_or(Ok(()), |(name, _)| Err(format!("unknown field “{name}”")))
+    }
+}
+
+/// Hand-written files often quote their booleans.
+fn as_flag(value: &Value) -> Option<bool> {
+    match value {
+        Value::Bool(flag) => Some(*flag),
+        Value::Text(text) => text.trim().to_ascii_lowercase().parse().ok(),
+        _ => None,
     }
 }
 

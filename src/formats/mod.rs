@@ -3,11 +3,13 @@
 mod clients;
 pub mod code;
 pub mod definitions;
+mod duplicates;
 mod entities;
 pub mod fields;
 pub mod frames;
 pub mod keys;
 pub mod limits;
+mod remarks;
 pub mod reports;
 pub mod script;
 pub mod text;
@@ -73,7 +75,7 @@ pub fn import(source: &str) -> Result<Import, ReadError> {
     let source = without_bom(source);
     match source.trim_start().starts_with(['{', '[']) {
         true => definitions::read(source),
-        false => text::read(source).map_err(|error| json_after_text(source).unwrap_or(error)),
+        false => text::read_file(source).map_err(|error| json_after_text(source).unwrap_or(error)),
     }
 }
 

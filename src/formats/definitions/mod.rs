@@ -1,15 +1,17 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
-mod cautions;
-mod duplicates;
+mod json;
+mod judge;
 mod omissions;
 mod origin;
+mod priorities;
 mod queue_types;
 mod read;
+mod verdict;
 mod write;
 
-pub use cautions::cautions;
 pub use read::read;
+pub use verdict::{cautions, judge_unopened};
 pub use write::{write, write_for_broker};
 
 /// The version of what is under the `hoplab` key.

@@ -1,6 +1,7 @@
 //! What a definitions file holds that is no topology. Only amounts and the names of things are
 //! taken from it, so that no password, hash, user name or address gets any further.
 
+use super::json::{field_in, text_in};
 use crate::document::{Omitted, Vhost};
 use crate::formats::fields::Fields;
 use crate::topology::{Destination, Map, Name, Policy, Table, Value, plural};
@@ -146,14 +147,4 @@ fn entries<'a>(rest: &'a Table, section: &str) -> &'a [Value] {
         Some(Value::List(entries)) => entries,
         _ => &[],
     }
-}
-
-/// Where a field repeats, the last counts.
-pub(super) fn field_in<'a>(object: &'a Value, field: &str) -> Option<&'a Value> {
-    let Value::Nested(fields) = object else { return None };
-    fields.iter().rev().find(|(name, _)| name == field).map(|(_, value)| value)
-}
-
-pub(super) fn text_in<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
-    field_in(object, field)?.as_text()
 }

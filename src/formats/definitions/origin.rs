@@ -1,6 +1,6 @@
 //! Which broker exported a file, and how a vhost's origin is saved under the `hoplab` key.
 
-use super::omissions::{field_in, text_in};
+use super::json::{field_in, text_in};
 use crate::document::{Omitted, Origin};
 use crate::formats::fields::{Fields, Object, list};
 use crate::topology::{BrokerVersion, Value};

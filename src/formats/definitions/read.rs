@@ -1,10 +1,16 @@
-use super::duplicates::Duplicates;
-use super::{FORMAT, TOPIC_SETTING, omissions, origin, queue_types};
+//! Makes a document of a definitions file.
+
+use super::json::{field_in, keep_first_fields};
+use super::judge::{home, judge};
+use super::{FORMAT, TOPIC_SETTING, omissions, origin, priorities, queue_types, verdict};
+use crate::analysis::Subject;
 use crate::document::{Document, Vhost};
+use crate::formats::duplicates::Duplicates;
 use crate::formats::fields::{Fields, parse_json};
+use crate::formats::remarks::{Cause, Remark};
 use crate::formats::{Import, Note, ReadError, limits};
 use crate::topology::{
-    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Value, listed, plural,
+    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Table, Value, plural,
 };
 use kurbo::Point;
 use std::rc::Rc;
@@ -15,110 +21,286 @@ const SECTIONS: [&str; 6] = ["exchanges", "queues", "bindings", "policies", "vho
 /// The fields of an entry that AMQP limits in length.
 const NAMES: [&str; 6] = ["name", "vhost", "source", "destination", "exchange", "routing_key"];
 
-/// Optional fields, whose misspelling would otherwise pass for a field of the author's own.
-const OPTIONAL: [&str; 11] = [
-    "vhost",
-    "type",
-    "durable",
-    "auto_delete",
-    "internal",
-    "exclusive",
-    "arguments",
-    "destination_type",
-    "routing_key",
-    "apply-to",
-    "priority",
-];
-
 /// What the export of a single vhost says of that vhost.
 const VHOST_FIELDS: [&str; 3] = ["description", "metadata", "default_queue_type"];
 
+/// What a file describes.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    /// A broker as it is.
+    Export(BrokerVersion),
+    /// A document, which Hoplab wrote.
+    Saved,
+    /// What an import would make of it.
+    ToImport,
+}
+
+/// Reads a definitions file, and judges whether a broker would import it.
 pub fn read(json: &str) -> Result<Import, ReadError> {
-    let value = parse_json(json)?;
-    let (mut sections, mut repeated) = (Set::<Name>::default(), Vec::new());
-    if let Value::Nested(fields) = &value {
-        for (name, _) in fields.iter().filter(|(name, _)| SECTIONS.contains(&name.as_str())) {
-            if !sections.insert(name.as_str().into()) {
-                repeated.push(format!("“{name}”"));
-            }
-        }
+    let mut file = parse_json(json)?;
+    let repeated = keep_first_fields(&mut file);
+    check_outline(&file)?;
+    let mut reader = Reader::new(&file);
+    let mut remarks = judge(&file);
+    let on_file = |part: String, cause| Remark {
+        vhost: reader.home.clone(),
+        subject: Subject::Entry(part),
+        cause,
+    };
+    if json.len() > verdict::HTTP_BODY_BYTES {
+        remarks.push(on_file("the file".into(), Cause::TooLarge));
     }
-    if sections.is_empty() {
-        let cause = "this JSON is no topology: it has no “exchanges”, “queues” or “bindings”";
-        return Err(String::from(cause).into());
+    for name in repeated {
+        remarks.push(on_file(format!("“{name}”"), Cause::RepeatedField));
+        reader.lost.insert(format!("the second “{name}”"));
     }
-    let exported_by = origin::exported_by(&value);
-    let mut import = document(Fields::of(value)?, exported_by)?;
-    if !repeated.is_empty() {
-        let text = format!("The file repeats {}, and only the last was read.", listed(&repeated));
-        import.notes.push(Note::warning(text));
-        import.left_out.push(plural(repeated.len(), "repeated section"));
-    }
+    let mut import = reader.document(Fields::of(file)?)?;
+    remarks.append(&mut reader.duplicates.differing);
+    verdict::deliver(&mut import, remarks);
     Ok(import)
 }
 
-fn document(mut top: Fields, exported_by: Option<BrokerVersion>) -> Result<Import, String> {
-    let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
-        .map_err(|cause| format!("hoplab: {cause}"))?;
-    if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
-        return Err(format!(
-            "this document is in format {format}, from a newer Hoplab; this one reads format {FORMAT}"
-        ));
+/// Refuses JSON of another kind, and a file with too many entries.
+pub(super) fn check_outline(file: &Value) -> Result<(), String> {
+    if SECTIONS.iter().all(|section| field_in(file, section).is_none()) {
+        return Err(
+            "this JSON is no topology: it has no “exchanges”, “queues” or “bindings”".into()
+        );
     }
-    let [exchanges, queues, bindings, policies] =
-        ["exchanges", "queues", "bindings", "policies"].map(|section| top.list(section));
-    let (exchanges, queues, bindings, policies) = (exchanges?, queues?, bindings?, policies?);
-    limits::check_counts(exchanges.len() + queues.len(), bindings.len())?;
-
-    let mut reader = Reader::new(&mut top, [&exchanges, &queues, &bindings, &policies])?;
-    reader.section("exchanges", exchanges, &|entry, vhost| {
-        entry.exchange().map(|it| vhost.exchanges.push(Exchange { extras: entry.extras(), ..it }))
-    })?;
-    reader.section("queues", queues, &|entry, vhost| {
-        let queue = entry.queue()?;
-        vhost.queues.push(queue_types::as_read(Queue { extras: entry.extras(), ..queue }, vhost));
-        Ok(())
-    })?;
-    reader.section("bindings", bindings, &|entry, vhost| {
-        let lacks_key = exported_by.is_none() && entry.peek_text("routing_key").is_none();
-        let binding = entry.binding()?;
-        vhost.bindings.push(Binding { lacks_key, extras: entry.extras(), ..binding });
-        Ok(())
-    })?;
-    reader.section("policies", policies, &|entry, vhost| {
-        entry.policy().map(|it| vhost.policies.push(Policy { extras: entry.extras(), ..it }))
-    })?;
-    reader.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
-        entry.client().map(|it| vhost.clients.push(it))
-    })?;
-    for vhost in reader.vhosts.values_mut() {
-        Rc::make_mut(&mut vhost.origin).exported_by = exported_by;
-    }
-    reader.section("hoplab.origins", own.list("origins")?, &|entry, vhost| {
-        entry.origin().map(|origin| vhost.origin = Rc::new(origin))
-    })?;
-    reader.section("hoplab.settings", own.list("settings")?, &|entry, vhost| {
-        entry.text(TOPIC_SETTING).map(|name| vhost.stomp_topic_exchange = name.map(Name::from))
-    })?;
-    reader.section("hoplab.messages", own.list("messages")?, &|entry, vhost| {
-        entry.message().map(|it| vhost.messages.push(it))
-    })?;
-    reader.section("hoplab.positions", own.list("positions")?, &position)?;
-    let title = own.text("title")?.unwrap_or_default();
-    reader.note_unknown("hoplab", &mut own);
-    let (mut notes, lost) = reader.finish()?;
-    let rest = top.rest();
-    omissions::record(&rest, &mut reader.vhosts, &reader.home);
-    let mut left_out = omissions::left_out(&rest);
-    if !left_out.is_empty() {
-        notes.push(Note::plain(format!("Left out: {}.", left_out.join(", "))));
-    }
-    left_out.extend(lost);
-    let vhosts = reader.vhosts.into_values().map(Rc::new).collect();
-    Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
+    let count = |section| match field_in(file, section) {
+        Some(Value::List(entries)) => Ok(entries.len()),
+        None | Some(Value::Null | Value::Nested(_)) => Ok(0),
+        Some(other) => Err(format!("“{section}” must be a list, not a {}", other.type_name())),
+    };
+    limits::check_counts(count("exchanges")? + count("queues")?, count("bindings")?)
 }
 
-fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
+type AddEntry<'a> = &'a dyn Fn(&mut Fields, &mut Vhost) -> Result<(), String>;
+
+struct Reader {
+    meaning: Meaning,
+    vhosts: Map<Name, Vhost>,
+    /// Where an entry goes that names no vhost.
+    home: Name,
+    homeless: usize,
+    duplicates: Duplicates,
+    /// What the document lacks, besides the sections that are no topology.
+    lost: Set<String>,
+}
+
+impl Reader {
+    fn new(file: &Value) -> Reader {
+        let meaning = match origin::exported_by(file) {
+            Some(version) => Meaning::Export(version),
+            None if field_in(file, "hoplab").is_some() => Meaning::Saved,
+            None => Meaning::ToImport,
+        };
+        Reader {
+            meaning,
+            vhosts: Map::default(),
+            home: home(file),
+            homeless: 0,
+            duplicates: Duplicates::default(),
+            lost: Set::default(),
+        }
+    }
+
+    fn document(&mut self, mut top: Fields) -> Result<Import, String> {
+        let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
+            .map_err(|cause| format!("hoplab: {cause}"))?;
+        if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
+            return Err(format!(
+                "this document is in format {format}, from a newer Hoplab; this one reads format {FORMAT}"
+            ));
+        }
+        let mut notes = Vec::new();
+        let knows_home = self.topology(&mut top, &mut notes)?;
+        let title = self.own_sections(own)?;
+        for vhost in self.vhosts.values_mut() {
+            self.duplicates.remove_from(vhost);
+            check_client_names(vhost)?;
+        }
+        notes.extend(self.duplicates.notes());
+        if self.homeless > 0 && !knows_home {
+            let count = plural(self.homeless, "entry");
+            notes.push(Note::plain(format!("{count} named no vhost, and went to “/”.")));
+        }
+        let rest = top.rest();
+        omissions::record(&rest, &mut self.vhosts, &self.home);
+        let mut left_out = omissions::left_out(&rest);
+        left_out.extend(self.duplicates.left_out());
+        left_out.extend(self.lost.drain(..));
+        if !left_out.is_empty() {
+            notes.push(Note::plain(format!("Left out: {}.", left_out.join(", "))));
+        }
+        let vhosts = std::mem::take(&mut self.vhosts).into_values().map(Rc::new).collect();
+        Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
+    }
+
+    /// Reads the sections that a broker reads too. Returns whether the file says where an entry
+    /// belongs that names no vhost.
+    fn topology(&mut self, top: &mut Fields, notes: &mut Vec<Note>) -> Result<bool, String> {
+        let [exchanges, queues, bindings, policies] =
+            ["exchanges", "queues", "bindings", "policies"].map(|section| top.list(section));
+        let (exchanges, queues, bindings, mut policies) =
+            (exchanges?, queues?, bindings?, policies?);
+        self.find_vhosts(top.list("vhosts")?, [&exchanges, &queues, &bindings, &policies])?;
+        let knows_home = match self.vhosts.len() {
+            0 => self.add_only_vhost(top)?,
+            count => count == 1,
+        };
+        if priorities::make_whole(&mut policies) {
+            notes.push(Note::plain(
+                "Policies' priorities were made whole, in the same order.".into(),
+            ));
+        }
+        let meaning = self.meaning;
+        self.section("exchanges", exchanges, &|entry, vhost| add_exchange(entry, vhost, meaning))?;
+        self.section("queues", queues, &|entry, vhost| add_queue(entry, vhost, meaning))?;
+        self.section("bindings", bindings, &add_binding)?;
+        self.section("policies", policies, &|entry, vhost| {
+            let policy = entry.policy()?;
+            vhost.policies.push(Policy { extras: entry.extras(), ..policy });
+            Ok(())
+        })?;
+        for vhost in self.vhosts.values_mut() {
+            if let Meaning::Export(version) = meaning {
+                Rc::make_mut(&mut vhost.origin).exported_by = Some(version);
+            }
+            // A broker stores these and never looks at them.
+            if meaning != Meaning::Saved && vhost.bindings.iter().any(|it| it.source.is_empty()) {
+                vhost.bindings.remove_where(|binding| binding.source.is_empty());
+                self.lost.insert("bindings from the default exchange".into());
+            }
+        }
+        Ok(knows_home)
+    }
+
+    /// Reads what is under the `hoplab` key, and returns the title.
+    fn own_sections(&mut self, mut own: Fields) -> Result<String, String> {
+        self.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
+            entry.client().map(|client| vhost.clients.push(client))
+        })?;
+        self.section("hoplab.origins", own.list("origins")?, &|entry, vhost| {
+            entry.origin().map(|origin| vhost.origin = Rc::new(origin))
+        })?;
+        self.section("hoplab.settings", own.list("settings")?, &|entry, vhost| {
+            entry.text(TOPIC_SETTING).map(|name| vhost.stomp_topic_exchange = name.map(Name::from))
+        })?;
+        self.section("hoplab.messages", own.list("messages")?, &|entry, vhost| {
+            entry.message().map(|message| vhost.messages.push(message))
+        })?;
+        self.section("hoplab.positions", own.list("positions")?, &add_position)?;
+        let title = own.text("title")?.unwrap_or_default();
+        self.drop_unknown("hoplab", own);
+        Ok(title)
+    }
+
+    /// Those that are listed, and then those that entries name.
+    fn find_vhosts(&mut self, listed: Vec<Value>, sections: [&[Value]; 4]) -> Result<(), String> {
+        for (index, entry) in listed.into_iter().enumerate() {
+            let vhost = listed_vhost(entry).map_err(|cause| format!("vhosts[{index}]: {cause}"))?;
+            self.vhosts.insert(vhost.name.clone(), vhost);
+        }
+        for entry in sections.into_iter().flatten() {
+            if let Some(Value::Text(name)) = field_in(entry, "vhost")
+                && !self.vhosts.contains_key(name.as_str())
+            {
+                self.vhosts.insert(name.as_str().into(), Vhost::new(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a file that names no vhost in its entries. Returns whether it has a name elsewhere.
+    fn add_only_vhost(&mut self, top: &mut Fields) -> Result<bool, String> {
+        limits::check_name(&self.home)?;
+        let mut vhost = Vhost::new(&self.home);
+        // An import does not read these.
+        if let Meaning::Export(_) = self.meaning {
+            let fields = VHOST_FIELDS.into_iter().filter_map(|name| Some((name, top.take(name)?)));
+            vhost.extras = fields.collect::<Table>().into();
+        }
+        self.vhosts.insert(self.home.clone(), vhost);
+        Ok(top.peek_text("original_vhost_name").is_some() || &*self.home != Vhost::DEFAULT)
+    }
+
+    fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
+        for (index, entry) in entries.into_iter().enumerate() {
+            let rest =
+                self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
+            if section.starts_with("hoplab") {
+                self.drop_unknown(section, rest);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives back the fields that were not read.
+    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, String> {
+        let mut fields = Fields::of(entry)?;
+        NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
+        let named = fields.text("vhost")?.map(Name::from);
+        self.homeless += usize::from(named.is_none());
+        let name = named.unwrap_or_else(|| self.home.clone());
+        add(&mut fields, self.vhosts.entry(name).or_insert_with_key(|name| Vhost::new(name)))?;
+        Ok(fields)
+    }
+
+    /// Unlike the unknown fields of entities, those under `hoplab` are not kept.
+    fn drop_unknown(&mut self, section: &str, mut rest: Fields) {
+        for (field, _) in rest.rest().iter() {
+            self.lost.insert(format!("“{section}.{field}”"));
+        }
+    }
+}
+
+fn listed_vhost(entry: Value) -> Result<Vhost, String> {
+    let mut fields = Fields::of(entry)?;
+    let name = fields.name("name")?;
+    limits::check_name(&name)?;
+    Ok(Vhost { name, extras: fields.extras(), ..Vhost::default() })
+}
+
+fn add_exchange(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), String> {
+    // To a broker, only `true` itself makes an exchange internal.
+    if meaning == Meaning::ToImport && entry.peek_text("internal").is_some() {
+        entry.take("internal");
+    }
+    for flag in ["durable", "auto_delete", "internal"] {
+        entry.drop_unless_flag(flag);
+    }
+    let exchange = entry.exchange()?;
+    vhost.exchanges.push(Exchange { extras: entry.extras(), ..exchange });
+    Ok(())
+}
+
+fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), String> {
+    entry.drop_unless_flag("exclusive");
+    let queue = entry.queue()?;
+    let queue = Queue { extras: entry.extras(), ..queue };
+    let queue = match meaning {
+        Meaning::Export(_) => queue_types::as_exported(queue, vhost),
+        Meaning::Saved => queue_types::as_imported(queue, vhost),
+        // That it was meant to be exclusive only keeps it from its vhost's default type.
+        Meaning::ToImport => {
+            let shared = Queue { exclusive: false, ..queue_types::as_imported(queue, vhost) };
+            queue_types::as_written(&shared, vhost)
+        }
+    };
+    vhost.queues.push(queue);
+    Ok(())
+}
+
+/// A broker also exports a binding without `routing_key` if that is how it was imported.
+fn add_binding(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
+    let lacks_key = entry.peek_text("routing_key").is_none();
+    let binding = entry.binding()?;
+    vhost.bindings.push(Binding { lacks_key, extras: entry.extras(), ..binding });
+    Ok(())
+}
+
+fn add_position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
     /// Far enough for any diagram, and near enough for exact arithmetic.
     const FARTHEST: f64 = 1e8;
     let kind = entry.name("kind")?;
@@ -133,126 +315,10 @@ fn position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
     Ok(())
 }
 
-type AddEntry<'a> = &'a dyn Fn(&mut Fields, &mut Vhost) -> Result<(), String>;
-
-struct Reader {
-    vhosts: Map<Name, Vhost>,
-    /// Where an entry goes that names no vhost: to the only one, else to `/`.
-    home: Name,
-    /// Whether nothing says that this is the right place.
-    is_home_a_guess: bool,
-    homeless: usize,
-    misspelt: Set<Name>,
-    /// Fields under `hoplab` that mean nothing. Unlike those of entities, they are not kept.
-    dropped: Set<Name>,
-}
-
-impl Reader {
-    fn new(top: &mut Fields, sections: [&[Value]; 4]) -> Result<Reader, String> {
-        let mut vhosts = Map::<Name, Vhost>::default();
-        for (index, entry) in top.list("vhosts")?.into_iter().enumerate() {
-            let read = Fields::of(entry).and_then(|mut fields| {
-                fields.peek_text("name").map_or(Ok(()), limits::check_name)?;
-                Ok(Vhost {
-                    name: fields.name("name")?,
-                    extras: fields.extras(),
-                    ..Vhost::default()
-                })
-            });
-            let vhost = read.map_err(|cause| format!("vhosts[{index}]: {cause}"))?;
-            vhosts.insert(vhost.name.clone(), vhost);
-        }
-        for entry in sections.into_iter().flatten() {
-            let Value::Nested(fields) = entry else { continue };
-            if let Some(name) = fields
-                .iter()
-                .find(|(field, _)| field == "vhost")
-                .and_then(|(_, name)| name.as_text())
-                .filter(|it| !vhosts.contains_key(*it))
-            {
-                vhosts.insert(name.into(), Vhost::new(name));
-            }
-        }
-        let (only, is_home_a_guess) =
-            (vhosts.keys().next().filter(|_| vhosts.len() == 1).cloned(), vhosts.len() != 1);
-        if vhosts.is_empty() {
-            let extras: crate::topology::Table =
-                VHOST_FIELDS.into_iter().filter_map(|name| Some((name, top.take(name)?))).collect();
-            vhosts.insert(
-                Vhost::DEFAULT.into(),
-                Vhost { extras: extras.into(), ..Vhost::new(Vhost::DEFAULT) },
-            );
-        }
-        Ok(Reader {
-            vhosts,
-            home: only.unwrap_or(Vhost::DEFAULT.into()),
-            is_home_a_guess,
-            homeless: 0,
-            misspelt: Set::default(),
-            dropped: Set::default(),
-        })
-    }
-
-    fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
-        for (index, entry) in entries.into_iter().enumerate() {
-            let mut rest =
-                self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
-            self.note_unknown(section, &mut rest);
-        }
-        Ok(())
-    }
-
-    /// Gives back the fields that were not read.
-    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, String> {
-        let mut fields = Fields::of(entry)?;
-        NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
-        let named = fields.text("vhost")?.map(Name::from);
-        self.homeless += usize::from(named.is_none());
-        add(
-            &mut fields,
-            self.vhosts
-                .entry(named.unwrap_or(self.home.clone()))
-                .or_insert_with_key(|name| Vhost::new(name)),
-        )?;
-        Ok(fields)
-    }
-
-    fn note_unknown(&mut self, section: &str, rest: &mut Fields) {
-        let letters = |text: &str| text.replace(['-', '_', ' '], "").to_ascii_lowercase();
-        for (field, _) in rest.rest().iter() {
-            if section.starts_with("hoplab") {
-                self.dropped.insert(format!("“{section}.{field}”").into());
-            } else if let Some(known) =
-                OPTIONAL.iter().find(|known| **known != field && letters(known) == letters(field))
-            {
-                self.misspelt.insert(format!("“{field}” is not “{known}”").into());
-            }
-        }
-    }
-
-    fn finish(&mut self) -> Result<(Vec<Note>, Vec<String>), String> {
-        let (mut duplicates, mut notes) = (Duplicates::default(), Vec::new());
-        self.vhosts.values_mut().try_for_each(|vhost| duplicates.remove_from(vhost))?;
-        duplicates.tell(&mut notes);
-        if self.homeless > 0 && self.is_home_a_guess {
-            notes.push(Note::plain(format!(
-                "{} named no vhost, and went to “/”.",
-                plural(self.homeless, "entry")
-            )));
-        }
-        for (fields, lead) in [
-            (&self.misspelt, "A broker ignores misspelt fields, and so does Hoplab"),
-            (&self.dropped, "Unknown, and left out"),
-        ] {
-            if !fields.is_empty() {
-                let fields = listed(&fields.iter().cloned().collect::<Vec<_>>());
-                notes.push(Note::warning(format!("{lead}: {fields}.")));
-            }
-        }
-        let mut lost: Vec<String> = self.dropped.iter().map(|it| it.to_string()).collect();
-        if !duplicates.differing.is_empty() {
-            lost.push(plural(duplicates.differing.len(), "repeated entry"));
-        }
-        Ok((notes, lost))
+fn check_client_names(vhost: &Vhost) -> Result<(), String> {
+    let mut names = Set::<Name>::default();
+    match vhost.clients.iter().find(|client| !names.insert(client.name.clone())) {
+        Some(client) => Err(format!("two clients are named “{}”", client.name)),
+        None => Ok(()),
     }
 }

@@ -1,9 +1,13 @@
 use super::statement::Statement;
 use super::tokens::{lines, tokenize};
-use crate::document::{Document, Role, Step, Vhost};
-use crate::formats::{Import, ReadError, limits};
+use crate::document::{Document, List, Role, Step, Vhost};
+use crate::formats::duplicates::{Duplicates, differing_fields};
+use crate::formats::fields::Object;
+use crate::formats::remarks::grouped;
+use crate::formats::{Import, Note, ReadError, limits};
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Name, Policy, Queue, Set, plural,
+    Binding, Destination, Exchange, ExchangeType, Kind, Map, Name, Policy, Queue, Set, listed,
+    plural,
 };
 use std::rc::Rc;
 
@@ -35,8 +39,18 @@ const KEYWORDS: [&str; 23] = [
 /// The others belong to lessons.
 const DOCUMENT_KEYWORDS: usize = 15;
 
+/// Reads text that is being edited. A name that is declared twice is an error, since printing the
+/// text anew would lose one of the two.
 pub fn read(source: &str) -> Result<Import, ReadError> {
-    let mut reader = Reader::default();
+    read_with(Reader::default(), source)
+}
+
+/// As [`read`], but two declarations that differ do what they would on a broker, with a finding.
+pub fn read_file(source: &str) -> Result<Import, ReadError> {
+    read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)
+}
+
+fn read_with(mut reader: Reader, source: &str) -> Result<Import, ReadError> {
     for (line, number) in lines(source).zip(1..) {
         let Some(mut line) = Statement::of(line, number)? else { continue };
         let typed = line.prose("a keyword, such as exchange or queue,")?;
@@ -55,11 +69,19 @@ pub fn read(source: &str) -> Result<Import, ReadError> {
     reader.close_vhost();
     let commented = lines(source).filter_map(|line| tokenize(line, 0).ok());
     let comments = commented.filter(|(_, comment)| !comment.is_empty()).count();
-    Ok(Import {
-        left_out: if comments > 0 { vec![plural(comments, "comment")] } else { Vec::new() },
-        steps: reader.steps,
-        ..Document { title: reader.title, vhosts: reader.closed }.into()
-    })
+    let mut import = Import::from(Document { title: reader.title, vhosts: reader.closed });
+    import.steps = reader.steps;
+    if comments > 0 {
+        import.left_out.push(plural(comments, "comment"));
+    }
+    if let Some(repeated) = reader.duplicates.left_out() {
+        import.notes.push(Note::warning(format!("Left out: {repeated}.")));
+        import.left_out.push(repeated);
+    }
+    for group in grouped(reader.duplicates.differing) {
+        import.findings.push(group.finding(&import.document, &[]));
+    }
+    Ok(import)
 }
 
 /// The flags and options of a statement, for an error to suggest.
@@ -74,8 +96,10 @@ pub(super) struct Reader {
     pub clients: Set<Name>,
     /// A `vhost` statement began it.
     is_named: bool,
-    /// As "queue billing".
-    declared: Set<Name>,
+    /// As "queue billing", each with its position in its list.
+    declared: Map<Name, usize>,
+    takes_conflicts: bool,
+    duplicates: Duplicates,
     /// Bindings and then producers, by position, whose destination may turn out to be an exchange.
     pub undecided: [Set<usize>; 2],
     /// The producers that have been given a message.
@@ -98,6 +122,8 @@ impl Default for Reader {
             vhost: Vhost::new(Vhost::DEFAULT),
             is_named: false,
             declared,
+            takes_conflicts: false,
+            duplicates: Duplicates::default(),
             undecided,
             senders,
             counts: (0, 0),
@@ -139,18 +165,41 @@ impl Reader {
         Ok(&[])
     }
 
+    /// The name of a client.
     pub fn new_name(&mut self, noun: &str, line: &mut Statement) -> Result<Name, ReadError> {
         let name = line.word("the name")?;
-        match self.declared.insert(format!("{noun} {name}").into()) {
-            true => Ok(name),
-            false => Err(line.error(format!(
-                "the {noun} “{name}” is declared twice. Remove one, or rename it."
-            ))),
+        match self.declared.insert(format!("{noun} {name}").into(), self.vhost.clients.len()) {
+            None => Ok(name),
+            Some(_) => Err(line.error(declared_twice(noun, &name, &[]))),
         }
     }
 
+    /// Adds an exchange, a queue or a policy to its list.
+    fn declare<T: PartialEq>(
+        &mut self,
+        naming: Naming,
+        item: T,
+        list_in: fn(&mut Vhost) -> &mut List<T>,
+        write: fn(Object, &T) -> Object,
+    ) -> Result<(), ReadError> {
+        let Naming { noun, name, place } = naming;
+        let list = list_in(&mut self.vhost);
+        let at = *self.declared.entry(format!("{noun} {name}").into()).or_insert(list.len());
+        if let Some(first) = list.get(at)
+            && (**first == item || !self.takes_conflicts)
+        {
+            let fields = differing_fields(&**first, &item, write);
+            return Err(ReadError {
+                place: Some(place),
+                cause: declared_twice(noun, &name, &fields),
+            });
+        }
+        list.push(item);
+        Ok(())
+    }
+
     fn exchange(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
-        let name = self.new_name("exchange", line)?;
+        let naming = Naming::read("exchange", line)?;
         let typed = line
             .next_token()
             .ok_or_else(|| line.missing("the type (direct, fanout, topic or headers)"))?;
@@ -167,30 +216,32 @@ impl Reader {
         };
         self.counts.0 += 1;
         line.flag("durable");
-        self.vhost.exchanges.push(Exchange {
-            name,
+        let exchange = Exchange {
+            name: naming.name.clone(),
             kind,
             durable: !line.flag("transient"),
             auto_delete: line.flag("auto-delete"),
             internal: line.flag("internal"),
             extras: line.marked().into(),
             arguments: line.arguments(),
-        });
+        };
+        self.declare(naming, exchange, |vhost| &mut vhost.exchanges, Object::exchange)?;
         Ok(&["transient", "auto-delete", "internal"])
     }
 
     fn queue(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
-        let name = self.new_name("queue", line)?;
+        let naming = Naming::read("queue", line)?;
         self.counts.0 += 1;
         line.flag("durable");
-        self.vhost.queues.push(Queue {
-            name,
+        let queue = Queue {
+            name: naming.name.clone(),
             durable: !line.flag("transient"),
             auto_delete: line.flag("auto-delete"),
             exclusive: line.flag("exclusive"),
             extras: line.marked().into(),
             arguments: line.arguments(),
-        });
+        };
+        self.declare(naming, queue, |vhost| &mut vhost.queues, Object::queue)?;
         Ok(&["transient", "auto-delete", "exclusive"])
     }
 
@@ -218,9 +269,9 @@ impl Reader {
     }
 
     fn policy(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let name = self.new_name("policy", line)?;
-        self.vhost.policies.push(policy_named(name, line)?);
-        Ok(())
+        let naming = Naming::read("policy", line)?;
+        let policy = policy_named(naming.name.clone(), line)?;
+        self.declare(naming, policy, |vhost| &mut vhost.policies, Object::policy)
     }
 
     fn open_vhost(&mut self, line: &mut Statement) -> Result<(), ReadError> {
@@ -243,7 +294,9 @@ impl Reader {
         self.closed_names.insert(self.vhost.name.clone());
         let (vhost, declared) =
             (std::mem::take(&mut self.vhost), std::mem::take(&mut self.declared));
-        self.closed.push(Rc::new(settled(vhost, std::mem::take(&mut self.undecided), &declared)));
+        let mut vhost = settled(vhost, std::mem::take(&mut self.undecided), &declared);
+        self.duplicates.remove_from(&mut vhost);
+        self.closed.push(Rc::new(vhost));
     }
 
     /// What one statement declares, as a vhost of its own.
@@ -258,6 +311,30 @@ impl Reader {
         reader.statement(keyword, line)?;
         Ok(settled(reader.vhost, reader.undecided, &self.declared))
     }
+}
+
+/// The name that a statement declares, and where it stands.
+struct Naming {
+    noun: &'static str,
+    name: Name,
+    place: (usize, usize),
+}
+
+impl Naming {
+    fn read(noun: &'static str, line: &mut Statement) -> Result<Naming, ReadError> {
+        let name = line.word("the name")?;
+        Ok(Naming { noun, name, place: (line.number, line.column) })
+    }
+}
+
+fn declared_twice(noun: &str, name: &str, differing: &[String]) -> String {
+    if differing.is_empty() {
+        return format!("the {noun} “{name}” is declared twice. Remove one, or rename it.");
+    }
+    let fields = listed(differing);
+    format!(
+        "the {noun} “{name}” is declared twice, and the two differ in {fields}. Remove one, or rename it."
+    )
 }
 
 /// All that follows a policy's name.
@@ -287,11 +364,11 @@ pub(super) fn destination(line: &mut Statement) -> Result<(Destination, bool), R
 fn settled(
     mut vhost: Vhost,
     [bindings, producers]: [Set<usize>; 2],
-    declared: &Set<Name>,
+    declared: &Map<Name, usize>,
 ) -> Vhost {
     let decided = |destination: &Destination| {
         let name = destination.name();
-        let exists = |kind: Kind| declared.contains(&*format!("{} {name}", kind.as_str()));
+        let exists = |kind: Kind| declared.contains_key(&*format!("{} {name}", kind.as_str()));
         (!exists(Kind::Queue) && (exists(Kind::Exchange) || Exchange::is_predeclared(name)))
             .then(|| Destination::Exchange(name.clone()))
     };

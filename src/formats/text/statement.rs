@@ -23,7 +23,7 @@ pub const NOT_ARGUMENTS: [&str; 10] = [
 pub struct Statement {
     pub number: usize,
     /// Of the piece taken last.
-    column: usize,
+    pub column: usize,
     end: usize,
     /// A `#` was taken as a name or a key, though it may have been meant to start a comment.
     took_hash: bool,

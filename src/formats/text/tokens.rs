@@ -117,7 +117,11 @@ pub fn write_pairs(table: &Table) -> String {
 
 fn is_plain(text: &str) -> bool {
     let is_special = |letter: char| {
-        letter.is_whitespace() || letter.is_control() || "=\"“”\u{feff}".contains(letter)
+        let turns_text = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        letter.is_whitespace()
+            || letter.is_control()
+            || turns_text
+            || "=\"“”\u{feff}".contains(letter)
     };
     !text.is_empty()
         && !text.contains(is_special)

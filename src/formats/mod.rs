@@ -71,12 +71,19 @@ impl From<Document> for Import {
 
 /// Reads a document in either of its forms, JSON or text.
 pub fn import(source: &str) -> Result<Import, ReadError> {
+    import_with(source, text::read_file)
+}
+
+fn import_with(
+    source: &str,
+    read_text: fn(&str) -> Result<Import, ReadError>,
+) -> Result<Import, ReadError> {
     limits::check_file_size(source.len())?;
     let source = without_bom(source);
-    match source.trim_start().starts_with(['{', '[']) {
-        true => definitions::read(source),
-        false => text::read_file(source).map_err(|error| json_after_text(source).unwrap_or(error)),
+    if source.trim_start().starts_with(['{', '[']) {
+        return definitions::read(source);
     }
+    read_text(source).map_err(|error| json_after_text(source).unwrap_or(error))
 }
 
 /// A comment, a Markdown fence or a tool's output often comes along with JSON.
@@ -93,8 +100,9 @@ pub fn import_file(source: &str) -> Result<Import, ReadError> {
     }
 }
 
+/// For a caller that shows no findings, so text that declares a name twice is refused.
 pub fn read_document(source: &str) -> Result<Document, ReadError> {
-    import(source).map(|it| it.document)
+    import_with(source, text::read).map(|it| it.document)
 }
 
 pub fn write_message(message: &Message) -> String {

@@ -56,6 +56,7 @@ impl Editor {
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();
         }
+        import.notes.extend(import.verdict_note());
         import.notes.extend(formats::unusable(&import.document));
         let source_file = SourceFile::of(name, &import);
         self.open_import(import, Some(name));

@@ -14,7 +14,7 @@ use std::cell::LazyCell;
 use std::rc::Rc;
 
 /// The default of `management.http.max_body_size`.
-pub(super) const HTTP_BODY_BYTES: usize = 20_000_000;
+pub(super) const HTTP_BODY_BYTES: usize = 10_000_000;
 
 /// Gives the import its verdict and its findings.
 pub(super) fn deliver(import: &mut Import, mut remarks: Vec<Remark>) {

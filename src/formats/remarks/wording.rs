@@ -16,7 +16,7 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
     use Cause::*;
     match cause {
         Encoding(name) => format!("An import fails on a file in {name}. Save it as UTF-8."),
-        TooLarge => "The HTTP API refuses a file of over 20 MB. Split it by vhost, or raise \
+        TooLarge => "The HTTP API refuses a file of over 10 MB. Split it by vhost, or raise \
             management.http.max_body_size."
             .into(),
         NotAnObject => "An import fails on an entry that is no object. Remove it.".into(),
@@ -146,8 +146,8 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
             .into(),
 
         NodeTwice(fields) => format!(
-            "It is declared twice, and the two differ in {}. A broker keeps the one that comes \
-             first, as Hoplab does, and can refuse a client that declares the other (406). Remove \
+            "It is declared twice, and the two differ in {}. A broker keeps whichever it makes \
+             first, which here is the first, and can refuse a client that declares the other (406). Remove \
              one, or rename it.",
             listed(fields)
         ),

@@ -104,10 +104,7 @@ fn a_classic_queue_stays_classic_in_a_vhost_of_quorum_queues() {
 fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
     assert_eq!(
         notes(BY_HAND),
-        [
-            "A broker ignores misspelt fields, and so does Hoplab: “autoDelete” is not “auto_delete”.",
-            "Left out: “//”.",
-        ]
+["Left out: “//”."]
     );
     let editor = Editor::new(read_document(BY_HAND).unwrap());
     assert_eq!((&*editor.vhost().name, editor.vhost().queues.len()), ("works", 2));
@@ -140,8 +137,8 @@ fn convert_says_what_its_output_lacks() {
 #[test]
 fn nothing_is_dropped_without_a_note() {
     for (source, note) in [
-        (r#"{"queues": [], "queues": []}"#, "The file repeats “queues”"),
-        (r#"{"hoplab": {"colour": "red"}}"#, "left out: “hoplab.colour”"),
+        (r#"{"queues": [], "queues": [{"name": "q"}]}"#, "Left out: the second “queues”"),
+        (r#"{"hoplab": {"colour": "red"}}"#, "Left out: “hoplab.colour”"),
         (
             r#"{"hoplab": {"clients": [{"kind": "consumer", "name": "c", "prefech": 1}]}}"#,
             "prefech",
@@ -164,7 +161,7 @@ fn of_two_with_one_name_the_first_node_and_the_last_policy_are_kept() {
     let vhost = support::vhost(source);
     assert_eq!((vhost.exchanges.len(), vhost.exchanges[0].kind.as_str()), (1, "topic"));
     assert_eq!((vhost.policies.len(), &*vhost.policies[0].pattern), (1, "b"));
-    assert!(notes(source)[0].ends_with("Kept the first exchange “x” and the last policy “p”."));
+    assert_eq!(notes(source), ["Left out: 2 repeated entries."]);
 }
 
 #[test]

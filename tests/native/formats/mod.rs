@@ -2,5 +2,7 @@
 
 mod definitions;
 mod frozen;
+mod imports;
+mod origins;
 mod round_trips;
 mod text_form;

@@ -48,7 +48,7 @@ fn is_base64(text: &str) -> bool {
         && digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
 }
 
-/// As far as people get it wrong: the scheme, characters that need escaping, the port and the path.
+/// As far as people get it wrong: the scheme, the port and the path.
 fn is_amqp_uri(uri: &str) -> bool {
     let Some((scheme, rest)) = uri.split_once("://") else { return false };
     let before_query = rest.split('?').next().unwrap_or_default();
@@ -56,7 +56,6 @@ fn is_amqp_uri(uri: &str) -> bool {
     let host = authority.rsplit(['@', ']']).next().unwrap_or_default();
     let port = host.split_once(':').map_or("", |(_, port)| port);
     matches!(&*scheme.to_ascii_lowercase(), "amqp" | "amqps")
-        && !rest.contains([' ', '{', '}', '<', '>', '"', '\\', '^', '|'])
         && !vhost.contains('/')
         && port.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -74,10 +74,10 @@ struct Made<'a> {
     is_listed: bool,
     default_queue_type: Option<&'a str>,
     max_queues: Option<i64>,
-    /// Each with the position of its entry. One that cannot be read has no exchange.
-    exchanges: Map<&'a str, (usize, Option<Rc<Exchange>>)>,
-    /// Each with the position of its entry, and its type.
-    queues: Map<&'a str, (usize, Name)>,
+    /// `None` for one that has no type.
+    exchanges: Map<&'a str, Option<Rc<Exchange>>>,
+    /// Each with its type.
+    queues: Map<&'a str, Name>,
 }
 
 /// An item of a section's list.

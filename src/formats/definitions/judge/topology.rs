@@ -7,6 +7,7 @@ use super::expected::fits;
 use super::{Entry, Judge, spelling};
 use crate::broker::policy::check_policy;
 use crate::broker::{Broker, Command, Config, Refusal, rules};
+use crate::document::Vhost;
 use crate::explain::nearest_name;
 use crate::formats::definitions::json::fields_of;
 use crate::formats::definitions::queue_types::{self, ARGUMENT};
@@ -34,8 +35,8 @@ impl<'a> Judge<'a> {
             return;
         }
         self.require_vhost(entry);
-        let earlier = name.and_then(|name| self.made(entry).exchanges.get(name).map(|it| it.0));
-        if is_passed_over(entry, earlier) {
+        // An import passes over what exists.
+        if name.is_some_and(|name| self.made(entry).exchanges.contains_key(name)) {
             return;
         }
         self.check_lax_name(entry);
@@ -54,7 +55,7 @@ impl<'a> Judge<'a> {
             self.remark(entry, cause);
         }
         if let Some(name) = name {
-            self.made(entry).exchanges.entry(name).or_insert((entry.index, exchange));
+            self.made(entry).exchanges.insert(name, exchange);
         }
     }
 
@@ -92,8 +93,7 @@ impl<'a> Judge<'a> {
         let Some(name) = entry.text("name").filter(|name| !name.starts_with("amq.")) else {
             return;
         };
-        let earlier = self.made(entry).queues.get(name).map(|it| it.0);
-        if is_passed_over(entry, earlier) {
+        if self.made(entry).queues.contains_key(name) {
             return;
         }
         self.check_line_break(entry);
@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
             (_, Some(limit)) => return self.remark(entry, Cause::OverQueueLimit(limit)),
             _ => {}
         }
-        self.made(entry).queues.entry(name).or_insert((entry.index, kind.into()));
+        self.made(entry).queues.insert(name, kind.into());
     }
 
     /// A stand-in, with the type that the vhost gives it if it names none.
@@ -184,14 +184,15 @@ impl<'a> Judge<'a> {
 
     /// An end of a binding. If there is none, the import fails.
     fn existing_exchange(&mut self, binding: &Entry<'a>, name: &str) -> Option<Rc<Exchange>> {
-        if let Some((_, exchange)) = self.made(binding).exchanges.get(name) {
+        if let Some(exchange) = self.made(binding).exchanges.get(name) {
             return exchange.clone();
         }
-        // A plugin makes this one, in the default vhost.
-        let is_for_events = name == "amq.rabbitmq.event" && &*binding.vhost == "/";
+        // Only the default vhost has these, and the second comes with a plugin.
+        let is_for_reports = matches!(name, "amq.rabbitmq.log" | "amq.rabbitmq.event")
+            && &*binding.vhost == Vhost::DEFAULT;
         let kind = match Exchange::predeclared().find(|it| *it.name == *name) {
             Some(built_in) => built_in.kind,
-            None if is_for_events => ExchangeType::Topic,
+            None if is_for_reports => ExchangeType::Topic,
             None => {
                 self.remark(binding, Cause::MissingEnd(Kind::Exchange.named(&name.into())));
                 return None;
@@ -202,7 +203,7 @@ impl<'a> Judge<'a> {
 
     /// The type of a binding's destination. If there is none, the import fails.
     fn existing_queue(&mut self, binding: &Entry<'a>, name: &str) -> Option<Name> {
-        let kind = self.made(binding).queues.get(name).map(|(_, kind)| kind.clone());
+        let kind = self.made(binding).queues.get(name).cloned();
         if name.starts_with("amq.") {
             self.remark(binding, Cause::ReservedQueue);
         } else if kind.is_none() {
@@ -240,12 +241,6 @@ impl<'a> Judge<'a> {
             self.remark(entry, Cause::LineBreak);
         }
     }
-}
-
-/// An import passes over what exists. But it works on neighbouring entries side by side, so it
-/// still looks at one that comes right after its namesake.
-fn is_passed_over(entry: &Entry, earlier: Option<usize>) -> bool {
-    earlier.is_some_and(|index| index + 1 < entry.index)
 }
 
 fn refused(refusal: Refusal) -> Cause {

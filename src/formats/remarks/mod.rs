@@ -50,6 +50,7 @@ pub(super) enum Cause {
     },
     DefaultVhostAtBoot,
     GuestAtBoot,
+    LogExchangeAtBoot,
 
     // What an import takes otherwise than it was meant.
     RepeatedField,
@@ -129,7 +130,7 @@ impl Cause {
             | NullArgument(_)
             | MissingEnd(_)
             | ReservedQueue => Code::ImportFails,
-            OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot => Code::BootFails,
+            OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot | LogExchangeAtBoot => Code::BootFails,
             RepeatedField
             | Misspelt { .. }
             | OutsideArguments(_)

@@ -87,6 +87,10 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
             permission."
             .into(),
 
+        LogExchangeAtBoot => "A fresh node has no “amq.rabbitmq.log” yet when it loads definitions \
+            at boot, and does not start on a binding to it. Have a client make the binding."
+            .into(),
+
         RepeatedField => "One object has this name twice, with different values. A broker reads \
             only the first, and so does Hoplab. Merge the two."
             .into(),

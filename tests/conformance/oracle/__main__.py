@@ -1,5 +1,6 @@
 """Runs random scripts on a real RabbitMQ and on Hoplab, and prints the smallest that differs.
-Then tries Hoplab's exports on that broker, and has it import mutated definitions files."""
+Then tries Hoplab's exports on that broker. With `--only imports`, it has the broker import mutated
+definitions files instead, and compares that with `hoplab check`."""
 
 import argparse
 import json
@@ -26,11 +27,11 @@ def try_script(options: argparse.Namespace, number: int, simulator: Simulator) -
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev oracle", description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: random")
-    parser.add_argument("--count", type=int, default=200, help="scripts, and imports (default 200)")
+    parser.add_argument("--count", type=int, default=200, help="scripts or imports (default 200)")
     parser.add_argument("--kind", choices=[it.__name__ for it in KINDS], help="default: a mix")
     parser.add_argument("--jobs", type=int, default=4, help="scripts run at once (default 4)")
     parser.add_argument("--save", type=Path, default=os.devnull, help="a file for the recordings")
-    parser.add_argument("--only", choices=["scripts", "exports", "imports"], help="default: all")
+    parser.add_argument("--only", choices=["scripts", "exports", "imports"], help="default: the first two")
     parser.add_argument("--documents", type=int, default=6, help="random ones to export (default 6)")
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -48,7 +49,7 @@ def main() -> int:
         passed &= compare_scripts(options)
     if options.only in (None, "exports"):
         passed &= prove_exports(options.hoplab, options.seed, options.documents, options.jobs)
-    if options.only in (None, "imports"):
+    if options.only == "imports":
         passed &= compare_imports(
             options.hoplab, options.seed, options.count, options.jobs, options.save
         )

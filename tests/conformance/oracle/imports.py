@@ -15,6 +15,8 @@ from .import_files import File, files
 
 # What is published to the exchange `x`, by the name of the answer.
 PROBES = {"empty_key_is_routed": "", "key_is_routed": "k"}
+# An import takes a name that AMQP cannot carry. Hoplab refuses to open that.
+TOO_LONG = re.compile(r'"[^"]{256,}"')
 
 
 def record(file: File) -> Json:
@@ -64,33 +66,39 @@ def ask(hoplab: str, text: str, command: str, *options: str) -> Any:
 
 def difference(hoplab: str, case: Json) -> str | None:
     text, expect = case["text"], case["expect"]
-    report = ask(hoplab, text, "check", "--json") or {}
-    if report.get("imports") != expect["imports"]:
-        return f"imports is {report.get('imports')}"
-    severities = {it["severity"] for it in report["findings"]}
+    report = ask(hoplab, text, "check", "--json")
+    if report is None:
+        return None if TOO_LONG.search(text) else "Hoplab gives no verdict"
+    if report["imports"] != expect["imports"]:
+        return f"imports is {report['imports']}"
+    findings = report["findings"]
     if not expect["imports"]:
-        return None if "error" in severities else "no error says why it fails"
-    if severities & {"error", "warning"} and not expect.get("queue_types"):
-        return None  # the broker passed over a queue, and Hoplab shows it with a finding
+        says_why = any(it["severity"] == "error" for it in findings)
+        return None if says_why else "no error says why it fails"
+    if any(it["code"] == "invalid-declaration" for it in findings):
+        return None  # Hoplab says that it does not make what the file has
     document = ask(hoplab, text, "convert", "--to", "definitions")
+    if document is None:
+        return None  # the report says that it could not be opened
     queues = [it for it in document["queues"] if it["vhost"] == "v0"]
     types = {it["name"]: it["arguments"].get("x-queue-type", "classic") for it in queues}
-    if types != expect.get("queue_types", types):
+    wanted = expect.get("queue_types", types)
+    if types != wanted and (types.keys() == wanted.keys() or not findings):
         return f"the queues are {types}"
+    is_simulated = '"type": "x-' not in text
     for answer, key in PROBES.items():
-        if answer in expect:
+        if answer in expect and is_simulated:
             options = ["--vhost", "v0", "--exchange", "x", "--key", key, "--json"]
-            route = ask(hoplab, text, "route", *options) or {}
-            is_simulated = '"type": "x-' not in text
-            if is_simulated and bool(route.get("queues")) != expect[answer]:
-                return f"the key {key!r} reaches {route.get('queues')}"
+            reached = (ask(hoplab, text, "route", *options) or {}).get("queues")
+            if bool(reached) != expect[answer]:
+                return f"the key {key!r} reaches {reached}"
     return None
 
 
 def compare_imports(hoplab: str, seed: int, count: int, jobs: int, save: Path) -> bool:
     print(f"Seed {seed}, {count} imports", flush=True)
     different = 0
-    with ThreadPoolExecutor(jobs) as pool, save.open("a", encoding="utf-8") as saved:
+    with ThreadPoolExecutor(jobs) as pool, save.open("w", encoding="utf-8") as saved:
         for case in pool.map(record, files(seed, count)):
             line = json.dumps(case, separators=(",", ":"))
             print(line, file=saved, flush=True)

@@ -102,10 +102,7 @@ fn a_classic_queue_stays_classic_in_a_vhost_of_quorum_queues() {
 
 #[test]
 fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
-    assert_eq!(
-        notes(BY_HAND),
-["Left out: “//”."]
-    );
+    assert_eq!(notes(BY_HAND), ["Left out: “//”."]);
     let editor = Editor::new(read_document(BY_HAND).unwrap());
     assert_eq!((&*editor.vhost().name, editor.vhost().queues.len()), ("works", 2));
     let ghosts = editor.scene().nodes.values().filter(|it| it.ghost.is_some()).map(|it| &it.id);

@@ -49,12 +49,13 @@ fn compare(text: &str, expect: &Json) -> Result<(), String> {
     if types != *wanted && (has_same_names || findings.is_empty()) {
         return Err(format!("the queues are {types}"));
     }
-    let is_simulated = vhost.exchange("x").is_some_and(|x| !matches!(x.kind, ExchangeType::Other(_)));
+    let is_simulated =
+        vhost.exchange("x").is_some_and(|x| !matches!(x.kind, ExchangeType::Other(_)));
     for (answer, key) in [("empty_key_is_routed", ""), ("key_is_routed", "k")] {
         let Some(wanted) = expect[answer].as_bool() else { continue };
         if is_simulated && !is_flagged(Code::InvalidDeclaration) {
             let address = Address { keys: &[key.into()], headers: &Table::default() };
-            let queues = broker.router().route(&"x".into(), address).queues;
+            let queues = broker.router().route("x", address).queues;
             if queues.is_empty() == wanted {
                 return Err(format!("the key “{key}” reaches {} queues", queues.len()));
             }
@@ -117,7 +118,11 @@ fn each_mistake_is_one_finding_that_says_what_to_change() {
         (json!({"users": [{"name": "u"}]}), Code::ImportFails, "without “tags”"),
         (json!({"permissions": guest}), Code::BootFails, "no user “guest”"),
         (json!({"bindings": {"routing_key": null}}), Code::ImportDiffers, "no message has"),
-        (json!({"bindings": {"routing_key": null, "routingKey": "k"}}), Code::ImportDiffers, "Write “routing_key”"),
+        (
+            json!({"bindings": {"routing_key": null, "routingKey": "k"}}),
+            Code::ImportDiffers,
+            "Write “routing_key”",
+        ),
         (json!({"bindings": {"source": ""}}), Code::ImportDiffers, "default exchange"),
         (json!({"queues": {"type": "quorum"}}), Code::ImportDiffers, "makes a classic queue"),
         (json!({"queues": {"exclusive": true}}), Code::ImportDiffers, "no queue exclusive"),

@@ -33,7 +33,11 @@ fn only_an_export_says_what_a_broker_has() {
     let seen = |mut file: Json| -> Vec<(&str, bool)> {
         file["queues"] = queues.clone();
         let document = read(file);
-        document.vhosts[0].queues.iter().map(|it| (QueueType::of(it).name(), it.exclusive)).collect()
+        document.vhosts[0]
+            .queues
+            .iter()
+            .map(|it| (QueueType::of(it).name(), it.exclusive))
+            .collect()
     };
     let outside = json!([{"name": "v", "default_queue_type": "quorum"}]);
     let inside = json!([{"name": "v", "metadata": {"default_queue_type": "quorum"}}]);

@@ -192,7 +192,12 @@ impl<'a> Judge<'a> {
             && &*binding.vhost == Vhost::DEFAULT;
         let kind = match Exchange::predeclared().find(|it| *it.name == *name) {
             Some(built_in) => built_in.kind,
-            None if is_for_reports => ExchangeType::Topic,
+            None if is_for_reports => {
+                if name == "amq.rabbitmq.log" {
+                    self.remark(binding, Cause::LogExchangeAtBoot);
+                }
+                ExchangeType::Topic
+            }
             None => {
                 self.remark(binding, Cause::MissingEnd(Kind::Exchange.named(&name.into())));
                 return None;

@@ -2,7 +2,7 @@
 
 use super::Note;
 use super::fields::Object;
-use super::remarks::{Cause, Remark};
+use super::remarks::{Cause, Remark, wording};
 use crate::analysis::Subject;
 use crate::document::{List, Vhost};
 use crate::topology::{Kind, Name, Set, Table, Value, listed, plural};
@@ -34,7 +34,7 @@ impl Duplicates {
         let mut kept = vhost.bindings.iter().peekable();
         for binding in all.iter() {
             if kept.next_if(|next| Rc::ptr_eq(next, binding)).is_none() {
-                self.equal.push(Subject::Binding(binding.clone()).to_string());
+                self.equal.push(wording::named(&Subject::Binding(binding.clone())));
             }
         }
     }
@@ -55,7 +55,7 @@ impl Duplicates {
             if is_new {
                 kept.push(item);
             } else if kept[at] == item {
-                self.equal.push(subject.to_string());
+                self.equal.push(wording::named(&subject));
             } else {
                 let fields = differing_fields(&**kept[at], item, write);
                 let cause = if let Subject::Policy(_) = subject {

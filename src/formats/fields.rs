@@ -102,6 +102,11 @@ impl Fields {
     }
 
     /// Looks at a field without taking it.
+    pub fn peek(&self, field: &str) -> Option<&Value> {
+        self.0.get(field)
+    }
+
+    /// As `peek`, if it holds a string.
     pub fn peek_text(&self, field: &str) -> Option<&str> {
         self.0.text(field)
     }

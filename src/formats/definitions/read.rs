@@ -276,6 +276,7 @@ fn add_exchange(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Resu
 }
 
 fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), String> {
+    let exclusive = entry.peek("exclusive").is_some_and(|it| *it != Value::Bool(false));
     entry.drop_unless_flag("exclusive");
     let queue = entry.queue()?;
     let queue = Queue { extras: entry.extras(), ..queue };
@@ -284,8 +285,8 @@ fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<
         Meaning::Saved => queue_types::as_imported(queue, vhost),
         // That it was meant to be exclusive only keeps it from its vhost's default type.
         Meaning::ToImport => {
-            let shared = Queue { exclusive: false, ..queue_types::as_imported(queue, vhost) };
-            queue_types::as_written(&shared, vhost)
+            let typed = queue_types::as_imported(Queue { exclusive, ..queue }, vhost);
+            queue_types::as_written(&Queue { exclusive: false, ..typed }, vhost)
         }
     };
     vhost.queues.push(queue);

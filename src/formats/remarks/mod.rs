@@ -76,6 +76,7 @@ pub(super) enum Cause {
         was_drawn: bool,
     },
     LineBreak,
+    EmptyName,
     /// With the broker's own advice.
     QueueNotMade(String),
     OverQueueLimit(i64),
@@ -130,7 +131,9 @@ impl Cause {
             | NullArgument(_)
             | MissingEnd(_)
             | ReservedQueue => Code::ImportFails,
-            OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot | LogExchangeAtBoot => Code::BootFails,
+            OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot | LogExchangeAtBoot => {
+                Code::BootFails
+            }
             RepeatedField
             | Misspelt { .. }
             | OutsideArguments(_)
@@ -144,6 +147,7 @@ impl Cause {
             | OddFlag(_)
             | Exclusive { .. }
             | LineBreak
+            | EmptyName
             | QueueNotMade(_)
             | OverQueueLimit(_)
             | UnknownHashing => Code::ImportDiffers,

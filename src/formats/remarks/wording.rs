@@ -87,9 +87,11 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
             permission."
             .into(),
 
-        LogExchangeAtBoot => "A fresh node has no “amq.rabbitmq.log” yet when it loads definitions \
+        LogExchangeAtBoot => {
+            "A fresh node has no “amq.rabbitmq.log” yet when it loads definitions \
             at boot, and does not start on a binding to it. Have a client make the binding."
-            .into(),
+                .into()
+        }
 
         RepeatedField => "One object has this name twice, with different values. A broker reads \
             only the first, and so does Hoplab. Merge the two."
@@ -138,6 +140,9 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
         LineBreak => "An import keeps the line break in its name. Clients and Hoplab take it out, \
             so choose another name."
             .into(),
+        EmptyName => "An import makes up no name for a queue, as a client's declaration would, so \
+            this one has the empty name. Give it a name."
+            .into(),
         QueueNotMade(advice) => {
             format!("An import reports no error, but does not make this queue. {advice}")
         }
@@ -183,8 +188,17 @@ fn noun(expected: Expected) -> String {
     .into()
 }
 
+pub fn named(subject: &Subject) -> String {
+    match subject {
+        Subject::Node(node) => format!("{} “{}”", node.kind.noun(), node.name),
+        Subject::Binding(it) => format!("binding “{}” → “{}”", it.source, it.destination.name()),
+        Subject::Policy(name) => format!("policy “{name}”"),
+        Subject::Entry(place) => place.clone(),
+    }
+}
+
 pub fn likewise(others: &[Subject]) -> String {
-    let names: Vec<String> = others.iter().map(Subject::to_string).collect();
+    let names: Vec<String> = others.iter().map(named).collect();
     format!("The same holds for {}.", listed(&names))
 }
 

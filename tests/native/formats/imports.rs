@@ -153,7 +153,7 @@ fn what_the_analysis_reports_is_not_said_again() {
 fn many_entries_with_one_mistake_are_one_finding() {
     let queues = ["q", "r", "s"].map(|name| json!({"name": name}));
     let finding = only_finding(&file(json!({"queues": queues})));
-    assert!(finding.message.contains("The same holds for queue r and queue s."), "{finding:?}");
+    assert!(finding.message.contains("The same holds for queue “r” and queue “s”."), "{finding:?}");
 }
 
 fn mended(text: &str) -> Vhost {

@@ -1,9 +1,8 @@
 //! Whether a value is of the kind that the broker expects in its place.
 
-use crate::broker::Config;
-use crate::broker::policy::check_policy;
+use crate::broker::policy::Pattern;
 use crate::formats::remarks::Expected;
-use crate::topology::{Policy, Value};
+use crate::topology::Value;
 
 pub(super) fn fits(value: &Value, expected: Expected) -> bool {
     match (expected, value) {
@@ -15,7 +14,7 @@ pub(super) fn fits(value: &Value, expected: Expected) -> bool {
         | (Expected::Object, Value::Nested(_))
         | (Expected::List, Value::List(_))
         | (Expected::DeleteAfter, Value::Int(0..)) => true,
-        (Expected::Pattern, Value::Text(pattern)) => compiles(pattern),
+        (Expected::Pattern, Value::Text(pattern)) => Pattern::new(pattern).is_ok(),
         (Expected::Base64, Value::Text(text)) => is_base64(text),
         (Expected::Tags, Value::List(tags)) => !tags.iter().any(|it| matches!(it, Value::Float(_))),
         (Expected::Uri, Value::Text(uri)) => is_amqp_uri(uri),
@@ -31,13 +30,6 @@ pub(super) fn fits(value: &Value, expected: Expected) -> bool {
 /// Whether it is `[]`, which Erlang takes for an empty table or string in many places.
 pub(super) fn is_empty_list(value: &Value) -> bool {
     matches!(value, Value::List(items) if items.is_empty())
-}
-
-/// Permissions have the same regular expressions as policies.
-fn compiles(pattern: &str) -> bool {
-    let mut policy = Policy::new("", pattern);
-    policy.definition.insert("max-length", 1);
-    pattern == ".*" || check_policy(&policy, &Config::for_documents()).is_ok()
 }
 
 /// With padding, and with any white space.

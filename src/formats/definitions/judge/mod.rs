@@ -175,10 +175,11 @@ impl<'a> Judge<'a> {
 
     /// Checks that the entry names a vhost, and that the broker will have it.
     fn require_vhost(&mut self, entry: &Entry<'a>) {
-        if self.is_of_one_vhost || !self.require(entry, "vhost", Expected::Text) {
-            return;
-        }
-        if !self.made(entry).is_listed {
+        if self.is_of_one_vhost {
+            if entry.get("vhost").is_some() && entry.text("vhost").is_none() {
+                self.remark(entry, Cause::Unusable("vhost", Expected::Text));
+            }
+        } else if self.require(entry, "vhost", Expected::Text) && !self.made(entry).is_listed {
             let is_default = &*entry.vhost == Vhost::DEFAULT;
             let cause = if is_default { Cause::DefaultVhostAtBoot } else { Cause::UnlistedVhost };
             let subject = Subject::Entry("vhosts".into());

@@ -97,6 +97,9 @@ impl<'a> Judge<'a> {
             return;
         }
         self.check_line_break(entry);
+        if name.is_empty() {
+            self.remark(entry, Cause::EmptyName);
+        }
         let has_flags = self.allow(entry, "durable", Expected::Flag)
             & self.allow(entry, "auto_delete", Expected::Flag);
         if let Some(Value::List(items)) = entry.get("arguments")

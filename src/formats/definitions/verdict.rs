@@ -108,6 +108,9 @@ impl Refused {
                 _ => false,
             };
         }
+        // The analysis is silent on a node that it only presumes to be there.
+        let declared: Set<NodeId> = vhost.nodes().collect();
+        refused.nodes.retain(|node| declared.contains(node));
         refused
     }
 

@@ -84,7 +84,8 @@ impl Redactor {
         }
         match value {
             Value::Text(text) => {
-                if self.redact_text(field, text) {
+                let has_changed = self.redact_text(field, text);
+                if has_changed {
                     found.push(field.into());
                 }
             }

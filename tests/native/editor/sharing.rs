@@ -32,11 +32,11 @@ fn rows(editor: &Editor) -> impl Iterator<Item = Row> + use<> {
 }
 
 fn last_link(editor: &mut Editor) -> String {
-    let links = editor.take_requests().into_iter().filter_map(|request| match request {
+    let mut links = editor.take_requests().into_iter().filter_map(|request| match request {
         Request::MakeLink { document, .. } => Some(document),
         _ => None,
     });
-    links.last().unwrap()
+    links.next_back().unwrap()
 }
 
 fn saved(editor: &mut Editor) -> (String, String) {

@@ -29,8 +29,14 @@ struct Matcher<'a> {
 /// Whether the program matches from some place in the name, or `None` beyond the limit; and the
 /// steps that it took.
 pub fn search(program: &Program, name: &[u8], step_limit: usize) -> (Option<bool>, usize) {
-    let is_anchored =
-        matches!(program.instructions.first(), Some(Instruction::Assert(Anchor::Start)));
+    let is_anchored = match program.instructions.first() {
+        Some(Instruction::Assert(Anchor::Start)) => true,
+        // A leading `.*` that can take the whole name reaches all that a later start would.
+        Some(Instruction::TakeRun(set, Count { max: None, .. })) => {
+            name.iter().all(|&byte| set.contains(byte))
+        }
+        _ => false,
+    };
     let last_start = if is_anchored { 0 } else { name.len() };
     let later_starts =
         (1..=last_start).rev().map(|position| Choice { address: 0, position, writes: 0 });

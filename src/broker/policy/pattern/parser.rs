@@ -351,6 +351,10 @@ impl<'a> Parser<'a> {
 }
 
 fn repeat(body: Node, mut count: Count) -> Node {
+    // PCRE ignores a quantifier on `(?(DEFINE)…)`.
+    if matches!(&body, Node::Conditional { test, .. } if matches!(**test, Node::Fail)) {
+        return body;
+    }
     // To look around twice is to look once.
     if matches!(body, Node::Look { .. }) {
         if count.min > 0 {

@@ -19,9 +19,9 @@ SHAPES = {
     "retry": "events",
     "types": "endpoint1",
 }
-KEYS = (100_000, 1_000_000)
+KEYS = (10_000, 100_000)
 FANOUT_QUEUES = 200
-# What memory may grow by for each byte more of input and output: the text is read, and decoded.
+# What memory may grow by for each byte more of input: the text is read, and decoded.
 MOST_BYTES_A_BYTE = 3
 
 
@@ -29,20 +29,17 @@ MOST_BYTES_A_BYTE = 3
 class Cost:
     millis: float  # of processor time, which other programs do not add to
     peak_bytes: int
-    output_bytes: int
 
 
 def measure(*command: str | Path) -> Cost:
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        # 1 is an answer: `check` found an error, or the message reached no queue.
-        if process.returncode not in (0, 1):
-            raise subprocess.CalledProcessError(process.returncode, command)
-        unit = 1 if sys.platform == "darwin" else 1024
-        millis = 1000 * (usage.ru_utime + usage.ru_stime)
-        return Cost(millis, usage.ru_maxrss * unit, os.fstat(output.fileno()).st_size)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    # 1 is an answer: `check` found an error, or the message reached no queue.
+    if process.returncode not in (0, 1):
+        raise subprocess.CalledProcessError(process.returncode, command)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * unit)
 
 
 def write_shape(folder: Path, shape: str, queues: int) -> Path:
@@ -74,13 +71,13 @@ def memory_holds(hoplab: str, folder: Path) -> bool:
     fanout, keys = folder / "fanout.hoplab", folder / "keys.txt"
     lines = [f"queue q{n}\nbind all -> q{n}\n" for n in range(FANOUT_QUEUES)]
     fanout.write_text("exchange all fanout\n" + "".join(lines))
-    print("| Keys | Input and output, MB | Peak memory, MB |\n|---|---|---|")
+    print("| Keys | Input, MB | Peak memory, MB |\n|---|---|---|")
     texts, peaks = [], []
     for count in KEYS:
         with keys.open("w") as file:
             file.writelines(f"order.{n}\n" for n in range(count))
         cost = measure(hoplab, "route", fanout, "--exchange", "all", "--keys", keys)
-        texts.append(keys.stat().st_size + cost.output_bytes)
+        texts.append(keys.stat().st_size)
         peaks.append(cost.peak_bytes)
         print(f"| {count:,} | {texts[-1] / 1e6:.1f} | {peaks[-1] / 1e6:.1f} |")
     return peaks[1] - peaks[0] <= MOST_BYTES_A_BYTE * (texts[1] - texts[0])
@@ -96,7 +93,7 @@ def main() -> int:
     if not is_linear:
         print(f"A command grew more than {MOST_GROWTH} times.", file=sys.stderr)
     if not is_constant:
-        print("The memory of `route --keys` grew faster than its input and output.", file=sys.stderr)
+        print("The memory of `route --keys` grew faster than its input.", file=sys.stderr)
     return 0 if is_linear and is_constant else 1
 
 

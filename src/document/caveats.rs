@@ -5,7 +5,7 @@
 
 use super::{Omitted, Vhost};
 use crate::broker::policy::{check_policy, covers_exchange, covers_queue};
-use crate::broker::{Broker, Refusal, rules};
+use crate::broker::{Broker, Refusal};
 use crate::explain::Question;
 use crate::routing::{Route, Tally, Via};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId, Set};
@@ -134,8 +134,7 @@ impl Declared<'_> {
         let mut caveats = Vec::new();
         let mut missing = Set::default();
         for binding in absent.iter().filter(|binding| visited.contains(&binding.source)) {
-            let Some(source) = router.exchange(&binding.source) else { continue };
-            if let Err(refusal) = rules::check_binding(binding, &source.kind) {
+            if let Err(refusal) = self.broker.check_binding(binding) {
                 caveats.push(Caveat::RefusedBinding { binding: binding.clone(), refusal });
             } else if !router.contains(&binding.destination) && would_match(binding) {
                 missing.insert(EdgeId::from(&**binding).to);

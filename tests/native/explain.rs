@@ -172,7 +172,7 @@ fn why_not_names_the_kind_of_break() {
             "exchange e fanout alternate-exchange=f\nexchange f fanout\nbind e -> other\nbind f -> q",
             "alternate route of e",
         ),
-        ("exchange e direct alternate-exchange=f\nbind f -> q", "there is no exchange “f”"),
+        ("exchange e direct alternate-exchange=f\nbind f -> q", "it has no exchange “f”"),
         ("exchange e x-random alternate-exchange=f\nexchange f fanout\nbind f -> q", "is unknown"),
         (
             "exchange e direct\nexchange f x-random\nbind e -> q K\nbind e -> f k\nbind f -> q",

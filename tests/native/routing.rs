@@ -222,6 +222,7 @@ fn a_tally_is_the_sum_of_its_routes() {
             for &key in &keys {
                 let route =
                     router.route(exchange, Address { keys: &[key.into()], headers: &headers });
+                sum.exchanges.extend(route.visits.iter().map(|visit| visit.exchange.clone()));
                 sum.deliveries += route.queues.len();
                 sum.uncertain += usize::from(!route.is_certain());
                 sum.unrouted += usize::from(route.queues.is_empty() && route.is_certain());
@@ -229,6 +230,9 @@ fn a_tally_is_the_sum_of_its_routes() {
             }
             let mut tally = router.tally(exchange, &keys, &headers);
             tally.queues.sort();
+            tally.exchanges.sort();
+            sum.exchanges.sort();
+            sum.exchanges.dedup();
             assert_eq!(tally, Tally { queues: counts.into_iter().collect(), ..sum }, "{exchange}");
         }
     });

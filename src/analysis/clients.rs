@@ -1,66 +1,106 @@
 //! What the diagram's clients add to the topology, and what they get wrong.
 
-use super::{Analysis, Code, Subject};
+use super::absences::OPTIONAL_BUILT_INS;
+use super::{Analysis, Fault, Finding, Missing, Subject};
 use crate::broker::Command;
 use crate::broker::stomp::Endpoint;
-use crate::topology::{Binding, Destination, NodeId, Queue};
+use crate::document::Client;
+use crate::topology::{Binding, Destination, Kind, Name, NodeId, Queue};
+
+/// The name that stands for a queue in direct reply-to.
+const REPLY_TO: &str = "amq.rabbitmq.reply-to";
 
 impl Analysis {
-    /// Makes the queues and bindings of STOMP subscriptions, without which their exchanges would
+    /// Makes the queues and bindings that STOMP frames make, without which their exchanges would
     /// seem to lead nowhere.
-    pub(super) fn subscribe_clients(&mut self) {
-        for client in self.vhost.clone().clients.iter() {
-            let frames = client.stomp().into_iter().flat_map(|it| &it.subscriptions);
-            for (frame, number) in frames.zip(1..) {
-                let Some(Ok(endpoint)) = frame.header("destination").map(Endpoint::parse) else {
-                    continue;
-                };
-                let Ok((exchange, key)) = endpoint.route(&self.vhost.topic_exchange()) else {
-                    continue;
-                };
-                let broker = &mut self.built.broker;
-                if let Endpoint::Queue(name) = endpoint {
-                    broker.apply(Command::DeclareQueue(Queue::new(&name).into()));
-                } else if !exchange.is_empty() {
-                    let queue = Queue::new(&format!("stomp-subscription-{}-{number}", client.name));
-                    let binding =
-                        Binding::new(&exchange, Destination::Queue(queue.name.clone()), &key);
-                    broker.apply(Command::DeclareQueue(queue.into()));
-                    broker.apply(Command::Bind(binding.into()));
+    pub(super) fn connect_stomp_clients(&mut self) {
+        for client in self.vhost.clients.clone().iter() {
+            let Some(stomp) = client.stomp() else { continue };
+            for destination in destinations(client) {
+                if let Ok(Endpoint::Queue(name)) = Endpoint::parse(destination)
+                    && !name.is_empty()
+                {
+                    self.built.broker.apply(Command::DeclareQueue(Queue::new(&name).into()));
                 }
             }
+            for (frame, number) in stomp.subscriptions.iter().zip(1..) {
+                if let Some(destination) = frame.header("destination") {
+                    let queue = format!("stomp-subscription-{}-{number}", client.name);
+                    self.subscribe(destination, Queue::new(&queue));
+                }
+            }
+        }
+    }
+
+    fn subscribe(&mut self, destination: &str, queue: Queue) {
+        let Ok(endpoint) = Endpoint::parse(destination) else { return };
+        let Ok((exchange, key)) = endpoint.route(&self.vhost.topic_exchange()) else { return };
+        if !exchange.is_empty() {
+            let binding = Binding::new(&exchange, Destination::Queue(queue.name.clone()), &key);
+            self.built.broker.apply(Command::DeclareQueue(queue.into()));
+            self.built.broker.apply(Command::Bind(binding.into()));
         }
     }
 
     pub(super) fn check_clients(&mut self) {
-        for client in self.vhost.clone().clients.iter() {
-            let subject = || Subject::Node(client.id());
-            let target = client.producer().and_then(|it| it.target.as_ref()).map(NodeId::from);
-            if let Some(end) = target.or(client.edge().map(|it| it.from))
-                && let Some(cause) = self.absence(&end)
-            {
-                self.report(
-                    Code::DanglingBinding,
-                    subject(),
-                    format!("It is connected to nothing. {cause}"),
-                    None,
-                );
-                self.blame(end);
+        for client in self.vhost.clients.clone().iter() {
+            let target = client.producer().and_then(|producer| producer.target.as_ref());
+            let source = client.consumer().and_then(|consumer| consumer.queue.as_ref());
+            let end = target.map(NodeId::from).or(source.map(|queue| Kind::Queue.named(queue)));
+            if let Some(end) = end {
+                self.check_end(client, &end, &Fault::DanglingClient);
             }
-            let frames =
-                client.stomp().into_iter().flat_map(|it| it.subscriptions.iter().chain([&it.send]));
-            for destination in frames.filter_map(|frame| frame.header("destination")) {
-                if let Err(fault) = Endpoint::parse(destination)
-                    .and_then(|it| it.route(&self.vhost.topic_exchange()))
-                {
-                    self.report(
-                        Code::InvalidDeclaration,
-                        subject(),
-                        format!("{} “{destination}”. {}", fault.message, fault.advice),
-                        None,
-                    );
-                }
+            for destination in destinations(client) {
+                self.check_destination(client, destination);
             }
         }
     }
+
+    fn check_destination(&mut self, client: &Client, destination: &str) {
+        let topic_exchange = self.vhost.topic_exchange();
+        match Endpoint::parse(destination).and_then(|it| it.route(&topic_exchange)) {
+            Err(refusal) => {
+                let fault = Fault::RefusedDestination {
+                    destination: destination.into(),
+                    message: refusal.message.to_string(),
+                    advice: refusal.advice.to_string(),
+                };
+                self.add(Finding::of(fault, Subject::Node(client.id())));
+            }
+            // The broker names a reply queue when it is first needed.
+            Ok(_) if destination.starts_with("/reply-queue/") => {}
+            Ok((exchange, key)) => {
+                let dangling = |missing| Fault::DanglingDestination {
+                    destination: destination.into(),
+                    missing,
+                };
+                self.check_end(client, &node_behind(&exchange, &key), &dangling);
+            }
+        }
+    }
+
+    /// `dangling` makes the fault, should the client's queue or exchange be missing.
+    fn check_end(&mut self, client: &Client, end: &NodeId, dangling: &dyn Fn(Missing) -> Fault) {
+        let Some(missing) = self.absence(end) else { return };
+        let fault = if end.kind == Kind::Queue && end.name.starts_with(REPLY_TO) {
+            Fault::DirectReplyTo
+        } else if end.kind == Kind::Exchange && OPTIONAL_BUILT_INS.contains(&&*end.name) {
+            Fault::OptionalBuiltIn { exchange: end.name.clone() }
+        } else {
+            dangling(missing)
+        };
+        self.add(Finding::of(fault, Subject::Node(client.id())));
+    }
+}
+
+/// Where a STOMP client subscribes and sends.
+fn destinations(client: &Client) -> Vec<&str> {
+    let Some(stomp) = client.stomp() else { return Vec::new() };
+    let frames = stomp.subscriptions.iter().chain([&stomp.send]);
+    frames.filter_map(|frame| frame.header("destination")).collect()
+}
+
+/// The node that must exist for a destination with this exchange and key to work.
+fn node_behind(exchange: &Name, key: &Name) -> NodeId {
+    if exchange.is_empty() { Kind::Queue.named(key) } else { Kind::Exchange.named(exchange) }
 }

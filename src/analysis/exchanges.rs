@@ -1,157 +1,93 @@
 //! What an exchange does with the keys that its bindings leave over, and where those bindings lead.
 
-use super::bindings::{Siblings, can_match, conditions, least_headers, sample_message};
+use super::bindings::{Siblings, can_match, is_keyless, sample_message};
+use super::headers::least_headers;
 use super::patterns::{Coverage, Patterns};
-use super::{Analysis, Code, Subject, Task};
-use crate::routing::headers::X_MATCH;
+use super::{Analysis, Catcher, Cause, Dropped, Fault, Finding, Subject, Task};
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Map, Message, Name, Set, Table, listed,
+    Binding, Destination, Exchange, ExchangeType, Kind, Map, Message, Name, Set, Table,
 };
 use std::rc::Rc;
 
-/// What one question about patterns may cost.
-const QUESTION_BUDGET: usize = 50_000;
-
 impl Analysis {
-    pub(super) fn find_fruitful(&mut self) {
-        let router = self.built.broker.router();
-        let mut alternate_of = Map::<Destination, Vec<Name>>::default();
-        for exchange in router.exchanges() {
-            let mut bindings = router.bindings_from(&exchange.name);
-            if matches!(exchange.kind, ExchangeType::Other(_))
-                || bindings.any(|it| matches!(it.destination, Destination::Queue(_)))
-            {
-                self.fruitful.insert(exchange.name.clone());
-            }
-            if let Some(alternate) = router.alternate(&exchange.name) {
-                alternate_of
-                    .entry(Destination::Exchange(alternate.clone()))
-                    .or_default()
-                    .push(exchange.name.clone());
-            }
-        }
-        for at in 0.. {
-            let Some(node) = self.fruitful.get_index(at).cloned().map(Destination::Exchange) else {
-                break;
-            };
-            self.fruitful.extend(
-                router
-                    .bindings_to(&node)
-                    .map(|it| it.source.clone())
-                    .chain(alternate_of.swap_remove(&node).unwrap_or_default()),
-            );
-        }
-    }
-
-    pub(super) fn is_fruitful(&self, destination: &Destination) -> bool {
-        matches!(destination, Destination::Queue(_)) || self.fruitful.contains(destination.name())
-    }
-
-    /// Asks within the budget, and notes what is too hard to decide.
-    pub(super) fn gap(
-        &mut self,
-        patterns: &Patterns,
-        pattern: &str,
-        counts: &dyn Fn(usize) -> bool,
-        subject: Subject,
-    ) -> Coverage {
-        let allowed = QUESTION_BUDGET.min(self.budget);
-        let mut left = allowed;
-        let coverage = patterns.cover(pattern, counts, &mut left);
-        self.spend(allowed - left);
-        self.undecided.extend((coverage == Coverage::Unknown).then_some(subject));
-        coverage
-    }
-
     pub(super) fn check_exchange(&mut self, exchange: &Exchange) {
-        let (name, subject) = (&exchange.name, || Subject::exchange(&exchange.name));
-        let bindings: Vec<Rc<Binding>> = self.router().bindings_from(name).cloned().collect();
-        if Exchange::is_predeclared(name) && bindings.is_empty() {
-            return;
+        let Some(bindings) = self.bindings_worth_checking(exchange) else { return };
+        self.check_alternate(exchange, &bindings);
+        self.check_exchange_arguments(exchange);
+        if matches!(exchange.kind, ExchangeType::Other(_)) {
+            let fault = Fault::PluginExchange(exchange.kind.clone());
+            return self.add(Finding::of(fault, Subject::exchange(&exchange.name)));
         }
-        self.check_leftovers(exchange, &bindings);
         self.check_stray_mode(exchange, &bindings);
-        if let ExchangeType::Other(kind) = &exchange.kind {
-            let message = format!(
-                "Its type, {kind}, is up to {}. A route through it is reported as unknown.",
-                exchange.kind.plugin().unwrap_or("a plugin")
-            );
-            self.report(Code::NotSimulated, subject(), message, None);
-        } else {
-            self.check_dead_end(exchange, &bindings);
-            let mut pairs = Map::<Destination, Vec<Rc<Binding>>>::default();
-            bindings
-                .into_iter()
-                .for_each(|it| pairs.entry(it.destination.clone()).or_default().push(it));
-            self.tasks.extend(
-                pairs
-                    .into_values()
-                    .rev()
-                    .map(|it| Task::Bindings(Siblings::new(&exchange.kind, it))),
-            );
+        self.check_dead_end(exchange, &bindings);
+
+        let mut by_destination = Map::<Destination, Vec<Rc<Binding>>>::default();
+        for binding in bindings {
+            by_destination.entry(binding.destination.clone()).or_default().push(binding);
+        }
+        let pairs: Vec<Vec<Rc<Binding>>> = by_destination.into_values().collect();
+        if exchange.kind == ExchangeType::Fanout {
+            self.check_ignored_keys(exchange, &pairs);
+        }
+        for pair in pairs.into_iter().rev() {
+            self.tasks.push(Task::Bindings(Siblings::new(&exchange.kind, pair)));
         }
     }
 
-    fn check_stray_mode(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
-        let (message, example) = match exchange.kind {
-            _ if exchange.arguments.get(X_MATCH).is_none() => return,
-            ExchangeType::Other(_) => return,
-            ExchangeType::Headers => (
-                "x-match does nothing on an exchange, so a binding without its own is “all”. Move it to the arguments of each binding.",
-                bindings.iter().find_map(|binding| {
-                    let (_, all) = conditions(binding);
-                    let headers = all.iter().take(1).map(|(name, it)| (name, it.clone())).collect();
-                    (all.len() > 1 && binding.arguments.get(X_MATCH).is_none())
-                        .then(|| Message { headers, ..Message::new(&exchange.name, "") })
-                }),
-            ),
-            _ => (
-                "x-match does nothing on an exchange. It belongs on the bindings of a headers exchange.",
-                None,
-            ),
-        };
-        self.report(
-            Code::HeadersMistake,
-            Subject::exchange(&exchange.name),
-            message.into(),
-            example,
-        );
+    /// `None` for a built-in exchange that is not in use, and for one that is only presumed.
+    fn bindings_worth_checking(&self, exchange: &Exchange) -> Option<Vec<Rc<Binding>>> {
+        let name = &exchange.name;
+        let bindings: Vec<Rc<Binding>> = self.router().bindings_from(name).cloned().collect();
+        let is_idle = Exchange::is_predeclared(name) && bindings.is_empty();
+        (!is_idle && !self.presumed.contains(&Kind::Exchange.named(name))).then_some(bindings)
     }
 
-    fn check_leftovers(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
-        let (name, alternate) = (&exchange.name, self.router().alternate(&exchange.name).cloned());
-        let absence = alternate.as_ref().and_then(|it| self.absence(&Kind::Exchange.named(it)));
-        if alternate.is_some() && absence.is_none() {
+    fn check_alternate(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
+        let name = &exchange.name;
+        let Some(alternate) = self.router().alternate(name).cloned() else { return };
+        if self.router().is_alternate_unknown(name) {
             return;
         }
+        let Some(missing) = self.absent_exchange(&alternate) else { return };
         let example = self.unmatched_message(exchange, bindings);
-        if let Some(cause) = absence {
-            self.report(Code::MissingExchange, Subject::exchange(name), format!("What no binding matches is dropped, because its alternate exchange is missing. {cause}"), example);
-            alternate.iter().for_each(|it| self.blame(Kind::Exchange.named(it)));
-        } else if let Some(example) = example {
-            let message = match (&exchange.kind, &*example.routing_key) {
-                _ if bindings.is_empty() => {
-                    let node = Destination::Exchange(name.clone());
-                    let feeder = self.router().bindings_to(&node).next();
-                    let fed = feeder.map(|it| format!(", also what {} passes to it", it.source));
-                    format!(
-                        "It has no bindings, so it drops every message{}.",
-                        fed.unwrap_or_default()
-                    )
-                }
-                (ExchangeType::Headers, _) => {
-                    "It drops a message that matches no binding, such as one with no headers."
-                        .into()
-                }
-                (_, "") => "It drops a message with an empty key.".into(),
-                (_, key) => format!("It drops keys that match no binding, such as “{key}”."),
+        let finding = Finding::of(Fault::MissingAlternate(missing), Subject::exchange(name));
+        self.add(finding.shown_by(example));
+    }
+
+    /// Notes what an exchange with no alternate drops.
+    pub(super) fn check_unmatched(&mut self, exchange: &Exchange) {
+        let name = &exchange.name;
+        let Some(bindings) = self.bindings_worth_checking(exchange) else { return };
+        let may_pass_on = self.router().alternate(name).is_some()
+            || self.router().is_alternate_unknown(name)
+            || self.survey.shovelled.contains(name);
+        // Where all of its bindings dangle, their own findings say more.
+        let is_cut_off = bindings.is_empty() && self.survey.cut_off_from.contains_key(name);
+        if may_pass_on || is_cut_off || self.trails.all_route_from(name) {
+            return;
+        }
+        let Some(example) = self.unmatched_message(exchange, &bindings) else { return };
+        let (fault, cause) = if bindings.is_empty() {
+            let feeder = self.survey.feeders(name, self.router()).into_iter().next();
+            (Fault::Unbound { feeder }, Some(Cause::NoBindings))
+        } else {
+            let dropped = if exchange.kind == ExchangeType::Headers {
+                Dropped::NoHeaders
+            } else {
+                Dropped::Key(example.routing_key.clone())
             };
-            self.report(
-                Code::UnroutableKeys,
-                Subject::exchange(name),
-                message + " An alternate exchange would catch that.",
-                Some(example),
-            );
+            let catcher = self.catcher_for(name);
+            let cause = (!matches!(catcher, Catcher::ItselfFor(_))).then_some(Cause::NoAlternate);
+            (Fault::Unmatched { dropped, catcher }, cause)
+        };
+        self.add(Finding::of(fault, Subject::exchange(name)).shown_by(example).caused_by(cause));
+    }
+
+    fn catcher_for(&self, exchange: &Name) -> Catcher {
+        match self.survey.alternate_of.get(exchange) {
+            Some(others) => Catcher::ItselfFor(others[0].clone()),
+            None if Exchange::is_predeclared(exchange) => Catcher::AlternateByPolicy,
+            None => Catcher::Alternate,
         }
     }
 
@@ -160,40 +96,42 @@ impl Analysis {
         exchange: &Exchange,
         bindings: &[Rc<Binding>],
     ) -> Option<Message> {
-        let keys: Vec<&str> = bindings.iter().map(|it| &*it.key).collect();
+        let keyed = bindings.iter().filter(|binding| !is_keyless(&exchange.kind, binding));
+        let keys: Vec<&str> = keyed.map(|binding| &*binding.key).collect();
+        let matches_all = |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
         let key = match exchange.kind {
-            ExchangeType::Topic => match self.gap(
-                &Patterns::new(&keys),
-                "#",
-                &|_| true,
-                Subject::exchange(&exchange.name),
-            ) {
-                Coverage::Gap(key) => key,
-                _ => return None,
-            },
             ExchangeType::Other(_) => return None,
             ExchangeType::Fanout if !bindings.is_empty() => return None,
-            ExchangeType::Headers
-                if bindings.iter().any(|it| least_headers(it).iter().any(Table::is_empty)) =>
-            {
-                return None;
+            ExchangeType::Headers if bindings.iter().any(matches_all) => return None,
+            ExchangeType::Topic => {
+                let subject = Subject::exchange(&exchange.name);
+                match self.gap(&Patterns::new(&keys), "#", &|_| true, subject) {
+                    Coverage::Gap(key) => key,
+                    Coverage::Covered | Coverage::Unknown => return None,
+                }
             }
-            _ => (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?,
+            ExchangeType::Direct | ExchangeType::Fanout | ExchangeType::Headers => {
+                (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?
+            }
         };
         Some(Message::new(&exchange.name, &key))
     }
 
     fn check_dead_end(&mut self, exchange: &Exchange, bindings: &[Rc<Binding>]) {
-        if !bindings.is_empty() && !bindings.iter().any(|it| self.is_fruitful(&it.destination)) {
-            let ends: Set<Name> = bindings.iter().map(|it| it.destination.name().clone()).collect();
-            let ends = listed(&ends.into_iter().collect::<Vec<_>>());
-            let message = format!(
-                "Its bindings lead to {ends} and on to no queue, so what matches them is dropped. Bind a queue at the end."
-            );
-            // A binding that can match nothing would leave its sample to the alternate exchange.
-            let live = bindings.iter().find(|it| can_match(&exchange.kind, it));
-            let example = live.map(|it| sample_message(&exchange.kind, it));
-            self.report(Code::DeadEnd, Subject::exchange(&exchange.name), message, example);
+        let name = &exchange.name;
+        if bindings.is_empty()
+            || self.survey.shovelled.contains(name)
+            || bindings.iter().any(|binding| self.survey.is_fruitful(&binding.destination))
+        {
+            return;
         }
+        let ends: Set<Name> = bindings.iter().map(|it| it.destination.name().clone()).collect();
+        // A binding that can match nothing would leave its sample to the alternate exchange.
+        let live = bindings.iter().find(|binding| can_match(&exchange.kind, binding));
+        let fault = Fault::DeadEnd { ends: ends.into_iter().collect() };
+        let finding = Finding::of(fault, Subject::exchange(name))
+            .shown_by(live.map(|binding| sample_message(&exchange.kind, binding)))
+            .caused_by(self.survey.cut_off_from.get(name).cloned().map(Cause::Node));
+        self.add(finding);
     }
 }

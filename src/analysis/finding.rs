@@ -1,19 +1,29 @@
+//! One thing that the analysis or an import has to say.
+
+use super::{Cause, Code, Fault, Severity, wording};
 use crate::document::Mend;
-use crate::topology::{Binding, Message, Name, NodeId};
+use crate::topology::{Binding, Kind, Message, Name, NodeId};
 use std::fmt;
 use std::rc::Rc;
 
+/// Something that is wrong with a topology, or worth knowing about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
+    /// Its kind.
     pub code: Code,
+    /// Mostly that of its code.
     pub severity: Severity,
+    /// What it is about.
     pub subject: Subject,
     /// What will happen, and what to change.
     pub message: String,
+    /// What the message says, as data. `None` where another module wrote the message.
+    pub fault: Option<Fault>,
+    /// What it has in common with other findings. With `None`, that can only be its message.
+    pub cause: Option<Cause>,
     /// Publishing it shows the finding.
     pub example: Option<Message>,
-    /// What it refers to in vain.
-    pub missing: Vec<Missing>,
+    /// The changes that put it right, of which one is enough.
     pub mends: Vec<Mend>,
 }
 
@@ -25,104 +35,93 @@ impl Finding {
             severity: code.severity(),
             subject,
             message,
+            fault: None,
+            cause: None,
             example: None,
-            missing: Vec::new(),
             mends: Vec::new(),
         }
     }
+
+    /// The nodes that it names and that are not there.
+    pub fn missing(&self) -> &[Missing] {
+        self.fault.as_ref().map_or(&[], Fault::missing)
+    }
+
+    pub(super) fn of(fault: Fault, subject: Subject) -> Finding {
+        let mut finding = Finding::new(fault.code(), subject, wording::sentence(&fault));
+        finding.cause = fault.missing().first().map(|missing| Cause::Node(missing.node.clone()));
+        finding.fault = Some(fault);
+        finding
+    }
+
+    pub(super) fn shown_by(self, example: impl Into<Option<Message>>) -> Finding {
+        Finding { example: example.into(), ..self }
+    }
+
+    pub(super) fn caused_by(self, cause: impl Into<Option<Cause>>) -> Finding {
+        Finding { cause: cause.into(), ..self }
+    }
+
+    pub(super) fn mended_by(mut self, mend: impl Into<Option<Mend>>) -> Finding {
+        if let Some(mend) = mend.into() {
+            self.mends.push(mend);
+        }
+        self
+    }
 }
 
+/// Sorts by severity, and otherwise keeps the order.
+pub fn gravest_first(findings: Vec<Finding>) -> Vec<Finding> {
+    let rank = |finding: &Finding| -f64::from(finding.severity as u8);
+    crate::topology::sorted(findings, rank).collect()
+}
+
+/// An exchange or a queue that something names, and that is not declared.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Missing {
+    /// The missing name.
     pub node: NodeId,
-    /// The one with nearly that name.
+    /// The node whose name is a slip of the fingers away.
     pub meant: Option<NodeId>,
+    /// Nothing uses `meant` and no broker is known to have it, so the slip may be in its name.
+    pub is_meant_unused: bool,
+    /// A queue has the missing exchange's name, or an exchange the missing queue's.
+    pub is_other_kind: bool,
+    /// The file is an export, so the broker may well have the node.
+    pub is_presumed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
+impl Missing {
+    /// Whether its name is the broker's to give.
+    pub fn is_reserved(&self) -> bool {
+        self.node.name.starts_with("amq.")
+    }
 }
 
+/// What a finding is about.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
+    /// An exchange, a queue or a client.
     Node(NodeId),
+    /// One binding.
     Binding(Rc<Binding>),
+    /// The policy of this name.
     Policy(Name),
     /// A part of the file that is no part of the diagram, such as `users[0]`.
     Entry(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
-    DanglingBinding,
-    MissingExchange,
-    InvalidDeclaration,
-    LiteralWildcard,
-    RedundantBinding,
-    UnroutableKeys,
-    DeadEnd,
-    HeadersMistake,
-    DeadLetterUnroutable,
-    DeadLetterCycle,
-    ShadowedPolicy,
-    NotSimulated,
-    BreaksIn43,
-    BudgetExhausted,
-    ImportFails,
-    BootFails,
-    ImportDiffers,
-    DuplicateEntry,
-}
-
-impl Code {
-    pub fn name(self) -> &'static str {
-        match self {
-            Code::DanglingBinding => "dangling-binding",
-            Code::MissingExchange => "missing-exchange",
-            Code::InvalidDeclaration => "invalid-declaration",
-            Code::LiteralWildcard => "literal-wildcard",
-            Code::RedundantBinding => "redundant-binding",
-            Code::UnroutableKeys => "unroutable-keys",
-            Code::DeadEnd => "dead-end",
-            Code::HeadersMistake => "headers-mistake",
-            Code::DeadLetterUnroutable => "dead-letter-unroutable",
-            Code::DeadLetterCycle => "dead-letter-cycle",
-            Code::ShadowedPolicy => "shadowed-policy",
-            Code::NotSimulated => "not-simulated",
-            Code::BreaksIn43 => "breaks-in-4.3",
-            Code::BudgetExhausted => "budget-exhausted",
-            Code::ImportFails => "import-fails",
-            Code::BootFails => "boot-fails",
-            Code::ImportDiffers => "import-differs",
-            Code::DuplicateEntry => "duplicate-entry",
-        }
+impl Subject {
+    pub(super) fn exchange(name: &Name) -> Subject {
+        Subject::Node(Kind::Exchange.named(name))
     }
 
-    pub fn severity(self) -> Severity {
-        match self {
-            Code::DanglingBinding
-            | Code::MissingExchange
-            | Code::InvalidDeclaration
-            | Code::ImportFails => Severity::Error,
-            Code::UnroutableKeys
-            | Code::NotSimulated
-            | Code::BreaksIn43
-            | Code::BudgetExhausted => Severity::Note,
-            _ => Severity::Warning,
-        }
+    pub(super) fn queue(name: &Name) -> Subject {
+        Subject::Node(Kind::Queue.named(name))
     }
-}
 
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Note => "note",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
-        }
+    pub(super) fn binding(binding: &Rc<Binding>) -> Subject {
+        Subject::Binding(binding.clone())
     }
 }
 
@@ -132,11 +131,12 @@ impl fmt::Display for Subject {
             Subject::Node(id) => write!(f, "{} {}", id.kind.noun(), id.title()),
             Subject::Policy(name) => write!(f, "policy {name}"),
             Subject::Entry(place) => f.write_str(place),
-            Subject::Binding(it) if it.key.is_empty() => {
-                write!(f, "binding {} -> {}", it.source, it.destination.name())
-            }
-            Subject::Binding(it) => {
-                write!(f, "binding {} -> {} {}", it.source, it.destination.name(), it.key)
+            Subject::Binding(binding) => {
+                write!(f, "binding {} -> {}", binding.source, binding.destination.name())?;
+                if !binding.key.is_empty() {
+                    write!(f, " {}", binding.key)?;
+                }
+                Ok(())
             }
         }
     }

@@ -4,10 +4,12 @@
 //! So a wildcard needs trying with such a word only, and a `#` only until the partial matches repeat.
 
 use crate::routing::topic::{Trie, words};
-use crate::topology::Set;
+use crate::topology::{Name, Set};
 
+/// Whether some patterns match all that another does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Coverage {
+    /// They do.
     Covered,
     /// A key that the pattern matches and the others do not.
     Gap(String),
@@ -39,20 +41,17 @@ enum Length {
 }
 
 impl Patterns {
+    /// Compiles topic patterns.
     pub fn new(patterns: &[&str]) -> Patterns {
-        let used: Set<crate::topology::Name> = patterns
-            .iter()
-            .flat_map(|it| words(it))
-            .filter(|it| it.starts_with('x'))
-            .map(Into::into)
-            .collect();
-        let stranger = std::iter::once("x".into())
-            .chain((2..).map(|number| format!("x{number}")))
-            .find(|it: &String| !used.contains(&**it));
-        Patterns {
-            trie: Trie::of(patterns.iter().copied()),
-            stranger: stranger.unwrap_or_default(),
+        let all_words = patterns.iter().flat_map(|pattern| words(pattern));
+        let used: Set<Name> = all_words.filter(|it| it.starts_with('x')).map(Name::from).collect();
+        let mut stranger = String::from("x");
+        let mut number = 1;
+        while used.contains(&*stranger) {
+            number += 1;
+            stranger = format!("x{number}");
         }
+        Patterns { trie: Trie::of(patterns.iter().copied()), stranger }
     }
 
     /// Whether those that `count` cover the pattern. Of its gaps, one of the shortest is given,

@@ -1,63 +1,88 @@
-//! What one press can do about a finding that something does not exist.
+//! What one press can do about a finding.
 
 use crate::analysis::{Finding, Missing, Subject};
+use crate::document::Mend;
+use crate::editor::actions::UNDO;
 use crate::editor::form::Button;
 use crate::editor::{Editor, Item, Request};
 use crate::playback::Tone;
-use crate::topology::{EdgeId, NodeId};
+use crate::topology::{EdgeId, Message, NodeId};
+use std::rc::Rc;
 
 impl Editor {
-    pub(in crate::editor) fn mends(&self, finding: &Finding) -> Vec<Button> {
+    /// The buttons for what the finding misses, then one for each of `mends`.
+    pub(in crate::editor) fn mend_buttons(
+        &self,
+        finding: &Finding,
+        mends: &[Rc<Mend>],
+    ) -> Vec<Button> {
+        // The example of a binding is worth trying once the binding has both of its ends.
+        let is_binding = matches!(finding.subject, Subject::Binding(_));
+        let example = finding.example.as_ref().filter(|_| is_binding);
         let mut buttons = Vec::new();
-        let binding = if let Subject::Binding(it) = &finding.subject { Some(it) } else { None };
-        // A finding outlives its mend until the next analysis is over.
-        if binding.is_some_and(|it| !self.vhost().bindings.contains(it)) {
-            return buttons;
+        for missing in finding.missing() {
+            buttons.extend(offers_for(missing, example));
         }
-        let example = binding.and(finding.example.as_ref());
-        let mut offer = |label: String, from: Option<&NodeId>, to: &NodeId| {
-            let (from, to, example) = (from.cloned(), to.clone(), example.cloned());
-            buttons.push(Button::new(label, move |editor| {
-                editor.attempt(|editor| {
-                    match &from {
-                        Some(from) => editor.rename(from, &to.name)?,
-                        None => editor.declare_again(&to),
-                    }
-                    let tab = editor.tab;
-                    example.iter().for_each(|it| editor.compose(it.clone()));
-                    editor.go_to(Item::Node(to.clone()));
-                    editor.tab = tab;
-                    editor.requests.push(Request::FocusPanel);
-                    Ok(())
-                })
-            }));
-        };
-        for Missing { node, meant } in &finding.missing {
-            if self.vhost().declares(node) {
-                continue;
-            }
-            if let Some(meant) = meant {
-                offer(format!("Use {}", meant.name), Some(node), meant);
-                // With no binding of its own, it may well be the one that is misspelt.
-                if self.vhost().declares(meant) && !self.is_bound(meant) {
-                    offer(format!("Rename it to {}", node.name), Some(meant), node);
-                }
-            }
-            offer(format!("Declare the {}", node.kind.noun()), None, node);
-        }
-        if let Some(binding) = binding.filter(|_| !finding.missing.is_empty()).cloned() {
-            buttons.push(Button::new("Remove the binding", move |editor| {
-                editor.edit(|vhost| vhost.bindings.remove_where(|it| *it == *binding));
-                editor.notify(Tone::Plain, "Removed the binding.");
-                editor.offer(&crate::editor::actions::UNDO);
-                editor.requests.push(Request::FocusPanel);
-            }));
+        for mend in mends {
+            let mend = mend.clone();
+            buttons.push(Button::new(mend.label.clone(), move |editor| editor.mend(&mend)));
         }
         buttons
+    }
+
+    fn mend(&mut self, mend: &Mend) {
+        let before = self.notice.as_ref().map(|notice| notice.number);
+        self.edit(|vhost| mend.apply(vhost));
+        // What the edit cost, such as the messages of a queue, matters more than that it is done.
+        if self.notice.as_ref().is_none_or(|notice| Some(notice.number) == before) {
+            self.notify(Tone::Plain, format!("Done: {}.", mend.label));
+        }
+        self.offer(&UNDO);
+        self.requests.push(Request::FocusPanel);
+    }
+
+    /// Makes `wanted` exist: by renaming the node or the references called `from`, or by declaring it.
+    fn supply(&mut self, wanted: &NodeId, from: Option<&NodeId>, example: Option<&Message>) {
+        self.attempt(|editor| {
+            match from {
+                Some(from) => editor.rename(from, &wanted.name)?,
+                None => editor.declare_again(wanted),
+            }
+            let tab = editor.tab;
+            if let Some(example) = example {
+                editor.compose(example.clone());
+            }
+            editor.go_to(Item::Node(wanted.clone()));
+            editor.tab = tab;
+            editor.requests.push(Request::FocusPanel);
+            Ok(())
+        });
     }
 
     pub(super) fn is_bound(&self, node: &NodeId) -> bool {
         let mut edges = self.vhost().bindings.iter().map(|it| EdgeId::from(&**it));
         edges.any(|edge| edge.from == *node || edge.to == *node)
     }
+}
+
+fn offers_for(missing: &Missing, example: Option<&Message>) -> Vec<Button> {
+    let offer = |label: String, wanted: &NodeId, from: Option<&NodeId>| {
+        let wanted = wanted.clone();
+        let from = from.cloned();
+        let example = example.cloned();
+        Button::new(label, move |editor| editor.supply(&wanted, from.as_ref(), example.as_ref()))
+    };
+    let node = &missing.node;
+    let mut buttons = Vec::new();
+    if let Some(meant) = &missing.meant {
+        buttons.push(offer(format!("Use {}", meant.name), meant, Some(node)));
+        if missing.is_meant_unused && !missing.is_reserved() {
+            buttons.push(offer(format!("Rename it to {}", node.name), node, Some(meant)));
+        }
+    }
+    // What an export leaves out has a type and flags that a declaration could only guess at.
+    if !missing.is_presumed && !missing.is_reserved() {
+        buttons.push(offer(format!("Declare the {}", node.kind.noun()), node, None));
+    }
+    buttons
 }

@@ -1,0 +1,332 @@
+//! Every sentence of the analysis, whole.
+
+mod absences;
+mod remedies;
+
+pub(super) use remedies::{Remedy, repeated};
+
+use super::{Catcher, Dropped, Fault, Finding, Severity};
+use crate::document::Omitted;
+use crate::topology::{Exchange, ExchangeType, Millis, Name, listed, plural};
+use absences::absence;
+
+/// What will happen, and what to change.
+pub(super) fn sentence(fault: &Fault) -> String {
+    match fault {
+        Fault::DanglingBinding(ends) => absences::dangling_binding(ends),
+        Fault::DanglingClient(missing) => {
+            format!("It is connected to nothing. {}", absence(missing))
+        }
+        Fault::DanglingDestination { destination, missing } => {
+            format!("Its destination “{destination}” leads nowhere. {}", absence(missing))
+        }
+        Fault::MissingDeadLetterExchange(missing) => format!(
+            "Its dead letters are dropped, because its dead-letter exchange is missing. {}",
+            absence(missing)
+        ),
+        Fault::MissingAlternate(missing) => format!(
+            "What no binding matches is dropped, because its alternate exchange is missing. {}",
+            absence(missing)
+        ),
+
+        Fault::Refused(refusal) => format!("The broker refuses it. {refusal}"),
+        Fault::RefusedDestination { destination, message, advice } => {
+            format!("{message} “{destination}”. {advice}")
+        }
+        Fault::GeneratedName => "A broker made this name up for one connection. No client may \
+            declare it, and an import passes it over."
+            .into(),
+
+        Fault::WildcardOnDirect { key, exchange, can_be_topic: true } => format!(
+            "A direct exchange has no wildcards, so only the very key “{key}” matches. Make \
+             {exchange} a topic exchange, or bind each key."
+        ),
+        Fault::WildcardOnDirect { key, can_be_topic: false, .. } => format!(
+            "A direct exchange has no wildcards, so only the very key “{key}” matches. Bind each \
+             key, or use a topic exchange, where * and # stand for whole words."
+        ),
+        Fault::WildcardInWord { word } => format!(
+            "* and # are wildcards only as whole words, so “{word}” matches only itself. Put a \
+             dot between the word and the wildcard."
+        ),
+        Fault::MqttFilter { key, pattern } => format!(
+            "“{key}” is an MQTT filter, and matches no MQTT topic here: in a binding, only dots \
+             part words, and + is no wildcard. Write “{pattern}”."
+        ),
+        Fault::Redundant { source, destination, kind } => redundant(source, destination, kind),
+        Fault::IgnoredKeys { keys, destinations, is_built_in } => {
+            ignored_keys(keys, destinations, *is_built_in)
+        }
+
+        Fault::Unmatched { dropped, catcher } => {
+            format!("{} {}", what_is_dropped(dropped), what_would_catch(catcher))
+        }
+        Fault::Unbound { feeder: None } => {
+            "It has no bindings, so it drops every message until a queue is bound to it.".into()
+        }
+        Fault::Unbound { feeder: Some(feeder) } => format!(
+            "It has no bindings, so it drops every message, also what {feeder} passes to it, \
+             until a queue is bound to it."
+        ),
+        Fault::DeadEnd { ends } => format!(
+            "Its bindings lead to {} and on to no queue, so what matches them is dropped. Bind a \
+             queue at the end.",
+            listed(ends)
+        ),
+
+        Fault::MisspeltMode { name } => {
+            format!("“{name}” does not set how it matches. Write x-match.")
+        }
+        Fault::IgnoredConditions { names, is_any: true, mode } => format!(
+            "It matches nothing, because conditions that start with x- are ignored: {}. Set \
+             x-match to {mode}.",
+            listed(names)
+        ),
+        Fault::IgnoredConditions { names, is_any: false, mode } => format!(
+            "It matches everything, because conditions that start with x- are ignored: {}. Set \
+             x-match to {mode}.",
+            listed(names)
+        ),
+        Fault::AnyOfNothing => "It matches nothing, because “any” needs a condition. Add one, or \
+            use “all” to match everything."
+            .into(),
+        Fault::KeyOnHeaders => "It matches everything, because a headers exchange ignores the \
+            key. Add conditions as arguments, or use another type of exchange."
+            .into(),
+        Fault::ConditionsOnOtherType { exchange, kind } => format!(
+            "Its conditions are ignored, because {exchange} is a {} exchange. Only a headers \
+             exchange looks at x-match.",
+            kind.as_str()
+        ),
+        Fault::ModeOnExchange { is_headers: true } => "x-match does nothing on an exchange, so a \
+            binding without its own is “all”. Move it to the arguments of each binding."
+            .into(),
+        Fault::ModeOnExchange { is_headers: false } => "x-match does nothing on an exchange. It \
+            belongs on the bindings of a headers exchange."
+            .into(),
+        Fault::ModeOnQueue => {
+            "x-match does nothing on a queue. Move it to the arguments of the binding.".into()
+        }
+
+        Fault::MisspeltArgument { name, meant, is_set: false } => {
+            format!("The broker ignores the argument “{name}”. Write {meant}.")
+        }
+        Fault::MisspeltArgument { name, meant, is_set: true } => {
+            format!("The broker ignores the argument “{name}”, and goes by {meant}. Remove it.")
+        }
+        Fault::QueueArgumentElsewhere { name, meant } => {
+            format!("The broker ignores the argument “{name}” here. Set {meant} on the queue.")
+        }
+        Fault::ExchangeArgumentElsewhere { name, meant } => {
+            format!("The broker ignores the argument “{name}” here. Set {meant} on the exchange.")
+        }
+
+        Fault::DeadLettersLeadNowhere { exchange } => format!(
+            "Its dead letters are dropped, because nothing leads from {exchange} to a queue. \
+             Bind one."
+        ),
+        Fault::DeadLetterKeyLost { exchange, key, is_kept } => lost_key(exchange, key, *is_kept),
+        Fault::DeadLetterCycle { queues } => format!(
+            "Dead letters go round {} → {} with no rejection on the way, so the broker drops \
+             them on their return. Break the loop, or have a consumer reject them.",
+            queues.join(" → "),
+            queues[0]
+        ),
+        Fault::DeadLettersReturn { exchange, key, policy } => {
+            returning(Exchange::title(exchange), key, policy.as_ref())
+        }
+        Fault::ExpiresWhileWaiting { expires, ttl, policy } => {
+            format!("{} {}", early_expiry(*expires, *ttl), how_not_to_expire(policy.as_ref()))
+        }
+        Fault::SilentDiscard { consumer, deliveries: 1 } => format!(
+            "{consumer} requeues what it rejects, but the delivery limit is 0, so the queue \
+             discards such a message at once. Give it a dead-letter exchange."
+        ),
+        Fault::SilentDiscard { consumer, deliveries } => format!(
+            "{consumer} requeues what it rejects, and the queue's delivery limit discards a \
+             message after {deliveries} deliveries. Give it a dead-letter exchange."
+        ),
+
+        Fault::PluginExchange(kind) => format!(
+            "Its type, {}, is up to {}. A route through it is reported as unknown.",
+            kind.as_str(),
+            kind.plugin().unwrap_or("a plugin")
+        ),
+        Fault::Stream => "It is a stream. Messages are routed to it, but reading and retention \
+            are not simulated."
+            .into(),
+        Fault::OptionalBuiltIn { exchange } => format!(
+            "{exchange} exists only on a broker that is set up to publish to it, which is not \
+             simulated."
+        ),
+        Fault::DirectReplyTo => {
+            "It uses direct reply-to, which needs no queue and is not simulated.".into()
+        }
+        Fault::Omitted(omitted) => omission(omitted).into(),
+        Fault::TransientQueue => "From RabbitMQ 4.3.0, a queue that is neither durable nor \
+            exclusive is refused by default. Make it durable, with x-expires if it should go by \
+            itself."
+            .into(),
+        Fault::ManyHashes => {
+            "From RabbitMQ 4.3.5, a binding key with more than two # is refused. Use fewer.".into()
+        }
+        Fault::BudgetExhausted { undecided } => format!(
+            "The analysis ran out of its budget here, and left {} undecided. What it did report \
+             is true, but there may be more.",
+            plural(*undecided, "question"),
+        ),
+    }
+}
+
+fn redundant(source: &str, to: &str, kind: &ExchangeType) -> String {
+    let fact = format!(
+        "The other bindings from {source} to {to} match all that this one does, and {to} gets \
+         one copy."
+    );
+    match kind {
+        ExchangeType::Fanout => format!("{fact} A fanout exchange ignores keys. Remove it."),
+        ExchangeType::Direct => format!("{fact} A direct exchange ignores arguments. Remove it."),
+        _ => format!("{fact} Remove it."),
+    }
+}
+
+fn ignored_keys(keys: &[Name], destinations: &[Name], is_built_in: bool) -> String {
+    let quoted: Vec<String> = keys.iter().map(|key| format!("“{key}”")).collect();
+    let advice = if is_built_in {
+        "To choose by key, bind to amq.direct or amq.topic. Otherwise remove the keys."
+    } else {
+        "To choose by key, make it a direct or topic exchange. Otherwise remove the keys."
+    };
+    format!(
+        "A fanout exchange ignores keys such as {}, so {} each get every message. {advice}",
+        listed(&quoted),
+        listed(destinations)
+    )
+}
+
+fn what_is_dropped(dropped: &Dropped) -> String {
+    match dropped {
+        Dropped::NoHeaders => {
+            "It drops a message that matches no binding, such as one with no headers.".into()
+        }
+        Dropped::Key(key) if key.is_empty() => "It drops a message with an empty key.".into(),
+        Dropped::Key(key) => format!("It drops keys that match no binding, such as “{key}”."),
+    }
+}
+
+fn what_would_catch(catcher: &Catcher) -> String {
+    match catcher {
+        Catcher::Alternate => "An alternate exchange would catch that.".into(),
+        Catcher::AlternateByPolicy => {
+            "An alternate exchange, set by a policy, would catch that.".into()
+        }
+        Catcher::ItselfFor(exchange) => format!(
+            "It is meant to catch what {exchange} leaves over, and a fanout would catch it all."
+        ),
+    }
+}
+
+fn lost_key(exchange: &str, key: &str, is_kept: bool) -> String {
+    match (exchange, is_kept) {
+        ("", false) => format!(
+            "Its dead letters are dropped, because no queue is named “{key}”. Declare it, or \
+             change the dead-letter key."
+        ),
+        ("", true) => format!(
+            "Its dead letters keep their keys and go to the default exchange, and no queue is \
+             named “{key}”. Set a dead-letter key that names a queue."
+        ),
+        (_, false) => format!(
+            "Its dead letters go to {exchange} with the key “{key}”, which reaches no queue. \
+             Bind that key, or change it."
+        ),
+        (_, true) => format!(
+            "Its dead letters keep their keys, and from {exchange} the key “{key}” reaches no \
+             queue. Bind it there, or set a dead-letter key."
+        ),
+    }
+}
+
+fn returning(exchange: &str, key: &str, policy: Option<&Name>) -> String {
+    let advice = match policy {
+        Some(policy) => format!(
+            "The policy {policy} sends them there. Narrow its pattern to leave this queue out."
+        ),
+        None => "Give it a dead-letter exchange or key that leads elsewhere.".into(),
+    };
+    format!(
+        "Its dead letters go to {exchange}, where the key “{key}” leads straight back to it. A \
+         rejected message returns at once, and an expired one does not. {advice}"
+    )
+}
+
+fn early_expiry(expires: Millis, ttl: Option<Millis>) -> String {
+    match ttl {
+        Some(ttl) if expires <= ttl => format!(
+            "With no consumer it is deleted after {expires} ms, and its messages wait {ttl} ms, \
+             so they are deleted with it and never dead-lettered."
+        ),
+        Some(ttl) => format!(
+            "With no consumer it is deleted after {expires} ms, and publishing does not put that \
+             off. A message that arrives in the last {ttl} ms is deleted with it and never \
+             dead-lettered."
+        ),
+        None => format!(
+            "With no consumer it is deleted after {expires} ms, and publishing does not put that \
+             off. A message that is waiting to expire is deleted with it and never dead-lettered."
+        ),
+    }
+}
+
+fn how_not_to_expire(policy: Option<&Name>) -> String {
+    match policy {
+        Some(policy) => format!("Give it a policy without expires, in place of {policy}."),
+        None => "Remove x-expires.".into(),
+    }
+}
+
+fn omission(omitted: &Omitted) -> &'static str {
+    match omitted {
+        Omitted::OperatorPolicy(_) => {
+            "Operator policies are not simulated. The queues that it matches may have tighter \
+             limits than are shown."
+        }
+        Omitted::Shovel { .. } => {
+            "Shovels are not simulated. Messages that it moves on seem to stay where they are."
+        }
+        Omitted::FederationUpstream { .. } => {
+            "Federation is not simulated. Nothing comes from other brokers here."
+        }
+        Omitted::TopicPermission { .. } => {
+            "Topic permissions are not simulated. The broker may refuse some users some keys."
+        }
+    }
+}
+
+/// The subject of a finding about something that is left out.
+pub(super) fn omitted_entry(omitted: &Omitted) -> String {
+    match omitted {
+        Omitted::OperatorPolicy(policy) => format!("operator policy {}", policy.name),
+        Omitted::Shovel { name, .. } => format!("shovel {name}"),
+        Omitted::FederationUpstream { name } => format!("federation upstream {name}"),
+        Omitted::TopicPermission { exchange } if exchange.is_empty() => "topic permission".into(),
+        Omitted::TopicPermission { exchange } => format!("topic permission on {exchange}"),
+    }
+}
+
+/// Names the findings that have the same cause as `lead`.
+pub(super) fn others(lead: &Finding, others: &[Finding]) -> String {
+    let mut names = Vec::new();
+    for finding in others {
+        if finding.code == lead.code {
+            names.push(finding.subject.to_string());
+        } else {
+            names.push(format!("{} ({})", finding.subject, finding.code.name()));
+        }
+    }
+    if lead.severity == Severity::Note {
+        format!("The like goes for {}.", listed(&names))
+    } else {
+        format!("The same cause affects {}.", listed(&names))
+    }
+}

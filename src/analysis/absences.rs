@@ -3,7 +3,7 @@
 use super::slips::Speller;
 use super::wording::Remedy;
 use super::{Analysis, BATCH, Fault, Finding, Missing, Subject, Task, sample_message};
-use crate::document::Change;
+use crate::document::{Change, Mend};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId};
 use std::rc::Rc;
 
@@ -136,6 +136,6 @@ fn dangling(binding: &Rc<Binding>, mut ends: Vec<Missing>) -> Finding {
 }
 
 /// The mend that removes a binding.
-pub(super) fn removal(binding: &Rc<Binding>) -> crate::document::Mend {
+pub(super) fn removal(binding: &Rc<Binding>) -> Mend {
     Remedy::RemoveBinding.by(vec![Change::RemoveBinding(binding.clone())])
 }

@@ -134,9 +134,8 @@ impl Analysis {
                 self.check_spelling(subject, &exchange.arguments, name, meant, &declare);
             } else if let Some(meant) = misplaced(name, &exchange.kind) {
                 // Some libraries give a queue and its exchange the same arguments, which is harmless.
-                let mut bindings = self.router().bindings_from(&exchange.name);
-                let is_in_effect = bindings.any(|it| self.has_setting(&it.destination, meant));
-                drop(bindings);
+                let has_it = |binding: &Rc<Binding>| self.has_setting(&binding.destination, meant);
+                let is_in_effect = self.router().bindings_from(&exchange.name).any(has_it);
                 if !is_in_effect {
                     let fault = Fault::QueueArgumentElsewhere { name: name.into(), meant };
                     self.add(Finding::of(fault, subject));

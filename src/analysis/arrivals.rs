@@ -45,7 +45,8 @@ impl Analysis {
                 continue;
             }
             let sample = sample_message(&source.kind, &binding);
-            let is_pattern = source.kind == ExchangeType::Topic && sample.routing_key != binding.key;
+            let is_pattern =
+                source.kind == ExchangeType::Topic && sample.routing_key != binding.key;
             let key = self.trust_in_key(&source, is_pattern);
             if keeps_keys && key != KeyIs::Known && seen.insert(source.name.clone()) {
                 let node = Destination::Exchange(source.name.clone());

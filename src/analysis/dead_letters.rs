@@ -7,7 +7,7 @@ use super::{Analysis, Cause, Code, Fault, Finding, Subject};
 use crate::broker::queue::Settings;
 use crate::document::{Change, Mend};
 use crate::routing::Route;
-use crate::topology::{ExchangeType, Kind, Map, Message, Name, NodeId, Set};
+use crate::topology::{Destination, ExchangeType, Kind, Map, Message, Name, NodeId, Set};
 use std::rc::Rc;
 
 /// What following dead letters has shown so far.
@@ -87,7 +87,8 @@ impl Analysis {
         let route = self.route(&letter);
 
         let all_routed = self.trails.all_routed.entry(letter.exchange.clone()).or_insert(true);
-        if key == KeyIs::Arbitrary || is_key_known && route.queues.is_empty() && route.is_certain() {
+        if key == KeyIs::Arbitrary || is_key_known && route.queues.is_empty() && route.is_certain()
+        {
             *all_routed = false;
         }
         let exchange = letter.exchange.clone();
@@ -116,7 +117,8 @@ impl Analysis {
         let may_pass = |name: &Name| {
             let exchange = self.router().exchange(name);
             let is_headers = exchange.is_some_and(|it| it.kind == ExchangeType::Headers);
-            is_headers && self.survey.fruitful.contains(name) || self.survey.shovelled.contains(name)
+            is_headers && self.survey.fruitful.contains(name)
+                || self.survey.shovelled.contains(name)
         };
         route.queues.is_empty()
             && route.is_certain()
@@ -172,7 +174,7 @@ impl Analysis {
         let live = self.built.broker.queue(queue)?;
         let policy = live.policy.as_ref()?;
         let exchange = live.settings.dead_letter_exchange.as_ref()?;
-        let node = crate::topology::Destination::Queue(queue.clone());
+        let node = Destination::Queue(queue.clone());
         let is_last_stop = self.router().bindings_to(&node).all(|it| it.source == *exchange);
         let sets_no_more = policy.definition.iter().all(|(key, _)| key.starts_with("dead-letter-"));
         let change = Change::exempt(policy, queue).filter(|_| is_last_stop && sets_no_more)?;

@@ -98,7 +98,8 @@ impl Analysis {
     ) -> Option<Message> {
         let keyed = bindings.iter().filter(|binding| !is_keyless(&exchange.kind, binding));
         let keys: Vec<&str> = keyed.map(|binding| &*binding.key).collect();
-        let matches_all = |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
+        let matches_all =
+            |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
         let key = match exchange.kind {
             ExchangeType::Other(_) => return None,
             ExchangeType::Fanout if !bindings.is_empty() => return None,

@@ -33,6 +33,7 @@ pub use fault::{Catcher, Dropped, Fault};
 pub use finding::{Finding, Missing, Subject, gravest_first};
 pub use groups::{Cause, Group, group};
 
+use crate::broker::queue::{Origin, effective};
 use crate::broker::{Broker, Command};
 use crate::document::{Provisioned, Vhost};
 use crate::routing::{Address, Route, Router};
@@ -225,7 +226,6 @@ impl Analysis {
 
     /// The policy that gives a queue this setting, unless the queue's own argument does.
     fn policy_behind(&self, queue: &str, key: &str) -> Option<Name> {
-        use crate::broker::queue::{Origin, effective};
         let live = self.built.broker.queue(queue)?;
         let policy = live.policy.as_deref()?;
         let (_, origin) = effective(&live.declared, Some(policy), key)?;

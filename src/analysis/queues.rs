@@ -80,11 +80,13 @@ impl Analysis {
             return;
         }
         let policy = self.policy_behind(name, "delivery-limit");
-        let finding =
-            Finding::of(Fault::SilentDiscard { consumer, deliveries: limit + 1 }, Subject::queue(name))
-                .shown_by(Message::new("", name))
-                .caused_by(policy.map(|policy| Cause::Policy(Code::SilentDiscard, policy)))
-                .mended_by(self.dead_letter_queue_for(queue));
+        let finding = Finding::of(
+            Fault::SilentDiscard { consumer, deliveries: limit + 1 },
+            Subject::queue(name),
+        )
+        .shown_by(Message::new("", name))
+        .caused_by(policy.map(|policy| Cause::Policy(Code::SilentDiscard, policy)))
+        .mended_by(self.dead_letter_queue_for(queue));
         self.add(finding);
     }
 

@@ -43,11 +43,13 @@ impl Analysis {
             exchange: exchange.name.clone(),
             can_be_topic,
         };
-        let mut finding = Finding::of(fault, Subject::binding(binding)).shown_by(filled_in(binding));
+        let mut finding =
+            Finding::of(fault, Subject::binding(binding)).shown_by(filled_in(binding));
         if can_be_topic {
             // Its other keys have no wildcards, and so match the same on a topic exchange.
             let topic = Exchange { kind: ExchangeType::Topic, ..(*exchange).clone() };
-            let mend = Remedy::Retype(&ExchangeType::Topic).by(vec![Change::PutExchange(topic.into())]);
+            let mend =
+                Remedy::Retype(&ExchangeType::Topic).by(vec![Change::PutExchange(topic.into())]);
             finding = finding.caused_by(Cause::ExchangeType(exchange.name.clone())).mended_by(mend);
         }
         self.add(finding);

@@ -1,35 +1,8 @@
 //! Each finding, beside the nearest sound topology, which must stay silent.
 
-use crate::support::vhost;
-use hoplab::analysis::{Code, Finding, Severity, check};
+use super::{bound, findings, finds, silent};
+use hoplab::analysis::Code;
 use serde_json::{Value, json};
-
-/// Lines may be parted by `;`.
-fn findings(text: &str) -> Vec<Finding> {
-    check(&vhost(&text.replace("; ", "\n")))
-}
-
-#[track_caller]
-fn finds(code: Code, text: &str, phrase: &str) {
-    let all = findings(text);
-    let found: Vec<_> = all.iter().filter(|it| it.code == code).collect();
-    assert_eq!(found.len(), 1, "{all:#?}");
-    let said = format!("{}: {}", found[0].subject, found[0].message);
-    assert!(said.contains(phrase), "{said}");
-}
-
-/// No such finding, and no error or warning at all.
-#[track_caller]
-fn silent(code: Code, text: &str) {
-    let all = findings(text);
-    assert!(all.iter().all(|it| it.code != code && it.severity == Severity::Note), "{all:#?}");
-}
-
-fn bound(kind: &str, terms: &[&str]) -> String {
-    terms
-        .iter()
-        .fold(format!("exchange e {kind}; queue q"), |all, it| format!("{all}; bind e -> q {it}"))
-}
 
 #[test]
 fn dangling_binding() {
@@ -64,6 +37,29 @@ fn with_subscription(destination: &str) -> String {
 }
 
 #[test]
+fn a_stomp_destination_must_exist() {
+    let code = Code::DanglingBinding;
+    let client = |subscribed: &str, sent: &str| {
+        let frame =
+            |command, to| json!({"command": command, "headers": {"id": "0", "destination": to}});
+        json!({
+            "exchanges": [{"name": "events", "type": "topic"}],
+            "queues": [{"name": "jobs"}],
+            "hoplab": {"clients": [{"kind": "stomp", "name": "browser",
+                "subscriptions": [frame("SUBSCRIBE", subscribed)], "send": frame("SEND", sent)}]},
+        })
+        .to_string()
+    };
+    for (misspelt, meant) in [("/exchange/event/k", "“events”"), ("/amq/queue/job", "“jobs”")]
+    {
+        finds(code, &client(misspelt, "/topic/k"), meant);
+        finds(code, &client("/topic/k", misspelt), meant);
+    }
+    silent(code, &client("/exchange/events/k", "/amq/queue/jobs"));
+    silent(code, &client("/amq/queue/new", "/queue/new"));
+}
+
+#[test]
 fn invalid_declaration() {
     let code = Code::InvalidDeclaration;
     finds(code, "queue q x-message-ttl=-1", "x-message-ttl");
@@ -80,6 +76,11 @@ fn literal_wildcard() {
     let code = Code::LiteralWildcard;
     finds(code, &bound("direct", &["order.*"]), "no wildcards");
     finds(code, &bound("topic", &["a.order*"]), "“order*” matches only itself");
+    finds(code, "queue q; bind amq.direct -> q a.*", "or use a topic exchange");
+    finds(code, &bound("topic", &["site/+/temp"]), "Write “site.*.temp”");
+    finds(code, &bound("topic", &["site/#"]), "Write “site.#”");
+    finds(code, &bound("topic", &["site.+.temp"]), "Write “site.*.temp”");
+    silent(code, &bound("topic", &["errors/client", "c++.*", "a/b.#"]));
     silent(code, &bound("topic", &["order.*.#"]));
     silent(code, &bound("fanout", &["order*"]));
 }
@@ -226,14 +227,12 @@ fn shadowed_policy() {
 #[test]
 fn not_simulated() {
     let code = Code::NotSimulated;
-    finds(
-        code,
-        &bound("x-delayed-message x-delayed-type=direct", &["a*"]),
-        "rabbitmq_delayed_message_exchange",
-    );
+    let delayed = "x-delayed-message x-delayed-type=topic";
+    finds(code, &bound(delayed, &["a*"]), "rabbitmq_delayed_message_exchange");
     finds(code, "queue q x-queue-type=stream", "stream");
+    finds(code, "consumer c amq.rabbitmq.reply-to behaviour=auto", "direct reply-to");
     silent(code, "queue q x-queue-type=quorum");
-    silent(Code::LiteralWildcard, &bound("x-delayed-message x-delayed-type=direct", &["a*", "#"]));
+    silent(Code::LiteralWildcard, &bound(delayed, &["a*", "#"]));
 }
 
 #[test]

@@ -141,6 +141,7 @@ fn shows(vhost: &Rc<Vhost>, finding: &Finding, example: &Message) -> bool {
         Code::DanglingBinding | Code::LiteralWildcard => !is_taken,
         Code::RedundantBinding => is_taken && matched.len() > 1,
         Code::HeadersMistake => is_taken != finding.message.contains("matches nothing"),
+        Code::IgnoredKey => matched.iter().any(|it| it.key != example.routing_key),
         code => panic!("{code:?} has no example"),
     }
 }
@@ -156,5 +157,29 @@ fn every_example_shows_its_finding() {
             codes.borrow_mut().insert(finding.code.name());
         }
     });
-    assert_eq!(codes.borrow().len(), 9, "{codes:?}");
+    assert_eq!(codes.borrow().len(), 10, "{codes:?}");
+}
+
+#[test]
+fn every_mend_ends_its_finding_and_makes_no_error() {
+    let count = |findings: &[Finding], code| findings.iter().filter(|it| it.code == code).count();
+    let pressed = std::cell::Cell::new(0);
+    for_seeds(40, |rng| {
+        let vhost = Rc::new(faulty_topology(rng));
+        let before = check(&vhost);
+        for finding in &before {
+            for mend in &finding.mends {
+                let mut mended = (*vhost).clone();
+                mend.apply(&mut mended);
+                let after = check(&Rc::new(mended));
+                let is_same =
+                    |it: &Finding| it.subject == finding.subject && it.fault == finding.fault;
+                assert!(!after.iter().any(is_same), "{mend:#?}");
+                let code = Code::InvalidDeclaration;
+                assert!(count(&after, code) <= count(&before, code), "{mend:#?}");
+                pressed.set(pressed.get() + 1);
+            }
+        }
+    });
+    assert!(pressed.get() > 50, "{pressed:?}");
 }

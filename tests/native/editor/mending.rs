@@ -1,9 +1,11 @@
 //! Finding a fault in someone's definitions, mending it, and adding a retry loop.
 
+use hoplab::analysis::{Code, Finding, Subject};
+use hoplab::document::{Change, Mend};
 use hoplab::editor::form::{Button, Row, Section};
 use hoplab::editor::{Editor, Gesture, Item, Tab, actions};
 use hoplab::formats::read_document;
-use hoplab::topology::{Kind, Message, NodeId};
+use hoplab::topology::{Kind, Message, NodeId, Queue};
 
 const SLIP: &str = "exchange orders topic\nqueue billingg\nbind orders -> billing order.#";
 
@@ -60,7 +62,7 @@ fn each_missing_thing_is_mended_by_one_press_and_unmended_by_one_undo() {
     ] {
         let errors = |editor: &Editor| {
             let findings = hoplab::analysis::check(editor.vhost());
-            findings.iter().filter(|it| !it.missing.is_empty()).count()
+            findings.iter().filter(|it| !it.missing().is_empty()).count()
         };
         let mut editor = open(&text);
         let before = editor.document().clone();
@@ -160,10 +162,86 @@ fn a_link_into_a_large_diagram_opens_on_the_way_that_its_message_takes() {
 fn a_long_list_of_notes_starts_folded() {
     for (exchanges, is_folded) in [(3, false), (30, true)] {
         let lines =
-            (0..exchanges).map(|at| format!("exchange x{at} direct\nbind x{at} -> q key\n"));
+            (0..exchanges).map(|at| format!("exchange x{at} x-plugin-{at}\nbind x{at} -> q key\n"));
         let mut editor = Editor::new(Editor::example());
         editor.load(&format!("queue q\n{}", lines.collect::<String>())).unwrap();
         while editor.analyse() {}
         assert_eq!((editor.problem_count(), editor.problem_sections()[1].folded), (0, is_folded));
     }
+}
+
+#[test]
+fn findings_with_one_cause_are_one_card_and_one_press() {
+    let lines = (0..3).map(|at| format!("queue q{at} x-mesage-ttl=5\n"));
+    let mut editor = open(&lines.collect::<String>());
+    let before = editor.document().clone();
+    assert_eq!((editor.problem_count(), editor.problem_sections()[0].rows.len()), (1, 1));
+    assert!(editor.badge(&queue("q2")).is_some());
+    press(&mut editor, Editor::problem_sections, "Write x-message-ttl (3 places)");
+    assert_eq!(editor.problem_count(), 0);
+    assert_eq!(editor.notice.as_ref().unwrap().offer.unwrap().label, actions::UNDO.label);
+
+    editor.undo();
+    assert_eq!(*editor.document(), before);
+    while editor.analyse() {}
+    press(&mut editor, Editor::problem_sections, "List all 3");
+    assert_eq!(editor.problem_sections()[0].rows.len(), 3);
+    press(&mut editor, Editor::problem_sections, "Write x-message-ttl");
+    assert_eq!(editor.problem_sections()[0].rows.len(), 2);
+}
+
+#[test]
+fn a_mend_that_an_edit_may_have_overtaken_is_not_offered() {
+    let mut editor = open("queue q x-mesage-ttl=5");
+    editor.rename(&queue("q"), "p").unwrap();
+    assert!(!offers(editor.problem_sections(), "Write x-message-ttl"));
+    while editor.analyse() {}
+    assert!(offers(editor.problem_sections(), "Write x-message-ttl"));
+}
+
+#[test]
+fn nothing_in_use_is_renamed_and_nothing_is_declared_on_a_guess() {
+    for (text, label) in [
+        (format!("exported-by 4.2.5\n{SLIP}"), "Rename it to billing"),
+        (format!("exported-by 4.2.5\n{SLIP}"), "Declare the queue"),
+        (format!("{SLIP}\nconsumer clerk billingg"), "Rename it to billing"),
+        ("queue q\nbind amq.topics -> q k".into(), "Declare the exchange"),
+        ("queue q\nbind amq.topics -> q k".into(), "Rename it to amq.topics"),
+    ] {
+        let editor = open(&text);
+        assert!(offers(editor.problem_sections(), "Remove the binding"), "{text}");
+        assert!(!offers(editor.problem_sections(), label), "{text}");
+    }
+}
+
+#[test]
+fn a_finding_of_the_import_stays_until_it_is_mended_or_overtaken() {
+    let mut editor = open("");
+    editor.load("queue jobs\nvhost other\nqueue q").unwrap();
+    let mut quorum = Queue::new("jobs");
+    quorum.arguments.insert("x-queue-type", "quorum");
+    let mend = Mend { label: "Mend it".into(), changes: vec![Change::PutQueue(quorum.into())] };
+    let finding =
+        Finding::new(Code::ImportDiffers, Subject::Node(queue("jobs")), "Differs.".into());
+    editor.keep_import_findings(vec![("/".into(), Finding { mends: vec![mend], ..finding })]);
+    let count = |editor: &mut Editor| {
+        while editor.analyse() {}
+        editor.problem_count()
+    };
+    assert_eq!(count(&mut editor), 1);
+    editor.show_vhost(&"other".into());
+    assert_eq!(count(&mut editor), 0);
+    editor.show_vhost(&"/".into());
+    assert_eq!(count(&mut editor), 1);
+
+    press(&mut editor, Editor::problem_sections, "Mend it");
+    assert_eq!(count(&mut editor), 0);
+    editor.undo();
+    assert_eq!(count(&mut editor), 1);
+    editor.load("queue jobs").unwrap();
+    assert_eq!(count(&mut editor), 0, "it is another document's");
+    editor.undo();
+    assert_eq!(count(&mut editor), 1);
+    editor.rename(&queue("jobs"), "work").unwrap();
+    assert_eq!(count(&mut editor), 0);
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 /// For each slot of a document that came from a file. Undo can bring any of them back.
 #[derive(Default)]
-pub(in crate::editor) struct ImportFindings(Map<u32, Opened>);
+pub(super) struct ImportFindings(Map<u32, Opened>);
 
 struct Opened {
     /// As it was read.
@@ -23,13 +23,13 @@ impl Editor {
     pub fn keep_import_findings(&mut self, findings: Vec<(Name, Finding)>) {
         if !findings.is_empty() {
             let opened = Opened { document: self.document().clone(), findings };
-            self.import_findings.0.insert(self.slot(), opened);
+            self.problems.imported.0.insert(self.slot(), opened);
         }
     }
 
     /// Those of the vhost on show that no edit has overtaken.
     pub(super) fn standing_import_findings(&self) -> Vec<Finding> {
-        let Some(opened) = self.import_findings.0.get(&self.slot()) else { return Vec::new() };
+        let Some(opened) = self.problems.imported.0.get(&self.slot()) else { return Vec::new() };
         let now = self.vhost();
         let Ok(then) = opened.document.vhost(&now.name) else { return Vec::new() };
         let edited = Edited::between(then, now);

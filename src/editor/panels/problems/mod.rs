@@ -2,8 +2,6 @@
 
 mod imported;
 
-pub(in crate::editor) use imported::ImportFindings;
-
 use crate::analysis::{self, Analysis, Cause, Code, Finding, Group, Severity, Subject};
 use crate::document::{Mend, Vhost};
 use crate::editor::form::{Button, Card, Row, Section};
@@ -32,6 +30,14 @@ pub(in crate::editor) struct Problems {
     pages: usize,
     /// The causes whose findings are shown one by one.
     listed: Set<Cause>,
+    imported: imported::ImportFindings,
+}
+
+impl Problems {
+    /// Forgets the vhost that was on show, but not what was noticed when files were opened.
+    pub fn restart(&mut self) {
+        *self = Problems { imported: std::mem::take(&mut self.imported), ..Problems::default() };
+    }
 }
 
 /// Findings with one cause, and what mends them all.

@@ -49,7 +49,10 @@ impl Finding {
 
     pub(super) fn of(fault: Fault, subject: Subject) -> Finding {
         let mut finding = Finding::new(fault.code(), subject, wording::sentence(&fault));
-        finding.cause = fault.missing().first().map(|missing| Cause::Node(missing.node.clone()));
+        // With two missing ends it has two causes, and a group would hide one of them.
+        if let [missing] = fault.missing() {
+            finding.cause = Some(Cause::Node(missing.node.clone()));
+        }
         finding.fault = Some(fault);
         finding
     }

@@ -5,7 +5,7 @@ mod remedies;
 
 pub(super) use remedies::{Remedy, repeated};
 
-use super::{Catcher, Dropped, Fault, Finding, Severity};
+use super::{Catcher, Dropped, Fault, Finding, Severity, Subject};
 use crate::document::Omitted;
 use crate::topology::{Exchange, ExchangeType, Millis, Name, listed, plural};
 use absences::absence;
@@ -256,7 +256,7 @@ fn returning(exchange: &str, key: &str, policy: Option<&Name>) -> String {
     };
     format!(
         "Its dead letters go to {exchange}, where the key “{key}” leads straight back to it. A \
-         rejected message returns at once, and an expired one does not. {advice}"
+         rejected message returns at once, and an expired one is not taken back. {advice}"
     )
 }
 
@@ -318,14 +318,18 @@ pub(super) fn omitted_entry(omitted: &Omitted) -> String {
 pub(super) fn others(lead: &Finding, others: &[Finding]) -> String {
     let mut names = Vec::new();
     for finding in others {
-        if finding.code == lead.code {
-            names.push(finding.subject.to_string());
-        } else {
-            names.push(format!("{} ({})", finding.subject, finding.code.name()));
-        }
+        let subject = &finding.subject;
+        names.push(match subject {
+            _ if finding.code != lead.code => format!("{subject} ({})", finding.code.name()),
+            // Bindings may differ in nothing else.
+            Subject::Binding(binding) if !binding.arguments.is_empty() => {
+                format!("{subject} ({})", binding.arguments)
+            }
+            _ => subject.to_string(),
+        });
     }
     if lead.severity == Severity::Note {
-        format!("The like goes for {}.", listed(&names))
+        format!("There are similar notes on {}.", listed(&names))
     } else {
         format!("The same cause affects {}.", listed(&names))
     }

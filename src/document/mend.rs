@@ -82,6 +82,7 @@ fn all_but(name: &str, pattern: &str) -> String {
         literal.push(letter);
     }
     match pattern.strip_prefix('^') {
+        _ if matches!(pattern, "" | ".*") => format!("^(?!{literal}$)"),
         Some(rest) if !rest.contains('|') => format!("^(?!{literal}$){rest}"),
         _ => format!("^(?!{literal}$).*(?:{pattern})"),
     }

@@ -79,7 +79,8 @@ impl Editor {
         (self.gesture, self.inline, self.rejected) = (Gesture::Idle, None, None);
         self.composer = Composer::for_vhost(self.vhost());
         self.aim();
-        (self.why, self.problems) = Default::default();
+        self.why = Default::default();
+        self.problems.restart();
         self.reset();
         self.pin_loose_nodes();
         self.suspect_problems();

@@ -64,7 +64,7 @@ fn dead_letters() {
 
 #[test]
 fn queues_are_left_out_of_a_policy_that_keeps_the_others() {
-    for pattern in ["^job", "job", "^none|job"] {
+    for pattern in ["^job", "job", "^none|job", ".*"] {
         let text = format!(
             "exchange d fanout; queue job; queue job.dead; queue job.audit
             bind d -> job.dead; bind d -> job.audit; policy p {pattern} dead-letter-exchange=d"

@@ -148,6 +148,9 @@ fn print_report(
     let version = BrokerVersion::MODELLED;
     match imports {
         Some(true) => print(format!("RabbitMQ {version} imports this file."))?,
+        Some(false) if options.vhost.is_some() => print(format!(
+            "RabbitMQ {version} does not import this file. The cause may be in another vhost."
+        ))?,
         Some(false) => print(format!("RabbitMQ {version} does not import this file."))?,
         None => {}
     }

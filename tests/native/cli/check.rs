@@ -5,9 +5,11 @@ use serde_json::json;
 
 const SHOP: &str =
     "exchange e topic\nqueue z\nqueue a\nbind e -> z #\nbind e -> a k.*\nbind e -> a \"\"";
-const TWO_VHOSTS: &str = r#"{"exchanges": [{"name": "e", "type": "fanout", "vhost": "good"}],
-    "queues": [{"name": "q", "vhost": "good"}, {"name": "q", "vhost": "bad", "arguments": {"x-dead-letter-exchange": "e"}}],
-    "bindings": [{"source": "e", "destination": "q", "destination_type": "queue", "vhost": "good"}]}"#;
+const TWO_VHOSTS: &str = r#"{"vhosts": [{"name": "good"}, {"name": "bad"}],
+    "exchanges": [{"name": "e", "type": "fanout", "vhost": "good", "durable": true, "auto_delete": false, "arguments": {}}],
+    "queues": [{"name": "q", "vhost": "good", "durable": true, "auto_delete": false, "arguments": {}},
+        {"name": "q", "vhost": "bad", "durable": true, "auto_delete": false, "arguments": {"x-dead-letter-exchange": "e"}}],
+    "bindings": [{"source": "e", "destination": "q", "destination_type": "queue", "vhost": "good", "routing_key": "", "arguments": {}}]}"#;
 
 #[test]
 fn check_fails_only_on_an_error_and_covers_every_vhost() {

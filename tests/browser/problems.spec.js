@@ -1,6 +1,7 @@
 // The Problems tab: one card for each cause, its mends, and what the import noticed.
-import { button, expect, open, tab, test } from "./support/page.js";
+import { button, expect, open, test } from "./support/page.js";
 
+const tab = (page, name) => page.getByRole("tab", { name });
 const SLIPS = ["mail", "bills", "audit"].map((name) => `queue ${name} x-mesage-ttl=5000`).join("\n");
 
 test("one misspelling on many queues is one card, one press and one undo", async ({ page }) => {

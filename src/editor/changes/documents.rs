@@ -95,7 +95,11 @@ impl Editor {
         self.history.forget_past();
     }
 
-    fn open_import(&mut self, Import { document, notes, steps, findings, .. }: Import, name: Option<&str>) {
+    fn open_import(
+        &mut self,
+        Import { document, notes, steps, findings, .. }: Import,
+        name: Option<&str>,
+    ) {
         let home = self.lesson.take().map_or(self.history.present.clone(), |it| it.home);
         self.open(document);
         self.keep_import_findings(findings);

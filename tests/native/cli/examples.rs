@@ -19,6 +19,7 @@ fn desk(name: &str) -> PathBuf {
     let mut file = json!(definitions::write(&document));
     let queue = json!({"vhost": "shop", "name": "carts"});
     file["queues"].as_array_mut().unwrap().push(queue);
+    file["vhosts"].as_array_mut().unwrap().push(json!({"name": "shop"}));
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("orders.hoplab"), ORDERS).unwrap();

@@ -31,6 +31,12 @@ pub(super) fn deliver(import: &mut Import, mut remarks: Vec<Remark>) {
     let written = LazyCell::new(|| judge(&write_for_broker(document).into()));
     let export_loads = LazyCell::new(|| !written.iter().any(|remark| remark.cause.fails_import()));
     let exported_by = document.vhosts[0].origin.exported_by;
+    for remark in &mut remarks {
+        let is_about_an_end = matches!(remark.cause, Cause::MissingEnd(_) | Cause::ReservedQueue);
+        if is_about_an_end && exported_by.is_some() {
+            remark.cause = Cause::EndNotExported;
+        }
+    }
     for group in grouped(remarks) {
         let mut more = Vec::new();
         if let Some(version) = exported_by.filter(|it| is_fault_of_release(&group.cause, *it)) {

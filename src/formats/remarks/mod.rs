@@ -43,6 +43,8 @@ pub(super) enum Cause {
     NullArgument(Name),
     MissingEnd(NodeId),
     ReservedQueue,
+    /// Either of the last two, in an export. The analysis names each end.
+    EndNotExported,
 
     // What stops a fresh node.
     OneVhostAtBoot {
@@ -130,7 +132,8 @@ impl Cause {
             | MisspeltType { .. }
             | NullArgument(_)
             | MissingEnd(_)
-            | ReservedQueue => Code::ImportFails,
+            | ReservedQueue
+            | EndNotExported => Code::ImportFails,
             OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot | LogExchangeAtBoot => {
                 Code::BootFails
             }

@@ -75,6 +75,10 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
             on a binding to it. Remove the binding, or rename the queue."
             .into(),
 
+        EndNotExported => "An import fails on a binding unless it also makes both its ends, and \
+            this export lacks one. Add the missing exchange or queue, or remove the binding."
+            .into(),
+
         OneVhostAtBoot { .. } => "Its entries name no vhost, so it can be imported only into a \
             vhost that you choose, and a node that loads it at boot does not start. For \
             load_definitions, list the vhost under “vhosts” and name it in each entry."
@@ -183,7 +187,8 @@ fn noun(expected: Expected) -> String {
         Expected::DeleteAfter => "\"never\", \"queue-length\" or a number of messages",
         Expected::ExchangeType => "direct, fanout, topic, headers or a plugin's type",
         Expected::OneOf([only]) => return format!("\"{only}\""),
-        Expected::OneOf(names) => return format!("one of {}, spelt just so", names.join(", ")),
+        Expected::OneOf([first, second]) => return format!("\"{first}\" or \"{second}\""),
+        Expected::OneOf(names) => return format!("one of \"{}\"", names.join("\", \"")),
     }
     .into()
 }

@@ -1,5 +1,6 @@
 //! Whether a file will load, and what reading it notices.
 
+use crate::cli::call;
 use hoplab::analysis::{self, Code, Finding, Severity};
 use hoplab::broker::queue::QueueType;
 use hoplab::document::Vhost;
@@ -233,4 +234,27 @@ fn no_finding_repeats_a_secret() {
     }));
     let import = import(&text).unwrap();
     assert!(import.findings.len() > 5 && !format!("{import:?}").contains("SECRET"));
+}
+
+#[test]
+fn all_that_an_export_binds_but_lacks_is_one_error() {
+    let bindings = ["inner", "other"].map(|source| {
+        json!({"vhost": "v", "source": source, "destination": "amq.gen-1",
+               "destination_type": "queue", "routing_key": ""})
+    });
+    let finding = only_finding(&file(json!({"rabbit_version": "4.2.5", "bindings": bindings})));
+    assert!(finding.message.ends_with("The same holds for binding “other” → “amq.gen-1”."));
+}
+
+#[test]
+fn check_fails_a_file_that_it_cannot_open_or_that_a_broker_cannot_read() {
+    let in_utf_16 = format!("\u{feff}{}", file(json!({})));
+    for (bytes, words) in [
+        (file(json!({"queues": {"durable": 1}})).into_bytes(), "what “durable” holds"),
+        (in_utf_16.encode_utf16().flat_map(u16::to_le_bytes).collect(), "Save it as UTF-8"),
+        ((file(json!({})) + &" ".repeat(10_000_000)).into_bytes(), "over 10 MB"),
+    ] {
+        let (status, output, errors) = call(&["check", "-"], bytes);
+        assert!(status == 1 && output.contains(words) && errors.is_empty(), "{output}{errors}");
+    }
 }

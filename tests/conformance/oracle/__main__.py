@@ -31,7 +31,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--kind", choices=[it.__name__ for it in KINDS], help="default: a mix")
     parser.add_argument("--jobs", type=int, default=4, help="scripts run at once (default 4)")
     parser.add_argument("--save", type=Path, default=os.devnull, help="a file for the recordings")
-    parser.add_argument("--only", choices=["scripts", "exports", "imports"], help="default: the first two")
+    parser.add_argument(
+        "--only", choices=["scripts", "exports", "imports"], help="default: the first two"
+    )
     parser.add_argument("--documents", type=int, default=6, help="random ones to export (default 6)")
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -206,7 +206,7 @@ def reshaped() -> Iterator[File]:
             yield File(name, json.dumps(others | {section: shape}))
     text = json.dumps(clean)
     yield File("a section again", text[:-1] + ', "bindings": []}')
-    yield File("a field again", text.replace('"routing_key": ""', '"routing_key": "k", "routing_key": ""'))
+    yield File("a field again", text.replace('"routing_key"', '"routing_key": "k", "routing_key"'))
     yield File("a byte-order mark", "\ufeff" + text)
     yield File("an old export", json.dumps({"rabbit_version": "3.8.9"} | clean))
     for second in ({"durable": "true"}, {"arguments": {"x-queue-type": "quorum"}}):

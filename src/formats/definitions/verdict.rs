@@ -31,12 +31,6 @@ pub(super) fn deliver(import: &mut Import, mut remarks: Vec<Remark>) {
     let written = LazyCell::new(|| judge(&write_for_broker(document).into()));
     let export_loads = LazyCell::new(|| !written.iter().any(|remark| remark.cause.fails_import()));
     let exported_by = document.vhosts[0].origin.exported_by;
-    for remark in &mut remarks {
-        let is_about_an_end = matches!(remark.cause, Cause::MissingEnd(_) | Cause::ReservedQueue);
-        if is_about_an_end && exported_by.is_some() {
-            remark.cause = Cause::EndNotExported;
-        }
-    }
     for group in grouped(remarks) {
         let mut more = Vec::new();
         if let Some(version) = exported_by.filter(|it| is_fault_of_release(&group.cause, *it)) {
@@ -92,7 +86,8 @@ struct Refused {
     nodes: Set<NodeId>,
     policies: Set<Name>,
     bindings: Set<Rc<Binding>>,
-    is_export: bool,
+    /// For an export, what it declares. A binding to anything else is reported, but not refused.
+    exported: Option<Set<NodeId>>,
 }
 
 impl Refused {
@@ -101,8 +96,7 @@ impl Refused {
     }
 
     fn of(vhost: &Vhost) -> Refused {
-        let is_export = vhost.origin.exported_by.is_some();
-        let mut refused = Refused { is_export, ..Refused::default() };
+        let mut refused = Refused::default();
         for (command, _) in vhost.provision().refused {
             match command {
                 Command::DeclareExchange(it) => {
@@ -114,10 +108,12 @@ impl Refused {
                 _ => false,
             };
         }
-        // The analysis is silent on a node that it only presumes to be there.
-        let declared: Set<NodeId> = vhost.nodes().collect();
-        refused.nodes.retain(|node| declared.contains(node));
+        refused.exported = vhost.origin.exported_by.map(|_| vhost.nodes().collect());
         refused
+    }
+
+    fn is_not_exported(&self, node: &NodeId) -> bool {
+        self.exported.as_ref().is_some_and(|declared| !declared.contains(node))
     }
 
     fn covers(&self, remark: &Remark) -> bool {
@@ -125,8 +121,12 @@ impl Refused {
             // It is no error to bind the exchange for logs, which a broker can be set up to have.
             (_, Cause::MissingEnd(end)) if end.name.starts_with("amq.rabbitmq.") => false,
             (_, Cause::MissingEnd(end)) if self.nodes.contains(end) => true,
-            // Nor to bind what an export leaves out.
-            (_, Cause::MissingEnd(_) | Cause::ReservedQueue) if self.is_export => false,
+            (_, Cause::MissingEnd(end)) if self.is_not_exported(end) => true,
+            (Subject::Binding(binding), Cause::ReservedQueue)
+                if self.is_not_exported(&Kind::Queue.named(binding.destination.name())) =>
+            {
+                true
+            }
             (Subject::Binding(binding), _) => self.bindings.contains(binding),
             (Subject::Node(node), _) => self.nodes.contains(node),
             (Subject::Policy(name), _) => self.policies.contains(name),

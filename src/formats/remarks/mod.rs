@@ -27,7 +27,6 @@ pub(super) enum Cause {
     UnknownSetting(Name),
     UnlistedVhost,
     UnlistedUser,
-    RepeatedUser,
     TwoPasswords,
     ShovelSource,
     ShovelDestination,
@@ -43,8 +42,6 @@ pub(super) enum Cause {
     NullArgument(Name),
     MissingEnd(NodeId),
     ReservedQueue,
-    /// Either of the last two, in an export. The analysis names each end.
-    EndNotExported,
 
     // What stops a fresh node.
     OneVhostAtBoot {
@@ -87,6 +84,7 @@ pub(super) enum Cause {
     // What is listed twice, with the fields that differ.
     NodeTwice(Vec<String>),
     PolicyTwice(Vec<String>),
+    RepeatedUser,
 }
 
 /// What a field must hold.
@@ -121,7 +119,6 @@ impl Cause {
             | UnknownSetting(_)
             | UnlistedVhost
             | UnlistedUser
-            | RepeatedUser
             | TwoPasswords
             | ShovelSource
             | ShovelDestination
@@ -132,8 +129,7 @@ impl Cause {
             | MisspeltType { .. }
             | NullArgument(_)
             | MissingEnd(_)
-            | ReservedQueue
-            | EndNotExported => Code::ImportFails,
+            | ReservedQueue => Code::ImportFails,
             OneVhostAtBoot { .. } | DefaultVhostAtBoot | GuestAtBoot | LogExchangeAtBoot => {
                 Code::BootFails
             }
@@ -154,7 +150,7 @@ impl Cause {
             | QueueNotMade(_)
             | OverQueueLimit(_)
             | UnknownHashing => Code::ImportDiffers,
-            NodeTwice(_) | PolicyTwice(_) => Code::DuplicateEntry,
+            NodeTwice(_) | PolicyTwice(_) | RepeatedUser => Code::DuplicateEntry,
         }
     }
 

@@ -37,9 +37,6 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
         UnlistedUser => "An import fails unless the broker already has the user of this \
             permission. List the user under “users”, or remove the permission."
             .into(),
-        RepeatedUser => "An earlier user has this name. An import adds users side by side, and \
-            fails when the two collide. Remove one."
-            .into(),
         TwoPasswords => {
             "An import fails on a user with both “password” and “password_hash”. Remove one.".into()
         }
@@ -73,10 +70,6 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
         ),
         ReservedQueue => "An import makes no queue whose name starts with “amq.”, and then fails \
             on a binding to it. Remove the binding, or rename the queue."
-            .into(),
-
-        EndNotExported => "An import fails on a binding unless it also makes both its ends, and \
-            this export lacks one. Add the missing exchange or queue, or remove the binding."
             .into(),
 
         OneVhostAtBoot { .. } => "Its entries name no vhost, so it can be imported only into a \
@@ -164,6 +157,9 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
              one, or rename it.",
             listed(fields)
         ),
+        RepeatedUser => "An earlier user has this name. An import adds users side by side, so it \
+            keeps either of the two, or now and then fails. Remove one."
+            .into(),
         PolicyTwice(fields) => format!(
             "Two policies have this name, and differ in {}. The last replaces the first. Rename \
              one, or remove it.",

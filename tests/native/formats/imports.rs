@@ -141,6 +141,7 @@ fn each_mistake_is_one_finding_that_says_what_to_change() {
 fn what_the_analysis_reports_is_not_said_again() {
     for changes in [
         json!({"bindings": {"destination": "gone"}}),
+        json!({"rabbit_version": "4.2.5", "bindings": {"source": "inner", "destination": "amq.gen-1"}}),
         json!({"queues": {"arguments": {"x-message-ttl": "5"}}}),
         json!({"queues": {"durable": false, "arguments": {"x-queue-type": "quorum"}}}),
     ] {
@@ -234,16 +235,6 @@ fn no_finding_repeats_a_secret() {
     }));
     let import = import(&text).unwrap();
     assert!(import.findings.len() > 5 && !format!("{import:?}").contains("SECRET"));
-}
-
-#[test]
-fn all_that_an_export_binds_but_lacks_is_one_error() {
-    let bindings = ["inner", "other"].map(|source| {
-        json!({"vhost": "v", "source": source, "destination": "amq.gen-1",
-               "destination_type": "queue", "routing_key": ""})
-    });
-    let finding = only_finding(&file(json!({"rabbit_version": "4.2.5", "bindings": bindings})));
-    assert!(finding.message.ends_with("The same holds for binding “other” → “amq.gen-1”."));
 }
 
 #[test]

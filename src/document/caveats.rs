@@ -134,10 +134,12 @@ impl Declared<'_> {
         let mut caveats = Vec::new();
         let mut missing = Set::default();
         for binding in absent.iter().filter(|binding| visited.contains(&binding.source)) {
-            if let Err(refusal) = self.broker.check_binding(binding) {
+            if !router.contains(&binding.destination) {
+                if would_match(binding) {
+                    missing.insert(EdgeId::from(&**binding).to);
+                }
+            } else if let Err(refusal) = self.broker.check_binding(binding) {
                 caveats.push(Caveat::RefusedBinding { binding: binding.clone(), refusal });
-            } else if !router.contains(&binding.destination) && would_match(binding) {
-                missing.insert(EdgeId::from(&**binding).to);
             }
         }
         for (name, _) in reach.exchanges.iter().filter(|(_, is_unmatched)| *is_unmatched) {

@@ -1,7 +1,6 @@
 //! Answers for programs, as JSON. The command line and the JavaScript API share these shapes.
 
 use super::fields::{Object, list};
-use crate::analysis::Finding;
 use crate::document::Caveat;
 use crate::explain::Explanation;
 use crate::routing::{Route, Tally};
@@ -50,21 +49,4 @@ pub fn tally(tally: &Tally, caveats: &[Caveat]) -> Object {
         .unless("unknown", number(tally.uncertain), number(0))
         .with("queues", Value::Nested(queues.collect()))
         .with_any("caveats", caveat_list(caveats))
-}
-
-/// Each with the name of its vhost.
-pub fn findings(findings: &[(&str, Finding)]) -> Value {
-    let each = findings.iter().map(|(vhost, it)| {
-        Object::default()
-            .with("code", it.code.name())
-            .with("severity", it.severity.name())
-            .with("vhost", *vhost)
-            .with("subject", &*it.subject.to_string())
-            .with("message", &*it.message)
-            .with_some(
-                "example",
-                it.example.as_ref().map(|message| Object::default().message(message)),
-            )
-    });
-    Object::default().with("findings", list(each)).into()
 }

@@ -21,6 +21,16 @@ pub mod formats;
 
 pub mod playback;
 
+pub mod scene;
+
+pub mod export;
+
+pub mod form;
+
+pub mod player;
+
+pub mod library;
+
 pub mod editor;
 
 #[cfg(feature = "web")]

@@ -14,7 +14,7 @@ impl Analysis {
     pub(super) fn check_refusal(&mut self, at: usize) {
         let (command, refusal) = self.built.refused[at].clone();
         let (subject, mend) = match &command {
-            Command::Bind(binding) if refusal.code == broker::Code::NotFound => {
+            Command::Bind(binding) if refusal.code == broker::ReplyCode::NotFound => {
                 return self.check_dangling(binding);
             }
             Command::Bind(binding) => (Subject::binding(binding), mend_binding(binding)),

@@ -1,5 +1,61 @@
-//! The wasm that `www/hoplab.js` loads. All that it exports is in `hoplab::ui`.
+//! The wasm of the site, of a lesson and of an editable diagram. `www/wasm.js` loads it.
 
-use hoplab as _;
+use hoplab::editor::{self, DialogMsg, DocumentMsg, Msg, Source};
+use hoplab::formats::read_message;
+use hoplab::player::Mode;
+use hoplab::ui::{self, BrowserStore, Handle, Host, Lab};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+/// What the page can ask of an editor, besides what it can ask of any [`Lab`].
+#[wasm_bindgen]
+pub struct Editor(Handle<editor::Editor>);
+
+#[wasm_bindgen]
+impl Editor {
+    /// The site, at this address. It opens what the browser has saved, and saves every change.
+    pub fn site(site: String) -> Editor {
+        let options = ui::options(Mode::Site, site, false);
+        Editor(Handle::new(editor::Editor::with_store(options, Box::new(BrowserStore::new()))))
+    }
+
+    /// One in somebody's page. It stores nothing.
+    pub fn embedded(site: String, source: &str, autoplays: bool) -> Result<Editor, String> {
+        let handle = Handle::new(editor::Editor::new(ui::options(Mode::Editable, site, autoplays)));
+        let open = Msg::from(DocumentMsg::Open(source.into(), Source::Script));
+        handle.try_send(open.then(DocumentMsg::ForgetPast))?;
+        Ok(Editor(handle))
+    }
+
+    /// Shows it in the page.
+    pub fn mount(&self, root: Element, host: Host) -> Lab {
+        Lab::mount(root, host, self.0.clone())
+    }
+
+    /// Opens a file, and says what came in.
+    #[wasm_bindgen(js_name = openFile)]
+    pub fn open_file(&self, name: String, source: &str) -> Result<(), String> {
+        self.0.try_send(DocumentMsg::Open(source.into(), Source::File(name)))
+    }
+
+    /// Opens a link or a lesson. `message` is JSON, or empty.
+    pub fn visit(&self, source: &str, message: &str, fragment: String) -> Result<(), String> {
+        let message = if message.is_empty() { None } else { Some(read_message(message)?) };
+        self.0.try_send(DocumentMsg::Open(source.into(), Source::Address { fragment, message }))
+    }
+
+    /// The address no longer names a link or a lesson.
+    #[wasm_bindgen(js_name = endVisit)]
+    pub fn end_visit(&self) {
+        self.0.send(DocumentMsg::EndVisit);
+    }
+
+    /// The answer to the host's `makeLink`.
+    #[wasm_bindgen(js_name = takeLink)]
+    pub fn take_link(&self, is_made: bool, fragment_or_cause: String) {
+        let link = if is_made { Ok(fragment_or_cause) } else { Err(fragment_or_cause) };
+        self.0.send(DialogMsg::TakeLink(link));
+    }
+}
 
 fn main() {}

@@ -1,6 +1,6 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
-use super::{Broker, Cause, Deletion, Refusal, What, plugins, rules};
+use super::{Broker, Cause, Deletion, EventKind, Refusal, plugins, rules};
 use crate::topology::{Binding, Destination, ExchangeType, Name};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -31,7 +31,7 @@ impl Broker {
         self.check_binding(&binding)?;
         self.check_access(client, &binding.destination)?;
         if self.router.bind(&binding) {
-            self.record(None, What::Bound(binding));
+            self.record(None, EventKind::Bound(binding));
         }
         Ok(())
     }
@@ -59,12 +59,12 @@ impl Broker {
         let mut pending: VecDeque<_> = gone.into_iter().map(|binding| (binding, cause)).collect();
         while let Some((binding, cause)) = pending.pop_front() {
             let name = binding.source.clone();
-            let unbound = self.record(cause, What::Unbound(binding));
+            let unbound = self.record(cause, EventKind::Unbound(binding));
             let auto_delete = self.router.exchange(&name).is_some_and(|it| it.auto_delete);
             if auto_delete && self.router.bindings_from(&name).next().is_none() {
                 let gone = self.router.remove(&Destination::Exchange(name.clone()));
                 let why = Deletion::AutoDelete;
-                let deleted = self.record(unbound, What::ExchangeDeleted { name, why });
+                let deleted = self.record(unbound, EventKind::ExchangeDeleted { name, why });
                 pending.extend(gone.into_iter().map(|binding| (binding, deleted)));
             }
         }

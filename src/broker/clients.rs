@@ -1,6 +1,6 @@
 //! Connections: what each has been delivered, and what its end undoes.
 
-use super::{Broker, Cause, Deletion, Parting, Release, Stored, What, stomp};
+use super::{Broker, Cause, Deletion, EventKind, Parting, Release, Stored, stomp};
 use crate::topology::{Map, Name, Set};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -72,7 +72,7 @@ impl Broker {
     pub(super) fn disconnect(&mut self, name: &Name, cause: Cause) {
         let client = self.clients.shift_remove(name).unwrap_or_default();
         self.close_channel(name);
-        let cause = self.record(cause, What::Disconnected { client: name.clone() });
+        let cause = self.record(cause, EventKind::Disconnected { client: name.clone() });
         let held: Vec<_> =
             client.unacked.into_iter().filter(|it| !it.is_orphan).map(|it| it.delivery).collect();
         for (tag, queue) in &client.consuming {
@@ -100,7 +100,8 @@ impl Broker {
         for held in unacked.filter(|it| !it.is_orphan && it.delivery.queue == *queue) {
             held.is_orphan = true;
             let delivery = held.delivery.clone();
-            self.journal.record(cause, What::Released { delivery, why: Release::QueueDeleted });
+            self.journal
+                .record(cause, EventKind::Released { delivery, why: Release::QueueDeleted });
         }
     }
 }

@@ -33,7 +33,7 @@ pub enum Command {
     Settle {
         tag: DeliveryTag,
         multiple: bool,
-        verdict: Verdict,
+        settlement: Settlement,
     },
     Disconnect,
     Stomp(Rc<Frame>),
@@ -66,7 +66,7 @@ pub struct Subscription {
 
 /// What a consumer says of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Verdict {
+pub enum Settlement {
     Ack,
     Reject,
     Requeue,

@@ -4,8 +4,8 @@ use super::clients::Unacked;
 use super::queue::QueueType;
 use super::shape::Shape;
 use super::{
-    Broker, Cause, Code, ConsumerId, Deletion, Delivery, Parting, Refusal, Stored, Subscription,
-    What, rules,
+    Broker, Cause, ConsumerId, Deletion, Delivery, EventKind, Parting, Refusal, ReplyCode, Stored,
+    Subscription, rules,
 };
 use crate::topology::Name;
 use std::rc::Rc;
@@ -16,18 +16,18 @@ impl Broker {
         let (consumer, name) = (wanted.consumer.clone(), wanted.queue.clone());
         if self.client(&consumer.client).consuming.contains_key(&consumer.tag) {
             let advice = format!("“{}” is consuming already. Cancel it first.", consumer.tag);
-            return Err(Code::NotAllowed.because(advice));
+            return Err(ReplyCode::NotAllowed.because(advice));
         }
         let queue = self.accessible_queue(&consumer.client, &name)?;
         if queue.settings.kind == QueueType::Stream {
             let advice = format!("“{name}” is a stream, and reading a stream is not simulated.");
-            return Err(Code::NotImplemented.because(advice));
+            return Err(ReplyCode::NotImplemented.because(advice));
         }
         let priority = Shape::INTEGER.check("x-priority", &wanted.priority);
-        priority.map_err(|reason| Code::PreconditionFailed.with(reason))?;
+        priority.map_err(|reason| ReplyCode::PreconditionFailed.with(reason))?;
         queue.line.admit(wanted)?;
         self.client(&consumer.client).consuming.insert(consumer.tag.clone(), name.clone());
-        let subscribed = self.record(None, What::Subscribed { consumer, queue: name.clone() });
+        let subscribed = self.record(None, EventKind::Subscribed { consumer, queue: name.clone() });
         self.run_queue(&name, subscribed);
         Ok(())
     }
@@ -53,7 +53,8 @@ impl Broker {
         if let Some(client) = self.clients.get_mut(&consumer.client) {
             client.consuming.shift_remove(&consumer.tag);
         }
-        let left = What::Unsubscribed { consumer: consumer.clone(), queue: queue.clone(), why };
+        let left =
+            EventKind::Unsubscribed { consumer: consumer.clone(), queue: queue.clone(), why };
         let left = self.record(cause, left);
         if why == Parting::QueueDeleted {
             self.tell_stomp_cancelled(&consumer, left);
@@ -90,7 +91,7 @@ impl Broker {
             client.unacked.push_back(Unacked { delivery: delivery.clone(), is_orphan: false });
         }
         let delivered =
-            self.record(cause, What::Delivered { delivery: delivery.clone(), auto_ack });
+            self.record(cause, EventKind::Delivered { delivery: delivery.clone(), auto_ack });
         self.send_stomp_message(&delivery, auto_ack, delivered);
         delivered
     }

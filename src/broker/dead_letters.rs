@@ -1,7 +1,7 @@
 //! What becomes of a message that a queue gives up.
 
 use super::queue::QueueType;
-use super::{Broker, Cause, Death, Envelope, Exit, Stored, What};
+use super::{Broker, Cause, Death, Envelope, EventKind, Exit, Stored};
 use crate::topology::Name;
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ impl Broker {
     /// Ends a copy's stay in its queue, and dead-letters it if the reason and the queue allow.
     pub(super) fn discard(&mut self, queue: &Name, copy: Stored, why: Exit, cause: Cause) -> Cause {
         let envelope = copy.envelope.clone();
-        let removed = self.record(cause, What::Removed { queue: queue.clone(), copy, why });
+        let removed = self.record(cause, EventKind::Removed { queue: queue.clone(), copy, why });
         self.dead_letter(queue, &envelope, why, removed);
         removed
     }
@@ -26,7 +26,7 @@ impl Broker {
         if self.router.exchange(&exchange).is_none() {
             self.record(
                 cause,
-                What::DeadLetterLost { queue: queue.clone(), envelope: old.clone(), exchange },
+                EventKind::DeadLetterLost { queue: queue.clone(), envelope: old.clone(), exchange },
             );
             return;
         }
@@ -34,7 +34,7 @@ impl Broker {
         dead.has_failed |= why == Exit::Rejected && live.settings.kind == QueueType::Quorum;
         let envelope = Rc::new(dead);
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
-        let sent = What::DeadLettered {
+        let sent = EventKind::DeadLettered {
             queue: queue.clone(),
             envelope: envelope.clone(),
             route: route.clone(),
@@ -44,7 +44,7 @@ impl Broker {
             if envelope.would_cycle_through(&letter.queue) {
                 self.record(
                     letter.cause,
-                    What::CycleCut { queue: letter.queue, envelope: letter.envelope },
+                    EventKind::CycleCut { queue: letter.queue, envelope: letter.envelope },
                 );
             } else {
                 self.mail.push_back(letter);

@@ -2,7 +2,7 @@
 
 use super::queue::{QueueType, arguments_of};
 use super::reason::Reason;
-use super::{Code, Refusal};
+use super::{Refusal, ReplyCode};
 use crate::topology::{Exchange, Name, Queue, Table, Value};
 
 /// A field or argument on which two declarations of one name disagree.
@@ -19,7 +19,8 @@ pub struct Difference {
 impl Difference {
     /// The 406 that the second declaration of `name` gets.
     pub fn refusal(self, name: &Name) -> Refusal {
-        Code::PreconditionFailed.with(Reason::Inequivalent { name: name.clone(), difference: self })
+        ReplyCode::PreconditionFailed
+            .with(Reason::Inequivalent { name: name.clone(), difference: self })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the broker reports: facts with their causes, for others to animate and put into words.
 
-use super::{ConsumerId, Delivery, Envelope, Stored, Verdict};
+use super::{ConsumerId, Delivery, Envelope, Settlement, Stored};
 use crate::routing::{Hop, Route};
 use crate::topology::{Binding, Destination, Exchange, Frame, Millis, Name, Policy, Queue};
 use std::rc::Rc;
@@ -15,11 +15,11 @@ pub struct Event {
     pub id: EventId,
     pub cause: Option<EventId>,
     pub time: Millis,
-    pub what: What,
+    pub what: EventKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum What {
+pub enum EventKind {
     ExchangeDeclared(Rc<Exchange>),
     ExchangeDeleted {
         name: Name,
@@ -186,28 +186,28 @@ pub enum Parting {
 /// Why a delivery is no longer unacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Release {
-    Settled(Verdict),
+    Settled(Settlement),
     Disconnected,
     QueueDeleted,
 }
 
-impl What {
+impl EventKind {
     /// The message that this happened to.
     pub fn envelope(&self) -> Option<&Rc<Envelope>> {
         match self {
-            What::Published { envelope, .. }
-            | What::Hopped { envelope, .. }
-            | What::DeadEnd { envelope, .. }
-            | What::Nacked { envelope, .. }
-            | What::DeadLettered { envelope, .. }
-            | What::DeadLetterLost { envelope, .. }
-            | What::CycleCut { envelope, .. }
-            | What::Halted { envelope, .. }
-            | What::Unroutable { envelope, .. } => Some(envelope),
-            What::Enqueued { copy, .. }
-            | What::Removed { copy, .. }
-            | What::Requeued { copy, .. } => Some(&copy.envelope),
-            What::Delivered { delivery, .. } | What::Released { delivery, .. } => {
+            EventKind::Published { envelope, .. }
+            | EventKind::Hopped { envelope, .. }
+            | EventKind::DeadEnd { envelope, .. }
+            | EventKind::Nacked { envelope, .. }
+            | EventKind::DeadLettered { envelope, .. }
+            | EventKind::DeadLetterLost { envelope, .. }
+            | EventKind::CycleCut { envelope, .. }
+            | EventKind::Halted { envelope, .. }
+            | EventKind::Unroutable { envelope, .. } => Some(envelope),
+            EventKind::Enqueued { copy, .. }
+            | EventKind::Removed { copy, .. }
+            | EventKind::Requeued { copy, .. } => Some(&copy.envelope),
+            EventKind::Delivered { delivery, .. } | EventKind::Released { delivery, .. } => {
                 Some(&delivery.copy.envelope)
             }
             _ => None,
@@ -217,17 +217,17 @@ impl What {
     /// The queue whose state this changes.
     pub fn queue(&self) -> Option<&Name> {
         match self {
-            What::QueueDeclared(queue) => Some(&queue.name),
-            What::Delivered { delivery, .. } | What::Released { delivery, .. } => {
+            EventKind::QueueDeclared(queue) => Some(&queue.name),
+            EventKind::Delivered { delivery, .. } | EventKind::Released { delivery, .. } => {
                 Some(&delivery.queue)
             }
-            What::QueueDeleted { name: queue, .. }
-            | What::Enqueued { queue, .. }
-            | What::Nacked { queue, .. }
-            | What::Requeued { queue, .. }
-            | What::Subscribed { queue, .. }
-            | What::Unsubscribed { queue, .. }
-            | What::Removed { queue, .. } => Some(queue),
+            EventKind::QueueDeleted { name: queue, .. }
+            | EventKind::Enqueued { queue, .. }
+            | EventKind::Nacked { queue, .. }
+            | EventKind::Requeued { queue, .. }
+            | EventKind::Subscribed { queue, .. }
+            | EventKind::Unsubscribed { queue, .. }
+            | EventKind::Removed { queue, .. } => Some(queue),
             _ => None,
         }
     }
@@ -242,7 +242,7 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub fn record(&mut self, cause: Cause, what: What) -> Cause {
+    pub fn record(&mut self, cause: Cause, what: EventKind) -> Cause {
         self.recorded += 1;
         self.events.push(Event { id: self.recorded, cause, time: self.now, what });
         Some(self.recorded)

@@ -1,7 +1,7 @@
 //! Declaring and deleting exchanges.
 
 use super::equivalence::exchange_difference;
-use super::{Broker, Cause, Code, Deletion, Refusal, What, rules};
+use super::{Broker, Cause, Deletion, EventKind, Refusal, ReplyCode, rules};
 use crate::topology::{Destination, Exchange, Name};
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ impl Broker {
         rules::check_exchange(&exchange, &self.config)?;
         self.router.add_exchange(exchange.clone());
         self.choose_alternate(&exchange);
-        self.record(None, What::ExchangeDeclared(exchange));
+        self.record(None, EventKind::ExchangeDeclared(exchange));
         Ok(())
     }
 
@@ -31,11 +31,11 @@ impl Broker {
         rules::check_not_default(&name)?;
         if name.starts_with("amq.") {
             let advice = format!("“{name}” belongs to the broker. Remove its bindings instead.");
-            return Err(Code::AccessRefused.because(advice));
+            return Err(ReplyCode::AccessRefused.because(advice));
         }
         if if_unused && self.router.bindings_from(&name).next().is_some() {
             let advice = format!("“{name}” has bindings. Remove them, or leave out if-unused.");
-            return Err(Code::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.because(advice));
         }
         if self.router.exchange(&name).is_some() {
             self.remove_exchange(name, Deletion::Requested, None);
@@ -45,7 +45,7 @@ impl Broker {
 
     fn remove_exchange(&mut self, name: Name, why: Deletion, cause: Cause) {
         let unbound = self.router.remove(&Destination::Exchange(name.clone()));
-        let deleted = self.record(cause, What::ExchangeDeleted { name, why });
+        let deleted = self.record(cause, EventKind::ExchangeDeleted { name, why });
         self.after_unbinding(unbound, deleted);
     }
 }

@@ -26,11 +26,11 @@ mod timers;
 mod wording;
 
 pub use clients::{ConsumerId, Delivery, DeliveryTag};
-pub use command::{Command, Subscription, Verdict};
+pub use command::{Command, Settlement, Subscription};
 pub use envelope::{CopyId, Death, Envelope, MessageId, Stored};
-pub use event::{Deletion, Event, EventId, Exit, Parting, Release, What};
+pub use event::{Deletion, Event, EventId, EventKind, Exit, Parting, Release};
 pub use queue::{LiveQueue, Ready};
-pub use refusal::{Code, Refusal};
+pub use refusal::{Refusal, ReplyCode};
 pub use shape::Shape;
 
 use crate::routing::Router;
@@ -164,8 +164,8 @@ impl Broker {
             Command::Publish(message) => self.publish(client, message)?,
             Command::Consume(subscription) => self.consume(subscription)?,
             Command::Cancel(consumer) => self.cancel(&consumer),
-            Command::Settle { tag, multiple, verdict } => {
-                self.settle(client, tag, multiple, verdict)?
+            Command::Settle { tag, multiple, settlement } => {
+                self.settle(client, tag, multiple, settlement)?
             }
             Command::Disconnect => self.disconnect(client, None),
             Command::Stomp(frame) => self.receive_frame(client, frame),
@@ -203,7 +203,7 @@ impl Broker {
         self.queues.values()
     }
 
-    fn record(&mut self, cause: Cause, what: What) -> Cause {
+    fn record(&mut self, cause: Cause, what: EventKind) -> Cause {
         self.journal.record(cause, what)
     }
 

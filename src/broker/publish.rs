@@ -1,6 +1,6 @@
 //! Taking a message in and sending it along its route.
 
-use super::{Broker, Cause, Code, Envelope, Refusal, What, rules};
+use super::{Broker, Cause, Envelope, EventKind, Refusal, ReplyCode, rules};
 use crate::routing::Route;
 use crate::topology::{Destination, Message, Name};
 use rustc_hash::FxHashMap;
@@ -32,7 +32,7 @@ impl Broker {
         let exchange =
             self.router.exchange(name).ok_or_else(|| Refusal::missing("exchange", name))?;
         if exchange.internal {
-            return Err(Code::AccessRefused.because(format!(
+            return Err(ReplyCode::AccessRefused.because(format!(
                 "“{name}” is internal, so only other exchanges can send to it. Publish to one \
                  that is bound to it."
             )));
@@ -48,7 +48,7 @@ impl Broker {
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let published = self.record(
             None,
-            What::Published {
+            EventKind::Published {
                 client: client.clone(),
                 envelope: envelope.clone(),
                 route: route.clone(),
@@ -77,7 +77,7 @@ impl Broker {
             if budget == 0 {
                 self.record(
                     letter.cause,
-                    What::Halted { queue: letter.queue, envelope: letter.envelope },
+                    EventKind::Halted { queue: letter.queue, envelope: letter.envelope },
                 );
             } else {
                 budget -= 1;
@@ -104,7 +104,7 @@ impl Broker {
             for hop in &visit.hops {
                 last = self.record(
                     cause,
-                    What::Hopped {
+                    EventKind::Hopped {
                         envelope: envelope.clone(),
                         from: exchange.clone(),
                         hop: hop.clone(),
@@ -125,11 +125,14 @@ impl Broker {
             }
             let envelope = envelope.clone();
             if is_lost && index + 1 == route.visits.len() {
-                self.record(last, What::Unroutable { envelope, exchange, returned: mandatory });
+                self.record(
+                    last,
+                    EventKind::Unroutable { envelope, exchange, returned: mandatory },
+                );
             } else if visit.hops.is_empty() {
                 self.record(
                     cause,
-                    What::DeadEnd { envelope, exchange, simulated: visit.simulated },
+                    EventKind::DeadEnd { envelope, exchange, simulated: visit.simulated },
                 );
             }
         }

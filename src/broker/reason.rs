@@ -4,7 +4,7 @@ use super::equivalence::Difference;
 use super::policy::PatternError;
 use super::queue::QueueType;
 use super::shape::Shape;
-use super::{Code, Refusal};
+use super::{Refusal, ReplyCode};
 use crate::topology::{Name, Value};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +59,7 @@ impl Reason {
             }
             _ => false,
         };
-        let code = if crashes { Code::InternalError } else { Code::PreconditionFailed };
+        let code = if crashes { ReplyCode::InternalError } else { ReplyCode::PreconditionFailed };
         code.with(self)
     }
 
@@ -71,7 +71,7 @@ impl Reason {
             }
             _ => false,
         };
-        let code = if crashes { Code::InternalServerError } else { Code::BadRequest };
+        let code = if crashes { ReplyCode::InternalServerError } else { ReplyCode::BadRequest };
         code.with(self)
     }
 }

@@ -4,7 +4,7 @@ use super::reason::Reason;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
+pub enum ReplyCode {
     /// From the HTTP API, through which policies are set.
     BadRequest = 400,
     AccessRefused = 403,
@@ -19,18 +19,18 @@ pub enum Code {
     InternalError = 541,
 }
 
-impl Code {
+impl ReplyCode {
     pub fn name(self) -> &'static str {
         match self {
-            Code::AccessRefused => "ACCESS_REFUSED",
-            Code::BadRequest => "BAD_REQUEST",
-            Code::InternalError => "INTERNAL_ERROR",
-            Code::InternalServerError => "INTERNAL_SERVER_ERROR",
-            Code::ResourceLocked => "RESOURCE_LOCKED",
-            Code::NotAllowed => "NOT_ALLOWED",
-            Code::NotImplemented => "NOT_IMPLEMENTED",
-            Code::NotFound => "NOT_FOUND",
-            Code::PreconditionFailed => "PRECONDITION_FAILED",
+            ReplyCode::AccessRefused => "ACCESS_REFUSED",
+            ReplyCode::BadRequest => "BAD_REQUEST",
+            ReplyCode::InternalError => "INTERNAL_ERROR",
+            ReplyCode::InternalServerError => "INTERNAL_SERVER_ERROR",
+            ReplyCode::ResourceLocked => "RESOURCE_LOCKED",
+            ReplyCode::NotAllowed => "NOT_ALLOWED",
+            ReplyCode::NotImplemented => "NOT_IMPLEMENTED",
+            ReplyCode::NotFound => "NOT_FOUND",
+            ReplyCode::PreconditionFailed => "PRECONDITION_FAILED",
         }
     }
 
@@ -45,13 +45,13 @@ impl Code {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
-    pub code: Code,
+    pub code: ReplyCode,
     pub advice: String,
 }
 
 impl Refusal {
     pub(super) fn missing(kind: &str, name: &str) -> Refusal {
-        Code::NotFound.because(format!("There is no {kind} “{name}”. Declare it first."))
+        ReplyCode::NotFound.because(format!("There is no {kind} “{name}”. Declare it first."))
     }
 }
 
@@ -66,3 +66,5 @@ impl From<Refusal> for String {
         refusal.to_string()
     }
 }
+
+impl std::error::Error for Refusal {}

@@ -1,12 +1,12 @@
 //! A clean stop and start.
 
 use super::queue::QueueType;
-use super::{Broker, ConsumerId, Deletion, Exit, Parting, Release, What};
+use super::{Broker, ConsumerId, Deletion, EventKind, Exit, Parting, Release};
 use crate::topology::Name;
 
 impl Broker {
     pub(super) fn restart(&mut self) {
-        let cause = self.record(None, What::Restarted);
+        let cause = self.record(None, EventKind::Restarted);
         // Every consumer goes before any message comes back, so none is delivered on the way down.
         for (name, client) in std::mem::take(&mut self.clients) {
             for (tag, queue) in client.consuming {
@@ -16,7 +16,7 @@ impl Broker {
             for held in client.unacked.iter().filter(|it| !it.is_orphan) {
                 self.take_back(&held.delivery, Release::Disconnected, cause);
             }
-            self.record(cause, What::Disconnected { client: name });
+            self.record(cause, EventKind::Disconnected { client: name });
         }
         // Connections close while the queues still run. So what comes back can overflow, and its
         // dead letters must survive the restart like any other message.

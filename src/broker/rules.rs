@@ -1,7 +1,7 @@
 //! What the broker refuses whatever its state, so that an editor can ask before it tries.
 
 use super::reason::Reason;
-use super::{Code, Config, Refusal, plugins};
+use super::{Config, Refusal, ReplyCode, plugins};
 use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Message, Name, Queue, Table,
@@ -21,7 +21,7 @@ pub fn check_length(what: &str, text: &str) -> Result<(), Refusal> {
         return Ok(());
     }
     let length = text.len();
-    Err(Code::PreconditionFailed.because(format!(
+    Err(ReplyCode::PreconditionFailed.because(format!(
         "This {what} is {length} bytes long, and AMQP allows {MAX_NAME_BYTES}. Shorten it."
     )))
 }
@@ -34,14 +34,14 @@ pub fn check_unreserved(name: &str) -> Result<(), Refusal> {
     check_length("name", name)?;
     if name.starts_with("amq.") {
         let advice = "Names that start with “amq.” belong to the broker. Choose another.";
-        return Err(Code::AccessRefused.because(advice));
+        return Err(ReplyCode::AccessRefused.because(advice));
     }
     Ok(())
 }
 
 pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
     if exchange.is_empty() {
-        return Err(Code::AccessRefused.because(
+        return Err(ReplyCode::AccessRefused.because(
             "The default exchange cannot be declared, deleted or bound: it already reaches every \
              queue by name. Use an exchange of your own.",
         ));
@@ -52,7 +52,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     match kind {
         ExchangeType::Other(name) if !(config.takes_exports && name.starts_with("x-")) => {
-            Err(Code::PreconditionFailed.because(format!(
+            Err(ReplyCode::PreconditionFailed.because(format!(
                 "“{name}” is no exchange type. Use direct, fanout, topic or headers."
             )))
         }
@@ -70,7 +70,7 @@ pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusa
     }
     match exchange.arguments.get(Exchange::ALTERNATE) {
         None | Some(Value::Text(_)) => Ok(()),
-        Some(other) => Err(Code::PreconditionFailed
+        Some(other) => Err(ReplyCode::PreconditionFailed
             .because(format!("alternate-exchange is {other}. Make it an exchange's name."))),
     }
 }
@@ -105,7 +105,7 @@ pub fn check_binding(binding: &Binding, kind: &ExchangeType) -> Result<(), Refus
     check_names_in(&binding.arguments, "argument name")?;
     match binding.arguments.get(X_MATCH) {
         Some(value) if *kind == ExchangeType::Headers && Mode::of(&binding.arguments).is_none() => {
-            Err(Code::PreconditionFailed.because(format!(
+            Err(ReplyCode::PreconditionFailed.because(format!(
                 "x-match is {value}. Make it all, any, all-with-x or any-with-x."
             )))
         }
@@ -118,7 +118,7 @@ pub fn expiration(message: &Message) -> Result<Option<u64>, Refusal> {
     let Some(text) = &message.expiration else { return Ok(None) };
     match text.parse::<i64>() {
         Ok(millis @ 0..=MAX_TTL) => Ok(Some(millis.unsigned_abs())),
-        _ => Err(Code::PreconditionFailed.because(format!(
+        _ => Err(ReplyCode::PreconditionFailed.because(format!(
             "The expiration is “{text}”. Make it a whole number of milliseconds, up to ten years."
         ))),
     }
@@ -131,7 +131,7 @@ pub fn check_message(message: &Message) -> Result<(), Refusal> {
     for header in Message::KEY_HEADERS {
         if let Some(value) = message.headers.get(header).filter(|it| !matches!(it, Value::List(_)))
         {
-            return Err(Code::PreconditionFailed.because(format!(
+            return Err(ReplyCode::PreconditionFailed.because(format!(
                 "The {header} header is {value}. Make it a list of keys, such as [\"a\", \"b\"]."
             )));
         }

@@ -1,7 +1,9 @@
 //! Acks, rejections and requeues.
 
 use super::queue::QueueType;
-use super::{Broker, Cause, Code, Delivery, DeliveryTag, Exit, Refusal, Release, Verdict, What};
+use super::{
+    Broker, Cause, Delivery, DeliveryTag, EventKind, Exit, Refusal, Release, ReplyCode, Settlement,
+};
 use crate::topology::{Name, sorted};
 use std::rc::Rc;
 
@@ -11,11 +13,11 @@ impl Broker {
         client: &Name,
         tag: DeliveryTag,
         multiple: bool,
-        verdict: Verdict,
+        settlement: Settlement,
     ) -> Result<(), Refusal> {
         let unacked = &mut self.client(client).unacked;
         let last = unacked.binary_search_by_key(&tag, |it| it.delivery.tag).map_err(|_| {
-            Code::PreconditionFailed
+            ReplyCode::PreconditionFailed
                 .because(format!("Delivery {tag} is not unacked. Settle each delivery once."))
         })?;
         let taken = unacked.drain(if multiple { 0 } else { last }..=last);
@@ -24,13 +26,13 @@ impl Broker {
         let group = |it: &Rc<Delivery>| (it.queue.clone(), it.consumer.tag.clone());
         settled.sort_by_key(group);
         for deliveries in settled.chunk_by_mut(|a, b| group(a) == group(b)) {
-            self.settle_together(deliveries, verdict);
+            self.settle_together(deliveries, settlement);
         }
         Ok(())
     }
 
-    fn settle_together(&mut self, deliveries: &mut [Rc<Delivery>], verdict: Verdict) {
-        let (name, why) = (deliveries[0].queue.clone(), Release::Settled(verdict));
+    fn settle_together(&mut self, deliveries: &mut [Rc<Delivery>], settlement: Settlement) {
+        let (name, why) = (deliveries[0].queue.clone(), Release::Settled(settlement));
         let Some(queue) = self.queues.get_mut(&name) else { return };
         queue.line.give_credit(&deliveries[0].consumer, deliveries.len());
         if queue.settings.kind == QueueType::Classic {
@@ -40,16 +42,16 @@ impl Broker {
         }
         let mut last = None;
         for delivery in deliveries.iter() {
-            last = match verdict {
-                Verdict::Requeue => self.take_back(delivery, why, None),
-                _ => self.record(None, What::Released { delivery: delivery.clone(), why }),
+            last = match settlement {
+                Settlement::Requeue => self.take_back(delivery, why, None),
+                _ => self.record(None, EventKind::Released { delivery: delivery.clone(), why }),
             };
-            if verdict == Verdict::Reject {
+            if settlement == Settlement::Reject {
                 self.discard(&name, delivery.copy.clone(), Exit::Rejected, last);
             }
         }
-        match verdict {
-            Verdict::Requeue => self.after_requeue(&name, last),
+        match settlement {
+            Settlement::Requeue => self.after_requeue(&name, last),
             _ => self.run_queue(&name, last),
         }
     }
@@ -61,7 +63,7 @@ impl Broker {
         why: Release,
         cause: Cause,
     ) -> Cause {
-        let released = self.record(cause, What::Released { delivery: delivery.clone(), why });
+        let released = self.record(cause, EventKind::Released { delivery: delivery.clone(), why });
         let (name, mut copy) = (delivery.queue.clone(), delivery.copy.clone());
         let Some(queue) = self.queues.get_mut(&name) else { return released };
         (copy.returns, copy.redelivered) = (copy.returns.saturating_add(1), true);
@@ -72,7 +74,7 @@ impl Broker {
             return self.discard(&name, copy, Exit::DeliveryLimit, released);
         }
         queue.put_back(&mut copy, why);
-        self.record(released, What::Requeued { queue: name, copy })
+        self.record(released, EventKind::Requeued { queue: name, copy })
     }
 
     /// A classic queue trims itself before it delivers, and a quorum queue after.

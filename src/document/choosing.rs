@@ -48,6 +48,19 @@ impl Document {
         position(&|it| &*it.name == Vhost::DEFAULT).or_else(|| position(&|_| true)).unwrap_or(0)
     }
 
+    /// The position of the one that is named. With no name it is the first, which is how a link
+    /// says which, unless that is empty.
+    pub fn vhost_to_show(&self, name: Option<&str>) -> Result<usize, String> {
+        match name {
+            Some(name) => {
+                let wanted = self.vhost(name)?;
+                Ok(self.vhosts.iter().position(|vhost| Rc::ptr_eq(vhost, wanted)).unwrap_or(0))
+            }
+            None if self.vhosts[0].is_empty() => Ok(self.main_vhost()),
+            None => Ok(0),
+        }
+    }
+
     pub fn vhost_with_exchange(
         &self,
         name: Option<&str>,

@@ -2,7 +2,7 @@
 
 use crate::broker::rules::MAX_TTL;
 use crate::broker::stomp::Endpoint;
-use crate::broker::{ConsumerId, Envelope, Subscription, Verdict};
+use crate::broker::{ConsumerId, Envelope, Settlement, Subscription};
 use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -184,17 +184,17 @@ impl Consumer {
     }
 
     /// `suspects` counts the messages so far that had the key to reject.
-    pub fn verdict(&self, envelope: &Envelope, suspects: &mut usize) -> Verdict {
+    pub fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
         let has_key =
             |pattern: &Name| crate::routing::topic::matches(pattern, envelope.routing_key());
         if self.behaviour != Behaviour::Reject || !self.reject_key.as_ref().is_none_or(has_key) {
-            return Verdict::Ack;
+            return Settlement::Ack;
         }
         *suspects += 1;
         match (suspects.is_multiple_of(self.reject_every.into()), self.requeue) {
-            (false, _) => Verdict::Ack,
-            (true, true) => Verdict::Requeue,
-            (true, false) => Verdict::Reject,
+            (false, _) => Settlement::Ack,
+            (true, true) => Settlement::Requeue,
+            (true, false) => Settlement::Reject,
         }
     }
 }

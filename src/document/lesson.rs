@@ -1,7 +1,7 @@
 //! A lesson is a document with steps, each of which the page can check.
 
 use super::Vhost;
-use crate::broker::Verdict;
+use crate::broker::Settlement;
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
@@ -61,7 +61,7 @@ pub enum Move {
     /// A producer or a STOMP client sends, this many times.
     Send(Name, u16),
     /// A client settles its oldest delivery.
-    Settle(Name, Verdict),
+    Settle(Name, Settlement),
     /// Adds what this vhost has, in place of whatever has the same name.
     Declare(Rc<Vhost>),
     /// Opens a node's inspector.

@@ -7,7 +7,6 @@ mod caveats;
 mod choosing;
 mod clients;
 mod edits;
-mod history;
 mod lesson;
 mod list;
 mod mend;
@@ -20,7 +19,6 @@ pub mod wording;
 
 pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
-pub use history::{History, Version};
 pub use lesson::{Choice, Goal, Move, Step};
 pub use list::{Changes, List};
 pub use mend::{Change, Mend};
@@ -61,6 +59,14 @@ impl Document {
             .map(|(count, noun, _)| crate::topology::plural(count, noun))
             .collect::<Vec<_>>()
             .join(", ")
+    }
+
+    /// Whether it says the same as another, wherever their nodes stand.
+    pub fn equals_but_for_places(&self, other: &Document) -> bool {
+        let mut pairs = self.vhosts.iter().zip(&other.vhosts);
+        self.title == other.title
+            && self.vhosts.len() == other.vhosts.len()
+            && pairs.all(|(mine, theirs)| mine.equals_but_for_places(theirs))
     }
 
     /// The title, or what stands in for it.

@@ -116,7 +116,7 @@ impl Provisioned {
             match crate::explain::nearest_name(&message.exchange, &mut names)
                 .filter(|name| *name != message.exchange && !message.exchange.is_empty())
             {
-                Some(name) if refusal.code == crate::broker::Code::NotFound => {
+                Some(name) if refusal.code == crate::broker::ReplyCode::NotFound => {
                     format!("{refusal} Is “{name}” meant?")
                 }
                 _ => refusal.into(),

@@ -66,6 +66,11 @@ impl Vhost {
         self.nodes().any(|other| other == *node)
     }
 
+    /// Whether it says the same as another, wherever their nodes stand.
+    pub fn equals_but_for_places(&self, other: &Vhost) -> bool {
+        Vhost { places: other.places.clone(), ..self.clone() } == *other
+    }
+
     pub fn place(&mut self, node: NodeId, centre: Point) {
         // Adding zero turns -0 into 0, which is how it is saved.
         Rc::make_mut(&mut self.places).insert(node, centre.round() + kurbo::Vec2::ZERO);

@@ -7,11 +7,11 @@ use crate::topology::{Table, Value};
 pub struct Condition {
     pub name: String,
     pub wanted: Value,
-    pub outcome: Outcome,
+    pub outcome: ConditionResult,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum ConditionResult {
     Met(Value),
     Differs(Value),
     /// With a header whose name differs only in case or space, if there is one.
@@ -23,10 +23,10 @@ pub enum Outcome {
 pub(super) fn conditions(mode: Mode, arguments: &Table, headers: &Table) -> Vec<Condition> {
     let conditions = arguments.iter().filter(|(name, _)| *name != X_MATCH).map(|(name, wanted)| {
         let outcome = match headers.get(name) {
-            _ if !mode.counts(name) => Outcome::Ignored,
-            Some(found) if satisfies(wanted, Some(found)) => Outcome::Met(found.clone()),
-            Some(found) => Outcome::Differs(found.clone()),
-            None => Outcome::Missing(
+            _ if !mode.counts(name) => ConditionResult::Ignored,
+            Some(found) if satisfies(wanted, Some(found)) => ConditionResult::Met(found.clone()),
+            Some(found) => ConditionResult::Differs(found.clone()),
+            None => ConditionResult::Missing(
                 headers
                     .iter()
                     .find(|(other, _)| other.trim().eq_ignore_ascii_case(name.trim()))

@@ -13,9 +13,9 @@ mod why_not;
 mod wording;
 
 pub use direct::Difference;
-pub use headers::{Condition, Outcome};
+pub use headers::{Condition, ConditionResult};
 pub use names::nearest_name;
-pub use topic::{Alignment, Fit, Step, sample_key};
+pub use topic::{Alignment, Fit, WordFit, sample_key};
 pub use verdict::{Amendment, Reason, Verdict, binding_for};
 pub use why_not::{Break, WhyNot};
 

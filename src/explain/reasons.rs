@@ -1,6 +1,8 @@
 //! One verdict in plain words.
 
-use super::{Alignment, Condition, Difference, Fit, Outcome, Reason, Step, Verdict, mqtt};
+use super::{
+    Alignment, Condition, ConditionResult, Difference, Fit, Reason, Verdict, WordFit, mqtt,
+};
 use crate::routing::headers::Mode;
 use crate::topology::listed;
 
@@ -65,7 +67,7 @@ impl Verdict {
                 takings.join(", and ") + "."
             };
         };
-        let Step { part, taken, fit, after } = &alignment.0[at];
+        let WordFit { part, taken, fit, after } = &alignment.0[at];
         let follows_hash = alignment.0[..at].iter().any(|step| matches!(step.fit, Fit::Hash(_)));
         let which = if follows_hash && at + 1 == alignment.0.len() {
             "The last word".into()
@@ -124,7 +126,7 @@ fn word(text: &str) -> String {
     if text.is_empty() { "an empty word".into() } else { quoted(text) }
 }
 
-fn taking(step: &Step) -> Option<String> {
+fn taking(step: &WordFit) -> Option<String> {
     match step.fit {
         Fit::Star => Some(format!("* took {}", word(&step.taken))),
         Fit::Hash(0) => Some("# took no words".into()),
@@ -151,10 +153,14 @@ fn direct(difference: Difference, wanted: &str, found: &str) -> String {
 
 fn headers(mode: Mode, conditions: &[Condition], matched: bool) -> String {
     let (name, with_x) = (mode.name(), Mode { with_x: true, ..mode }.name());
-    let ignored: Vec<_> =
-        conditions.iter().filter(|it| it.outcome == Outcome::Ignored).map(|it| &*it.name).collect();
+    let ignored: Vec<_> = conditions
+        .iter()
+        .filter(|it| it.outcome == ConditionResult::Ignored)
+        .map(|it| &*it.name)
+        .collect();
     let deciding = conditions.iter().filter(|it| {
-        it.outcome != Outcome::Ignored && matches!(it.outcome, Outcome::Met(_)) == matched
+        it.outcome != ConditionResult::Ignored
+            && matches!(it.outcome, ConditionResult::Met(_)) == matched
     });
     let deciding: Vec<_> = deciding.map(Condition::clause).collect();
     let text = match deciding.is_empty() {
@@ -177,19 +183,21 @@ impl Condition {
     fn clause(&self) -> String {
         let Condition { name, wanted, outcome } = self;
         match outcome {
-            Outcome::Met(found) => format!("{name} is {found}"),
-            Outcome::Differs(found) if found.type_name() != wanted.type_name() => {
+            ConditionResult::Met(found) => format!("{name} is {found}"),
+            ConditionResult::Differs(found) if found.type_name() != wanted.type_name() => {
                 format!(
                     "{name} must be the {} {wanted}, but is the {} {found}",
                     wanted.type_name(),
                     found.type_name()
                 )
             }
-            Outcome::Differs(found) => format!("{name} must be {wanted}, but is {found}"),
-            Outcome::Missing(Some(other)) => {
+            ConditionResult::Differs(found) => format!("{name} must be {wanted}, but is {found}"),
+            ConditionResult::Missing(Some(other)) => {
                 format!("{name} is missing (“{other}” is another name)")
             }
-            Outcome::Missing(None) | Outcome::Ignored => format!("{name} is missing"),
+            ConditionResult::Missing(None) | ConditionResult::Ignored => {
+                format!("{name} is missing")
+            }
         }
     }
 }

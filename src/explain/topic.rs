@@ -29,7 +29,7 @@ impl Fit {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct WordFit {
     pub part: String,
     pub taken: String,
     pub fit: Fit,
@@ -38,7 +38,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Alignment(pub Vec<Step>);
+pub struct Alignment(pub Vec<WordFit>);
 
 fn cost(part: &str, word: &str) -> u32 {
     match part {
@@ -125,7 +125,7 @@ impl Alignment {
                 _ => (Fit::Extra, 1),
             };
             let part = if fit == Fit::Extra { "" } else { parts[at] };
-            steps.push(Step {
+            steps.push(WordFit {
                 part: part.into(),
                 taken: key[n..n + count].join("."),
                 fit,
@@ -142,7 +142,7 @@ impl Alignment {
 
     /// Whether the step at this position is a word too many, in a run of them beside a `*`.
     pub fn overfills_star(&self, at: usize) -> bool {
-        let is_kept = |step: &&Step| step.fit != Fit::Extra;
+        let is_kept = |step: &&WordFit| step.fit != Fit::Extra;
         let beside = [self.0[..at].iter().rfind(is_kept), self.0[at..].iter().find(is_kept)];
         self.0[at].fit == Fit::Extra
             && beside.into_iter().flatten().any(|step| step.fit == Fit::Star)

@@ -1,6 +1,8 @@
 //! One binding against one message, and what would make them match.
 
-use super::{Alignment, Condition, Difference, Outcome, Question, direct, headers, mqtt, topic};
+use super::{
+    Alignment, Condition, ConditionResult, Difference, Question, direct, headers, mqtt, topic,
+};
 use crate::routing::Address;
 use crate::routing::headers::{Mode, X_MATCH};
 use crate::routing::topic::{matches, words};
@@ -213,20 +215,27 @@ impl Verdict {
 
     fn header_amendments(&self, mode: Mode, conditions: &[Condition]) -> Vec<Amendment> {
         let (mut headers, mut binding) = (Table::default(), (*self.binding).clone());
-        let has_one_met = conditions.iter().any(|it| matches!(it.outcome, Outcome::Met(_)));
+        let has_one_met = conditions.iter().any(|it| matches!(it.outcome, ConditionResult::Met(_)));
         for Condition { name, wanted, outcome } in conditions {
-            let (Outcome::Differs(_) | Outcome::Missing(_)) = outcome else { continue };
+            let (ConditionResult::Differs(_) | ConditionResult::Missing(_)) = outcome else {
+                continue;
+            };
             if !mode.any || headers.is_empty() {
                 headers.insert(name, wanted.clone());
             }
             if !has_one_met {
                 binding.arguments.set(
                     name,
-                    if let Outcome::Differs(found) = outcome { Some(found.clone()) } else { None },
+                    if let ConditionResult::Differs(found) = outcome {
+                        Some(found.clone())
+                    } else {
+                        None
+                    },
                 );
             }
         }
-        let has_one_to_copy = conditions.iter().any(|it| matches!(it.outcome, Outcome::Differs(_)));
+        let has_one_to_copy =
+            conditions.iter().any(|it| matches!(it.outcome, ConditionResult::Differs(_)));
         let change = if has_one_met {
             binding.arguments.insert(X_MATCH, Mode { any: true, ..mode }.name());
             Some(Amendment::Widen(binding))

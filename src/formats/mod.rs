@@ -146,6 +146,8 @@ impl fmt::Display for ReadError {
     }
 }
 
+impl std::error::Error for ReadError {}
+
 impl From<ReadError> for String {
     fn from(error: ReadError) -> String {
         error.to_string()

@@ -1,7 +1,7 @@
 //! What producers and consumers do by themselves, and what stops them.
 
 use super::{Playback, Timing, Tone};
-use crate::broker::{Command, Event, Release, Verdict, What};
+use crate::broker::{Command, Event, EventKind, Release, Settlement};
 use crate::document::Role;
 use crate::topology::{Millis, Name};
 
@@ -102,10 +102,10 @@ impl Playback {
             return Ok(());
         };
         let (id, now) = (delivery.copy.envelope.id, self.broker.now());
-        let verdict = consumer.verdict(&delivery.copy.envelope, &mut actor.count);
+        let settlement = consumer.settlement(&delivery.copy.envelope, &mut actor.count);
         self.perform(
             name,
-            Command::Settle { tag: delivery.tag, multiple: false, verdict },
+            Command::Settle { tag: delivery.tag, multiple: false, settlement },
             Timing::ByClock,
         )
         .ok();
@@ -114,7 +114,7 @@ impl Playback {
             rejections.clear();
         }
         let count = rejections.entry(id).or_default();
-        *count += usize::from(verdict != Verdict::Ack);
+        *count += usize::from(settlement != Settlement::Ack);
         if *count < REJECTIONS_PER_INSTANT {
             return Ok(());
         }
@@ -147,18 +147,18 @@ impl Playback {
     pub(super) fn observe(&mut self, events: &[Event]) {
         for event in events {
             match &event.what {
-                What::Enqueued { .. } => self.held += 1,
-                What::Removed { .. }
-                | What::Delivered { auto_ack: true, .. }
-                | What::Released {
-                    why: Release::Settled(Verdict::Ack) | Release::QueueDeleted,
+                EventKind::Enqueued { .. } => self.held += 1,
+                EventKind::Removed { .. }
+                | EventKind::Delivered { auto_ack: true, .. }
+                | EventKind::Released {
+                    why: Release::Settled(Settlement::Ack) | Release::QueueDeleted,
                     ..
                 } => self.held -= 1,
-                What::Delivered { delivery, .. } => self.wake(&delivery.consumer.client),
-                What::Unbound(binding) => {
+                EventKind::Delivered { delivery, .. } => self.wake(&delivery.consumer.client),
+                EventKind::Unbound(binding) => {
                     self.subscription_bindings.remove_where(|it| *it == **binding)
                 }
-                What::Disconnected { client } => {
+                EventKind::Disconnected { client } => {
                     self.actors.get_mut(client).into_iter().for_each(|actor| actor.due = None);
                     self.wake(client);
                 }

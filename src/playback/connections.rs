@@ -2,7 +2,7 @@
 
 use super::{Playback, Timing, Tone};
 use crate::broker::stomp::subscription_tag;
-use crate::broker::{Command, Deletion, Delivery, Event, Exit, Verdict, What};
+use crate::broker::{Command, Deletion, Delivery, Event, EventKind, Exit, Settlement};
 use crate::document::{Client, Role};
 use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
 use std::rc::Rc;
@@ -26,7 +26,7 @@ impl Playback {
                 self.disconnect(name, comes_back, redeclared);
             }
             if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send) {
-                self.shown.trodden.retain(|edge| edge.from != old.id());
+                self.shown.used_edges.retain(|edge| edge.from != old.id());
             }
             if kept != Some(&old) {
                 let pace = |it: &Client| {
@@ -50,7 +50,7 @@ impl Playback {
     fn disconnect(&mut self, name: &Name, comes_back: bool, redeclared: &Set<NodeId>) {
         let events = self.broker.apply_as(name, Command::Disconnect).events;
         let is_lost = |it: &&Event| {
-            matches!(&it.what, What::Removed { why: Exit::QueueDeleted, queue, .. }
+            matches!(&it.what, EventKind::Removed { why: Exit::QueueDeleted, queue, .. }
                 if !redeclared.contains(&Kind::Queue.named(queue)))
         };
         let lost = events.iter().filter(is_lost).count();
@@ -142,12 +142,14 @@ impl Playback {
         }
         let events = self.broker.apply_as(name, Command::Stomp(Rc::new(frame))).events;
         for event in &events {
-            if let What::Bound(binding) = &event.what {
+            if let EventKind::Bound(binding) = &event.what {
                 self.subscription_bindings.push(binding.clone());
             }
         }
         let error = events.iter().find_map(|event| match &event.what {
-            What::FrameSent { client, frame } if client == name && frame.command == "ERROR" => {
+            EventKind::FrameSent { client, frame }
+                if client == name && frame.command == "ERROR" =>
+            {
                 Some(frame.clone())
             }
             _ => None,
@@ -156,7 +158,7 @@ impl Playback {
             .map(|it| format!("ERROR {}. {}", it.header("message").unwrap_or_default(), it.body));
         if events
             .iter()
-            .any(|it| matches!(&it.what, What::Disconnected { client } if client == name))
+            .any(|it| matches!(&it.what, EventKind::Disconnected { client } if client == name))
         {
             self.cut_off(
                 name,
@@ -196,20 +198,20 @@ impl Playback {
     }
 
     /// Settles a delivery for the user. It may have been settled since it was shown.
-    pub fn settle(&mut self, delivery: &Rc<Delivery>, verdict: Verdict) {
+    pub fn settle(&mut self, delivery: &Rc<Delivery>, settlement: Settlement) {
         let name = &delivery.consumer.client;
         if !self.broker.unacked(name).any(|it| Rc::ptr_eq(it, delivery)) {
             return;
         }
         if self.clients.get(name).is_some_and(|it| it.stomp().is_some()) {
-            let mut frame = Frame::new(if verdict == Verdict::Ack { "ACK" } else { "NACK" })
+            let mut frame = Frame::new(if settlement == Settlement::Ack { "ACK" } else { "NACK" })
                 .with("id", &delivery.stomp_id());
-            frame.set("requeue", (verdict == Verdict::Reject).then_some("false"));
+            frame.set("requeue", (settlement == Settlement::Reject).then_some("false"));
             self.send_frame(name, frame);
         } else {
             self.perform(
                 name,
-                Command::Settle { tag: delivery.tag, multiple: false, verdict },
+                Command::Settle { tag: delivery.tag, multiple: false, settlement },
                 Timing::Now,
             )
             .ok();
@@ -223,8 +225,8 @@ impl Playback {
         let (mut lost, mut queues) = (0, Vec::new());
         for event in &events {
             match &event.what {
-                What::Removed { why: Exit::Restart | Exit::QueueDeleted, .. } => lost += 1,
-                What::QueueDeleted { name, why: Deletion::Restart | Deletion::AutoDelete } => {
+                EventKind::Removed { why: Exit::Restart | Exit::QueueDeleted, .. } => lost += 1,
+                EventKind::QueueDeleted { name, why: Deletion::Restart | Deletion::AutoDelete } => {
                     queues.push(name.clone())
                 }
                 _ => {}

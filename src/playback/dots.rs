@@ -1,7 +1,7 @@
 //! What an event looks like on the canvas.
 
 use super::Clients;
-use crate::broker::{Delivery, Exit, MessageId, Release, Verdict, What};
+use crate::broker::{Delivery, EventKind, Exit, MessageId, Release, Settlement};
 use crate::topology::{EdgeId, Kind, Link, Millis, NodeId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Fate {
 }
 
 impl Path {
-    pub fn of(what: &What, clients: &Clients) -> Option<Path> {
+    pub fn of(what: &EventKind, clients: &Clients) -> Option<Path> {
         let at_exchange = |name, fate| Path::End(Kind::Exchange.named(name), fate);
         let at_queue = |name, fate| Path::End(Kind::Queue.named(name), fate);
         let edge_of = |delivery: &Delivery| {
@@ -71,35 +71,37 @@ impl Path {
             Some(Link::Consume.between(Kind::Queue.named(&delivery.queue), client.id()))
         };
         Some(match what {
-            What::Published { client, envelope, .. } => {
+            EventKind::Published { client, envelope, .. } => {
                 let exchange = Kind::Exchange.named(&envelope.exchange);
                 match clients.get(client) {
                     Some(client) => Path::Along(Link::Publish.between(client.id(), exchange)),
                     None => Path::Into(exchange),
                 }
             }
-            What::Hopped { from, hop, .. } => Path::Along(hop.edge(from)),
-            What::DeadEnd { exchange, simulated: false, .. } => {
+            EventKind::Hopped { from, hop, .. } => Path::Along(hop.edge(from)),
+            EventKind::DeadEnd { exchange, simulated: false, .. } => {
                 at_exchange(exchange, Fate::Unknown)
             }
-            What::DeadEnd { exchange, .. } => at_exchange(exchange, Fate::NoMatch),
-            What::Unroutable { exchange, returned: false, .. } => {
+            EventKind::DeadEnd { exchange, .. } => at_exchange(exchange, Fate::NoMatch),
+            EventKind::Unroutable { exchange, returned: false, .. } => {
                 at_exchange(exchange, Fate::Dropped)
             }
-            What::Unroutable { envelope, .. } => at_exchange(&envelope.exchange, Fate::Returned),
-            What::Nacked { queue, .. } => at_queue(queue, Fate::Nacked),
-            What::Removed { queue, why, .. } => at_queue(queue, Fate::of(*why)?),
-            What::DeadLettered { queue, envelope, .. } => Path::Along(
+            EventKind::Unroutable { envelope, .. } => {
+                at_exchange(&envelope.exchange, Fate::Returned)
+            }
+            EventKind::Nacked { queue, .. } => at_queue(queue, Fate::Nacked),
+            EventKind::Removed { queue, why, .. } => at_queue(queue, Fate::of(*why)?),
+            EventKind::DeadLettered { queue, envelope, .. } => Path::Along(
                 Link::DeadLetter
                     .between(Kind::Queue.named(queue), Kind::Exchange.named(&envelope.exchange)),
             ),
-            What::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
-            What::CycleCut { queue, .. } | What::Halted { queue, .. } => {
+            EventKind::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
+            EventKind::CycleCut { queue, .. } | EventKind::Halted { queue, .. } => {
                 at_queue(queue, Fate::CycleCut)
             }
-            What::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
-            What::Released { delivery, why } => match why {
-                Release::Settled(Verdict::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),
+            EventKind::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
+            EventKind::Released { delivery, why } => match why {
+                Release::Settled(Settlement::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),
                 Release::QueueDeleted => return None,
                 _ => Path::Back(edge_of(delivery)?),
             },

@@ -23,7 +23,7 @@ pub use journeys::{Journey, Journeys, Moment};
 pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
 
-use crate::broker::{Broker, Command, Envelope, Event, MessageId, Refusal, What};
+use crate::broker::{Broker, Command, Envelope, Event, EventKind, MessageId, Refusal};
 use crate::document::{Client, Declared, List, Vhost};
 use crate::routing::Route;
 use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId, Set};
@@ -124,13 +124,13 @@ impl Playback {
         self.check_room()?;
         let outcome = self.broker.apply_as(&Name::default(), Command::Publish(message));
         let mut happened = outcome.events.iter().map(|event| &event.what);
-        let Some(What::Published { envelope, route, .. }) = happened.next() else {
+        let Some(EventKind::Published { envelope, route, .. }) = happened.next() else {
             let refusal = outcome.refusal.expect("a publish is either made or refused");
             self.log.note(self.broker.now(), Tone::Bad, format!("Publish refused. {refusal}"));
             return Err(refusal.into());
         };
         let nacked_by = happened.filter_map(|what| match what {
-            What::Nacked { queue, envelope: nacked } if Rc::ptr_eq(envelope, nacked) => {
+            EventKind::Nacked { queue, envelope: nacked } if Rc::ptr_eq(envelope, nacked) => {
                 Some(queue.clone())
             }
             _ => None,

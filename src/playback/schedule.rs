@@ -1,7 +1,7 @@
 //! Decides when each event is shown: after its cause, and after the previous event on its queue.
 
 use super::{Clients, Dot, Moment, Path, Receipt};
-use crate::broker::{CopyId, Delivery, Event, EventId, Exit, What};
+use crate::broker::{CopyId, Delivery, Event, EventId, EventKind, Exit};
 use crate::document::{List, Vhost};
 use crate::topology::{Binding, Destination, Millis, Name, sorted};
 use rustc_hash::FxHashMap;
@@ -92,10 +92,10 @@ impl Schedule {
             let anchor = Anchor { starts, lands, happened: event.time };
             let mut arrival = None;
             match &event.what {
-                What::Enqueued { copy, .. } | What::Requeued { copy, .. } => {
+                EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
                     _ = self.anchors.insert(copy.id, anchor)
                 }
-                What::Delivered { delivery, auto_ack } => {
+                EventKind::Delivered { delivery, auto_ack } => {
                     self.anchors.extend((!auto_ack).then_some((delivery.copy.id, anchor)));
                     arrival =
                         Some(Cue::Arrived { delivery: delivery.clone(), auto_ack: *auto_ack });
@@ -118,9 +118,9 @@ impl Schedule {
     /// The earliest that an event which moves a copy on can be shown.
     fn release_anchor(&mut self, event: &Event, setting: &Setting) -> Millis {
         let (copy, has_waited) = match &event.what {
-            What::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
-            What::Released { delivery, .. } => (&delivery.copy, true),
-            What::Delivered { delivery, .. } => (&delivery.copy, false),
+            EventKind::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
+            EventKind::Released { delivery, .. } => (&delivery.copy, true),
+            EventKind::Delivered { delivery, .. } => (&delivery.copy, false),
             _ => return 0,
         };
         self.anchors.remove(&copy.id).map_or(0, |anchor| {
@@ -136,7 +136,7 @@ impl Schedule {
     }
 
     /// Sends off the event's dot, if it has one, and returns when its effects may follow.
-    fn launch(&mut self, what: &What, starts: Millis, setting: &Setting) -> Millis {
+    fn launch(&mut self, what: &EventKind, starts: Millis, setting: &Setting) -> Millis {
         let (Some(path), Some(envelope)) = (Path::of(what, setting.clients), what.envelope())
         else {
             return starts;
@@ -152,10 +152,10 @@ impl Schedule {
             };
         match what {
             // A dot slows down rather than arrive before its queue is ready to count it.
-            What::Hopped { hop, .. } if matches!(hop.to, Destination::Queue(_)) => {
+            EventKind::Hopped { hop, .. } if matches!(hop.to, Destination::Queue(_)) => {
                 lands = lands.max(self.lane(hop.to.name()));
             }
-            What::Delivered { delivery, .. } => {
+            EventKind::Delivered { delivery, .. } => {
                 let consumer =
                     setting.clients.get(&delivery.consumer.client).and_then(|it| it.consumer());
                 let previous = self.deliveries.insert(delivery.queue.clone(), starts);

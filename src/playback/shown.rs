@@ -1,7 +1,7 @@
 //! The broker's state as far as the picture has got.
 
 use super::{Clients, Path};
-use crate::broker::{Deletion, Delivery, Event, Ready, What};
+use crate::broker::{Deletion, Delivery, Event, EventKind, Ready};
 use crate::topology::{EdgeId, Frame, Kind, Link, Map, Millis, Name, NodeId, Queue, Set};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -41,7 +41,7 @@ pub struct Shown {
     /// What the broker removed by itself. It stays on the canvas as a ghost.
     gone: Map<NodeId, Deletion>,
     /// The edges that only a message reveals: to a queue by its name, and from a STOMP client.
-    pub trodden: Set<EdgeId>,
+    pub used_edges: Set<EdgeId>,
     /// Grows whenever something appears on the canvas or leaves it.
     pub shape: u64,
 }
@@ -102,15 +102,15 @@ impl Shown {
     }
 
     /// True if the canvas needs other nodes or edges now.
-    fn reshape(&mut self, what: &What, clients: &Clients) -> bool {
+    fn reshape(&mut self, what: &EventKind, clients: &Clients) -> bool {
         match what {
-            What::ExchangeDeclared(exchange) => {
+            EventKind::ExchangeDeclared(exchange) => {
                 self.set_gone(Kind::Exchange.named(&exchange.name), None)
             }
-            What::ExchangeDeleted { name, why } => {
+            EventKind::ExchangeDeleted { name, why } => {
                 self.set_gone(Kind::Exchange.named(name), Some(*why))
             }
-            What::QueueDeclared(queue) => {
+            EventKind::QueueDeclared(queue) => {
                 let (ready, depths) = Default::default();
                 let shown = ShownQueue {
                     declared: queue.clone(),
@@ -122,18 +122,20 @@ impl Shown {
                 self.queues.insert(queue.name.clone(), shown);
                 self.set_gone(Kind::Queue.named(&queue.name), None);
             }
-            What::QueueDeleted { name, why } => {
+            EventKind::QueueDeleted { name, why } => {
                 let id = Kind::Queue.named(name);
                 self.queues.swap_remove(name);
-                self.trodden.retain(|edge| edge.to != id);
+                self.used_edges.retain(|edge| edge.to != id);
                 self.set_gone(id, Some(*why).filter(|_| !Queue::is_generated(name)));
             }
-            What::Published { .. } | What::Hopped { .. } => {
+            EventKind::Published { .. } | EventKind::Hopped { .. } => {
                 let Some(Path::Along(edge)) = Path::of(what, clients) else { return false };
                 return (edge.link == Link::QueueName || edge.from.kind == Kind::Stomp)
-                    && self.trodden.insert(edge);
+                    && self.used_edges.insert(edge);
             }
-            What::Subscribed { .. } | What::Unsubscribed { .. } | What::Disconnected { .. } => {}
+            EventKind::Subscribed { .. }
+            | EventKind::Unsubscribed { .. }
+            | EventKind::Disconnected { .. } => {}
             _ => return false,
         }
         true
@@ -147,15 +149,15 @@ impl Shown {
     }
 }
 
-fn client_of(what: &What) -> Option<&Name> {
+fn client_of(what: &EventKind) -> Option<&Name> {
     match what {
-        What::Published { client, .. }
-        | What::FrameReceived { client, .. }
-        | What::FrameSent { client, .. } => Some(client),
-        What::Subscribed { consumer, .. } | What::Unsubscribed { consumer, .. } => {
+        EventKind::Published { client, .. }
+        | EventKind::FrameReceived { client, .. }
+        | EventKind::FrameSent { client, .. } => Some(client),
+        EventKind::Subscribed { consumer, .. } | EventKind::Unsubscribed { consumer, .. } => {
             Some(&consumer.client)
         }
-        What::Released { delivery, .. } => Some(&delivery.consumer.client),
+        EventKind::Released { delivery, .. } => Some(&delivery.consumer.client),
         _ => None,
     }
 }
@@ -163,15 +165,15 @@ fn client_of(what: &What) -> Option<&Name> {
 impl ShownQueue {
     fn apply(&mut self, event: &Event, now: Millis) {
         match &event.what {
-            What::Enqueued { copy, .. } | What::Requeued { copy, .. } => {
+            EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
                 self.ready.insert(copy.clone())
             }
-            What::Removed { copy, .. } => drop(self.ready.remove(copy)),
-            What::Delivered { delivery, auto_ack } => {
+            EventKind::Removed { copy, .. } => drop(self.ready.remove(copy)),
+            EventKind::Delivered { delivery, auto_ack } => {
                 self.ready.remove(&delivery.copy);
                 self.unacked += usize::from(!auto_ack);
             }
-            What::Released { .. } => self.unacked = self.unacked.saturating_sub(1),
+            EventKind::Released { .. } => self.unacked = self.unacked.saturating_sub(1),
             _ => {}
         }
         self.last_event = (event.time, now);
@@ -187,21 +189,21 @@ impl ShownQueue {
 }
 
 impl ShownClient {
-    fn apply(&mut self, what: &What) {
+    fn apply(&mut self, what: &EventKind) {
         match what {
-            What::Published { .. } => self.sent_count += 1,
-            What::FrameReceived { frame, .. } | What::FrameSent { frame, .. } => {
+            EventKind::Published { .. } => self.sent_count += 1,
+            EventKind::FrameReceived { frame, .. } | EventKind::FrameSent { frame, .. } => {
                 remember(&mut self.frames, frame.clone())
             }
-            What::Subscribed { consumer, queue } => {
+            EventKind::Subscribed { consumer, queue } => {
                 _ = self.consuming.insert(consumer.tag.clone(), queue.clone())
             }
-            What::Unsubscribed { consumer, queue, .. }
+            EventKind::Unsubscribed { consumer, queue, .. }
                 if self.consuming.get(&consumer.tag) == Some(queue) =>
             {
                 self.consuming.shift_remove(&consumer.tag);
             }
-            What::Released { delivery, .. } => {
+            EventKind::Released { delivery, .. } => {
                 let position = self.unacked.iter().position(|it| Rc::ptr_eq(it, delivery));
                 position.and_then(|at| self.unacked.remove(at));
             }

@@ -1,7 +1,7 @@
 //! Makes the broker follow the document. An edit, an undo and an import all come through here.
 
 use super::{Playback, Timing, Tone};
-use crate::broker::{Command, What};
+use crate::broker::{Command, EventKind};
 use crate::document::{Changes, Vhost};
 use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, Queue, Set, listed, plural};
 use std::rc::Rc;
@@ -119,7 +119,7 @@ impl Playback {
     fn remove(&mut self, command: Command, casualties: &mut Set<NodeId>) {
         let events = self.broker.apply_as(&self.acting_client(&command), command).events;
         casualties.extend(events.iter().filter_map(|event| match &event.what {
-            What::ExchangeDeleted { name, .. } => Some(Kind::Exchange.named(name)),
+            EventKind::ExchangeDeleted { name, .. } => Some(Kind::Exchange.named(name)),
             _ => None,
         }));
         self.show(events, Timing::Now);

@@ -1,38 +1,40 @@
 //! Events in plain words.
 
 use super::{Receipt, Tone};
-use crate::broker::{Deletion, Delivery, Envelope, Exit, Parting, Release, Verdict, What};
+use crate::broker::{Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement};
 use crate::routing::{Hop, Via};
 use crate::topology::{Destination, Exchange, listed};
 
 /// `None` for what is not worth a line in the log.
-pub fn tone(what: &What) -> Option<Tone> {
+pub fn tone(what: &EventKind) -> Option<Tone> {
     match what {
-        What::Published { .. } | What::Removed { why: Exit::Purged, .. } => Some(Tone::Plain),
-        What::Hopped { hop, .. } => {
+        EventKind::Published { .. } | EventKind::Removed { why: Exit::Purged, .. } => {
+            Some(Tone::Plain)
+        }
+        EventKind::Hopped { hop, .. } => {
             let ends_in_queue = hop.first && matches!(hop.to, Destination::Queue(_));
             (!ends_in_queue).then_some(Tone::Plain)
         }
-        What::Enqueued { .. } => Some(Tone::Good),
-        What::Removed { why: Exit::Moved | Exit::Rejected, .. } => None,
-        What::DeadEnd { .. }
-        | What::Removed { .. }
-        | What::DeadLettered { .. }
-        | What::Restarted => Some(Tone::Warning),
-        What::ExchangeDeleted { why, .. } | What::QueueDeleted { why, .. } => {
+        EventKind::Enqueued { .. } => Some(Tone::Good),
+        EventKind::Removed { why: Exit::Moved | Exit::Rejected, .. } => None,
+        EventKind::DeadEnd { .. }
+        | EventKind::Removed { .. }
+        | EventKind::DeadLettered { .. }
+        | EventKind::Restarted => Some(Tone::Warning),
+        EventKind::ExchangeDeleted { why, .. } | EventKind::QueueDeleted { why, .. } => {
             (*why != Deletion::Requested).then_some(Tone::Warning)
         }
-        What::Unroutable { .. }
-        | What::Nacked { .. }
-        | What::DeadLetterLost { .. }
-        | What::CycleCut { .. }
-        | What::Halted { .. } => Some(Tone::Bad),
-        What::Delivered { .. } => Some(Tone::Plain),
-        What::Released { why: Release::Settled(Verdict::Ack), .. } => Some(Tone::Good),
-        What::Released { .. } | What::Unsubscribed { why: Parting::QueueDeleted, .. } => {
+        EventKind::Unroutable { .. }
+        | EventKind::Nacked { .. }
+        | EventKind::DeadLetterLost { .. }
+        | EventKind::CycleCut { .. }
+        | EventKind::Halted { .. } => Some(Tone::Bad),
+        EventKind::Delivered { .. } => Some(Tone::Plain),
+        EventKind::Released { why: Release::Settled(Settlement::Ack), .. } => Some(Tone::Good),
+        EventKind::Released { .. } | EventKind::Unsubscribed { why: Parting::QueueDeleted, .. } => {
             Some(Tone::Warning)
         }
-        What::FrameSent { frame, .. } => (frame.command == "ERROR").then_some(Tone::Bad),
+        EventKind::FrameSent { frame, .. } => (frame.command == "ERROR").then_some(Tone::Bad),
         _ => None,
     }
 }
@@ -44,9 +46,9 @@ fn key(envelope: &Envelope) -> String {
     }
 }
 
-pub fn sentence(what: &What) -> String {
+pub fn sentence(what: &EventKind) -> String {
     match what {
-        What::Published { client, envelope, .. } => {
+        EventKind::Published { client, envelope, .. } => {
             let by = if client.is_empty() { String::new() } else { format!(" by {client}") };
             format!(
                 "Published{by} to {} with {}.",
@@ -54,20 +56,22 @@ pub fn sentence(what: &What) -> String {
                 key(envelope)
             )
         }
-        What::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
-        What::DeadEnd { exchange, simulated: true, .. } => {
+        EventKind::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
+        EventKind::DeadEnd { exchange, simulated: true, .. } => {
             format!("No binding of {exchange} matches.")
         }
-        What::DeadEnd { exchange, .. } => {
+        EventKind::DeadEnd { exchange, .. } => {
             format!("Where {exchange} sends this is not simulated.")
         }
-        What::Unroutable { envelope, returned, .. } => unroutable(envelope, *returned),
-        What::Enqueued { queue, .. } => format!("Reached {queue}."),
-        What::Nacked { queue, envelope } if envelope.deaths.is_empty() => {
+        EventKind::Unroutable { envelope, returned, .. } => unroutable(envelope, *returned),
+        EventKind::Enqueued { queue, .. } => format!("Reached {queue}."),
+        EventKind::Nacked { queue, envelope } if envelope.deaths.is_empty() => {
             format!("Refused by {queue}, which is full. The publisher gets a nack.")
         }
-        What::Nacked { queue, .. } => format!("Refused by {queue}, which is full. Nobody is told."),
-        What::Removed { queue, why, copy } => match why {
+        EventKind::Nacked { queue, .. } => {
+            format!("Refused by {queue}, which is full. Nobody is told.")
+        }
+        EventKind::Removed { queue, why, copy } => match why {
             Exit::Overflow => format!("Pushed out of {queue}, which is over its limit."),
             Exit::Expired => format!("Expired in {queue}."),
             Exit::Rejected => format!("Rejected from {queue}."),
@@ -79,68 +83,70 @@ pub fn sentence(what: &What) -> String {
             Exit::Moved => format!("Moved out of {queue}."),
             Exit::Restart => format!("Lost from {queue} in the restart: it is not persistent."),
         },
-        What::DeadLettered { queue, envelope, .. } => {
+        EventKind::DeadLettered { queue, envelope, .. } => {
             format!(
                 "Dead-lettered from {queue} to {} with {}.",
                 Exchange::title(&envelope.exchange),
                 key(envelope)
             )
         }
-        What::DeadLetterLost { queue, exchange, .. } => {
+        EventKind::DeadLetterLost { queue, exchange, .. } => {
             format!("Dropped: {exchange}, the dead-letter exchange of {queue}, does not exist.")
         }
-        What::CycleCut { queue, envelope } => format!(
+        EventKind::CycleCut { queue, envelope } => format!(
             "Dropped on its return to {queue}: the broker cuts a cycle with no rejection in it. {}",
             history(envelope)
         ),
-        What::Halted { queue, .. } => {
+        EventKind::Halted { queue, .. } => {
             format!(
                 "Stopped before {queue}: dead letters multiply with no time passing, past what Hoplab follows."
             )
         }
-        What::Delivered { delivery, auto_ack } => format!(
+        EventKind::Delivered { delivery, auto_ack } => format!(
             "{} from {} to {}{}.",
             if delivery.copy.redelivered { "Delivered again" } else { "Delivered" },
             delivery.queue,
             delivery.consumer.client,
             if *auto_ack { ", which needs no ack" } else { "" }
         ),
-        What::Released { delivery, why } => released(delivery, *why),
-        What::Requeued { queue, .. } => format!("Ready again in {queue}."),
-        What::Subscribed { consumer, queue } => {
+        EventKind::Released { delivery, why } => released(delivery, *why),
+        EventKind::Requeued { queue, .. } => format!("Ready again in {queue}."),
+        EventKind::Subscribed { consumer, queue } => {
             format!("{} consumes from {queue}.", consumer.client)
         }
-        What::Unsubscribed { consumer, queue, why } => {
+        EventKind::Unsubscribed { consumer, queue, why } => {
             let because = if *why == Parting::QueueDeleted { ", which was deleted" } else { "" };
             format!("{} no longer consumes from {queue}{because}.", consumer.client)
         }
-        What::Disconnected { client } => format!("{client} disconnected."),
-        What::FrameReceived { client, frame } => format!("{client} sent {}.", frame.command),
-        What::FrameSent { client, frame } => {
+        EventKind::Disconnected { client } => format!("{client} disconnected."),
+        EventKind::FrameReceived { client, frame } => format!("{client} sent {}.", frame.command),
+        EventKind::FrameSent { client, frame } => {
             let message = frame.header("message").unwrap_or_default();
             format!("{client} got {} “{message}”. {}", frame.command, frame.body)
         }
-        What::PolicyApplied { to, policy: Some(policy) } => {
+        EventKind::PolicyApplied { to, policy: Some(policy) } => {
             format!("The policy {} applies to {}.", policy.name, to.name())
         }
-        What::PolicyApplied { to, .. } => format!("No policy applies to {}.", to.name()),
-        What::Restarted => "The broker restarted.".into(),
-        What::ExchangeDeclared(exchange) => format!("Declared the exchange {}.", exchange.name),
-        What::QueueDeclared(queue) => format!("Declared the queue {}.", queue.name),
-        What::ExchangeDeleted { name, why } | What::QueueDeleted { name, why } => {
+        EventKind::PolicyApplied { to, .. } => format!("No policy applies to {}.", to.name()),
+        EventKind::Restarted => "The broker restarted.".into(),
+        EventKind::ExchangeDeclared(exchange) => {
+            format!("Declared the exchange {}.", exchange.name)
+        }
+        EventKind::QueueDeclared(queue) => format!("Declared the queue {}.", queue.name),
+        EventKind::ExchangeDeleted { name, why } | EventKind::QueueDeleted { name, why } => {
             format!("{name} was deleted: {}.", why.reason())
         }
-        What::Bound(it) => format!("Bound {} to {}.", it.destination.name(), it.source),
-        What::Unbound(it) => format!("Unbound {} from {}.", it.destination.name(), it.source),
+        EventKind::Bound(it) => format!("Bound {} to {}.", it.destination.name(), it.source),
+        EventKind::Unbound(it) => format!("Unbound {} from {}.", it.destination.name(), it.source),
     }
 }
 
 fn released(delivery: &Delivery, why: Release) -> String {
     let (client, queue) = (&delivery.consumer.client, &delivery.queue);
     match why {
-        Release::Settled(Verdict::Ack) => format!("Acked by {client}."),
-        Release::Settled(Verdict::Reject) => format!("Rejected by {client}, without requeue."),
-        Release::Settled(Verdict::Requeue) => {
+        Release::Settled(Settlement::Ack) => format!("Acked by {client}."),
+        Release::Settled(Settlement::Reject) => format!("Rejected by {client}, without requeue."),
+        Release::Settled(Settlement::Requeue) => {
             format!("Rejected by {client}, and requeued in {queue}.")
         }
         Release::Disconnected => format!("Back to {queue}: {client} disconnected before it acked."),

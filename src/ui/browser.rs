@@ -38,8 +38,13 @@ pub fn target(event: &Event) -> Option<Element> {
     event.target()?.dyn_into().ok()
 }
 
+/// The event's target, or the nearest element around it, that matches.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    target(event)?.closest(selector).ok()?
+}
+
 pub fn is_within(event: &Event, selector: &str) -> bool {
-    target(event).is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))))
+    closest(event, selector).is_some()
 }
 
 /// A strict content security policy allows this, though not `style` attributes.

@@ -1,87 +1,99 @@
-//! How views reach the editor.
+//! How views reach the state: they read it, and send it messages.
 
-use crate::editor::Editor;
-use crate::editor::actions::Action;
+use crate::player::{self, Model, Repaint, Update};
 use std::cell::{Ref, RefCell};
-use std::pin::pin;
 use std::rc::Rc;
-use std::task::{Context, Waker};
-use yew::{Callback, MouseEvent};
+use yew::Callback;
 
-/// Changes happen at once, so that a handler can act on the result. Drawing follows later.
-#[derive(Clone)]
-pub struct Handle(Rc<Shared>);
+/// A message is handled at once. Drawing, and the effects, follow in a microtask.
+pub struct Handle<T: Model>(Rc<Shared<T>>);
 
-struct Shared {
-    editor: RefCell<Editor>,
+struct Shared<T: Model> {
+    model: RefCell<T>,
+    /// They wait until the page is drawn, since some need what is about to appear.
+    effects: RefCell<Vec<T::Effect>>,
     on_change: RefCell<Callback<()>>,
 }
 
-impl PartialEq for Handle {
-    fn eq(&self, other: &Handle) -> bool {
+impl<T: Model> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        Handle(self.0.clone())
+    }
+}
+
+impl<T: Model> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl Handle {
-    pub fn new(editor: Editor) -> Handle {
-        Handle(Rc::new(Shared { editor: RefCell::new(editor), on_change: RefCell::default() }))
+impl<T: Model> Handle<T> {
+    /// One that nothing draws yet.
+    pub fn new(model: T) -> Self {
+        let model = RefCell::new(model);
+        Handle(Rc::new(Shared {
+            model,
+            effects: RefCell::default(),
+            on_change: RefCell::default(),
+        }))
     }
 
-    pub fn watch(&self, on_change: Callback<()>) {
+    /// The state.
+    pub fn read(&self) -> Ref<'_, T> {
+        self.0.model.borrow()
+    }
+
+    /// The user is told if it fails.
+    pub fn send(&self, msg: impl Into<T::Msg>) {
+        self.send_quietly(msg.into());
+        self.redraw();
+    }
+
+    /// For a script, which is told if it fails.
+    pub fn try_send(&self, msg: impl Into<T::Msg>) -> Result<(), String> {
+        let failure = self.run(T::try_update, msg.into()).failure;
+        self.redraw();
+        failure.map_or(Ok(()), |cause| Err(cause.to_string()))
+    }
+
+    /// For a caller that redraws, as far as the answer says is needed.
+    pub(super) fn send_quietly(&self, msg: T::Msg) -> Repaint {
+        self.run(T::update, msg).repaint
+    }
+
+    fn run(
+        &self,
+        update: fn(&mut T, T::Msg) -> Update<T::Effect>,
+        msg: T::Msg,
+    ) -> Update<T::Effect> {
+        // Listeners and timers outlive a panic, but the state is no longer to be trusted or saved.
+        if std::thread::panicking() {
+            return Update { effects: Vec::new(), repaint: Repaint::Nothing, failure: None };
+        }
+        let mut update = update(&mut self.0.model.borrow_mut(), msg);
+        self.0.effects.borrow_mut().append(&mut update.effects);
+        update
+    }
+
+    pub(super) fn sender(&self) -> Callback<T::Msg> {
+        let handle = self.clone();
+        Callback::from(move |msg: T::Msg| handle.send(msg))
+    }
+
+    /// For the views that know only a player.
+    pub(super) fn player_sender(&self) -> Callback<player::Msg> {
+        self.sender().reform(T::Msg::from)
+    }
+
+    pub(super) fn take_effects(&self) -> Vec<T::Effect> {
+        self.0.effects.take()
+    }
+
+    pub(super) fn watch(&self, on_change: Callback<()>) {
         self.0.on_change.replace(on_change);
     }
 
-    pub fn read(&self) -> Ref<'_, Editor> {
-        self.0.editor.borrow()
-    }
-
-    pub fn change<T>(&self, change: impl FnOnce(&mut Editor) -> T) -> T {
-        let result = self.quietly(change);
-        self.quietly(Editor::catch_up);
-        self.redraw();
-        result
-    }
-
-    /// For a caller that redraws what it changes itself.
-    pub fn quietly<T>(&self, change: impl FnOnce(&mut Editor) -> T) -> T {
-        change(&mut self.0.editor.borrow_mut())
-    }
-
-    /// The page, and its focus, are up to date before the browser delivers another event.
-    pub fn redraw(&self) {
+    pub(super) fn redraw(&self) {
         self.0.on_change.borrow().emit(());
-        // Left alone, Yew yields after 16 ms with its effects still to run. Keys typed in that gap
-        // would miss the field that is about to be focused, and act as shortcuts.
-        yew::platform::spawn_local(async {
-            // One poll does all the work. Two flushes that were awaited would wake each other forever.
-            _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
-        });
     }
-
-    pub fn on<E: 'static>(&self, deed: impl Fn(&mut Editor, E) + 'static) -> Callback<E> {
-        self.callback(Box::new(deed))
-    }
-
-    pub fn click(&self, deed: impl Fn(&mut Editor) + 'static) -> Callback<MouseEvent> {
-        self.on(move |editor, _| deed(editor))
-    }
-
-    pub fn run(&self, action: &'static Action) -> Callback<MouseEvent> {
-        self.click(|editor| editor.run(action))
-    }
-
-    /// Compiled once for each type of event, not for each closure.
-    #[allow(clippy::type_complexity)]
-    fn callback<E: 'static>(&self, deed: Box<dyn Fn(&mut Editor, E)>) -> Callback<E> {
-        let handle = self.clone();
-        Callback::from(move |event| handle.change(|editor| deed(editor, event)))
-    }
-}
-
-/// What a view function is given: the editor to read, and the handle for its callbacks.
-#[derive(Clone, Copy)]
-pub struct Ui<'a> {
-    pub editor: &'a Editor,
-    pub handle: &'a Handle,
 }

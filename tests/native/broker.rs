@@ -3,7 +3,7 @@
 use crate::support::corpus::AREAS;
 use crate::support::{for_seeds, pick};
 use fastrand::Rng;
-use hoplab::broker::{Broker, Outcome, Release, Verdict, What};
+use hoplab::broker::{Broker, EventKind, Outcome, Release, Settlement};
 use hoplab::formats::script;
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};
@@ -95,16 +95,16 @@ fn each_copy_is_in_exactly_one_place_or_has_a_recorded_end() {
         let (mut places, mut clients) = (HashMap::new(), HashSet::new());
         for event in outcomes.iter().flat_map(|outcome| &outcome.events) {
             let (copy, from, to): (_, &[_], _) = match &event.what {
-                What::Enqueued { copy, .. } => (copy, &[None], Ready),
-                What::Removed { copy, .. } => (copy, &[Some(Ready), Some(Returning)], Ended),
-                What::Requeued { copy, .. } => (copy, &[Some(Returning)], Ready),
-                What::Delivered { delivery, auto_ack } => {
+                EventKind::Enqueued { copy, .. } => (copy, &[None], Ready),
+                EventKind::Removed { copy, .. } => (copy, &[Some(Ready), Some(Returning)], Ended),
+                EventKind::Requeued { copy, .. } => (copy, &[Some(Returning)], Ready),
+                EventKind::Delivered { delivery, auto_ack } => {
                     clients.insert(delivery.consumer.client.clone());
                     (&delivery.copy, &[Some(Ready)], if *auto_ack { Ended } else { Unacked })
                 }
-                What::Released { delivery, why } => {
+                EventKind::Released { delivery, why } => {
                     let ends =
-                        matches!(why, Release::Settled(Verdict::Ack) | Release::QueueDeleted);
+                        matches!(why, Release::Settled(Settlement::Ack) | Release::QueueDeleted);
                     (&delivery.copy, &[Some(Unacked)], if ends { Ended } else { Returning })
                 }
                 _ => continue,

@@ -1,9 +1,9 @@
 use super::input;
 use super::output::{print, warn};
 use hoplab::document::Document;
-use hoplab::editor::Editor;
-use hoplab::editor::export::{Format, pretty};
+use hoplab::export::{Format, pretty};
 use hoplab::formats::{code, definitions, text};
+use hoplab::scene::{Scene, mermaid, svg};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -45,7 +45,8 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         Format::Text => text::write(&document),
         Format::Java => code::java(&document.vhosts[0]),
         Format::Python => code::python(&document.vhosts[0]),
-        Format::Mermaid | Format::Svg => Editor::new(document).export(format),
+        Format::Mermaid => mermaid::write(&Scene::of(&document.vhosts[0])),
+        Format::Svg => svg::write(&Scene::of(&document.vhosts[0]), document.name()),
     };
     print(converted.trim_end_matches('\n'))?;
     Ok(ExitCode::SUCCESS)

@@ -8,7 +8,7 @@ pub use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, check_policy, shap
 pub use pattern::{Construct, Pattern, PatternError, Problem};
 pub use set::Policies;
 
-use super::{Broker, Code, Refusal, What};
+use super::{Broker, EventKind, Refusal, ReplyCode};
 use crate::topology::{BrokerVersion, Destination, Exchange, Name, Policy, Queue};
 use set::{Entry, Target};
 use std::rc::Rc;
@@ -44,7 +44,9 @@ impl Broker {
 
     pub(super) fn delete_policy(&mut self, name: &Name) -> Result<(), Refusal> {
         if self.policies.get(name).is_none() {
-            return Err(Code::NotFound.because(format!("There is no policy “{name}” to delete.")));
+            return Err(
+                ReplyCode::NotFound.because(format!("There is no policy “{name}” to delete."))
+            );
         }
         self.replace_policy(name, None);
         Ok(())
@@ -83,7 +85,7 @@ impl Broker {
         let policy = self.policies.for_exchange(&exchange.name).next().cloned();
         if policy != before {
             let to = Destination::Exchange(exchange.name.clone());
-            self.record(None, What::PolicyApplied { to, policy });
+            self.record(None, EventKind::PolicyApplied { to, policy });
         }
     }
 
@@ -93,7 +95,7 @@ impl Broker {
         if live.policy != policy {
             live.policy = policy.clone();
             let to = Destination::Queue(queue.name.clone());
-            let applied = self.record(None, What::PolicyApplied { to, policy });
+            let applied = self.record(None, EventKind::PolicyApplied { to, policy });
             self.apply_settings(&queue.name, applied);
         }
     }

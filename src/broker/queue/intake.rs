@@ -2,7 +2,7 @@
 
 use super::{LiveQueue, Overflow, QueueType};
 use crate::broker::publish::Letter;
-use crate::broker::{Broker, Cause, Exit, Stored, What};
+use crate::broker::{Broker, Cause, EventKind, Exit, Stored};
 use crate::topology::Name;
 
 impl LiveQueue {
@@ -33,8 +33,10 @@ impl Broker {
         let Letter { queue: name, envelope, cause, .. } = letter;
         if is_refused {
             let dead_letters = queue.settings.overflow == Overflow::RejectPublishDlx;
-            let nacked = self
-                .record(cause, What::Nacked { queue: name.clone(), envelope: envelope.clone() });
+            let nacked = self.record(
+                cause,
+                EventKind::Nacked { queue: name.clone(), envelope: envelope.clone() },
+            );
             if dead_letters {
                 self.dead_letter(&name, &envelope, Exit::Overflow, nacked);
             }
@@ -50,8 +52,9 @@ impl Broker {
             redelivered: envelope.has_failed && queue.settings.kind == QueueType::Quorum,
             envelope,
         };
-        let enqueued =
-            self.journal.record(cause, What::Enqueued { queue: name.clone(), copy: copy.clone() });
+        let enqueued = self
+            .journal
+            .record(cause, EventKind::Enqueued { queue: name.clone(), copy: copy.clone() });
         if queue.settings.kind == QueueType::Classic {
             self.keep_or_deliver(&name, copy, enqueued);
         } else {

@@ -3,12 +3,14 @@
 use super::{LiveQueue, QueueType};
 use crate::broker::equivalence::queue_difference;
 use crate::broker::publish::Letter;
-use crate::broker::{Broker, Cause, Code, Config, Deletion, Exit, Parting, Refusal, What, rules};
+use crate::broker::{
+    Broker, Cause, Config, Deletion, EventKind, Exit, Parting, Refusal, ReplyCode, rules,
+};
 use crate::topology::{Destination, Name, Queue};
 use std::rc::Rc;
 
 fn locked(name: &str) -> Refusal {
-    Code::ResourceLocked.because(format!(
+    ReplyCode::ResourceLocked.because(format!(
         "“{name}” is exclusive to another connection, or was declared with another “exclusive”. \
          Use it from the connection that declared it, as it was declared."
     ))
@@ -48,7 +50,7 @@ impl Broker {
         self.router.add_queue(name.clone());
         let live = LiveQueue::new(queue.clone(), owner, policy, self.config.release());
         self.queues.insert(name.clone(), live);
-        self.record(None, What::QueueDeclared(queue));
+        self.record(None, EventKind::QueueDeclared(queue));
         self.renew_lease(&name);
         Ok(name)
     }
@@ -80,13 +82,13 @@ impl Broker {
         let queue = self.accessible_queue(client, &name)?;
         if queue.settings.kind == QueueType::Quorum && (if_unused || if_empty) {
             let advice = "A quorum queue cannot be deleted on a condition. Leave out if-unused and if-empty.";
-            return Err(Code::NotImplemented.because(advice));
+            return Err(ReplyCode::NotImplemented.because(advice));
         } else if if_empty && !queue.ready.is_empty() {
             let advice = format!("“{name}” holds messages. Purge it, or leave out if-empty.");
-            return Err(Code::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.because(advice));
         } else if if_unused && !queue.line.is_empty() {
             let advice = format!("“{name}” has consumers. Stop them, or leave out if-unused.");
-            return Err(Code::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.because(advice));
         }
         self.remove_queue(&name, Deletion::Requested, None);
         Ok(())
@@ -102,14 +104,14 @@ impl Broker {
             self.dismiss_consumer(name, consumer.clone(), Parting::QueueDeleted, cause);
         }
         let unbound = self.router.remove(&Destination::Queue(name.clone()));
-        let deleted = self.record(cause, What::QueueDeleted { name: name.clone(), why });
+        let deleted = self.record(cause, EventKind::QueueDeleted { name: name.clone(), why });
         self.after_unbinding(unbound, deleted);
     }
 
     pub(in crate::broker) fn purge(&mut self, client: &Name, name: &Name) -> Result<(), Refusal> {
         if self.accessible_queue(client, name)?.settings.kind == QueueType::Stream {
             return Err(
-                Code::NotImplemented.because("A stream cannot be purged. Delete it instead.")
+                ReplyCode::NotImplemented.because("A stream cannot be purged. Delete it instead.")
             );
         }
         self.empty(name, Exit::Purged, None);

@@ -1,7 +1,7 @@
 //! A queue's consumers, and whose turn it is.
 
 use super::{QueueType, Settings};
-use crate::broker::{Code, ConsumerId, Refusal, Subscription};
+use crate::broker::{ConsumerId, Refusal, ReplyCode, Subscription};
 
 /// What a quorum queue takes a prefetch of 0 to be.
 const UNLIMITED_CREDIT: u16 = 2000;
@@ -85,7 +85,7 @@ impl Line {
         } else {
             return Ok(());
         };
-        Err(Code::AccessRefused.because(format!("“{queue}” {advice}.")))
+        Err(ReplyCode::AccessRefused.because(format!("“{queue}” {advice}.")))
     }
 
     pub fn remove(&mut self, id: &ConsumerId) {

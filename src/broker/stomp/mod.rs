@@ -10,7 +10,7 @@ pub use destination::{Endpoint, TOPIC_EXCHANGE};
 pub use sending::message_of;
 pub use subscribing::subscription_tag;
 
-use super::{Broker, Refusal, What};
+use super::{Broker, EventKind, Refusal};
 use crate::topology::{Frame, Map, Name, Set};
 use std::rc::Rc;
 
@@ -67,8 +67,10 @@ impl From<Refusal> for Fault {
 
 impl Broker {
     pub(super) fn receive_frame(&mut self, client: &Name, frame: Rc<Frame>) {
-        let received =
-            self.record(None, What::FrameReceived { client: client.clone(), frame: frame.clone() });
+        let received = self.record(
+            None,
+            EventKind::FrameReceived { client: client.clone(), frame: frame.clone() },
+        );
         let handled = self.handle_frame(client, &frame);
         if self.session(client).has_confirms && frame.command == "SEND" && self.is_mail_refused() {
             // The plugin does not expect a nack: the connection crashes, without an ERROR frame.

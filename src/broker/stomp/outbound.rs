@@ -1,7 +1,7 @@
 //! The frames that the broker sends.
 
 use super::{Fault, destination};
-use crate::broker::{Broker, Cause, ConsumerId, Delivery, What};
+use crate::broker::{Broker, Cause, ConsumerId, Delivery, EventKind};
 use crate::topology::{Frame, Name, Value};
 use std::rc::Rc;
 
@@ -53,7 +53,7 @@ fn reply_destination(text: &str) -> String {
 
 impl Broker {
     pub(super) fn send_frame(&mut self, client: &Name, frame: Frame, cause: Cause) -> Cause {
-        self.record(cause, What::FrameSent { client: client.clone(), frame: Rc::new(frame) })
+        self.record(cause, EventKind::FrameSent { client: client.clone(), frame: Rc::new(frame) })
     }
 
     pub(in crate::broker) fn send_stomp_message(

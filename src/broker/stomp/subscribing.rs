@@ -3,7 +3,7 @@
 use super::{Endpoint, Fault, Subscribed};
 use crate::broker::queue::QueueType;
 use crate::broker::reason::Reason;
-use crate::broker::{Broker, Code, ConsumerId, Refusal, Subscription, Verdict};
+use crate::broker::{Broker, ConsumerId, Refusal, ReplyCode, Settlement, Subscription};
 use crate::topology::{Binding, Destination, Frame, Name};
 use std::rc::Rc;
 
@@ -97,7 +97,7 @@ impl Broker {
         let binding = Binding::new(&exchange, Destination::Queue(queue.clone()), &key);
         let started = self.start_subscription(subscription, stream_header, binding);
         // The plugin deletes a queue that it made for a subscription that failed.
-        let has_failed = started.as_ref().is_err_and(|it| it.code != Code::NotImplemented);
+        let has_failed = started.as_ref().is_err_and(|it| it.code != ReplyCode::NotImplemented);
         if has_failed && !exchange.is_empty() {
             self.session(client).subscriptions.clear();
             self.delete_queue(client, &queue, false, false).ok();
@@ -159,11 +159,11 @@ impl Broker {
         };
         let multiple = subscribed.is_cumulative;
         frame.check_no_transaction()?;
-        let verdict = match (&*frame.command, frame.flag("requeue")) {
-            ("ACK", _) => Verdict::Ack,
-            (_, Some(false)) => Verdict::Reject,
-            _ => Verdict::Requeue,
+        let settlement = match (&*frame.command, frame.flag("requeue")) {
+            ("ACK", _) => Settlement::Ack,
+            (_, Some(false)) => Settlement::Reject,
+            _ => Settlement::Requeue,
         };
-        Ok(self.settle(client, number, multiple, verdict)?)
+        Ok(self.settle(client, number, multiple, settlement)?)
     }
 }

@@ -1,170 +1,140 @@
-//! What the reader sees of a lesson, and the list of lessons.
+//! What the reader sees of a lesson.
 
-use super::goals::{WRONG_KEY, reach};
-use super::{LESSONS, Lesson};
+use super::goals::{wrong_key, wrong_prediction};
+use super::{LESSONS, LessonRun, asks_question, has_task};
 use crate::document::{Goal, Step};
-use crate::editor::form::{Button, Look, Row, Section};
-use crate::editor::{Editor, Mode, Request};
+use crate::editor::{Context, DialogMsg, DocumentMsg, Effect, LessonMsg, Msg};
+use crate::form::{Button, Look};
 use crate::playback::Tone;
+use crate::player::{ChromeMsg, FocusTarget, Mode};
 
 /// In its texts, backticks mark names and keys.
 pub struct LessonCard {
     pub text: String,
-    pub buttons: Vec<Button>,
+    pub buttons: Vec<Button<Msg>>,
     pub reply: (Tone, String),
     /// Room is kept for this, so that nothing moves when a reply comes.
     pub longest_reply: String,
     /// The buttons that leave the step.
-    pub ways: Vec<Button>,
+    pub ways: Vec<Button<Msg>>,
 }
 
-fn opener(label: String, name: &'static str) -> Button {
-    Button::new(label, move |editor| editor.requests.push(Request::OpenLesson(name)))
-}
-
-impl Editor {
-    pub(in crate::editor) fn lessons_dialog(&self) -> Vec<Section> {
-        let links = LESSONS.iter().zip(1..).map(|((name, title), number)| {
-            let tick =
-                if self.dialogs.finished_lessons.iter().any(|it| it == name) { " ✓" } else { "" };
-            opener(format!("{number}. {title}{tick}"), name)
-        });
-        vec![Section::open(
-            "",
-            vec![
-                Row::note("Each takes a few minutes. Your own diagram stays as it is."),
-                Row::Links(links.collect()),
-            ],
-        )]
-    }
-
-    pub fn lesson_card(&self, lesson: &Lesson) -> LessonCard {
-        let at = lesson.at;
-        let return_to = |label: &str, at: usize| {
-            Button::new(label, move |editor| {
-                editor.return_to_step(at);
-                editor.requests.push(Request::FocusLesson);
-            })
-        };
-        let mut ways: Vec<Button> =
-            at.checked_sub(1).map(|it| return_to("Back", it)).into_iter().collect();
-        let Some(step) = lesson.steps.get(at) else {
-            let (keep, next) = self.ways_on();
-            ways.extend(next);
-            let done = lesson.done.iter().filter(|it| **it).count();
-            return LessonCard {
-                text: format!(
-                    "That is the end: you did {done} of {at} steps. The diagram is yours to play with."
-                ),
-                buttons: keep.into_iter().chain([return_to("Start again", 0)]).collect(),
-                reply: (Tone::Plain, String::new()),
-                longest_reply: String::new(),
-                ways,
-            };
-        };
+impl LessonRun {
+    /// That of the step, or of the end.
+    pub fn card(&self, cx: Context) -> LessonCard {
+        let mut ways = Vec::new();
+        if self.at > 0 {
+            ways.push(return_to("Back", self.at - 1));
+        }
+        let Some(step) = self.step() else { return self.last_card(ways, cx) };
         if !step.solution.is_empty() {
-            ways.push(Button::new("Show me", Editor::show_solution));
+            ways.push(Button::new("Show me", LessonMsg::ShowSolution));
         }
-        let asks = step.prediction.is_some() || !step.choices.is_empty();
-        if asks {
+        if asks_question(step) {
             // Beside the answers, these would be taken for more of them.
-            ways.extend(moves(step));
+            ways.extend(move_buttons(step));
         }
-        let has_task = asks || !step.goals.is_empty();
-        let check = (step.prediction.is_some() && !lesson.is_solved)
-            .then(|| Button::new("Publish and check", Editor::check_prediction).primary());
-        ways.push(match check.is_none() && (lesson.done[at] || lesson.is_solved || !has_task) {
-            true => Button::new("Next", move |editor| {
-                editor.lesson.iter_mut().for_each(|it| it.done[at] |= !has_task);
-                editor.next_step_of_lesson();
-            })
-            .primary(),
-            false => Button::new("Skip", Editor::next_step_of_lesson),
-        });
-        ways.extend(check);
+        let awaits_prediction = step.prediction.is_some() && !self.attempt.is_solved;
+        let is_over = self.done[self.at] || self.attempt.is_solved || !has_task(step);
+        if is_over && !awaits_prediction {
+            ways.push(Button::new("Next", LessonMsg::Next).primary());
+        } else {
+            ways.push(Button::new("Skip", LessonMsg::Next));
+        }
+        if awaits_prediction {
+            ways.push(Button::new("Publish and check", LessonMsg::CheckPrediction).primary());
+        }
         let hint = if step.prediction.is_some() { "Pick one, several or none." } else { "" };
         LessonCard {
             text: step.text.clone(),
-            buttons: self.step_buttons(lesson, step),
-            reply: lesson.reply.clone().unwrap_or((Tone::Plain, hint.into())),
-            longest_reply: self.longest_reply(step),
+            buttons: self.step_buttons(step, cx),
+            reply: self.attempt.reply.clone().unwrap_or((Tone::Plain, hint.into())),
+            longest_reply: longest_reply(step, cx),
             ways,
         }
     }
 
-    fn longest_reply(&self, step: &Step) -> String {
-        let all: Vec<_> = self.vhost().queues.iter().map(|it| it.name.clone()).collect();
-        let mut longest = match step.prediction {
-            Some(_) => format!("Not quite: it reaches {}. {}", reach(&all), step.moral),
-            None => format!("Right. {}", step.moral),
-        };
-        let mut consider = |reply: String| {
-            if reply.len() > longest.len() {
-                longest = reply;
-            }
-        };
-        for it in &step.choices {
-            consider(format!("Right. {} {}", it.reply, if it.is_right { &step.moral } else { "" }));
-        }
-        if step.goals.iter().any(|it| matches!(it, Goal::Published(..))) {
-            consider(format!(
-                "Not yet: that one reaches {}{WRONG_KEY}.",
-                reach(&all[..all.len().min(1)])
-            ));
-        }
-        longest
+    /// A narrow screen gives the publish bar's room to the diagram unless this holds.
+    pub fn needs_publish_bar(&self) -> bool {
+        self.step().is_none_or(|step| {
+            let has_controls = asks_question(step) || !step.buttons.is_empty();
+            !has_controls || asks_for_publish(step)
+        })
     }
 
-    fn step_buttons(&self, lesson: &Lesson, step: &Step) -> Vec<Button> {
+    fn last_card(&self, mut ways: Vec<Button<Msg>>, cx: Context) -> LessonCard {
+        let mut buttons = Vec::new();
+        // Only the site can keep a diagram, or has a next lesson.
+        if cx.player.embed().mode() == Mode::Site {
+            buttons.push(Button::new("Keep this diagram", DocumentMsg::KeepLesson));
+            let mut later = LESSONS.iter().skip_while(|(id, _)| Some(*id) != self.id);
+            if let Some((id, title)) = later.nth(1) {
+                let open = DialogMsg::Ask(Effect::OpenLesson(id));
+                ways.push(Button::new(format!("Next: {title}"), open).primary());
+            }
+        }
+        buttons.push(return_to("Start again", 0));
+        let done = self.done.iter().filter(|is_done| **is_done).count();
+        LessonCard {
+            text: format!(
+                "That is the end: you did {done} of {} steps. The diagram is yours to play with.",
+                self.steps.len()
+            ),
+            buttons,
+            reply: (Tone::Plain, String::new()),
+            longest_reply: String::new(),
+            ways,
+        }
+    }
+
+    fn step_buttons(&self, step: &Step, cx: Context) -> Vec<Button<Msg>> {
         let mut buttons = Vec::new();
         if step.prediction.is_some() {
-            buttons.extend(self.vhost().queues.iter().map(|queue| {
-                let (name, look) =
-                    (queue.name.clone(), Look::Switch(lesson.picked.contains(&queue.name)));
-                let toggle = move |editor: &mut Editor| {
-                    editor.lesson.iter_mut().for_each(|it| {
-                        _ = it.picked.swap_remove(&name) || it.picked.insert(name.clone());
-                        (it.reply, it.is_solved) = (None, false);
-                    })
-                };
-                Button { look, ..Button::new(&*queue.name, toggle) }
-            }));
+            for name in cx.vhost().queues.iter().map(|queue| &queue.name) {
+                let look = Look::Switch(self.attempt.picked.contains(name));
+                buttons
+                    .push(Button { look, ..Button::new(&**name, LessonMsg::Pick(name.clone())) });
+            }
         }
-        buttons.extend(step.choices.iter().cloned().map(|it| {
-            let look = Look::Switch(lesson.picked.contains(&*it.text));
-            let button = Button::new(it.text.clone(), move |editor| {
-                if let Some(lesson) = &mut editor.lesson {
-                    lesson.picked.clear();
-                    lesson.picked.insert(it.text.as_str().into());
-                }
-                match it.is_right {
-                    true => editor.answer(true, Tone::Good, &format!("Right. {}", it.reply)),
-                    false => editor.answer(false, Tone::Warning, &format!("No. {}", it.reply)),
-                }
-            });
-            Button { look, ..button }
-        }));
+        for (position, choice) in step.choices.iter().enumerate() {
+            let look = Look::Switch(self.attempt.chosen == Some(position));
+            buttons.push(Button { look, ..Button::new(&choice.text, LessonMsg::Choose(position)) });
+        }
         if buttons.is_empty() {
-            buttons.extend(moves(step).map(|it| if lesson.is_solved { it } else { it.primary() }));
+            let look = if self.attempt.is_solved { Look::Plain } else { Look::Primary };
+            buttons.extend(move_buttons(step).map(|button| Button { look, ..button }));
         }
         buttons
     }
-
-    /// Keeping the diagram, and the next lesson. Only the site has either.
-    fn ways_on(&self) -> (Option<Button>, Option<Button>) {
-        if self.mode != Mode::Site {
-            return (None, None);
-        }
-        let keep = Button::new("Keep this diagram", |editor| {
-            (editor.lesson, editor.visit) = (None, None);
-            editor.fit();
-        });
-        let next = self.lesson_number().and_then(|number| LESSONS.get(number + 1));
-        (Some(keep), next.map(|(name, title)| opener(format!("Next: {title}"), name).primary()))
-    }
 }
 
-fn moves(step: &Step) -> impl Iterator<Item = Button> {
-    let buttons = step.buttons.iter().cloned();
-    buttons.map(|(label, it)| Button::new(label, move |editor| editor.make_move(&it)))
+fn return_to(label: &str, at: usize) -> Button<Msg> {
+    Button::new(
+        label,
+        Msg::from(LessonMsg::ReturnTo(at)).then(ChromeMsg::Focus(FocusTarget::Lesson)),
+    )
+}
+
+fn move_buttons(step: &Step) -> impl Iterator<Item = Button<Msg>> {
+    step.buttons.iter().map(|(label, action)| Button::new(label, LessonMsg::Make(action.clone())))
+}
+
+fn asks_for_publish(step: &Step) -> bool {
+    step.goals.iter().any(|goal| matches!(goal, Goal::Published(..)))
+}
+
+fn longest_reply(step: &Step, cx: Context) -> String {
+    let queues: Vec<_> = cx.vhost().queues.iter().map(|queue| queue.name.clone()).collect();
+    let mut replies = vec![format!("Right. {}", step.moral)];
+    if step.prediction.is_some() {
+        replies.push(wrong_prediction(&queues, &step.moral));
+    }
+    for choice in &step.choices {
+        let moral = if choice.is_right { &step.moral } else { "" };
+        replies.push(format!("Right. {} {moral}", choice.reply));
+    }
+    if asks_for_publish(step) {
+        replies.push(wrong_key(&queues[..queues.len().min(1)]));
+    }
+    replies.into_iter().max_by_key(String::len).unwrap_or_default()
 }

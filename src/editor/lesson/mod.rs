@@ -2,18 +2,20 @@
 
 mod card;
 mod goals;
-mod narrow;
+mod moves;
 
 pub use card::LessonCard;
-pub(super) use narrow::fold_clients;
 
-use super::{Editor, Errand, Item, Request};
-use crate::document::{Move, Step, Version, Vhost};
+use crate::broker::Event;
+use crate::document::{Move, Step, Vhost};
+use crate::editor::workspace::Revision;
+use crate::editor::{CanvasMsg, Context, Edit, LessonMsg, Msg, Out, PanelMsg, StorageMsg, Tab};
 use crate::playback::Tone;
+use crate::player::{ChromeMsg, DiagramMsg, FocusTarget, SimulationMsg, TraceMsg};
 use crate::topology::{Name, Set};
 use std::rc::Rc;
 
-/// The names and titles of those in `www/lessons/`, in order.
+/// The ids and titles of those in `www/lessons/`, in order.
 pub const LESSONS: [(&str, &str); 12] = [
     ("queue", "One queue"),
     ("work-queue", "A work queue"),
@@ -29,200 +31,211 @@ pub const LESSONS: [(&str, &str); 12] = [
     ("myths", "Myths"),
 ];
 
-pub struct Lesson {
-    pub steps: Rc<[Step]>,
+/// A lesson, and how far the reader has got.
+pub struct LessonRun {
+    /// Only Hoplab's own have one.
+    id: Option<&'static str>,
+    steps: Rc<[Step]>,
     /// One past the last step is the end.
-    pub at: usize,
-    pub done: Vec<bool>,
-    /// The queues that the reader has picked for a prediction, or the answer that they chose.
-    picked: Set<Name>,
-    /// For each goal of this step, whether it is met.
-    met: Vec<bool>,
-    reply: Option<(Tone, String)>,
-    /// The step was done since it last began, so the diagram has what it asked for.
-    is_solved: bool,
-    /// How many steps there were to undo when this one began.
-    undo_depth: usize,
+    at: usize,
+    done: Vec<bool>,
+    attempt: Attempt,
     /// The diagram before the first step.
     start: Rc<Vhost>,
-    /// What was open before.
-    pub(super) home: Version,
+    /// Whether the diagram is arranged for a phone.
+    is_narrow: bool,
 }
 
-impl Editor {
-    pub fn lesson(&self) -> Option<&Lesson> {
-        self.lesson.as_ref()
-    }
+/// What the reader has done since the step began.
+#[derive(Default)]
+struct Attempt {
+    /// The queues that they have picked for a prediction.
+    picked: Set<Name>,
+    /// The position of the answer that they chose.
+    chosen: Option<usize>,
+    /// For each goal, whether it is met. Empty while the step is being set up.
+    met: Vec<bool>,
+    reply: Option<(Tone, String)>,
+    /// The diagram has what the step asked for.
+    is_solved: bool,
+    /// The document's revision when the step was set up.
+    began_at: Option<Revision>,
+}
 
-    pub(super) fn begin_lesson(&mut self, steps: Vec<Step>, home: Version) {
-        let done = vec![false; steps.len()];
-        self.lesson = Some(Lesson {
-            steps: steps.into(),
+impl LessonRun {
+    pub(super) fn begin(
+        steps: Rc<[Step]>,
+        id: Option<&'static str>,
+        cx: Context,
+        out: &mut Out,
+    ) -> LessonRun {
+        out.send(LessonMsg::SetUp(0));
+        LessonRun {
+            id,
             at: 0,
-            done,
-            picked: Set::default(),
-            met: Vec::new(),
-            reply: None,
-            is_solved: false,
-            undo_depth: 0,
-            start: self.vhost().clone(),
-            home,
-        });
-        self.go_to_step(0);
+            done: vec![false; steps.len()],
+            steps,
+            attempt: Attempt::default(),
+            start: cx.vhost().clone(),
+            is_narrow: cx.is_narrow_lesson(),
+        }
     }
 
-    /// Its position among Hoplab's own lessons, if it is one.
-    fn lesson_number(&self) -> Option<usize> {
-        LESSONS.iter().position(|(_, title)| *title == self.document().title)
+    /// All of them.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The position of the step. One past the last is the end.
+    pub fn at(&self) -> usize {
+        self.at
+    }
+
+    /// For each step, whether the reader did it.
+    pub fn done(&self) -> &[bool] {
+        &self.done
+    }
+
+    fn step(&self) -> Option<&Step> {
+        self.steps.get(self.at)
+    }
+
+    /// Whether the document is at the revision with which the step began.
+    pub(super) fn began_at(&self, revision: Revision) -> bool {
+        self.attempt.began_at == Some(revision)
     }
 
     /// Whether saying where messages go would give an answer away.
     pub(super) fn awaits_answer(&self) -> bool {
-        self.lesson.as_ref().is_some_and(|it| {
-            let step = it.steps.get(it.at).filter(|_| it.reply.is_none());
-            step.is_some_and(|step| step.prediction.is_some() || !step.choices.is_empty())
-        })
+        self.attempt.reply.is_none() && self.step().is_some_and(asks_question)
     }
 
-    /// What a step sets up is not the reader's to undo: its words describe it.
-    pub(super) fn is_at_start_of_step(&self) -> bool {
-        self.lesson.as_ref().is_some_and(|it| it.undo_depth == self.history.depth())
-    }
-
-    fn go_to_step(&mut self, at: usize) {
-        let Some(lesson) = &mut self.lesson else { return };
-        let step = lesson.steps.get(at).cloned().unwrap_or_default();
-        // With no goals to meet yet, what the setup does is not taken for the reader's doing.
-        (lesson.at, lesson.reply, lesson.picked, lesson.met, lesson.is_solved) =
-            (at, None, Set::default(), Vec::new(), false);
-        if at == lesson.steps.len() && !lesson.done.contains(&false) {
-            self.requests.extend(
-                self.lesson_number()
-                    .map(|number| Request::Library(Errand::FinishLesson(LESSONS[number].0))),
-            );
+    pub(super) fn refresh(&mut self, news: &[Event], cx: Context, out: &mut Out) {
+        if self.is_narrow != cx.is_narrow_lesson() {
+            self.is_narrow = cx.is_narrow_lesson();
+            out.send(CanvasMsg::Arrange);
         }
-        let declarations = step.setup.iter().take_while(|it| matches!(it, Move::Declare(_)));
-        let (declarations, others) = step.setup.split_at(declarations.count());
-        let before = self.vhost().clone();
-        self.edit(|vhost| {
-            vhost.declare(declarations);
-            if *vhost != *before {
-                // A place would keep a built-in exchange on show that only an earlier step used.
-                Rc::make_mut(&mut vhost.places).retain(|id, _| !id.is_predeclared());
+        self.check_goals(news, cx, out);
+    }
+
+    pub(super) fn update(&mut self, msg: LessonMsg, cx: Context, out: &mut Out) {
+        match msg {
+            LessonMsg::Begin(steps, id) => *self = LessonRun::begin(steps, id, cx, out),
+            LessonMsg::SetUp(at) => self.set_up(at.min(self.steps.len()), cx, out),
+            LessonMsg::Ready => self.ready(cx, out),
+            LessonMsg::Next => self.next(out),
+            LessonMsg::ReturnTo(at) => self.return_to(at.min(self.steps.len()), cx, out),
+            LessonMsg::ShowSolution => {
+                out.send(LessonMsg::ReturnTo(self.at));
+                out.send(SimulationMsg::SetPaused(false));
+                make_all(self.step().iter().flat_map(|step| &step.solution), out);
             }
-        });
-        if step.is_fresh {
-            self.reset();
-        }
-        if *self.vhost() != before || at == 0 && self.is_narrow_lesson() {
-            self.arrange();
-        }
-        self.select(None);
-        // What was opened for the last step would cover this one's diagram on a phone.
-        (self.tab, self.panel_open) = (super::Tab::Why, false);
-        others.iter().for_each(|it| self.make_move(it));
-        // Why is about the publish bar's message, which is not what a button sends.
-        if !step.buttons.is_empty() && !self.panel_open {
-            self.tab = super::Tab::Log;
-        }
-        (self.notice, self.spotlight, self.followed) = (None, None, None);
-        if let Some(lesson) = &mut self.lesson {
-            (lesson.met, lesson.undo_depth) = (vec![false; step.goals.len()], self.history.depth());
-        }
-        self.fit();
-        self.announce(step.text.replace('`', ""));
-    }
-
-    /// Later steps may build on what this one has the reader draw, so skipping it draws that.
-    pub fn next_step_of_lesson(&mut self) {
-        let Some(Lesson { steps, at, is_solved, .. }) = &self.lesson else { return };
-        let (at, Some(step)) = (*at, steps.get(*at).cloned()) else { return };
-        if !is_solved {
-            let owed = step.solution.iter().filter(|it| matches!(it, Move::Declare(_)));
-            owed.for_each(|it| self.make_move(it));
-        }
-        self.go_to_step(at + 1);
-        self.requests.push(Request::FocusLesson);
-    }
-
-    /// Begins a step with the diagram that its words describe, whatever was done to it since.
-    fn return_to_step(&mut self, at: usize) {
-        let Some(lesson) = &mut self.lesson else { return };
-        lesson.met.clear();
-        let mut wanted = (*lesson.start).clone();
-        for step in &lesson.steps[..at] {
-            wanted.declare(&step.setup);
-            wanted.declare(&step.solution);
-        }
-        let nodes = self.scene.nodes.len();
-        self.edit(|vhost| *vhost = Vhost { places: vhost.places.clone(), ..wanted });
-        self.reset();
-        self.go_to_step(at);
-        if self.scene.nodes.len() != nodes {
-            self.arrange();
-        }
-    }
-
-    fn show_solution(&mut self) {
-        let Some(Lesson { steps, at, .. }) = &self.lesson else { return };
-        let (steps, at) = (steps.clone(), *at);
-        self.return_to_step(at);
-        self.playback.clock.set_paused(false);
-        steps[at].solution.iter().for_each(|it| self.make_move(it));
-    }
-
-    pub fn leave_lesson(&mut self) {
-        if let Some(lesson) = self.lesson.take() {
-            self.history.commit(lesson.home);
-            self.show_afresh();
-        }
-    }
-
-    pub fn make_move(&mut self, it: &Move) {
-        match it {
-            Move::Publish(message) => {
-                self.compose((**message).clone());
-                self.publish_draft();
-            }
-            Move::Draft(message) => {
-                self.compose((**message).clone());
-                self.spotlight = None;
-            }
-            Move::Send(name, times) => self.attempt(|editor| {
-                match editor.vhost().client(name).and_then(|it| it.producer()) {
-                    Some(_) => editor.playback.send_from(name, *times),
-                    None => (0..*times).try_for_each(|_| editor.send_from(name, false)),
+            LessonMsg::Pick(queue) => {
+                if !self.attempt.picked.swap_remove(&queue) {
+                    self.attempt.picked.insert(queue);
                 }
-            }),
-            Move::Settle(name, verdict) => match self.oldest_unacked(name) {
-                Some(delivery) => self.playback.settle(&delivery, *verdict),
-                None => self.notify(Tone::Plain, format!("{name} holds no message.")),
-            },
-            Move::Declare(more) => self.declare_for_lesson(more),
-            Move::Select(name) => {
-                self.select(
-                    self.scene.nodes.keys().find(|id| id.name == *name).cloned().map(Item::Node),
-                );
-                self.inspect();
+                self.attempt.reply = None;
+                self.attempt.is_solved = false;
             }
-            Move::Skip => self.playback.skip(),
-            Move::Restart => self.run(&super::actions::RESTART),
-            Move::Reconnect => self.run(&super::actions::RECONNECT),
-            Move::Reset => self.reset(),
+            LessonMsg::Choose(position) => self.choose(position, out),
+            LessonMsg::CheckPrediction => self.check_prediction(cx, out),
+            LessonMsg::Make(step) => out.send(Msg::Attempt(Box::new(moves::message(step, cx)))),
+            LessonMsg::ArrangeUnless { nodes, edges } => {
+                let scene = cx.scene();
+                if scene.nodes.len() != nodes || edges.is_some_and(|old| old != scene.edges.len()) {
+                    out.send(CanvasMsg::Arrange);
+                }
+            }
         }
-        self.catch_up();
     }
 
-    fn oldest_unacked(&self, client: &str) -> Option<Rc<crate::broker::Delivery>> {
-        self.playback.broker().unacked(client).next().cloned()
+    fn set_up(&mut self, at: usize, cx: Context, out: &mut Out) {
+        self.at = at;
+        self.attempt = Attempt::default();
+        if let Some(id) = self.id
+            && at == self.steps.len()
+            && !self.done.contains(&false)
+        {
+            out.send(StorageMsg::FinishLesson(id));
+        }
+        let step = self.step().cloned().unwrap_or_default();
+        let declarations =
+            step.setup.iter().take_while(|it| matches!(it, Move::Declare(_))).count();
+        let (declarations, others) = step.setup.split_at(declarations);
+        let mut vhost = (**cx.vhost()).clone();
+        vhost.declare(declarations);
+        let is_changed = vhost != **cx.vhost();
+        if is_changed {
+            // A place would keep a built-in exchange on show that only an earlier step used.
+            Rc::make_mut(&mut vhost.places).retain(|id, _| !id.is_predeclared());
+            out.send(Edit::SetVhost(Rc::new(vhost)));
+        }
+        if step.is_fresh {
+            out.send(SimulationMsg::Reset);
+        }
+        if is_changed || at == 0 && cx.is_narrow_lesson() {
+            out.send(CanvasMsg::Arrange);
+        }
+        out.send(CanvasMsg::Select(Vec::new()));
+        // What was opened for the last step would cover this one's diagram on a phone.
+        out.send(PanelMsg::TurnTo(Tab::Why));
+        out.send(ChromeMsg::SetPanelOpen(false));
+        make_all(others, out);
+        out.send(LessonMsg::Ready);
     }
 
-    fn declare_for_lesson(&mut self, more: &Vhost) {
-        let size = |editor: &Editor| editor.scene.nodes.len() + editor.scene.edges.len();
-        let before = size(self);
-        self.edit(|vhost| vhost.merge(more));
-        if size(self) != before {
-            self.arrange();
+    fn ready(&mut self, cx: Context, out: &mut Out) {
+        let step = self.step().cloned().unwrap_or_default();
+        self.attempt.met = vec![false; step.goals.len()];
+        self.attempt.began_at = Some(cx.workspace.revision());
+        // Why is about the publish bar's message, which is not what a button sends.
+        if !step.buttons.is_empty() && !cx.player.chrome().is_panel_open() {
+            out.send(PanelMsg::TurnTo(Tab::Log));
         }
+        out.send(ChromeMsg::DismissNotice);
+        out.send(TraceMsg::Clear);
+        out.send(DiagramMsg::Fit);
+        out.announce(step.text.replace('`', ""));
+    }
+
+    fn next(&mut self, out: &mut Out) {
+        let Some(step) = self.steps.get(self.at) else { return };
+        if !has_task(step) {
+            self.done[self.at] = true;
+        }
+        // Later steps may build on what this one has the reader draw, so skipping it draws that.
+        if !self.attempt.is_solved {
+            self.attempt.met.clear();
+            make_all(step.solution.iter().filter(|it| matches!(it, Move::Declare(_))), out);
+        }
+        out.send(LessonMsg::SetUp(self.at + 1));
+        out.focus(FocusTarget::Lesson);
+    }
+
+    fn return_to(&mut self, at: usize, cx: Context, out: &mut Out) {
+        self.attempt.met.clear();
+        let mut vhost = Vhost { places: cx.vhost().places.clone(), ..(*self.start).clone() };
+        for step in &self.steps[..at] {
+            vhost.declare(&step.setup);
+            vhost.declare(&step.solution);
+        }
+        out.send(Edit::SetVhost(Rc::new(vhost)));
+        out.send(SimulationMsg::Reset);
+        out.send(LessonMsg::SetUp(at));
+        out.send(LessonMsg::ArrangeUnless { nodes: cx.scene().nodes.len(), edges: None });
+    }
+}
+
+fn asks_question(step: &Step) -> bool {
+    step.prediction.is_some() || !step.choices.is_empty()
+}
+
+fn has_task(step: &Step) -> bool {
+    asks_question(step) || !step.goals.is_empty()
+}
+
+fn make_all<'a>(moves: impl IntoIterator<Item = &'a Move>, out: &mut Out) {
+    for step in moves {
+        out.send(LessonMsg::Make(step.clone()));
     }
 }

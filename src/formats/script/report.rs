@@ -1,7 +1,7 @@
 //! What the clients would have seen, in the shape of a recording.
 
 use super::step::STOMP_PREFIX;
-use crate::broker::{Broker, Outcome, Parting, Stored, What};
+use crate::broker::{Broker, EventKind, Outcome, Parting, Stored};
 use crate::formats::fields::{Object, list};
 use crate::topology::{Frame, Map, Table, Value};
 
@@ -9,9 +9,9 @@ pub fn step(outcome: &Outcome) -> Value {
     let mut seen = Seen::default();
     match outcome.events.first().map(|event| &event.what) {
         // A restart ends every client, and so nobody sees anything.
-        Some(What::Restarted) => {}
+        Some(EventKind::Restarted) => {}
         first => {
-            let has_confirms = matches!(first, Some(What::Published { .. }));
+            let has_confirms = matches!(first, Some(EventKind::Published { .. }));
             outcome.events.iter().for_each(|event| seen.note(&event.what, has_confirms));
         }
     }
@@ -48,28 +48,30 @@ struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    fn note(&mut self, what: &'a What, has_confirms: bool) {
+    fn note(&mut self, what: &'a EventKind, has_confirms: bool) {
         let is_amqp = |client: &str| !client.starts_with(STOMP_PREFIX);
         match what {
-            What::Unroutable { returned, .. } => self.returned |= returned,
-            What::Nacked { envelope, .. } => {
+            EventKind::Unroutable { returned, .. } => self.returned |= returned,
+            EventKind::Nacked { envelope, .. } => {
                 self.nacked |= has_confirms && envelope.deaths.is_empty()
             }
-            What::Halted { .. } => self.halted = true,
-            What::Delivered { delivery, .. } if is_amqp(&delivery.consumer.client) => {
+            EventKind::Halted { .. } => self.halted = true,
+            EventKind::Delivered { delivery, .. } if is_amqp(&delivery.consumer.client) => {
                 self.deliveries.entry(&delivery.consumer.client).or_default().push(&delivery.copy);
             }
-            What::Unsubscribed { consumer, why: Parting::QueueDeleted, .. }
+            EventKind::Unsubscribed { consumer, why: Parting::QueueDeleted, .. }
                 if is_amqp(&consumer.client) =>
             {
                 self.cancelled.push(&consumer.client);
             }
-            What::FrameSent { client, frame }
+            EventKind::FrameSent { client, frame }
                 if ["MESSAGE", "ERROR"].contains(&&*frame.command) =>
             {
                 self.frames.entry(client.trim_start_matches(STOMP_PREFIX)).or_default().push(frame);
             }
-            What::Disconnected { client } => self.closed.extend(client.strip_prefix(STOMP_PREFIX)),
+            EventKind::Disconnected { client } => {
+                self.closed.extend(client.strip_prefix(STOMP_PREFIX))
+            }
             _ => {}
         }
     }

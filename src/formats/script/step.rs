@@ -1,6 +1,8 @@
 //! Turns a script's steps into commands, as the clients that they name would.
 
-use crate::broker::{Broker, Command, Config, ConsumerId, Outcome, Subscription, Verdict, What};
+use crate::broker::{
+    Broker, Command, Config, ConsumerId, EventKind, Outcome, Settlement, Subscription,
+};
 use crate::formats::fields::Fields;
 use crate::topology::{Map, Name, Value};
 use std::rc::Rc;
@@ -33,7 +35,7 @@ impl Driver {
         fields.finish()?;
         let outcome = command.map(|it| self.broker.apply_as(&client, it)).unwrap_or_default();
         for event in &outcome.events {
-            if let What::FrameSent { client, frame } = &event.what
+            if let EventKind::FrameSent { client, frame } = &event.what
                 && let Some(id) = frame.header("ack")
             {
                 self.ack_ids.insert((client.clone(), frame.body.clone()), id.into());
@@ -49,16 +51,16 @@ impl Driver {
         client: &Name,
         fields: &mut Fields,
     ) -> Result<Option<Command>, String> {
-        let verdict = match op {
-            "ack" => Verdict::Ack,
-            _ if fields.flag("requeue")? => Verdict::Requeue,
-            _ => Verdict::Reject,
+        let settlement = match op {
+            "ack" => Settlement::Ack,
+            _ if fields.flag("requeue")? => Settlement::Requeue,
+            _ => Settlement::Reject,
         };
         let (body, multiple) = (fields.text("message")?, fields.flag("multiple")?);
         let mut held = self.broker.unacked(client);
         let named =
             held.find(|it| body.as_ref().is_none_or(|body| it.copy.envelope.message.body == *body));
-        Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, verdict }))
+        Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, settlement }))
     }
 
     fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, String> {

@@ -2,7 +2,7 @@
 
 use super::read::Reader;
 use super::statement::Statement;
-use crate::broker::Verdict;
+use crate::broker::Settlement;
 use crate::document::{Choice, Goal, Move, Step};
 use crate::formats::ReadError;
 use crate::topology::{Message, Name};
@@ -84,9 +84,9 @@ impl Reader {
                 line.word("the client")?,
                 line.number("times", 1..=1000)?.map_or(1, |it| it as u16),
             ),
-            "ack" => Move::Settle(line.word("the client")?, Verdict::Ack),
-            "reject" => Move::Settle(line.word("the client")?, Verdict::Reject),
-            "requeue" => Move::Settle(line.word("the client")?, Verdict::Requeue),
+            "ack" => Move::Settle(line.word("the client")?, Settlement::Ack),
+            "reject" => Move::Settle(line.word("the client")?, Settlement::Reject),
+            "requeue" => Move::Settle(line.word("the client")?, Settlement::Requeue),
             "select" => Move::Select(line.word("the node")?),
             "skip" => Move::Skip,
             "restart" => Move::Restart,

@@ -1,30 +1,54 @@
-//! What the page's JavaScript does for the wasm: `www/services.js`.
+//! What the page's JavaScript does for the wasm. `www/services.js` implements it.
 
-use crate::editor::Request;
-use js_sys::Function;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
-/// Takes the name of a service and two strings.
-#[derive(Clone, PartialEq)]
-pub struct Host(pub Function);
+/// Declares each method for Rust and for TypeScript from the same words, so that they cannot differ.
+macro_rules! host {
+    ($($(#[$doc:meta])* fn $name:ident as $js_name:ident($($argument:ident),*);)*) => {
+        #[wasm_bindgen]
+        extern "C" {
+            /// See the module. Every argument is a string.
+            #[wasm_bindgen(typescript_type = "Host")]
+            #[derive(Clone, PartialEq)]
+            pub type Host;
 
-impl Host {
-    pub fn call(&self, service: &str, first: &str, second: &str) {
-        self.0.call3(&JsValue::NULL, &service.into(), &first.into(), &second.into()).ok();
-    }
-
-    /// Those that are not about the focus or the storage.
-    pub fn fulfil(&self, request: &Request) {
-        match request {
-            Request::PickFile => self.call("pickFile", "", ""),
-            Request::Download { name, text } => self.call("download", name, text),
-            Request::DownloadPng { name, svg } => self.call("downloadPng", name, svg),
-            Request::Copy(text) => self.call("copy", text, ""),
-            Request::MakeLink { document, message } => self.call("makeLink", document, message),
-            Request::OpenInSite { document, message } => self.call("openInSite", document, message),
-            Request::OpenLesson(name) => self.call("openLesson", name, ""),
-            Request::Tell(event, detail) => self.call("tell", event, detail),
-            _ => {}
+            $(
+                $(#[$doc])*
+                #[wasm_bindgen(method, js_name = $js_name)]
+                pub fn $name(this: &Host, $($argument: &str),*);
+            )*
         }
-    }
+
+        #[wasm_bindgen(typescript_custom_section)]
+        const HOST: &str = concat!(
+            "export interface Host {\n",
+            $(stringify!($js_name), "(", $(stringify!($argument), ": string, ",)* "): unknown;\n",)*
+            "}"
+        );
+    };
+}
+
+host! {
+    /// The diagram is drawn and usable.
+    fn ready as ready();
+    /// The dots of a script's message have landed. `reach` is JSON.
+    fn landed as landed(ticket, reach);
+    /// Dispatches an event on the element. `detail` is JSON.
+    fn tell as tell(name, detail);
+    /// Opens the site, on this document.
+    fn open_in_site as openInSite(document);
+    /// Lets the user choose a file to open.
+    fn pick_file as pickFile();
+    /// Saves a file.
+    fn download as download(name, text);
+    /// Saves a picture of this SVG.
+    fn download_png as downloadPng(name, svg);
+    /// Writes to the clipboard.
+    fn copy as copy(text);
+    /// Answers by calling the editor's `takeLink`.
+    fn make_link as makeLink(document, message);
+    /// Fetches one of Hoplab's lessons, and visits it.
+    fn open_lesson as openLesson(id);
+    /// Puts this after the `#` of the page's address.
+    fn show_fragment as showFragment(fragment);
 }

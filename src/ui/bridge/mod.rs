@@ -1,5 +1,69 @@
 //! Where the wasm meets the JavaScript of `www/`: what each calls of the other.
+//!
+//! wasm-bindgen writes the types of all this, and `tsc` holds `www/` to them.
 
-pub(super) mod element;
-pub(super) mod host;
-pub(super) mod topology;
+mod host;
+mod lab;
+mod topology;
+
+pub use host::Host;
+pub use lab::Lab;
+pub use topology::Topology;
+
+use crate::layout::text::Font;
+use crate::player::{Mode, Options};
+use js_sys::Function;
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+
+const STYLES: &str = concat!(
+    include_str!("../../../www/styles/theme.css"),
+    include_str!("../../../www/styles/controls.css"),
+    include_str!("../../../www/styles/frame.css"),
+    include_str!("../../../www/styles/canvas.css"),
+    include_str!("../../../www/styles/panel.css"),
+    include_str!("../../../www/styles/why.css"),
+    include_str!("../../../www/styles/embed.css"),
+);
+
+/// What the page has said, with what the reader has asked of their browser.
+pub fn options(mode: Mode, site: String, autoplays: bool) -> Options {
+    Options { mode, site, autoplays, reduced_motion: super::browser::prefers_reduced_motion() }
+}
+
+/// The style sheet of the shadow root.
+#[wasm_bindgen]
+pub fn styles() -> String {
+    STYLES.into()
+}
+
+/// The size in pixels for names, captions and keys on the canvas, in that order. `measure` gives
+/// the width of a text in the reader's font for the kind at that position, at a size of one pixel.
+#[wasm_bindgen(js_name = fontSizes)]
+pub fn font_sizes(
+    #[wasm_bindgen(unchecked_param_type = "(kind: number, text: string) => number")]
+    measure: &Function,
+) -> Vec<f64> {
+    let mut sizes = Vec::new();
+    for (kind, font) in [Font::Title, Font::Caption, Font::Code].into_iter().enumerate() {
+        sizes.push(font.fitting_size(&|text| {
+            let width = measure.call2(&JsValue::NULL, &kind.into(), &text.into());
+            width.ok().and_then(|width| width.as_f64()).unwrap_or_default()
+        }));
+    }
+    sizes
+}
+
+/// Each element has a wasm instance of its own, so this global is the element's.
+#[wasm_bindgen(js_name = onPanic)]
+pub fn on_panic(
+    #[wasm_bindgen(unchecked_param_type = "(cause: string) => void")] report: Function,
+) {
+    thread_local!(static REPORT: RefCell<Option<Function>> = const { RefCell::new(None) });
+    REPORT.set(Some(report));
+    // Yew would replace a hook that was set through `std`.
+    yew::set_custom_panic_hook(Box::new(|panic| {
+        let cause = JsValue::from(panic.to_string());
+        REPORT.with_borrow(|report| report.as_ref().map(|it| it.call1(&JsValue::NULL, &cause)));
+    }));
+}

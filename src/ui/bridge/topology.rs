@@ -1,45 +1,46 @@
-//! Routing with no element: what `load` in `www/hoplab.js` gives. Answers are JSON.
+//! Routing with no element. Messages and answers are JSON.
 
 use crate::broker::Envelope;
-use crate::document::{Document, Provisioned, Vhost};
+use crate::document::{Document, Provisioned};
 use crate::formats::{self, keys, reports};
-use crate::topology::{Message, Value};
+use crate::player::Failure;
+use crate::topology::{Map, Message, Name, Value};
 use std::rc::Rc;
-use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
+/// A document, with a broker for each of its vhosts.
 pub struct Topology {
     document: Document,
     /// The one that was asked for.
     vhost: Option<String>,
-    built: Vec<(Rc<Vhost>, Provisioned)>,
+    built: Map<Name, Provisioned>,
 }
 
-#[wasm_bindgen]
 impl Topology {
-    #[wasm_bindgen(constructor)]
-    pub fn new(source: &str, vhost: Option<String>) -> Result<Topology, String> {
+    /// Reads a document in either form.
+    pub fn new(source: &str, vhost: Option<String>) -> Result<Topology, Failure> {
         let document = formats::read_document(source)?;
-        let vhosts = vhost.as_ref().map_or(Ok(&document.vhosts[..]), |name| {
-            document.vhost(name).map(std::slice::from_ref)
-        })?;
-        let built = vhosts.iter().map(|it| (it.clone(), it.provision())).collect();
+        let vhosts = match &vhost {
+            Some(name) => std::slice::from_ref(document.vhost(name)?),
+            None => &document.vhosts,
+        };
+        let built = vhosts.iter().map(|vhost| (vhost.name.clone(), vhost.provision())).collect();
         Ok(Topology { document, vhost, built })
     }
 
-    fn broker_for(&self, message: &Message) -> Result<&Provisioned, String> {
-        let built = match &self.built[..] {
-            [(_, only)] => only,
-            all => {
-                let vhost =
-                    self.document.vhost_with_exchange(self.vhost.as_deref(), &message.exchange)?;
-                &all.iter().find(|(it, _)| Rc::ptr_eq(it, vhost)).ok_or("there is no such vhost")?.1
-            }
+    fn broker_for(&self, message: &Message) -> Result<&Provisioned, Failure> {
+        let built = if self.built.len() == 1 {
+            &self.built[0]
+        } else {
+            let vhost =
+                self.document.vhost_with_exchange(self.vhost.as_deref(), &message.exchange)?;
+            &self.built[&vhost.name]
         };
-        built.check_publish(message).map(|()| built)
+        built.check_publish(message)?;
+        Ok(built)
     }
 
-    pub fn route(&self, message: &str) -> Result<String, String> {
+    /// Where one message goes, and why.
+    pub fn route(&self, message: &str) -> Result<String, Failure> {
         let envelope = Envelope::new(0, Rc::new(formats::read_message(message)?));
         let built = self.broker_for(&envelope.message)?;
         let question = built.ask(&envelope);
@@ -48,9 +49,8 @@ impl Topology {
         Ok(Value::from(reports::explanation(&explanation, &caveats)).to_string())
     }
 
-    /// The keys come as UTF-8, since the glue copies a string one character at a time.
-    #[wasm_bindgen(js_name = routeKeys)]
-    pub fn route_keys(&self, exchange: &str, text: &[u8]) -> Result<String, String> {
+    /// The totals of many keys, which come one a line, as UTF-8.
+    pub fn route_keys(&self, exchange: &str, text: &[u8]) -> Result<String, Failure> {
         let text = str::from_utf8(text).map_err(|_| "the keys are not UTF-8")?;
         let message = Message::new(exchange, "");
         let built = self.broker_for(&message)?;

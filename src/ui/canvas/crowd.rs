@@ -1,7 +1,7 @@
 //! Many shapes in few elements, for when there are too many in view to give each its own.
 
-use crate::editor::scene::{Edge, Node};
 use crate::layout::outline;
+use crate::scene::{Edge, Node};
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, component, html};
 

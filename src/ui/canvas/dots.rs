@@ -1,8 +1,8 @@
 //! Paints messages on a canvas, outside the virtual DOM.
 
 use crate::broker::MessageId;
-use crate::editor::Editor;
 use crate::playback::{Fate, Path};
+use crate::player::Player;
 use crate::topology::{Map, NodeId};
 use kurbo::Point;
 use std::f64::consts::TAU;
@@ -21,10 +21,11 @@ const ROUND_DOTS: usize = 500;
 /// Further out, words would be wider than their node, so a mark is its sign alone.
 const WORDED_ZOOM: f64 = 0.45;
 
-pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
+pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
     let Ok(Some(pen)) = canvas.get_context("2d") else { return };
     let pen: Pen = pen.unchecked_into();
-    let (view, scene) = (&editor.viewport, editor.scene());
+    let view = player.viewport();
+    let scene = player.scene();
     let density = gloo::utils::window().device_pixel_ratio();
     let (width, height) = ((view.size.width * density) as u32, (view.size.height * density) as u32);
     if (canvas.width(), canvas.height()) != (width, height) {
@@ -34,11 +35,11 @@ pub fn paint(canvas: &HtmlCanvasElement, editor: &Editor) {
     pen.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok();
     pen.clear_rect(0.0, 0.0, view.size.width, view.size.height);
 
-    let clock = &editor.playback.clock;
+    let clock = &player.playback().clock;
     let shows_travel = !clock.reduced_motion || clock.is_paused();
-    let followed = editor.followed().map(|(id, _)| id);
+    let followed = player.trace().followed();
     let (mut dots, mut ends) = (Vec::new(), Map::<&NodeId, (Fate, f64)>::default());
-    for (dot, progress) in editor.playback.dots() {
+    for (dot, progress) in player.playback().dots() {
         let eased = progress * (0.5 + 0.5 * progress * (3.0 - 2.0 * progress)).min(1.0);
         let at = match &dot.path {
             Path::Along(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(eased)),

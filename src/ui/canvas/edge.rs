@@ -1,8 +1,11 @@
+//! Edges and their labels.
+
+use super::Marks;
 use super::crowd::{CROWD, Crowd, Shape};
 use super::node::{path, rounded, text};
-use crate::editor::scene::{Edge, Label};
-use crate::editor::{Editor, Item, Light};
 use crate::layout::{self, outline};
+use crate::player::{Light, Player};
+use crate::scene::{Edge, Item, Label};
 use crate::topology::Link;
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, classes, component, html};
@@ -11,18 +14,23 @@ use yew::{Classes, Html, Properties, classes, component, html};
 const LABEL_REACH: f64 = 200.0;
 
 /// The curves and, apart so that no curve crosses them, their labels.
-pub fn all(editor: &Editor) -> (Html, Html) {
-    let (drawn, has_detail) = (editor.viewport.drawn(), editor.viewport.shows_detail());
-    let (mut curves, mut lit, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+pub fn all(player: &Player, marks: Marks) -> (Html, Html) {
+    let drawn = player.viewport().drawn();
+    let has_detail = player.viewport().shows_detail();
+    let mut curves = Vec::new();
+    let mut lit = Vec::new();
+    let mut labels = Vec::new();
     let mut edges = Vec::new();
-    for (key, edge) in editor.scene().edges.values().enumerate() {
+    for (key, edge) in player.scene().edges.values().enumerate() {
         if edge.bounds.overlaps(drawn) && edge.curve.passes_near(drawn.inset(LABEL_REACH)) {
             edges.push((key, edge));
         }
     }
-    let (is_crowded, mut crowd) = (edges.len() > CROWD, Crowd::default());
+    let is_crowded = edges.len() > CROWD;
+    let mut crowd = Crowd::default();
     for (key, edge) in edges {
-        let (light, is_selected) = (editor.light(edge), editor.is_edge_selected(edge));
+        let light = player.trace().light(edge);
+        let is_selected = marks.is_edge_selected(edge);
         // Edges may share a line, where those that stand out must lie on top.
         let stands_out = is_selected || light == Light::Match;
         if is_crowded && (!stands_out || lit.len() > CROWD) {
@@ -39,8 +47,10 @@ pub fn all(editor: &Editor) -> (Html, Html) {
             layer.push(html! { <Curve {key} {link} {curve} {light} {is_selected} {has_detail} /> });
         }
         if has_detail && edge.labels.iter().any(|label| label.area.overlaps(drawn)) {
-            let selected = edge.labels.iter().map(|it| editor.selection().contains(&it.item));
-            let states: Vec<_> = editor.label_lights(edge).into_iter().zip(selected).collect();
+            let state = |label: &Label| {
+                (player.trace().light_of(&label.item, &edge.id), marks.is_selected(&label.item))
+            };
+            let states: Vec<_> = edge.labels.iter().map(state).collect();
             labels.push(html! { <Labels {key} edge={edge.clone()} {states} /> });
         }
     }

@@ -1,29 +1,32 @@
+//! Nodes, and the names that stand in for them from afar.
+
+use super::Marks;
 use super::crowd::{CROWD, Crowd, Shape};
-use crate::analysis::Severity;
-use crate::editor::scene::{Activity, Chip, Node};
-use crate::editor::{Editor, Gesture, Item, Way};
 use crate::layout::outline;
+use crate::playback::Tone;
+use crate::player::Player;
+use crate::scene::{Activity, Chip, Item, Node, Port};
+use crate::topology::Set;
 use crate::ui::{colour_class, tone_class};
 use kurbo::{Point, Rect, Size};
 use std::rc::Rc;
 use yew::{Classes, Html, Properties, classes, component, html};
 
-pub fn all(editor: &Editor) -> Html {
-    let (drawn, has_detail) = (editor.viewport.drawn(), editor.viewport.shows_detail());
-    let target = if let Gesture::Wiring { wire, .. } = editor.gesture() {
-        wire.target.as_ref()
-    } else {
-        None
-    };
+pub fn all(player: &Player, marks: Marks) -> Html {
+    let drawn = player.viewport().drawn();
+    let has_detail = player.viewport().shows_detail();
     // Badges stay visible from afar.
-    let badge_scale = editor.viewport.remoteness();
-    let nodes = editor.scene().nodes.values().enumerate();
+    let badge_scale = player.viewport().remoteness();
+    let nodes = player.scene().nodes.values().enumerate();
     let nodes: Vec<_> = nodes.filter(|(_, node)| node.area.overlaps(drawn)).collect();
     let is_crowded = !has_detail && nodes.len() > CROWD;
-    let (mut views, mut bodies, mut badges) = (Vec::new(), Crowd::default(), Crowd::default());
+    let mut views = Vec::new();
+    let mut bodies = Crowd::default();
+    let mut badges = Crowd::default();
     for (key, node) in nodes {
-        let is_selected = editor.selection().contains(&Item::Node(node.id.clone()));
-        let (is_target, badge) = (target == Some(&node.id), editor.badge(&node.id));
+        let is_selected = marks.is_selected(&Item::Node(node.id.clone()));
+        let is_target = marks.target() == Some(&node.id);
+        let badge = marks.badge(&node.id);
         if is_crowded && !is_target {
             let ghost = if node.ghost.is_some() { "ghost" } else { "" };
             let group = [
@@ -33,27 +36,30 @@ pub fn all(editor: &Editor) -> Html {
                 if is_selected { "selected" } else { "" },
             ];
             bodies.add((group, "body"), Shape::Body(node.clone()));
-            if let Some(severity) = badge {
-                let look = ([tone_class(severity.tone()), "", "", ""], "alert");
+            if let Some(tone) = badge {
+                let look = ([tone_class(tone), "", "", ""], "alert");
                 badges.add(look, Shape::Badge(node.clone(), 5.0 * badge_scale));
             }
             continue;
         }
-        let (activity, badge) =
-            (has_detail.then(|| editor.activity(node)), badge.map(|it| (it, badge_scale)));
+        let activity = has_detail.then(|| Activity::of(node, player.playback()));
+        let badge = badge.map(|tone| (tone, badge_scale));
         views.push(html! { <NodeView {key} node={node.clone()} {activity} {is_selected} {is_target} {badge} /> });
     }
     html! { <>{bodies.view()}{badges.view()}{views.into_iter().collect::<Html>()}</> }
 }
 
 /// From afar, as on a map: the names of as many nodes as there is room for, at a readable size.
-pub fn landmarks(editor: &Editor) -> Html {
-    if editor.viewport.shows_detail() {
+pub fn landmarks(player: &Player, marks: Marks) -> Html {
+    if player.viewport().shows_detail() {
         return Html::default();
     }
-    let zoom = editor.viewport.zoom;
-    let names =
-        editor.landmarks().into_iter().map(|(at, name)| text("landmark", at.x, at.y, &name));
+    let zoom = player.viewport().zoom;
+    let names = player
+        .scene()
+        .landmarks(player.viewport(), marks.selection().unwrap_or(&Set::default()))
+        .into_iter()
+        .map(|(at, name)| text("landmark", at.x, at.y, &name));
     html! { <g transform={format!("scale({})", 1.0 / zoom)}>{names.collect::<Html>()}</g> }
 }
 
@@ -65,7 +71,7 @@ struct NodeProps {
     is_selected: bool,
     is_target: bool,
     /// With how much it is enlarged.
-    badge: Option<(Severity, f64)>,
+    badge: Option<(Tone, f64)>,
 }
 
 #[component]
@@ -87,9 +93,9 @@ fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodePr
             if let Some(activity) = activity {
                 {face(node, activity)}
             }
-            if let Some((severity, scale)) = badge {
+            if let Some((tone, scale)) = badge {
                 <g transform={format!("translate(6 2) scale({scale})")}>
-                    {disc(classes!("alert", tone_class(severity.tone())), Point::ZERO, 9.0)}
+                    {disc(classes!("alert", tone_class(*tone)), Point::ZERO, 9.0)}
                     {text("alert-mark", 0.0, 4.5, "!")}
                 </g>
             }
@@ -126,8 +132,8 @@ fn face(node: &Node, activity: &Activity) -> Html {
         let x = if node.is_queue() { 4.0 } else { size.width / 2.0 };
         parts.push(text("caption tally", x, size.height + 14.0, &activity.status));
     }
-    for (way, class) in [(Way::Onward, "handle"), (Way::Aside, "side-handle")] {
-        parts.extend(node.handle(way).map(|at| disc(class.into(), at - corner, 6.0)));
+    for (port, class) in [(Port::Onward, "handle"), (Port::Aside, "side-handle")] {
+        parts.extend(node.handle(port).map(|at| disc(class.into(), at - corner, 6.0)));
     }
     parts.into_iter().collect()
 }

@@ -7,11 +7,9 @@ mod select;
 mod table_editor;
 mod text_box;
 
-pub use buttons::{
-    action, button, icon_action, icon_button, menu_items, text_action, toggle_action,
-};
+pub use buttons::{button, icon_button, shrinking_button};
 pub use icons::Icon;
-pub use popups::{dialog, menu, more_menu, popup};
+pub use popups::Popups;
 pub use select::Select;
 pub use table_editor::TableEditor;
 pub use text_box::TextBox;

@@ -1,40 +1,74 @@
 //! Menus, popovers and dialogs. Their content is built only while they are open.
 
 use super::{Icon, icon_button};
-use crate::editor::Popup;
-use crate::ui::{Ui, aria, browser};
+use crate::player::{ChromeMsg, Msg, Player, Popup};
+use crate::ui::{aria, browser, click};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-pub fn popup(ui: Ui, popup: Popup, label: &str, content: impl FnOnce() -> Html) -> Html {
-    anchored(ui, popup, "popup", html!(label), (ui.editor.popup == Some(popup)).then(content))
+/// Knows which popup is open, and how to open or close one.
+#[derive(Clone, Copy)]
+pub struct Popups<'a> {
+    open: Option<Popup>,
+    send: &'a Callback<Msg>,
 }
 
-pub fn menu(ui: Ui, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
-    let label = html! { <>{label}{Icon::Down.view()}</> };
-    anchored(ui, popup, "popup menu", label, (ui.editor.popup == Some(popup)).then(items))
-}
+impl<'a> Popups<'a> {
+    pub fn new(player: &Player, send: &'a Callback<Msg>) -> Popups<'a> {
+        Popups { open: player.chrome().popup(), send }
+    }
 
-/// A menu behind three dots.
-pub fn more_menu(ui: Ui, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
-    let label = html! { <>{Icon::More.view()}<span class="unseen">{label}</span></> };
-    anchored(ui, popup, "popup menu", label, (ui.editor.popup == Some(popup)).then(items))
-}
+    pub fn popover(self, popup: Popup, label: &str, content: impl FnOnce() -> Html) -> Html {
+        self.anchored(popup, "popup", html!(label), (self.open == Some(popup)).then(content))
+    }
 
-fn anchored(ui: Ui, popup: Popup, class: &'static str, label: Html, content: Option<Html>) -> Html {
-    html! {
-        <div class="has-popup anchor" onkeydown={move_in_menu}>
-            <button
-                type="button"
-                data-popup={(popup as u8).to_string()}
-                aria-expanded={aria(content.is_some())}
-                onclick={ui.handle.click(move |editor| editor.toggle(popup))}
-            >
-                {label}
-            </button>
-            {content.map(|content| html! { <div {class}>{content}</div> }).unwrap_or_default()}
-        </div>
+    pub fn menu(self, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
+        let label = html! { <>{label}{Icon::Down.view()}</> };
+        self.anchored(popup, "popup menu", label, (self.open == Some(popup)).then(items))
+    }
+
+    /// A menu behind three dots.
+    pub fn more_menu(self, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
+        let label = html! { <>{Icon::More.view()}<span class="unseen">{label}</span></> };
+        self.anchored(popup, "popup menu", label, (self.open == Some(popup)).then(items))
+    }
+
+    pub fn dialog(
+        self,
+        popup: Popup,
+        title: &'static str,
+        content: impl FnOnce() -> Html,
+    ) -> Option<Html> {
+        if self.open != Some(popup) {
+            return None;
+        }
+        let on_close = self.send.reform(move |()| ChromeMsg::Close(popup).into());
+        Some(html! { <Dialog key={popup.0} {title} {on_close}>{content()}</Dialog> })
+    }
+
+    fn anchored(
+        self,
+        popup: Popup,
+        class: &'static str,
+        label: Html,
+        content: Option<Html>,
+    ) -> Html {
+        html! {
+            <div class="has-popup anchor" onkeydown={move_in_menu}>
+                <button
+                    type="button"
+                    data-popup={popup.0}
+                    aria-expanded={aria(content.is_some())}
+                    onclick={click(self.send, ChromeMsg::Toggle(popup))}
+                >
+                    {label}
+                </button>
+                if let Some(content) = content {
+                    <div {class}>{content}</div>
+                }
+            </div>
+        }
     }
 }
 
@@ -74,17 +108,6 @@ fn move_to_links(event: KeyboardEvent) {
     }
 }
 
-pub fn dialog(
-    ui: Ui,
-    popup: Popup,
-    title: &'static str,
-    content: impl FnOnce() -> Html,
-) -> Option<Html> {
-    let on_close = ui.handle.on(move |editor, ()| _ = editor.popup.take_if(|it| *it == popup));
-    (ui.editor.popup == Some(popup))
-        .then(|| html! { <Dialog key={title} {title} {on_close}>{content()}</Dialog> })
-}
-
 #[derive(PartialEq, Properties)]
 struct DialogProps {
     title: &'static str,
@@ -98,15 +121,20 @@ fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
     use_effect_with(node.clone(), |node| {
         if let Some(dialog) = node.cast::<HtmlDialogElement>() {
             dialog.show_modal().ok();
-            browser::find(&dialog, ".dialog-body :is(input, textarea, select, button)")
-                .iter()
-                .for_each(browser::focus);
+            let first = browser::find(&dialog, ".dialog-body :is(input, textarea, select, button)");
+            if let Some(control) = first {
+                browser::focus(&control);
+            }
         }
     });
     // Closing it natively gives the focus back to where it came from.
     let close = {
         let node = node.clone();
-        Callback::from(move |_| node.cast::<HtmlDialogElement>().iter().for_each(|it| it.close()))
+        Callback::from(move |_| {
+            if let Some(dialog) = node.cast::<HtmlDialogElement>() {
+                dialog.close();
+            }
+        })
     };
     let on_backdrop = close.filter_reform(|event: MouseEvent| {
         browser::target(&event).is_some_and(|it| it.tag_name() == "DIALOG").then_some(event)

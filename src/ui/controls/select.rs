@@ -23,10 +23,11 @@ pub fn Select(props: &SelectProps) -> Html {
     use_effect({
         let (node, value) = (node.clone(), props.value.clone());
         move || {
-            node.cast::<HtmlSelectElement>()
-                .iter()
-                .filter(|it| it.value() != value)
-                .for_each(|it| it.set_value(&value))
+            if let Some(select) = node.cast::<HtmlSelectElement>()
+                && select.value() != value
+            {
+                select.set_value(&value);
+            }
         }
     });
     let onchange = props

@@ -32,17 +32,21 @@ pub struct TextBoxProps {
 }
 
 fn text_of(node: &NodeRef, has_lines: bool) -> Option<String> {
-    match has_lines {
-        true => node.cast::<HtmlTextAreaElement>().map(|it| it.value()),
-        false => node.cast::<HtmlInputElement>().map(|it| it.value()),
+    if has_lines {
+        node.cast::<HtmlTextAreaElement>().map(|area| area.value())
+    } else {
+        node.cast::<HtmlInputElement>().map(|input| input.value())
     }
 }
 
 fn show(node: &NodeRef, has_lines: bool, text: &str) {
-    match has_lines {
-        _ if text_of(node, has_lines).as_deref() == Some(text) => {}
-        true => node.cast::<HtmlTextAreaElement>().iter().for_each(|it| it.set_value(text)),
-        false => node.cast::<HtmlInputElement>().iter().for_each(|it| it.set_value(text)),
+    if text_of(node, has_lines).as_deref() == Some(text) {
+        return;
+    }
+    if has_lines && let Some(area) = node.cast::<HtmlTextAreaElement>() {
+        area.set_value(text);
+    } else if let Some(input) = node.cast::<HtmlInputElement>() {
+        input.set_value(text);
     }
 }
 

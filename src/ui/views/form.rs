@@ -1,65 +1,71 @@
-//! Draws the editor's sections, rows and fields.
+//! Draws sections, rows and fields.
 
-use crate::editor::form::{Button, Card, Control, Field, Look, MessageCard, Plot, Row, Section};
+use crate::form::{
+    Button, Card, Commit, Content, Control, Field, Look, MessageCard, Plot, Row, Section,
+};
 use crate::playback::Tone;
 use crate::topology::{Table, Value};
 use crate::ui::controls::{self, Select, TableEditor, TextBox};
-use crate::ui::{Ui, aria, tone_class};
-use yew::{Html, classes, html};
+use crate::ui::{aria, click, tone_class};
+use std::rc::Rc;
+use yew::{Callback, Html, classes, html};
 
-pub fn view(ui: Ui, sections: Vec<Section>) -> Html {
+/// A message that a form can send.
+pub trait FormMsg: Clone + From<Commit<Self>> + 'static {}
+
+impl<M: Clone + From<Commit<M>> + 'static> FormMsg for M {}
+
+pub fn view<M: FormMsg>(send: &Callback<M>, sections: Vec<Section<M>>) -> Html {
     // Keyed by position, so that a section added at the end leaves the others as they are.
-    sections
-        .into_iter()
-        .enumerate()
-        .map(|(at, it)| html! { <key={at}>{section(ui, it)}</> })
-        .collect()
-}
-
-pub fn rows(ui: Ui, rows: Vec<Row>) -> Html {
-    // Keys keep the focus in a field while notes come and go around it.
-    let rows = rows.into_iter().enumerate().map(|(position, it)| {
-        let key =
-            if let Row::Field(field) = &it { field.key.clone() } else { position.to_string() };
-        html! { <div class="row" {key}>{row(ui, it)}</div> }
-    });
-    rows.collect()
-}
-
-fn section(ui: Ui, Section { title, folded, rows: all }: Section) -> Html {
-    let rows = rows(ui, all);
-    match folded {
-        true => html! { <details class="section"><summary>{title}</summary>{rows}</details> },
-        false => html! {
-            <div class="section">{(!title.is_empty()).then(|| html! { <h2>{wrapping(title)}</h2> })}{rows}</div>
-        },
+    let mut views = Vec::new();
+    for (position, Section { title, folded, rows }) in sections.into_iter().enumerate() {
+        let rows = rows.into_iter().enumerate().map(|(place, one)| row(send, place, one));
+        views.push(html! { <key={position}>{section(title, folded, rows.collect())}</> });
     }
+    views.into_iter().collect()
 }
 
-fn row(ui: Ui, row: Row) -> Html {
-    match row {
-        Row::Field(it) => field(ui, it),
-        Row::Buttons(all) => buttons(ui, "buttons", all),
-        Row::Links(all) => buttons(ui, "links", all),
-        Row::Note(tone, text) => {
-            html! { <p class={classes!("note", tone_class(tone))}>{wrapping(text)}</p> }
-        }
+fn section(title: String, folded: bool, rows: Html) -> Html {
+    if folded {
+        return html! { <details class="section"><summary>{title}</summary>{rows}</details> };
+    }
+    let heading = (!title.is_empty()).then(|| html! { <h2>{wrapping(title)}</h2> });
+    html! { <div class="section">{heading}{rows}</div> }
+}
+
+fn row<M: FormMsg>(send: &Callback<M>, place: usize, row: Row<M>) -> Html {
+    // Keys keep the focus in a field while notes come and go around it.
+    let key = if let Row::Field(field) = &row { field.id.clone() } else { place.to_string() };
+    let inside = match row {
+        Row::Field(one) => field(send, one),
+        Row::Buttons(all) => buttons(send, "buttons", all),
+        Row::Links(all) => buttons(send, "links", all),
+        Row::Card(one) => card(send, one),
+        Row::Content(one) => content(one),
         Row::Messages(all) => {
-            let cards = all.into_iter().enumerate().map(|(at, it)| card(ui, at, it));
+            let cards = all.into_iter().enumerate().map(|(place, one)| message(send, place, one));
             html! { <ol class="cards">{for cards}</ol> }
         }
-        Row::Text(text) => html! { <p>{wrapping(text)}</p> },
-        Row::Output(label, text) => html! {
+    };
+    html! { <div class="row" {key}>{inside}</div> }
+}
+
+fn content(content: Content) -> Html {
+    match content {
+        Content::Note(tone, text) => {
+            html! { <p class={classes!("note", tone_class(tone))}>{wrapping(text)}</p> }
+        }
+        Content::Text(text) => html! { <p>{wrapping(text)}</p> },
+        Content::Output(label, text) => html! {
             <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre>
         },
-        Row::Card(it) => verdict(ui, it),
-        Row::Facts(all) => facts(all),
-        Row::Picture(svg) => {
+        Content::Facts(all) => facts(all),
+        Content::Picture(svg) => {
             let src = format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&svg));
             html! { <img class="picture" alt="The exported picture" {src} /> }
         }
-        Row::Transcript(blocks) => blocks.into_iter().map(block).collect(),
-        Row::Plot(it) => plot(it),
+        Content::Transcript(blocks) => blocks.into_iter().map(block).collect(),
+        Content::Plot(one) => plot(one),
     }
 }
 
@@ -78,11 +84,10 @@ fn plot(Plot { label, path }: Plot) -> Html {
     }
 }
 
-fn verdict(ui: Ui, card: Card) -> Html {
-    let cells = card
-        .cells
-        .into_iter()
-        .map(|it| html! { <span class={tone_class(it.tone)}><b>{it.wanted}</b>{it.found}</span> });
+fn card<M: FormMsg>(send: &Callback<M>, card: Card<M>) -> Html {
+    let cells = card.cells.into_iter().map(|cell| {
+        html! { <span class={tone_class(cell.tone)}><b>{cell.wanted}</b>{cell.found}</span> }
+    });
     html! {
         <div class="verdict">
             <p>
@@ -92,7 +97,7 @@ fn verdict(ui: Ui, card: Card) -> Html {
             </p>
             <div class="cells" aria-hidden="true">{for cells}</div>
             <p>{wrapping(card.text)}</p>
-            {buttons(ui, "buttons", card.buttons)}
+            {buttons(send, "buttons", card.buttons)}
         </div>
     }
 }
@@ -112,34 +117,37 @@ fn facts(all: Vec<(String, String)>) -> Html {
     html! { <dl class="facts">{for all}</dl> }
 }
 
-pub fn buttons(ui: Ui, class: &'static str, buttons: Vec<Button>) -> Html {
-    let buttons = buttons.into_iter().map(|Button { label, look, deed }| {
+pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<Button<M>>) -> Html {
+    let all = all.into_iter().map(|Button { label, look, msg }| {
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let class = (look == Look::Primary).then_some("primary");
-        let onclick = ui.handle.click(move |editor| deed(editor));
+        let onclick = click::<M>(send, msg);
         html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{wrapping(label)}</button> }
     });
-    html! { <div {class}>{for buttons}</div> }
+    html! { <div {class}>{for all}</div> }
 }
 
 /// Keyed by its place, so that after an ack the focus is on the next message's button.
-fn card(ui: Ui, place: usize, card: MessageCard) -> Html {
+fn message<M: FormMsg>(send: &Callback<M>, place: usize, card: MessageCard<M>) -> Html {
     let key = if card.routing_key.is_empty() { "(empty key)".into() } else { card.routing_key };
     html! {
         <li key={place}>
             <p>{controls::message_badge(card.id)}<code>{key}</code></p>
             if !card.body.is_empty() { <pre>{card.body}</pre> }
             {facts(card.facts)}
-            if !card.buttons.is_empty() { {buttons(ui, "buttons", card.buttons)} }
+            if !card.buttons.is_empty() { {buttons(send, "buttons", card.buttons)} }
         </li>
     }
 }
 
-fn field(ui: Ui, field: Field) -> Html {
-    let (id, about) = (format!("field-{}", field.key), format!("about-{}", field.key));
-    let label = match field.control {
-        Control::Table => html! { <span class="label">{&field.label}</span> },
-        _ => html! { <label for={id.clone()}>{&field.label}</label> },
+fn field<M: FormMsg>(send: &Callback<M>, field: Field<M>) -> Html {
+    let field = Rc::new(field);
+    let id = format!("field-{}", field.id);
+    let about = format!("about-{}", field.id);
+    let label = if field.control == Control::Table {
+        html! { <span class="label">{&field.label}</span> }
+    } else {
+        html! { <label for={id.clone()}>{&field.label}</label> }
     };
     let kind = match field.control {
         Control::Toggle => Some("toggle"),
@@ -149,30 +157,32 @@ fn field(ui: Ui, field: Field) -> Html {
     html! {
         <div class={classes!("field", kind)}>
             {label}
-            {control(ui, &field, id, about.clone())}
+            {control(send, &field, id, about.clone())}
             <div id={about} class="about">
-                {field.error.map(|cause| html! { <p class="note bad">{cause}</p> })}
-                {(!field.help.is_empty()).then(|| html! { <p class="note">{field.help}</p> })}
+                {field.error.as_ref().map(|cause| html! { <p class="note bad">{cause}</p> })}
+                {(!field.help.is_empty()).then(|| html! { <p class="note">{&field.help}</p> })}
             </div>
         </div>
     }
 }
 
-fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
-    let edited = field.clone();
-    let set = ui.handle.on(move |editor, value: Value| editor.set_field(&edited, value));
+fn control<M: FormMsg>(
+    send: &Callback<M>,
+    field: &Rc<Field<M>>,
+    id: String,
+    described_by: String,
+) -> Html {
+    let committed = field.clone();
+    let set = send.reform(move |value: Value| committed.commit(value).into());
     let set_text = set.reform(Value::Text);
     let value = if field.value == Value::Null { String::new() } else { field.value.cell() };
     let is_live = field.is_live;
     match &field.control {
         Control::Text(_) | Control::Number(..) | Control::Lines | Control::Code => {
-            let key = field.key.clone();
-            let on_type = field
-                .on_type
-                .map(|hear| ui.handle.on(move |editor, text| hear(editor, &key, text)));
-            let (placeholder, is_number) = match field.control {
-                Control::Text(placeholder) => (placeholder, false),
-                Control::Number(placeholder, ref range) => (placeholder, *range.start() >= 0),
+            let on_type = field.on_type.clone().map(|hear| send.reform(move |text| hear(text)));
+            let (placeholder, is_number) = match &field.control {
+                Control::Text(placeholder) => (*placeholder, false),
+                Control::Number(placeholder, range) => (*placeholder, *range.start() >= 0),
                 _ => ("", false),
             };
             html! {
@@ -180,7 +190,8 @@ fn control(ui: Ui, field: &Field, id: String, described_by: String) -> Html {
                     {id} {described_by} {value} {placeholder} {is_number} {is_live}
                     has_lines={matches!(field.control, Control::Lines | Control::Code)}
                     is_invalid={field.error.is_some()}
-                    on_commit={set_text} {on_type}
+                    on_commit={set_text}
+                    {on_type}
                 />
             }
         }

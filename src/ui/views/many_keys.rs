@@ -1,16 +1,16 @@
 //! The dialog that routes a list of keys.
 
-use crate::editor::{KeyRow, KeyTable, Popup};
-use crate::ui::Ui;
-use crate::ui::controls::{self, TextBox, dialog};
-use yew::{Html, html};
+use crate::player::{KeyRow, KeyTable, Msg, Player, Popup, WhyMsg};
+use crate::ui::click;
+use crate::ui::controls::{self, Popups, TextBox};
+use yew::{Callback, Html, html};
 
-pub fn view(ui: Ui) -> Option<Html> {
-    dialog(ui, Popup::Keys, "Many keys at once", || {
-        let result = match ui.editor.key_table() {
-            Ok(it) if it.rows.is_empty() => Html::default(),
-            Ok(it) => table(ui, it),
-            Err(cause) => html! { <p class="note bad">{cause}</p> },
+pub fn view(player: &Player, send: &Callback<Msg>) -> Option<Html> {
+    Popups::new(player, send).dialog(Popup::KEYS, "Many keys at once", || {
+        let result = match player.why().key_table() {
+            Ok(keys) if keys.rows.is_empty() => Html::default(),
+            Ok(keys) => table(send, keys),
+            Err(cause) => html! { <p class="note bad">{cause.to_string()}</p> },
         };
         html! {
             <>
@@ -19,8 +19,8 @@ pub fn view(ui: Ui) -> Option<Html> {
                     placeholder="Paste routing keys, one a line"
                     has_lines=true
                     is_live=true
-                    value={ui.editor.many_keys().to_string()}
-                    on_commit={ui.handle.on(|editor, text| editor.set_many_keys(text))}
+                    value={player.why().many_keys().to_string()}
+                    on_commit={send.reform(|text| WhyMsg::SetKeys(text).into())}
                 />
                 {result}
             </>
@@ -28,31 +28,28 @@ pub fn view(ui: Ui) -> Option<Html> {
     })
 }
 
-fn table(ui: Ui, KeyTable { summary, queues, rows }: KeyTable) -> Html {
-    let heads = ["Key", "Queues"]
-        .into_iter()
-        .chain(queues.iter().map(|it| &**it))
-        .map(|it| html! { <th scope="col">{it}</th> });
+fn table(send: &Callback<Msg>, KeyTable { summary, queues, rows }: KeyTable) -> Html {
+    let heads = ["Key", "Queues"].into_iter().chain(queues.iter().map(|queue| &**queue));
     html! {
         <>
             <p role="status">{summary}</p>
             <div class="key-table">
                 <table>
-                    <thead><tr>{for heads}</tr></thead>
-                    <tbody>{for rows.into_iter().map(|it| row(ui, it))}</tbody>
+                    <thead><tr>{for heads.map(|head| html! { <th scope="col">{head}</th> })}</tr></thead>
+                    <tbody>{for rows.into_iter().map(|key| row(send, key))}</tbody>
                 </table>
             </div>
         </>
     }
 }
 
-fn row(ui: Ui, KeyRow { key, reach, is_unrouted, reaches }: KeyRow) -> Html {
+fn row(send: &Callback<Msg>, KeyRow { key, reach, is_unrouted, reaches }: KeyRow) -> Html {
     let label = if key.is_empty() { "(empty key)".into() } else { key.clone() };
-    let marks = reaches.into_iter().map(|it| if it { "✓" } else { "" });
+    let marks = reaches.into_iter().map(|is_reached| if is_reached { "✓" } else { "" });
     html! {
         <tr class={if is_unrouted { "bad" } else { "" }}>
-            <th scope="row">{controls::button(&label, ui.handle.click(move |editor| editor.explain_key(&key)))}</th>
-            {for [&*reach].into_iter().chain(marks).map(|it| html! { <td>{it}</td> })}
+            <th scope="row">{controls::button(&label, click(send, WhyMsg::ExplainKey(key)))}</th>
+            {for [&*reach].into_iter().chain(marks).map(|cell| html! { <td>{cell}</td> })}
         </tr>
     }
 }

@@ -1,33 +1,36 @@
-use super::form;
-use crate::editor::{Editor, Mode, Popup};
-use crate::topology::{Exchange, Message};
-use crate::ui::controls::{self, Select, TextBox};
-use crate::ui::{Ui, tone_class};
-use std::rc::Rc;
-use yew::{Html, SubmitEvent, classes, html};
+//! Where a message is written and published.
 
-pub fn view(ui: Ui) -> Html {
-    let (editor, handle) = (ui.editor, ui.handle);
-    let (tone, forecast) = editor.forecast();
-    let onsubmit = handle.on(|editor, event: SubmitEvent| {
+use super::form;
+use crate::player::{ComposerMsg, Mode, Msg, Player, Popup, exchange_choices};
+use crate::topology::{Exchange, Message};
+use crate::ui::controls::{Popups, Select, TextBox};
+use crate::ui::{click, tone_class};
+use std::rc::Rc;
+use yew::{Callback, Html, SubmitEvent, classes, html};
+
+pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
+    let composer = player.composer();
+    let popups = Popups::new(player, send);
+    let (tone, forecast) = player.forecast();
+    let onsubmit = send.reform(|event: SubmitEvent| {
         event.prevent_default();
-        editor.publish_draft();
+        ComposerMsg::PublishDraft.into()
     });
-    let extras = match editor.draft_extras() {
+    let extras = match composer.extras() {
         0 => "Body, headers…".into(),
         count => format!("Body, headers ({count})"),
     };
-    let earlier = editor.ready_made();
-    let again = || earlier.iter().map(|message| send_button(ui, message)).collect();
+    let earlier = composer.ready_made(player.vhost());
+    let again = || earlier.iter().map(|message| send_button(send, message)).collect();
     html! {
         <section class="publish has-popup" aria-label="Publish a message">
             <form id="publish" {onsubmit}>
                 <label for="to">{"To"}</label>
                 <Select
                     id="to"
-                    choices={editor.exchange_choices()}
-                    value={editor.draft().exchange.to_string()}
-                    on_choose={handle.on(|editor, name: String| editor.aim_at(&name))}
+                    choices={exchange_choices(player.vhost())}
+                    value={player.draft().exchange.to_string()}
+                    on_choose={send.reform(|name: String| ComposerMsg::AimAt(name.into()).into())}
                 />
                 <label for="routing-key">{"Routing key"}</label>
                 <TextBox
@@ -35,14 +38,14 @@ pub fn view(ui: Ui) -> Html {
                     placeholder="routing key"
                     described_by="forecast"
                     is_live=true
-                    value={editor.draft().routing_key.to_string()}
-                    on_commit={handle.on(set_key)}
+                    value={player.draft().routing_key.to_string()}
+                    on_commit={send.reform(|key: String| ComposerMsg::SetKey(key.into()).into())}
                 />
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
-            {controls::popup(ui, Popup::Message, &extras, || form::view(ui, editor.draft_form()))}
-            if !earlier.is_empty() && editor.mode() != Mode::Compact {
-                {controls::menu(ui, Popup::Again, "Again", again)}
+            {popups.popover(Popup::MESSAGE, &extras, || form::view(send, composer.form(player.chrome())))}
+            if !earlier.is_empty() && player.embed().mode() != Mode::Compact {
+                {popups.menu(Popup::AGAIN, "Again", again)}
             }
             <button class="primary" type="submit" form="publish">
                 {"Publish"}<span aria-hidden="true">{" ↵"}</span>
@@ -51,19 +54,12 @@ pub fn view(ui: Ui) -> Html {
     }
 }
 
-fn set_key(editor: &mut Editor, key: String) {
-    if *editor.draft().routing_key != key {
-        editor.change_draft(|draft| draft.routing_key = key.into());
-    }
-}
-
-fn send_button(ui: Ui, message: &Rc<Message>) -> Html {
+fn send_button(send: &Callback<Msg>, message: &Rc<Message>) -> Html {
     let key = if message.routing_key.is_empty() { "(empty key)" } else { &message.routing_key };
     let about =
         format!("to {} {} {}", Exchange::title(&message.exchange), message.headers, message.body);
-    let sent = message.clone();
     html! {
-        <button type="button" onclick={ui.handle.click(move |editor| editor.send(sent.clone()))}>
+        <button type="button" onclick={click(send, ComposerMsg::Send(message.clone()))}>
             <code>{key}</code><small>{about}</small>
         </button>
     }

@@ -5,7 +5,7 @@ use crate::support::{self, EXCHANGES, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::analysis::patterns::{Coverage, Patterns};
 use hoplab::analysis::{Code, Finding, Subject, check};
-use hoplab::broker::{Envelope, What};
+use hoplab::broker::{Envelope, EventKind};
 use hoplab::document::{Provisioned, Vhost};
 use hoplab::playback::{Clock, Playback};
 use hoplab::routing::{Route, Via};
@@ -107,7 +107,7 @@ fn faulty_topology(rng: &mut Rng) -> Vhost {
 }
 
 /// All that happens to a message that is left alone.
-fn fate(vhost: &Rc<Vhost>, message: &Message) -> Vec<What> {
+fn fate(vhost: &Rc<Vhost>, message: &Message) -> Vec<EventKind> {
     let mut playback = Playback::new(vhost.clone(), Clock::default());
     let id = playback.publish(Rc::new(message.clone())).unwrap().envelope.id;
     (0..400).for_each(|_| _ = playback.tick(200.0));
@@ -128,9 +128,9 @@ fn shows(vhost: &Rc<Vhost>, finding: &Finding, example: &Message) -> bool {
             if example.expiration.is_some() =>
         {
             fate(vhost, example).iter().any(|what| match (finding.code, what) {
-                (Code::MissingExchange, What::DeadLetterLost { queue, .. })
-                | (Code::DeadLetterCycle, What::CycleCut { queue, .. }) => is_here(queue),
-                (Code::DeadLetterUnroutable, What::DeadLettered { queue, route, .. }) => {
+                (Code::MissingExchange, EventKind::DeadLetterLost { queue, .. })
+                | (Code::DeadLetterCycle, EventKind::CycleCut { queue, .. }) => is_here(queue),
+                (Code::DeadLetterUnroutable, EventKind::DeadLettered { queue, route, .. }) => {
                     is_here(queue) && route.queues.is_empty()
                 }
                 _ => false,

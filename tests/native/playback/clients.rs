@@ -1,5 +1,5 @@
 use super::{counts, logged, notice, open, play, received, rows, select, send, set, source};
-use hoplab::broker::Verdict;
+use hoplab::broker::Settlement;
 use hoplab::editor::form::Row;
 use hoplab::editor::{Editor, Light, Way, actions};
 use hoplab::playback::{Fate, Path};
@@ -75,7 +75,7 @@ fn a_second_click_on_one_message_settles_nothing_more() {
     send(&mut editor, 3);
     play(&mut editor, 5);
     let first = editor.playback.shown().client("c").unwrap().unacked[0].clone();
-    (0..2).for_each(|_| editor.playback.settle(&first, Verdict::Ack));
+    (0..2).for_each(|_| editor.playback.settle(&first, Settlement::Ack));
     play(&mut editor, 5);
     assert_eq!(counts(&editor, "q"), (1, 1));
 }

@@ -1,6 +1,6 @@
 use crate::support::{self, EXCHANGES, QUEUES, for_seeds, pick};
 use fastrand::Rng;
-use hoplab::broker::Verdict;
+use hoplab::broker::Settlement;
 use hoplab::document::{Behaviour, Client, Consumer, Producer, Role, Stomp, Vhost};
 use hoplab::playback::{Clock, Playback, SPEEDS};
 use hoplab::topology::{Destination, Kind, Message, Name, NodeId, Policy, Queue, Set, Table};
@@ -158,8 +158,8 @@ fn meddle(rng: &mut Rng, playback: &mut Playback, versions: &mut Vec<Rc<Vhost>>)
         },
         17..21 => {
             let held = playback.shown().client(&name).and_then(|it| it.unacked.back().cloned());
-            let verdict = pick(rng, &[Verdict::Ack, Verdict::Reject, Verdict::Requeue]);
-            held.iter().for_each(|it| playback.settle(it, verdict));
+            let settlement = pick(rng, &[Settlement::Ack, Settlement::Reject, Settlement::Requeue]);
+            held.iter().for_each(|it| playback.settle(it, settlement));
         }
         _ => {
             playback.clock.set_paused(false);

@@ -1,0 +1,78 @@
+//! Adding, arranging, duplicating and deleting what is on the canvas.
+
+use super::Selection;
+use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
+use crate::playback::Tone;
+use crate::player::{ChromeMsg, DiagramMsg};
+use crate::scene::Item;
+use crate::topology::{ExchangeType, Kind, NodeId, plural};
+use kurbo::Point;
+
+/// Up to this many nodes are worth keeping all in sight on a phone.
+const FEW_NODES: usize = 8;
+
+pub(super) fn new_id(kind: Kind, cx: Context) -> NodeId {
+    kind.named(&cx.vhost().unused_name(kind, kind.as_str()))
+}
+
+pub(super) fn add(kind: Kind, at: Option<Point>, cx: Context, out: &mut Out) {
+    let id = new_id(kind, cx);
+    let centre = at.unwrap_or_else(|| cx.scene().room_for(kind, cx.viewport()));
+    out.send(ChromeMsg::DismissNotice);
+    out.send(Edit::All(vec![
+        Edit::AddNode(id.clone(), ExchangeType::Topic),
+        Edit::Place(vec![(id.clone(), centre)]),
+    ]));
+    // On a phone, panning to the new node would push the others out of sight.
+    if at.is_none() && cx.viewport().is_narrow() && (1..FEW_NODES).contains(&cx.scene().nodes.len())
+    {
+        out.send(DiagramMsg::Fit);
+    }
+    out.send(CanvasMsg::EditInPlace { item: Item::Node(id), is_new: true });
+}
+
+pub(super) fn arrange(cx: Context, out: &mut Out) {
+    let mut centres = cx.scene().arrangement();
+    if cx.is_narrow_lesson() {
+        cx.scene().fold_clients(&mut centres);
+    }
+    out.send(Edit::Place(cx.scene().nodes.keys().cloned().zip(centres).collect()));
+    out.send(DiagramMsg::Fit);
+    out.announce("Arranged from left to right.");
+}
+
+pub(super) fn duplicate(selection: &Selection, cx: Context, out: &mut Out) {
+    let originals = selection.nodes();
+    let areas = originals.iter().map(|id| cx.scene().nodes[id].area);
+    let Some(bounds) = areas.reduce(|all, one| all.union(one)) else { return };
+    let offset = cx.scene().room_near(bounds) - bounds.center();
+    let copies = (**cx.vhost()).clone().duplicate(&originals, offset);
+    // In a focus, the originals do not stand where the document has them.
+    let is_focused = cx.player.diagram().focus().is_some();
+    out.send(Edit::Duplicate(originals, if is_focused { None } else { Some(offset) }));
+    if let Some(first) = copies.first() {
+        out.send(DiagramMsg::Reveal(Item::Node(first.clone())));
+        out.send(Msg::pick(copies.into_iter().map(Item::Node).collect()));
+    }
+}
+
+pub(super) fn delete(selection: &Selection, cx: Context, out: &mut Out) {
+    let count = selection.items().len();
+    let what = match selection.only() {
+        Some(item) => cx.scene().describe(item, cx.playback()),
+        None => plural(count, "item"),
+    };
+    out.send(Edit::Remove(selection.items().clone()));
+    out.send(CanvasMsg::ReportDeletion { count, what });
+}
+
+pub(super) fn report_deletion(is_gone: bool, what: &str, out: &mut Out) {
+    if is_gone {
+        out.announce(format!("Deleted {what}."));
+    } else {
+        out.notify(
+            Tone::Warning,
+            "This comes from the broker, a policy or a subscription, so it cannot be deleted here.",
+        );
+    }
+}

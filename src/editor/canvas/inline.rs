@@ -1,0 +1,126 @@
+//! Typing a name or a key in place, on the canvas.
+
+use super::Canvas;
+use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
+use crate::formats::text::{read_pairs, write_pairs};
+use crate::playback::Tone;
+use crate::player::{Failure, FocusTarget};
+use crate::routing::headers::X_MATCH;
+use crate::scene::Item;
+use crate::topology::{Binding, Exchange, ExchangeType, Kind};
+use std::rc::Rc;
+
+/// The field that is open over a node or a label.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inline {
+    /// Tells one editing from the next.
+    pub number: u64,
+    pub item: Item,
+    pub label: &'static str,
+    pub hint: &'static str,
+    /// What it held when it opened.
+    pub text: String,
+    pub error: Option<String>,
+    grouping: Grouping,
+}
+
+impl Inline {
+    /// The exchange whose name is being typed. Its type can be changed there too.
+    pub fn exchange<'a>(&self, cx: Context<'a>) -> Option<&'a Rc<Exchange>> {
+        let id = self.item.node().filter(|id| id.kind == Kind::Exchange)?;
+        cx.vhost().exchange(&id.name)
+    }
+
+    /// The edit that a text asks for, checked. `None` if it asks for none.
+    fn edit(&self, typed: &str, cx: Context) -> Result<Option<Edit>, Failure> {
+        let edit = match &self.item {
+            _ if typed == self.text => return Ok(None),
+            Item::Edge(_) => return Ok(None),
+            Item::Node(id) => Edit::Rename(id.clone(), typed.into()),
+            Item::Binding(old) => Edit::ReplaceBinding(old.clone(), retyped(old, typed, cx)?),
+        };
+        cx.workspace.check(&edit)?;
+        Ok(Some(edit))
+    }
+}
+
+fn retyped(old: &Binding, typed: &str, cx: Context) -> Result<Binding, Failure> {
+    if *cx.scene().type_of(&old.source) != ExchangeType::Headers {
+        return Ok(Binding { key: typed.into(), ..old.clone() });
+    }
+    let mut arguments = read_pairs(typed)?;
+    let mode = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
+    arguments.set(X_MATCH, mode);
+    Ok(Binding { arguments, ..old.clone() })
+}
+
+/// The label, the hint and the text of an item's field. `None` if it has nothing to type in place.
+fn field_for(item: &Item, cx: Context) -> Option<(&'static str, &'static str, String)> {
+    match item {
+        Item::Edge(_) => None,
+        Item::Node(id) => {
+            cx.scene().nodes.get(id)?.can_be_renamed().then(|| ("Name", "", id.name.to_string()))
+        }
+        Item::Binding(binding) => Some(match cx.scene().type_of(&binding.source) {
+            ExchangeType::Headers => {
+                let mut conditions = binding.arguments.clone();
+                conditions.remove(X_MATCH);
+                ("Header conditions", "As in type=log level=error", write_pairs(&conditions))
+            }
+            ExchangeType::Topic => {
+                ("Binding key", "* is one word, # is zero or more", binding.key.to_string())
+            }
+            _ => ("Binding key", "", binding.key.to_string()),
+        }),
+    }
+}
+
+impl Canvas {
+    pub(super) fn edit_in_place(&mut self, item: Item, is_new: bool, cx: Context, out: &mut Out) {
+        out.send(Msg::go_to(item.clone()));
+        let Some((label, hint, text)) = field_for(&item, cx) else {
+            return out.send(PanelMsg::GoTo(Tab::Inspect));
+        };
+        let grouping =
+            if is_new { Grouping::Amend(cx.workspace.revision()) } else { Grouping::NewStep };
+        self.inlines_opened += 1;
+        let number = self.inlines_opened;
+        self.inline = Some(Inline { number, item, label, hint, text, error: None, grouping });
+    }
+
+    pub(super) fn set_inline_type(&self, kind: ExchangeType, cx: Context, out: &mut Out) {
+        if let Some(inline) = &self.inline
+            && let Some(exchange) = inline.exchange(cx)
+        {
+            let edit = Edit::SetExchange(Exchange { kind, ..(**exchange).clone() });
+            out.send(Msg::Edit(edit, inline.grouping));
+        }
+    }
+
+    /// Takes what was typed. If it is refused, Enter keeps the field open, and leaving says why.
+    pub(super) fn finish_inline(
+        &mut self,
+        number: u64,
+        typed: &str,
+        by_enter: bool,
+        cx: Context,
+        out: &mut Out,
+    ) {
+        let Some(inline) = self.inline.take_if(|inline| inline.number == number) else { return };
+        match inline.edit(typed, cx) {
+            Ok(edit) => {
+                if let Some(edit) = edit {
+                    out.send(Msg::Edit(edit, inline.grouping));
+                }
+                if by_enter {
+                    out.focus(FocusTarget::Canvas);
+                }
+            }
+            Err(cause) if by_enter => {
+                out.announce(cause.to_string());
+                self.inline = Some(Inline { error: Some(cause.to_string()), ..inline });
+            }
+            Err(cause) => out.notify(Tone::Bad, format!("“{typed}” was not kept. {cause}")),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Moving about the canvas, and making a connection, without a pointer.
+
+use super::{Canvas, Gesture, Wire};
+use crate::editor::{Context, Edit, Msg, Out};
+use crate::player::{DiagramMsg, FocusTarget};
+use crate::scene::{Item, Port};
+use crate::topology::NodeId;
+use kurbo::{Point, Rect, Vec2};
+
+const NUDGE: f64 = 16.0;
+const PAN: f64 = 80.0;
+
+impl Canvas {
+    pub(super) fn step(&mut self, direction: Vec2, extends: bool, cx: Context, out: &mut Out) {
+        self.cancel_gesture(out);
+        let Some(item) = self.neighbour(direction, extends, cx) else { return };
+        out.send(DiagramMsg::Reveal(item.clone()));
+        out.send(Msg::pick(if extends { self.selection.toggled(item) } else { vec![item] }));
+    }
+
+    /// The item that an arrow leads to from the latest selected one; with none, the first node.
+    fn neighbour(&self, direction: Vec2, extends: bool, cx: Context) -> Option<Item> {
+        let centre = |item: &Item| cx.scene().area_of(item).map(|area| area.center());
+        let Some(from) = self.selection.items().last().and_then(centre) else {
+            return cx.scene().items().next();
+        };
+        let is_candidate = |item: &Item| {
+            !extends || item.node().is_some() && !self.selection.items().contains(item)
+        };
+        let items = cx.scene().items().filter(is_candidate);
+        nearest(from, direction, items.filter_map(|item| Some((centre(&item)?, item))))
+    }
+
+    pub(super) fn nudge(&mut self, direction: Vec2, cx: Context, out: &mut Out) {
+        self.cancel_gesture(out);
+        let nodes = self.selection.nodes();
+        if nodes.is_empty() {
+            return out.send(DiagramMsg::Pan(-direction * PAN));
+        }
+        let centre = |id: &NodeId| cx.scene().nodes[id].area.center() + direction * NUDGE;
+        out.send(Edit::Place(nodes.iter().map(|id| (id.clone(), centre(id))).collect()));
+        if let Some(item) = self.selection.items().last() {
+            out.send(DiagramMsg::Reveal(item.clone()));
+        }
+    }
+
+    /// From the selected node, aimed at a new one.
+    pub(super) fn start_wire(&mut self, port: Port, cx: Context, out: &mut Out) {
+        if let Some(from) = self.selection.node() {
+            out.focus(FocusTarget::Canvas);
+            self.hold_wire(Wire::to_new_node(from, port, cx), cx, out);
+        }
+    }
+
+    pub(super) fn aim_wire(&mut self, direction: Vec2, cx: Context, out: &mut Out) {
+        let Gesture::Wiring { wire, .. } = &self.gesture else { return };
+        let spare = Wire::to_new_node(&wire.from, wire.port, cx);
+        let nodes = &cx.scene().nodes;
+        let target = wire.target.as_ref().and_then(|id| nodes.get(id));
+        let here = target.map_or(spare.new_centre(), |node| node.area.center());
+        // The node itself is the nearest, and hardly ever where its own failures should go.
+        let others =
+            nodes.values().filter(|node| wire.port == Port::Onward || node.id != wire.from);
+        let targets = others.map(|node| (node.area.center(), Some(node.id.clone())));
+        if let Some(target) = nearest(here, direction, targets.chain([(spare.new_centre(), None)]))
+        {
+            self.hold_wire(Wire { target, ..spare }, cx, out);
+        }
+    }
+
+    fn hold_wire(&mut self, wire: Wire, cx: Context, out: &mut Out) {
+        let area = match &wire.target {
+            Some(id) => cx.scene().nodes[id].area,
+            None => Rect::from_center_size(wire.new_centre(), (160.0, 60.0)),
+        };
+        out.send(DiagramMsg::RevealArea(area));
+        out.announce(format!("{} {}", wire.hint(cx).1, Wire::KEYS));
+        self.gesture = Gesture::Wiring { start: None, wire };
+    }
+}
+
+/// The nearest candidate that lies in a direction, where straying sideways counts extra.
+fn nearest<T>(
+    from: Point,
+    direction: Vec2,
+    candidates: impl Iterator<Item = (Point, T)>,
+) -> Option<T> {
+    let costs = candidates.filter_map(|(point, candidate)| {
+        let ahead = (point - from).dot(direction);
+        let aside = (point - from).cross(direction).abs();
+        (ahead > 4.0).then_some((ahead + 2.5 * aside, candidate))
+    });
+    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}

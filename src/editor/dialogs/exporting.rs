@@ -1,0 +1,83 @@
+//! The Export dialog.
+
+use super::rows::{asking, preview};
+use crate::editor::{Action, Context, DialogMsg, Effect, Msg};
+use crate::export::{self, Download, Format, wording};
+use crate::form::{Button, Content, Control, Field, Row, Section};
+use crate::formats::definitions;
+use crate::playback::Tone;
+
+/// A larger picture would be slow to draw, and too small to read.
+const PICTURE_BYTES: usize = 500_000;
+
+/// The document in the chosen format, made once and not at each draw.
+#[derive(Default)]
+pub(super) struct Exporting {
+    pub format: Format,
+    text: String,
+    /// What a broker would make of it, where that is a surprise.
+    cautions: Vec<String>,
+}
+
+impl Exporting {
+    pub fn of(format: Format, cx: Context) -> Exporting {
+        let cautions = match format {
+            Format::Definitions => definitions::cautions(cx.document()),
+            _ => Vec::new(),
+        };
+        Exporting { format, text: format.write(cx.document(), cx.vhost(), cx.scene()), cautions }
+    }
+
+    pub fn sections(&self, has_problems: bool, cx: Context) -> Vec<Section<Msg>> {
+        let Exporting { format, text, cautions } = self;
+        let mut rows = vec![format_field(*format)];
+        if *format == Format::Svg && text.len() <= PICTURE_BYTES {
+            rows.push(Content::Picture(text.clone()).into());
+        } else {
+            rows.push(preview("export", text));
+        }
+        let source = cx.workspace.source_file();
+        let content = export::Content::Export(*format, &cx.vhost().name);
+        let file = Download::of(content, cx.document(), source);
+        if let Some(lacks) = source.and_then(|source| wording::exported_in_part(&file, source)) {
+            rows.push(Row::toned(Tone::Warning, lacks));
+        }
+        rows.extend(cautions.iter().map(|caution| Row::toned(Tone::Warning, caution)));
+
+        let download = Effect::Download { name: file.name, text: text.clone() };
+        let mut buttons = if *format == Format::Svg {
+            let name = format!("{}.png", cx.document().name());
+            let png = asking("Download PNG", Effect::DownloadPng { name, svg: text.clone() });
+            vec![asking("Download SVG", download).primary(), png]
+        } else {
+            vec![asking("Download", download).primary()]
+        };
+        buttons.push(asking("Copy", Effect::Copy(text.clone())));
+        if has_problems && !cautions.is_empty() {
+            buttons.push(Button::new(Action::Problems.label(), Action::Problems));
+        }
+        vec![Section::plain(rows).with(Row::Buttons(buttons))]
+    }
+}
+
+fn format_field(format: Format) -> Row<Msg> {
+    let choices = Format::ALL.map(|(_, name, label)| (name.into(), label.into()));
+    let name =
+        Format::ALL.into_iter().find(|(it, ..)| *it == format).map_or("", |(_, name, _)| name);
+    let field = Field::new("format", "Format", Control::Choice(choices.into()), name, |value| {
+        DialogMsg::SetFormat(Format::named(value.text()).unwrap_or_default()).into()
+    });
+    let help = match format {
+        Format::Definitions => {
+            "For rabbitmqctl import_definitions. It has no users, permissions or parameters. \
+             Importing only adds: to change a queue that exists, delete it on the broker first."
+        }
+        Format::Java | Format::Python => {
+            "Declares this vhost's topology. With --demo, it also sends messages through a \
+             temporary copy of it."
+        }
+        Format::Svg | Format::Mermaid => "What the canvas shows.",
+        Format::Text => "All but the positions.",
+    };
+    field.help(help).into()
+}

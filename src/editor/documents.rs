@@ -1,0 +1,183 @@
+//! Putting another document, version or vhost on show, and what goes with each way of doing so.
+
+use super::lesson::LESSONS;
+use super::workspace::Workspace;
+use super::{Action, CanvasMsg, DocumentMsg, LessonMsg, Out, PanelMsg, ProblemsMsg, Source};
+use super::{StorageMsg, Tab};
+use crate::document::Document;
+use crate::export::SourceFile;
+use crate::formats::{self, Import};
+use crate::playback::Tone;
+use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, Handled, Player};
+use crate::topology::{Kind, Message};
+use std::rc::Rc;
+
+const EXAMPLE: &str = include_str!("../../www/examples/orders.hoplab");
+
+/// What a first visit shows.
+pub fn example() -> Document {
+    formats::read_document(EXAMPLE).expect("a test reads the example")
+}
+
+/// Of the player, this changes only what it has read ahead of time.
+pub(super) fn update(
+    msg: DocumentMsg,
+    workspace: &mut Workspace,
+    player: &mut Player,
+    out: &mut Out,
+) -> Handled {
+    match msg {
+        DocumentMsg::Open(text, source) => {
+            let import = match &source {
+                Source::File(name) => player
+                    .read(&text, formats::import_file)
+                    .map_err(|error| format!("{name} was not opened: {error}"))?,
+                Source::Script | Source::Address { .. } => player.read(&text, formats::import)?,
+            };
+            clear_chrome(out);
+            open_import(import, source, workspace, out);
+        }
+        DocumentMsg::OpenStored(loaded) => {
+            workspace.open(loaded.document, loaded.slot, loaded.source_file);
+            clear_chrome(out);
+        }
+        DocumentMsg::OpenBlank => {
+            workspace.open(Rc::default(), workspace.free_slot(), None);
+            clear_chrome(out);
+            if !player.scene().nodes.is_empty() {
+                out.notify(Tone::Plain, "A blank canvas. Undo brings your diagram back.");
+            }
+        }
+        DocumentMsg::OpenExample => {
+            workspace.open(Rc::new(example()), workspace.free_slot(), None);
+            workspace.mark_visit("");
+            out.send(DocumentMsg::Demonstrate);
+        }
+        DocumentMsg::Demonstrate => {
+            out.send(ComposerMsg::PublishDraft);
+            let hint = "Change the routing key below and press Enter to see where it goes.";
+            out.notify(Tone::Plain, hint);
+        }
+        DocumentMsg::OfferNextStep => {
+            if player.scene().nodes.values().any(|node| node.ghost.is_some()) {
+                out.send(PanelMsg::Offer(Action::Problems));
+            } else if !player.viewport().is_legible() {
+                out.send(PanelMsg::Offer(Action::Find));
+            }
+        }
+        DocumentMsg::PublishFromLink(message) => publish_from_link(message, player, out),
+        DocumentMsg::EndVisit => {
+            if workspace.visiting().is_some_and(|fragment| !fragment.is_empty()) {
+                out.send(StorageMsg::Resume);
+            }
+        }
+        DocumentMsg::LeaveLesson => workspace.leave_lesson(),
+        DocumentMsg::KeepLesson => {
+            workspace.keep_lesson();
+            out.send(DiagramMsg::Fit);
+        }
+        DocumentMsg::ShowVhost(name) => {
+            let shown = workspace.document().vhost_to_show(name.as_deref())?;
+            if shown != workspace.shown() {
+                out.send(DiagramMsg::Unfocus);
+                out.send(DocumentMsg::SwitchVhost(shown));
+            }
+        }
+        DocumentMsg::SwitchVhost(shown) => {
+            workspace.show_vhost(shown.min(workspace.document().vhosts.len() - 1));
+            suggest_first_draft(workspace, out);
+        }
+        DocumentMsg::Undo => {
+            workspace.undo();
+            out.send(CanvasMsg::CloseInline);
+            out.announce("Undone.");
+        }
+        DocumentMsg::Redo => {
+            workspace.redo();
+            out.send(CanvasMsg::CloseInline);
+            out.announce("Redone.");
+        }
+        DocumentMsg::ForgetPast => workspace.forget_past(),
+    }
+    Ok(())
+}
+
+fn clear_chrome(out: &mut Out) {
+    out.send(ChromeMsg::DismissNotice);
+    out.send(ChromeMsg::ClosePopup);
+}
+
+fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, out: &mut Out) {
+    let mut file = None;
+    if let Source::File(name) = &source {
+        if import.document.title.is_empty() {
+            import.document.title = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem).into();
+        }
+        import.notes.extend(formats::unusable(&import.document));
+        file = Some(Rc::new(SourceFile::of(name, &import)));
+    }
+    if import.steps.is_empty() {
+        if let Some((tone, text)) = greeting(&import, &source) {
+            out.notify(tone, text);
+        }
+        workspace.open(Rc::new(import.document), workspace.free_slot(), file);
+        out.send(ProblemsMsg::KeepImported(import.findings));
+    } else {
+        workspace.open_lesson(Rc::new(import.document));
+        out.send(LessonMsg::Begin(import.steps.into(), lesson_id(&source)));
+    }
+    match source {
+        Source::Script => {}
+        Source::File(_) => {
+            out.send(DocumentMsg::OfferNextStep);
+            suggest_first_draft(workspace, out);
+        }
+        Source::Address { fragment, message } => {
+            workspace.mark_visit(&fragment);
+            out.send(DocumentMsg::ShowVhost(None));
+            if let Some(message) = message {
+                out.send(DocumentMsg::PublishFromLink(message));
+            }
+        }
+    }
+}
+
+/// Says what came in.
+fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<(Tone, String)> {
+    let name = match source {
+        Source::File(name) => name,
+        _ if !notes.is_empty() => "the document",
+        Source::Script => return None,
+        Source::Address { .. } => {
+            let text = "A shared diagram. Your own are under File › My diagrams.";
+            return Some((Tone::Plain, text.into()));
+        }
+    };
+    let mut lines = vec![format!("Opened {name}: {}.", document.inventory())];
+    lines.extend(notes.iter().map(|note| note.text.clone()));
+    let tone = if notes.iter().any(|note| note.is_warning) { Tone::Warning } else { Tone::Plain };
+    Some((tone, lines.join("\n")))
+}
+
+fn lesson_id(source: &Source) -> Option<&'static str> {
+    let Source::Address { fragment, .. } = source else { return None };
+    let asked = fragment.strip_prefix("lesson=")?.trim();
+    LESSONS.iter().map(|(id, _)| *id).find(|id| id.eq_ignore_ascii_case(asked))
+}
+
+fn suggest_first_draft(workspace: &Workspace, out: &mut Out) {
+    if workspace.vhost().messages.is_empty() && !workspace.is_in_lesson() {
+        out.send(ComposerMsg::Suggest);
+    }
+}
+
+fn publish_from_link(message: Message, player: &Player, out: &mut Out) {
+    let entrance = Kind::Exchange.named(&message.exchange);
+    out.send(ComposerMsg::Compose(message));
+    out.send(PanelMsg::TurnTo(Tab::Why));
+    // In the whole of a large diagram, the message would be a speck.
+    if !player.viewport().is_legible() && player.scene().nodes.contains_key(&entrance) {
+        out.send(DiagramMsg::Focus(entrance));
+    }
+    out.send(super::Msg::Attempt(Box::new(ComposerMsg::PublishDraft.into())));
+}

@@ -1,5 +1,0 @@
-//! What pointers and keys do on the canvas.
-
-pub(super) mod inline;
-pub(super) mod keyboard;
-pub(super) mod pointer;

@@ -1,0 +1,122 @@
+//! A binding, and all that joins two nodes.
+
+use super::Inspector;
+use super::binding_list::{self, link};
+use crate::broker::ReplyCode;
+use crate::editor::{Context, Edit, Msg};
+use crate::form::{Binder, Control, Row, Section};
+use crate::playback::Tone;
+use crate::routing::headers::{Mode, X_MATCH};
+use crate::scene::Item;
+use crate::topology::{Binding, EdgeId, ExchangeType, Link};
+use std::rc::Rc;
+
+pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> {
+    let old = binding.clone();
+    let form = Binder::new("", (**binding).clone(), move |new| {
+        Edit::ReplaceBinding(old.clone(), new).into()
+    });
+    let kind = cx.scene().type_of(&binding.source);
+    let key_help = match kind {
+        ExchangeType::Topic => "Words between dots. * is one word, # is zero or more.",
+        ExchangeType::Direct => "Must equal the routing key exactly.",
+        _ => "This type of exchange does not route by it.",
+    };
+    let key = form.row(
+        ("binding-key", "Binding key"),
+        key_help,
+        Control::Text("(empty key)"),
+        (*binding.key).into(),
+        |binding, value| binding.key = value.text().into(),
+    );
+    let mut head = Section::open("Binding", vec![ends(&(&**binding).into())]);
+    if !cx.playback().broker().router().is_bound(binding) {
+        let why = match cx.playback().broker().check_binding(binding) {
+            Err(refusal) if refusal.code != ReplyCode::NotFound => {
+                format!("The broker refused it. {refusal}")
+            }
+            _ => "It routes nothing, because one of its ends does not exist.".into(),
+        };
+        head.rows.push(Row::toned(Tone::Warning, why));
+    }
+    if *kind == ExchangeType::Headers {
+        head.rows.extend(condition_fields(&form, binding));
+        return vec![head, Section::folded("More settings", vec![key])];
+    }
+    let arguments = form.row(
+        ("arguments", "Arguments"),
+        "Only a headers exchange routes by them.",
+        Control::Table,
+        (&binding.arguments).into(),
+        |binding, value| binding.arguments = value.table(),
+    );
+    vec![head.with(key), Section::folded("More settings", vec![arguments])]
+}
+
+fn condition_fields(form: &Binder<Binding, Msg>, binding: &Binding) -> [Row<Msg>; 2] {
+    let mut conditions = binding.arguments.clone();
+    conditions.remove(X_MATCH);
+    [
+        form.row(
+            ("match", "Match"),
+            "Conditions named x-… count only in the -with-x modes.",
+            Control::one_of(&Mode::NAMES),
+            Mode::of(&binding.arguments).unwrap_or_default().name().into(),
+            |binding, value| binding.arguments.insert(X_MATCH, value.clone()),
+        ),
+        form.row(
+            ("conditions", "Conditions"),
+            "Types count: 1 is not \"1\". A null asks only that the header be there.",
+            Control::Table,
+            (&conditions).into(),
+            |binding, value| {
+                let mode = value.table().get(X_MATCH).or(binding.arguments.get(X_MATCH)).cloned();
+                binding.arguments = value.table();
+                binding.arguments.set(X_MATCH, mode);
+            },
+        ),
+    ]
+}
+
+pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> Vec<Section<Msg>> {
+    let bindings = &cx.scene().edges[id].bindings;
+    let (title, about) = match id.link {
+        Link::Binding if bindings.is_empty() => {
+            ("Temporary binding", "A STOMP subscription made it, and it goes with its queue.")
+        }
+        Link::Binding => ("Between two nodes", "However many of these match, one copy passes."),
+        Link::DeadLetter => (
+            "Dead-letter route",
+            "Taken by a message that expires, is rejected without requeue, or is pushed out of the queue.",
+        ),
+        Link::Publish => {
+            ("Publishing", "A client publishes to an exchange, never straight to a queue.")
+        }
+        Link::Consume => ("Subscription", "The queue gives each message to one of its consumers."),
+        Link::QueueName => (
+            "Implicit binding",
+            "Every queue is bound to the default exchange by its name. That cannot be changed.",
+        ),
+        Link::Alternate => {
+            ("Alternate route", "Taken by a message that matches no binding of the first exchange.")
+        }
+    };
+    let mut head = Section::open(title, vec![ends(id), Row::note(about)]);
+    if id.link == Link::DeadLetter
+        && let Some(queue) = cx.playback().broker().queue(&id.from.name)
+        && let Some(key) = &queue.settings.dead_letter_key
+    {
+        head.rows.push(Row::note(format!("Its routing key becomes {key}.")));
+    }
+    if bindings.is_empty() {
+        return vec![head];
+    }
+    vec![head, binding_list::section(bindings.iter().collect(), None, inspector, cx)]
+}
+
+fn ends(edge: &EdgeId) -> Row<Msg> {
+    let links = [("From", &edge.from), ("To", &edge.to)].map(|(word, id)| {
+        link(format!("{word} {} {}", id.kind.noun(), id.title()), Item::Node(id.clone()))
+    });
+    Row::Links(links.into())
+}

@@ -1,0 +1,118 @@
+//! A consumer: how it works, and what it holds.
+
+use super::client;
+use crate::document::{Behaviour, Client, Consumer, Role};
+use crate::editor::{Context, Msg};
+use crate::form::{Binder, Control, Row, Section};
+use crate::topology::Name;
+
+type Form = Binder<Consumer, Msg>;
+
+/// A behaviour's label, and its help.
+fn wording(behaviour: Behaviour) -> (&'static str, &'static str) {
+    match behaviour {
+        Behaviour::Ack => ("Work, then ack", "The queue keeps each message until it is acked."),
+        Behaviour::AutoAck => {
+            ("Auto ack", "A message is gone once it is sent. Prefetch does not apply.")
+        }
+        Behaviour::Reject => ("Work, then reject", "It acks those that it does not reject."),
+        Behaviour::Manual => ("Wait for me", "You ack or reject each message, below."),
+    }
+}
+
+pub(super) fn sections(
+    client: &Client,
+    consumer: &Consumer,
+    mut head: Section<Msg>,
+    cx: Context,
+) -> Vec<Section<Msg>> {
+    let form = client::binder(client).part("", |client| match &mut client.role {
+        Role::Consumer(consumer) => Some(consumer),
+        _ => None,
+    });
+    let behaviours = Behaviour::ALL.map(|it| (it.name().into(), wording(it).0.into()));
+    head.rows.extend([
+        client::link_field(("consumes-from", "Consumes from"), client, cx),
+        client::connection_field(
+            client,
+            "Connected",
+            "When it disconnects, what it has not acked goes back to the queue.",
+        ),
+        form.row(
+            ("behaviour", "Behaviour"),
+            wording(consumer.behaviour).1,
+            Control::Choice(behaviours.into()),
+            consumer.behaviour.name().into(),
+            |consumer, value| {
+                consumer.behaviour = Behaviour::named(value.text()).unwrap_or(consumer.behaviour)
+            },
+        ),
+    ]);
+    if consumer.behaviour == Behaviour::Reject {
+        head.rows.extend(rejection_fields(&form, consumer));
+    }
+    if consumer.behaviour != Behaviour::AutoAck {
+        head.rows.push(form.row(
+            ("prefetch", "Prefetch"),
+            "How many it may hold unacked. 0 is no limit, which gives strict round robin.",
+            Control::Number("0", 0..=u16::MAX.into()),
+            i64::from(consumer.prefetch).into(),
+            |consumer, value| consumer.prefetch = value.number().unwrap_or(0),
+        ));
+    }
+    if consumer.is_worker() {
+        head.rows.push(form.row(
+            ("work", "Working time (ms)"),
+            "It works on one message at a time.",
+            Control::Number("0", Consumer::WORK),
+            consumer.work.cast_signed().into(),
+            |consumer, value| consumer.work = value.number().unwrap_or(0),
+        ));
+    }
+    let mut sections = vec![head, Section::folded("More settings", more_fields(&form, consumer))];
+    sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
+    sections
+}
+
+fn rejection_fields(form: &Form, consumer: &Consumer) -> [Row<Msg>; 3] {
+    [
+        form.row(
+            ("reject-every", "Reject every nth"),
+            "1 rejects them all.",
+            Control::Number("1", Consumer::REJECT_EVERY),
+            i64::from(consumer.reject_every).into(),
+            |consumer, value| consumer.reject_every = value.number().unwrap_or(1),
+        ),
+        form.row(
+            ("reject-key", "Reject only this key"),
+            "A routing key, or a pattern with * and #.",
+            Control::Text("any key"),
+            consumer.reject_key.as_deref().unwrap_or_default().into(),
+            |consumer, value| consumer.reject_key = value.filled().map(Name::from),
+        ),
+        form.toggle(
+            ("requeue", "Requeue"),
+            "Put it back in the queue. Otherwise it is dead-lettered, or dropped.",
+            consumer.requeue,
+            |consumer, value| consumer.requeue = value.flag(),
+        ),
+    ]
+}
+
+fn more_fields(form: &Form, consumer: &Consumer) -> Vec<Row<Msg>> {
+    vec![
+        form.row(
+            ("consumer-priority", "Consumer priority"),
+            "Those of lower priority get only what it has no room for.",
+            Control::Number("0", i64::MIN..=i64::MAX),
+            consumer.priority.into(),
+            |consumer, value| consumer.priority = value.number().unwrap_or(0),
+        ),
+        form.toggle(
+            ("exclusive-consumer", "Exclusive consumer"),
+            "No other consumer may use the queue.",
+            consumer.exclusive,
+            |consumer, value| consumer.exclusive = value.flag(),
+        ),
+    ]
+}

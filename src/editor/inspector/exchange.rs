@@ -1,0 +1,120 @@
+//! An exchange: its type, its bindings and its settings.
+
+use super::{Inspector, binding_list, node, policies};
+use crate::editor::{Action, Context, Edit, Msg};
+use crate::form::{Binder, Control, Row, Section};
+use crate::player::exchange_choices;
+use crate::topology::{Exchange, ExchangeType, Kind, NodeId, Value};
+
+type Form = Binder<Exchange, Msg>;
+
+fn how_it_routes(exchange: &Exchange) -> &'static str {
+    match exchange.kind {
+        _ if exchange.name.is_empty() => "Sends a message to the queue that its routing key names.",
+        ExchangeType::Direct => "A binding matches when its key equals the routing key exactly.",
+        ExchangeType::Fanout => "Every binding matches. Keys are ignored.",
+        ExchangeType::Topic => {
+            "Keys are words between dots. In a binding, * is one word and # is zero or more."
+        }
+        ExchangeType::Headers => "A binding matches on the message's headers. Keys are ignored.",
+        ExchangeType::Other(_) => {
+            "This type comes from a plugin. Routing through it is not simulated."
+        }
+    }
+}
+
+pub(super) fn sections(
+    id: &NodeId,
+    mut head: Section<Msg>,
+    inspector: &Inspector,
+    cx: Context,
+) -> Vec<Section<Msg>> {
+    let outgoing = cx.vhost().bindings.iter().filter(|binding| binding.source == id.name);
+    let mut bindings =
+        binding_list::section(outgoing.collect(), Some(Kind::Exchange), inspector, cx);
+    let Some(exchange) = cx.vhost().any_exchange(&id.name) else { return vec![head, bindings] };
+    if !id.name.is_empty() {
+        bindings.rows.push(node::connect_field(("bind-to", "Bind to"), id, cx));
+    }
+    let publish = Row::button("Publish here…", Action::GoToKey);
+    if id.is_predeclared() {
+        let about =
+            format!("{} is built into every vhost. {}", id.title(), how_it_routes(&exchange));
+        let head = head.with(Row::note(about)).with(publish);
+        return if id.name.is_empty() { vec![head] } else { vec![head, bindings] };
+    }
+
+    let form = Binder::new("", (*exchange).clone(), |exchange| Edit::SetExchange(exchange).into());
+    head.rows.push(type_field(&form, &exchange));
+    head.rows.push(alternate_field(&form, &exchange, cx));
+    if !exchange.internal {
+        head.rows.push(publish);
+    }
+    let mut sections =
+        vec![head, bindings, Section::folded("More settings", more_fields(&form, &exchange))];
+    sections.extend(policies::of_exchange(&exchange, cx));
+    sections
+}
+
+fn type_field(form: &Form, exchange: &Exchange) -> Row<Msg> {
+    let built_in = ExchangeType::BUILT_IN;
+    let mut types: Vec<&str> = built_in.iter().map(ExchangeType::as_str).collect();
+    if !built_in.contains(&exchange.kind) {
+        types.push(exchange.kind.as_str());
+    }
+    form.row(
+        ("type", "Type"),
+        how_it_routes(exchange),
+        Control::one_of(&types),
+        exchange.kind.as_str().into(),
+        |exchange, value| exchange.kind = value.text().into(),
+    )
+}
+
+fn alternate_field(form: &Form, exchange: &Exchange, cx: Context) -> Row<Msg> {
+    let alternate = exchange.arguments.text(Exchange::ALTERNATE).unwrap_or_default();
+    let mut choices = vec![(String::new(), "None".into())];
+    choices.extend(exchange_choices(cx.vhost()).into_iter().filter(|(name, _)| !name.is_empty()));
+    if !choices.iter().any(|(name, _)| name == alternate) {
+        choices.push((alternate.into(), format!("{alternate} (not declared)")));
+    }
+    form.row(
+        ("alternate-exchange", "Alternate exchange"),
+        "Gets what no binding here matches.",
+        Control::Choice(choices),
+        alternate.into(),
+        |exchange, value| {
+            exchange.arguments.set(Exchange::ALTERNATE, value.filled().map(Value::from))
+        },
+    )
+}
+
+fn more_fields(form: &Form, exchange: &Exchange) -> Vec<Row<Msg>> {
+    vec![
+        form.toggle(
+            ("internal", "Internal"),
+            "Only other exchanges can send to it.",
+            exchange.internal,
+            |exchange, value| exchange.internal = value.flag(),
+        ),
+        form.toggle(
+            ("durable", "Durable"),
+            "In RabbitMQ 4.2 an exchange survives a restart either way.",
+            exchange.durable,
+            |exchange, value| exchange.durable = value.flag(),
+        ),
+        form.toggle(
+            ("auto-delete", "Auto-delete"),
+            "The broker deletes it when its last binding goes.",
+            exchange.auto_delete,
+            |exchange, value| exchange.auto_delete = value.flag(),
+        ),
+        form.row(
+            ("arguments", "Arguments"),
+            "As a client would declare them.",
+            Control::Table,
+            (&exchange.arguments).into(),
+            |exchange, value| exchange.arguments = value.table(),
+        ),
+    ]
+}

@@ -1,0 +1,153 @@
+//! The inspector: the settings and the state of what is selected.
+
+mod binding;
+mod binding_list;
+mod client;
+mod consumer;
+mod exchange;
+mod message_card;
+mod node;
+mod policies;
+mod producer;
+mod queue;
+mod queue_settings;
+mod stomp;
+
+use crate::broker::stomp::TOPIC_EXCHANGE;
+use crate::editor::canvas::Selection;
+use crate::editor::problems::ProblemsPanel;
+use crate::editor::workspace::RetryLoop;
+use crate::editor::{Action, Context, Edit, InspectorMsg, Msg, Out};
+use crate::form::{Button, Control, Field, Row, Section};
+use crate::playback::Tone;
+use crate::player::{ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
+use crate::scene::{Item, READING_ZOOM};
+use crate::topology::{Kind, Name, plural};
+
+/// A list shows this many entries, and says how many more there are.
+const LISTED: usize = 50;
+
+/// What the user has typed into the inspector that is no part of the document.
+#[derive(Default)]
+pub(super) struct Inspector {
+    /// The revision of the selection that the next three are about.
+    selection: u64,
+    /// The id of the field that is being typed into, and its text.
+    typing: Option<(String, String)>,
+    binding_filter: String,
+    /// How often more bindings were asked for.
+    binding_pages: usize,
+    /// What the STOMP console holds.
+    frame: String,
+}
+
+impl Inspector {
+    pub fn refresh(&mut self, selection: &Selection) {
+        if self.selection != selection.revision() {
+            let frame = std::mem::take(&mut self.frame);
+            *self = Inspector { selection: selection.revision(), frame, ..Inspector::default() };
+        }
+    }
+
+    pub fn finish_typing(&mut self, field: &str) {
+        self.typing.take_if(|(id, _)| id == field);
+    }
+
+    pub fn update(&mut self, msg: InspectorMsg, cx: Context, out: &mut Out) -> Handled {
+        match msg {
+            InspectorMsg::Type(field, text) => self.typing = Some((field, text)),
+            InspectorMsg::FilterBindings(filter) => {
+                self.binding_filter = filter;
+                self.binding_pages = 0;
+            }
+            InspectorMsg::ShowMoreBindings => self.binding_pages += 1,
+            InspectorMsg::SetFrame(text) => self.frame = text,
+            InspectorMsg::SendFrame(client) => stomp::send_pasted(&client, &self.frame, cx, out)?,
+            InspectorMsg::AddRetryLoop(queue) => add_retry_loop(queue, cx, out),
+            InspectorMsg::ShowRetryLoop(queue) => {
+                if cx.player.diagram().focus().is_some() || cx.viewport().zoom < READING_ZOOM {
+                    out.send(DiagramMsg::Focus(Kind::Queue.named(&queue)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn sections(
+        &self,
+        cx: Context,
+        selection: &Selection,
+        problems: &ProblemsPanel,
+    ) -> Vec<Section<Msg>> {
+        let count = selection.items().len();
+        let mut sections = match selection.only() {
+            Some(Item::Node(id)) => node::sections(&cx.scene().nodes[id], self, cx),
+            Some(Item::Binding(binding)) => binding::sections(binding, cx),
+            Some(Item::Edge(id)) => binding::edge_sections(id, self, cx),
+            None if count == 0 => return document_sections(cx),
+            None => {
+                let title = format!("{} selected", plural(count, "item"));
+                vec![Section::open(title, vec![Row::note("Drag one to move them all.")])]
+            }
+        };
+        sections.extend(selection.only().and_then(|item| problems.about(item)));
+        let mut buttons = vec![leaving(Action::Delete)];
+        if selection.can_be_duplicated(cx.scene()) {
+            buttons.insert(0, leaving(Action::Duplicate));
+        }
+        sections.push(Section::plain(vec![Row::Buttons(buttons)]));
+        sections
+    }
+}
+
+/// A button that goes away when it is used, and so hands the focus to the canvas.
+fn leaving(action: Action) -> Button<Msg> {
+    Button::new(action.label(), Msg::from(action).then(ChromeMsg::Focus(FocusTarget::Canvas)))
+}
+
+fn add_retry_loop(queue: Name, cx: Context, out: &mut Out) {
+    let retry = RetryLoop::for_queue(&queue, cx.vhost());
+    let about = format!(
+        "What a consumer rejects without requeue waits {} s in {}, then comes back.",
+        RetryLoop::DELAY_MILLIS / 1000,
+        retry.wait
+    );
+    out.send(Edit::AddRetryLoop(retry));
+    out.send(DiagramMsg::Fit);
+    out.send(InspectorMsg::ShowRetryLoop(queue.clone()));
+    out.send(Msg::pick(vec![Item::Node(Kind::Queue.named(&queue))]));
+    out.notify(Tone::Plain, about);
+    out.focus(FocusTarget::Canvas);
+}
+
+fn document_sections(cx: Context) -> Vec<Section<Msg>> {
+    let title =
+        Field::new("title", "Title", Control::Text("Untitled"), &*cx.document().title, |value| {
+            Edit::SetTitle(value.text().into()).into()
+        });
+    let mut exchanges = exchange_choices(cx.vhost());
+    exchanges.retain(|(name, _)| !name.is_empty());
+    let topic = Field::new(
+        "default-topic-exchange",
+        "Default topic exchange",
+        Control::Choice(exchanges),
+        &*cx.vhost().topic_exchange(),
+        |value| {
+            let name = value.filled().filter(|name| *name != TOPIC_EXCHANGE);
+            Edit::SetTopicExchange(name.map(Name::from)).into()
+        },
+    );
+    let topic = topic.help("stomp.default_topic_exchange: the exchange behind /topic/.");
+    let hint = Row::note("Select a node or a binding to see and change it.");
+    let mut sections = vec![
+        Section::open("Diagram", vec![title.into(), hint]),
+        Section::folded("STOMP settings", vec![topic.into()]),
+    ];
+    sections.extend(policies::sections(cx));
+    sections
+}
+
+/// Says how much of a list is not shown.
+fn remainder(total: usize) -> Option<Row<Msg>> {
+    (total > LISTED).then(|| Row::note(format!("…and {} more.", total - LISTED)))
+}

@@ -1,0 +1,91 @@
+//! A producer: where it sends, how often, and what.
+
+use super::client;
+use crate::document::{Client, Producer, Role};
+use crate::editor::{Action, Context, Msg};
+use crate::form::{Binder, Button, Control, Row, Section, message_fields};
+use crate::topology::{Destination, Value};
+
+pub(super) fn sections(
+    client: &Client,
+    producer: &Producer,
+    mut head: Section<Msg>,
+    cx: Context,
+) -> Vec<Section<Msg>> {
+    let form = client::binder(client).part("", |client| match &mut client.role {
+        Role::Producer(producer) => Some(producer),
+        _ => None,
+    });
+    head.rows.extend([
+        client::link_field(("sends-to", "Sends to"), client, cx),
+        Row::Buttons(vec![
+            Button::new(Action::Send.label(), Action::Send),
+            Button::new(format!("Send {}", producer.burst), Action::Burst),
+        ]),
+        form.row(
+            ("every", "Every (ms)"),
+            "Sends by itself at this pace.",
+            Control::Number("only on click", Producer::EVERY),
+            Value::or_null(producer.every.map(u64::cast_signed)),
+            |producer, value| producer.every = value.number(),
+        ),
+    ]);
+    if producer.every.is_some() || !client.is_connected {
+        head.rows.push(client::connection_field(
+            client,
+            "Running",
+            "Turn it off to stop the stream.",
+        ));
+    }
+    let burst = form.row(
+        ("burst", "Burst size"),
+        "How many the second button sends.",
+        Control::Number("10", Producer::BURST),
+        i64::from(producer.burst).into(),
+        |producer, value| producer.burst = value.number().unwrap_or(Producer::default().burst),
+    );
+    let mut sections = vec![head];
+    sections.extend(message_sections(&form, producer));
+    sections.push(Section::folded("More settings", vec![burst]));
+    sections
+}
+
+/// The keys of all its messages, and then the rest of each.
+fn message_sections(form: &Binder<Producer, Msg>, producer: &Producer) -> Vec<Section<Msg>> {
+    let is_to_queue = matches!(producer.target, Some(Destination::Queue(_)));
+    let mut keys = Vec::new();
+    let mut details = Vec::new();
+    if is_to_queue {
+        keys.push(Row::note(
+            "They go to the default exchange, with the queue's name as their key.",
+        ));
+    }
+    for (position, message) in producer.messages.iter().enumerate() {
+        let number = position + 1;
+        let fields = form.part(&format!("message-{position}"), move |producer| {
+            producer.messages.get_mut(position)
+        });
+        if !is_to_queue {
+            keys.push(fields.row(
+                ("key", &format!("Key of message {number}")),
+                "",
+                Control::Text("(empty key)"),
+                (*message.routing_key).into(),
+                |message, value| message.routing_key = value.text().into(),
+            ));
+        }
+        let mut rows = message_fields(&fields, message);
+        if producer.messages.len() > 1 {
+            let remove = form.button("Remove the message", |producer| {
+                producer.messages.remove(position);
+            });
+            rows.push(Row::Buttons(vec![remove]));
+        }
+        details.push(Section::folded(format!("Message {number}: body, headers…"), rows));
+    }
+    let add = form.button("Add a message", |producer| {
+        producer.messages.push(producer.messages.last().cloned().unwrap_or_default())
+    });
+    details.insert(0, Section::open("Messages, sent in turn", keys).with(Row::Buttons(vec![add])));
+    details
+}

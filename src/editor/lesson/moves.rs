@@ -1,0 +1,34 @@
+//! What a lesson does for the reader, as the messages that the reader could have sent.
+
+use crate::document::Move;
+use crate::editor::{Action, CanvasMsg, Context, Edit, LessonMsg, Msg, PanelMsg, Tab};
+use crate::playback::Tone;
+use crate::player::{ChromeMsg, ComposerMsg, SimulationMsg, TraceMsg};
+use crate::scene::Item;
+
+pub(super) fn message(step: Move, cx: Context) -> Msg {
+    match step {
+        Move::Publish(message) => ComposerMsg::ComposeAndSend(message).into(),
+        Move::Draft(message) => Msg::from(ComposerMsg::Compose((*message).clone()))
+            .then(PanelMsg::TurnTo(Tab::Why))
+            .then(TraceMsg::Clear),
+        Move::Send(client, times) => SimulationMsg::SendFrom(client, times).into(),
+        Move::Settle(client, verdict) => match cx.playback().broker().unacked(&client).next() {
+            Some(oldest) => SimulationMsg::Settle(client.clone(), oldest.tag, verdict).into(),
+            None => ChromeMsg::Notify(Tone::Plain, format!("{client} holds no message.")).into(),
+        },
+        Move::Declare(more) => Msg::from(Edit::Merge(more)).then(LessonMsg::ArrangeUnless {
+            nodes: cx.scene().nodes.len(),
+            edges: Some(cx.scene().edges.len()),
+        }),
+        Move::Select(name) => {
+            let node = cx.scene().nodes.keys().find(|id| id.name == name).cloned();
+            Msg::from(CanvasMsg::Select(node.map(Item::Node).into_iter().collect()))
+                .then(PanelMsg::GoTo(Tab::Inspect))
+        }
+        Move::Skip => Action::Skip.into(),
+        Move::Restart => Action::Restart.into(),
+        Move::Reconnect => Action::Reconnect.into(),
+        Move::Reset => SimulationMsg::Reset.into(),
+    }
+}

@@ -1,0 +1,357 @@
+//! All that can be asked of an editor, and all that it asks of the browser.
+
+use super::actions::Action;
+use super::workspace::{Edit, Grouping};
+use crate::analysis::{Cause, Finding};
+use crate::document::{Mend, Move, Step};
+use crate::export::{Format, Scope};
+use crate::form::Commit;
+use crate::library::Loaded;
+use crate::playback::Tone;
+use crate::player::{self, Pointer, Popup, wrap_messages};
+use crate::scene::{Item, Port};
+use crate::topology::{ExchangeType, Kind, Message, Name, NodeId};
+use kurbo::{Point, Vec2};
+use std::rc::Rc;
+
+/// A message to an editor. Each kind goes to the part that owns what it changes.
+#[derive(Clone, Debug)]
+pub enum Msg {
+    /// In order, until one fails.
+    All(Vec<Msg>),
+    /// A failure is shown, and stops nothing that follows.
+    Attempt(Box<Msg>),
+    Commit(Commit<Msg>),
+    Run(Action),
+    Edit(Edit, Grouping),
+    Player(player::Msg),
+    Document(DocumentMsg),
+    Canvas(CanvasMsg),
+    Problems(ProblemsMsg),
+    Text(TextMsg),
+    Inspector(InspectorMsg),
+    Lesson(LessonMsg),
+    Dialog(DialogMsg),
+    Panel(PanelMsg),
+    Storage(StorageMsg),
+}
+
+/// About which document, version and vhost is on show.
+#[derive(Clone, Debug)]
+pub enum DocumentMsg {
+    /// Opens a text in either form. If it cannot be read, the open document is untouched.
+    Open(Rc<str>, Source),
+    OpenStored(Loaded),
+    OpenBlank,
+    OpenExample,
+    /// Sends the first message that the document offers, and says what to try next.
+    Demonstrate,
+    /// Points to Problems or Find, if a file that has just been opened calls for that.
+    OfferNextStep,
+    /// Publishes the message that a link came with.
+    PublishFromLink(Message),
+    /// The browser's Back button has taken the link or the lesson out of the address.
+    EndVisit,
+    LeaveLesson,
+    KeepLesson,
+    /// By its name, or with no name the first, which is how a link says which.
+    ShowVhost(Option<Name>),
+    /// By its position, once any focus has ended.
+    SwitchVhost(usize),
+    Undo,
+    Redo,
+    /// Leaves nothing to undo.
+    ForgetPast,
+}
+
+/// Where a text that is being opened comes from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    Script,
+    /// With the file's name, or a few words on where else it came from.
+    File(String),
+    /// A link or a lesson's address. `fragment` is the part after the `#`.
+    Address {
+        fragment: String,
+        message: Option<Message>,
+    },
+}
+
+/// To the selection, the gestures and the field that opens in place.
+#[derive(Clone, Debug)]
+pub enum CanvasMsg {
+    Select(Vec<Item>),
+    /// Selects an item and brings it into view.
+    GoTo(Item),
+    /// Clears the selection, the spotlight and any notice.
+    Dismiss,
+    SelectsMany(bool),
+    /// Leaves no trace of the gesture under way.
+    CancelGesture,
+    PressPalette(Kind, Pointer),
+    ClickPalette(Kind),
+    /// At a point, or where there is room, with its name ready to type.
+    Add(Kind, Option<Point>),
+    Connect {
+        from: NodeId,
+        to: NodeId,
+        port: Port,
+    },
+    /// Makes a node, at a point or where there is room, and connects `from` to it.
+    ConnectToNew {
+        from: NodeId,
+        port: Port,
+        at: Option<Point>,
+    },
+    /// Starts a connection from the selected node, for the keys to aim.
+    StartWire(Port),
+    AimWire(Vec2),
+    FinishWire,
+    /// Selects the next item in a direction, or adds the next node to the selection.
+    Step {
+        direction: Vec2,
+        extends: bool,
+    },
+    /// Moves the selection or, with none, the view.
+    Nudge(Vec2),
+    Arrange,
+    Duplicate,
+    Delete,
+    /// Says whether a deletion of this many items did anything.
+    ReportDeletion {
+        count: usize,
+        what: String,
+    },
+    /// `is_new` makes adding the item and naming it one step to undo.
+    EditInPlace {
+        item: Item,
+        is_new: bool,
+    },
+    SetInlineType(ExchangeType),
+    /// `number` tells one editing from the next, so that a late blur writes into no other item.
+    FinishInline {
+        number: u64,
+        typed: String,
+        by_enter: bool,
+    },
+    CloseInline,
+}
+
+/// To the Problems panel.
+#[derive(Clone, Debug)]
+pub enum ProblemsMsg {
+    /// Does a little of the analysis.
+    Analyse,
+    /// What was noticed in the file that has just been opened, each with its vhost.
+    KeepImported(Vec<(Name, Finding)>),
+    ShowMore,
+    ListAll(Cause),
+    Mend(Rc<Mend>),
+    /// Says that a mend is done, unless a notice other than this one has appeared.
+    ReportMend {
+        label: String,
+        old_notice: Option<u64>,
+    },
+    PublishExample(Message),
+    FollowExample,
+}
+
+/// To the Text tab.
+#[derive(Clone, Debug)]
+pub enum TextMsg {
+    Type(String),
+    /// In a pause, when the line may be half typed.
+    Read,
+    /// The user has left the field, which ends one step of the history.
+    Finish,
+    /// The document has taken the text. Before, it had this many nodes.
+    Taken {
+        nodes_before: usize,
+        is_final: bool,
+    },
+    /// Goes back to the diagram's text.
+    Discard,
+}
+
+/// To the inspector.
+#[derive(Clone, Debug)]
+pub enum InspectorMsg {
+    /// A keystroke in the field with this id.
+    Type(String, String),
+    FilterBindings(String),
+    ShowMoreBindings,
+    SetFrame(String),
+    /// Has this STOMP client send what the console holds.
+    SendFrame(Name),
+    AddRetryLoop(Name),
+    /// Brings the new retry loop of this queue into view.
+    ShowRetryLoop(Name),
+}
+
+/// To the lesson.
+#[derive(Clone, Debug)]
+pub enum LessonMsg {
+    /// With its id, if it is one of Hoplab's own.
+    Begin(Rc<[Step]>, Option<&'static str>),
+    /// Sets a step up, on the diagram as it is.
+    SetUp(usize),
+    /// The step is set up, so what happens from now on is the reader's doing.
+    Ready,
+    Next,
+    /// Begins a step with the diagram that its words describe, whatever was done to it since.
+    ReturnTo(usize),
+    ShowSolution,
+    /// Picks a queue for a prediction, or unpicks it.
+    Pick(Name),
+    Choose(usize),
+    CheckPrediction,
+    Make(Move),
+    /// Arranges the diagram unless it still has this many nodes and edges.
+    ArrangeUnless {
+        nodes: usize,
+        edges: Option<usize>,
+    },
+}
+
+/// To the dialogs.
+#[derive(Clone, Debug)]
+pub enum DialogMsg {
+    Open(Popup),
+    /// Says how something that the browser was asked to do turned out, where the user is looking.
+    Report(Tone, String),
+    Ask(Effect),
+    SaveDocument,
+    SetQuery(String),
+    GoToFirstMatch,
+    SetPasted(String),
+    OpenPasted,
+    ConfirmDelete(String),
+    SetFormat(Format),
+    SetScope(Scope),
+    SetPublishes(bool),
+    SaveExcerpt,
+    /// The browser's answer to [`Effect::MakeLink`].
+    TakeLink(Result<String, String>),
+}
+
+/// The tabs of the panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Why,
+    Inspect,
+    Log,
+    Problems,
+    Text,
+}
+
+/// To the panel, and the button on a notice.
+#[derive(Clone, Debug)]
+pub enum PanelMsg {
+    /// Leaves the panel open or folded, as it is.
+    TurnTo(Tab),
+    /// Also opens the panel.
+    Show(Tab),
+    /// Also moves the keyboard's focus there.
+    GoTo(Tab),
+    /// Puts a button on the notice that is on show.
+    Offer(Action),
+}
+
+/// To the site's storage.
+#[derive(Clone, Debug)]
+pub enum StorageMsg {
+    Save,
+    /// The document on show is as it was just read.
+    MarkSaved,
+    /// Another tab has written to the store.
+    StoreChanged,
+    List,
+    Open(String),
+    /// Opens the user's own document that was open last.
+    Resume,
+    Delete(String),
+    FinishLesson(&'static str),
+    /// Saves this tab's document over whatever is stored.
+    Overwrite,
+    /// Shows what is stored in place of this tab's document.
+    Reload,
+    DownloadStored,
+}
+
+/// What only the browser can do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Player(player::Effect),
+    PickFile,
+    Download {
+        name: String,
+        text: String,
+    },
+    DownloadPng {
+        name: String,
+        svg: String,
+    },
+    Copy(String),
+    /// Both are JSON, and the message may be empty.
+    MakeLink {
+        document: String,
+        message: String,
+    },
+    OpenLesson(&'static str),
+    /// Puts this after the `#` of the page's address.
+    ShowFragment(String),
+}
+
+wrap_messages!(Msg:
+    All(Vec<Msg>),
+    Commit(Commit<Msg>),
+    Run(Action),
+    Document(DocumentMsg),
+    Canvas(CanvasMsg),
+    Problems(ProblemsMsg),
+    Text(TextMsg),
+    Inspector(InspectorMsg),
+    Lesson(LessonMsg),
+    Dialog(DialogMsg),
+    Panel(PanelMsg),
+    Storage(StorageMsg),
+);
+
+impl<T: Into<player::Msg>> From<T> for Msg {
+    fn from(msg: T) -> Msg {
+        Msg::Player(msg.into())
+    }
+}
+
+impl From<Edit> for Msg {
+    fn from(edit: Edit) -> Msg {
+        Msg::Edit(edit, Grouping::NewStep)
+    }
+}
+
+impl Msg {
+    /// This message and, unless it fails, another.
+    pub fn then(self, next: impl Into<Msg>) -> Msg {
+        match self {
+            Msg::All(mut all) => {
+                all.push(next.into());
+                Msg::All(all)
+            }
+            first => Msg::All(vec![first, next.into()]),
+        }
+    }
+
+    /// Selects, and turns to the inspector.
+    pub fn pick(items: Vec<Item>) -> Msg {
+        if items.is_empty() {
+            return CanvasMsg::Select(items).into();
+        }
+        Msg::from(CanvasMsg::Select(items)).then(PanelMsg::TurnTo(Tab::Inspect))
+    }
+
+    /// Brings an item into view, selects it, and turns to the inspector.
+    pub fn go_to(item: Item) -> Msg {
+        Msg::from(CanvasMsg::GoTo(item)).then(PanelMsg::TurnTo(Tab::Inspect))
+    }
+}

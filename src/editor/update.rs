@@ -1,0 +1,257 @@
+//! How an editor changes: each message goes to its owner, and one refresh follows it.
+
+use super::lesson::LessonRun;
+use super::{CanvasMsg, Context, DocumentMsg, Edit, Editor, Effect, Grouping, LessonMsg, Msg, Out};
+use super::{DialogMsg, PanelMsg, ProblemsMsg, Source, Tab, commands, documents};
+use crate::broker::Event;
+use crate::form::Commit;
+use crate::playback::Tone;
+use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Model};
+use crate::player::{Output, Player, Repaint, Signal, Surroundings, Update};
+use crate::scene::Item;
+use std::rc::Rc;
+
+/// What the last refresh saw.
+#[derive(Default)]
+pub(super) struct Seen {
+    openings: u64,
+    changes: u64,
+    scene: u64,
+    is_focused: bool,
+}
+
+impl Model for Editor {
+    type Msg = Msg;
+    type Effect = Effect;
+
+    fn try_update(&mut self, msg: Msg) -> Update<Effect> {
+        let failure = self.handle(msg).err();
+        let repaint = std::mem::replace(&mut self.repaint, Repaint::Nothing);
+        Update { effects: std::mem::take(&mut self.effects), repaint, failure }
+    }
+
+    fn player(&self) -> &Player {
+        &self.player
+    }
+}
+
+impl Editor {
+    /// Handles a message, and then those that it leads to.
+    fn handle(&mut self, msg: Msg) -> Handled {
+        // These say for themselves how much they have changed.
+        if !matches!(msg, Msg::Player(_) | Msg::Problems(ProblemsMsg::Analyse)) {
+            self.repaint = Repaint::All;
+        }
+        let mut out = Out::default();
+        let handled = self.dispatch(msg, &mut out);
+        self.effects.append(&mut out.effects);
+        self.refresh();
+        handled?;
+        out.messages.into_iter().try_for_each(|next| self.handle(next))
+    }
+
+    fn attempt(&mut self, msg: Msg) {
+        if let Err(cause) = self.handle(msg) {
+            self.attempt(DialogMsg::Report(Tone::Bad, cause.to_string()).into());
+        }
+    }
+
+    fn dispatch(&mut self, msg: Msg, out: &mut Out) -> Handled {
+        let cx = Context { workspace: &self.workspace, player: &self.player };
+        match msg {
+            Msg::All(messages) => out.messages = messages,
+            Msg::Attempt(msg) => self.attempt(*msg),
+            Msg::Commit(commit) => self.commit(commit, out),
+            Msg::Run(action) => {
+                if let Some(msg) = commands::for_action(action, self) {
+                    out.send(CanvasMsg::CancelGesture);
+                    out.send(ChromeMsg::ClosePopup);
+                    out.send(msg);
+                }
+            }
+            Msg::Edit(edit, grouping) => self.edit(edit, grouping, out)?,
+            Msg::Player(player::Msg::Pointer(msg)) => {
+                self.repaint = self.repaint.max(self.canvas.pointer(msg, cx, out));
+            }
+            Msg::Player(player::Msg::Load(text)) => {
+                out.send(DocumentMsg::Open(text, Source::Script))
+            }
+            Msg::Player(player::Msg::ShowVhost(name)) => out.send(DocumentMsg::ShowVhost(name)),
+            Msg::Player(player::Msg::Report(tone, text)) => out.send(DialogMsg::Report(tone, text)),
+            Msg::Player(msg) => self.player.handle(msg)?,
+            Msg::Document(msg) => {
+                documents::update(msg, &mut self.workspace, &mut self.player, out)?
+            }
+            Msg::Canvas(msg) => self.canvas.update(msg, cx, &self.problems, out)?,
+            Msg::Problems(msg) => {
+                self.problems.update(msg, cx, out);
+                if !self.problems.is_analysing() {
+                    self.repaint = Repaint::All;
+                }
+            }
+            Msg::Text(msg) => self.text.update(msg, cx, out),
+            Msg::Inspector(msg) => self.inspector.update(msg, cx, out)?,
+            Msg::Lesson(LessonMsg::Begin(steps, id)) => {
+                self.lesson = Some(LessonRun::begin(steps, id, cx, out));
+            }
+            Msg::Lesson(msg) => {
+                if let Some(lesson) = &mut self.lesson {
+                    lesson.update(msg, cx, out);
+                }
+            }
+            Msg::Dialog(msg) => self.dialogs.update(msg, cx, out),
+            Msg::Panel(msg) => self.panel.update(msg, self.player.chrome(), out),
+            Msg::Storage(msg) => {
+                if let Some(storage) = &mut self.storage {
+                    storage.update(msg, &self.workspace, out);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self, Commit { field, typed, msg }: Commit<Msg>, out: &mut Out) {
+        self.inspector.finish_typing(&field);
+        self.attempt(ChromeMsg::ClearRejection.into());
+        let handled = msg.and_then(|msg| self.handle(*msg).map_err(|cause| cause.to_string()));
+        if let Err(cause) = handled {
+            out.send(ChromeMsg::Reject { field, typed, cause });
+        }
+    }
+
+    /// Makes an edit, and tells the parts that know a node or a binding by what it was.
+    fn edit(&mut self, mut edit: Edit, grouping: Grouping, out: &mut Out) -> Handled {
+        // A position in a focus means nothing in the whole diagram, so the document does not get it.
+        let is_focused = self.player.diagram().focus().is_some();
+        let unpinned = if is_focused { edit.take_places() } else { Vec::new() };
+        let applied = self.workspace.apply(edit, grouping)?;
+        self.player.place_unpinned(unpinned);
+        for (old, new) in applied.replaced {
+            if let (Item::Node(old), Item::Node(renamed)) = (&old, &new) {
+                self.player.follow_rename(old, renamed);
+                out.send(DiagramMsg::Reveal(new.clone()));
+            }
+            self.canvas.follow_item(&old, new);
+        }
+        for node in &applied.removed {
+            self.player.follow_removal(node);
+        }
+        Ok(())
+    }
+
+    /// Brings each part up to date with those before it. A stage whose inputs have the revisions
+    /// that it last saw does nothing.
+    fn refresh(&mut self) {
+        let mut out = Out::default();
+        if !self.workspace.is_in_lesson() {
+            self.lesson = None;
+        }
+        self.refresh_player(&mut out);
+        let news = self.hear_player(&mut out);
+
+        let cx = Context { workspace: &self.workspace, player: &self.player };
+        if self.seen.scene != self.player.diagram().revision() {
+            self.seen.scene = self.player.diagram().revision();
+            self.canvas.follow_scene(self.player.scene());
+        }
+        self.inspector.refresh(self.canvas.selection());
+        self.problems.refresh(cx);
+        if self.panel.tab() == Tab::Text {
+            self.text.refresh(cx);
+        }
+        if let Some(lesson) = &mut self.lesson {
+            lesson.refresh(&news, cx, &mut out);
+        }
+        if let Some(storage) = &mut self.storage {
+            storage.refresh(&self.workspace, &mut out);
+        }
+        self.player.set_surroundings(Surroundings {
+            is_lesson: self.workspace.is_in_lesson(),
+            hides_answer: self.lesson.as_ref().is_some_and(LessonRun::awaits_answer),
+            kept_in_view: self.canvas.selection().only().cloned(),
+        });
+
+        self.effects.append(&mut out.effects);
+        for msg in out.messages {
+            self.attempt(msg);
+        }
+    }
+
+    /// The simulation, the scene and the trace.
+    fn refresh_player(&mut self, out: &mut Out) {
+        let is_opened = self.seen.openings != self.workspace.openings();
+        let is_changed = is_opened || self.seen.changes != self.workspace.changes();
+        if is_opened {
+            self.player.open(self.workspace.document().clone(), self.workspace.shown());
+            self.canvas.clear();
+            self.problems.clear();
+            self.text.clear();
+        } else if is_changed {
+            self.player.follow(self.workspace.document().clone(), self.workspace.shown());
+            self.canvas.end_gesture();
+        }
+        if is_changed {
+            out.send(ChromeMsg::ClearRejection);
+        }
+        let is_focused = self.player.diagram().focus().is_some();
+        if !is_focused && (is_changed || self.seen.is_focused) {
+            self.pin_positions();
+        }
+        self.seen.openings = self.workspace.openings();
+        self.seen.changes = self.workspace.changes();
+        self.seen.is_focused = is_focused;
+    }
+
+    /// Writes into the document where its nodes were put, so that they open there again.
+    fn pin_positions(&mut self) {
+        let pins = self.player.scene().positions_to_pin(self.workspace.vhost());
+        if pins.is_empty() {
+            return;
+        }
+        // A redo may have brought back a position for a node that had none until then.
+        let mut new = pins.clone();
+        new.retain(|(id, _)| !self.workspace.vhost().places.contains_key(id));
+        let grouping = Grouping::Amend(self.workspace.revision());
+        self.workspace.apply(Edit::Place(new), grouping).expect("any position is accepted");
+        self.player.follow_pins(self.workspace.document().clone(), self.workspace.shown(), &pins);
+    }
+
+    /// Answers the player's signals, and gives the events that its picture has got to.
+    fn hear_player(&mut self, out: &mut Out) -> Vec<Event> {
+        let (outputs, repaint) = self.player.take_outputs();
+        self.repaint = self.repaint.max(repaint);
+        let mut news = Vec::new();
+        for output in outputs {
+            match output {
+                Output::Effect(effect) => out.effect(Effect::Player(effect)),
+                Output::Signal(Signal::Shown(events)) => news.extend(events),
+                Output::Signal(signal) => out.messages.extend(answer(signal, self.panel.tab())),
+            }
+        }
+        news
+    }
+}
+
+fn answer(signal: Signal, tab: Tab) -> Option<Msg> {
+    Some(match signal {
+        Signal::DraftChanged | Signal::AskedWhyNot => PanelMsg::TurnTo(Tab::Why).into(),
+        // The draft's reasons are this message's too.
+        Signal::Sent { is_draft: true } if tab == Tab::Why => return None,
+        Signal::Sent { .. } | Signal::Followed => PanelMsg::TurnTo(Tab::Log).into(),
+        Signal::LacksDestination(client) => {
+            Msg::pick(vec![Item::Node(client)]).then(ChromeMsg::Focus(FocusTarget::Panel))
+        }
+        Signal::WantsBinding { binding, replaces, message } => {
+            let edit = match replaces {
+                Some(old) => Edit::ReplaceBinding(old, binding.clone()),
+                None => Edit::AddBinding(Rc::new(binding.clone())),
+            };
+            Msg::from(edit)
+                .then(DiagramMsg::Reveal(Item::Binding(Rc::new(binding))))
+                .then(ComposerMsg::Compose((*message).clone()))
+                .then(ChromeMsg::Focus(FocusTarget::Panel))
+                .then(player::Msg::AnnounceAnswer)
+        }
+        Signal::Shown(_) => return None,
+    })
+}

@@ -1,0 +1,204 @@
+//! Every change that can be made to a document, each checked as the broker would.
+
+use super::history::Version;
+use super::{EditError, nodes};
+use crate::broker::policy::check_policy;
+use crate::broker::rules;
+use crate::document::{Client, Document, Mend, Vhost};
+use crate::scene::Item;
+use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
+use kurbo::{Point, Vec2};
+use std::rc::Rc;
+
+/// A change to the vhost on show or, where it says so, to the whole document.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// All of them, or none.
+    All(Vec<Edit>),
+    /// With the usual settings. The type counts only for an exchange.
+    AddNode(NodeId, ExchangeType),
+    Place(Vec<(NodeId, Point)>),
+    /// With the name as it was typed.
+    Rename(NodeId, String),
+    /// Replaces the one of that name.
+    SetExchange(Exchange),
+    /// Replaces the one of that name.
+    SetQueue(Queue),
+    /// Replaces the one of that name.
+    SetClient(Client),
+    /// Does nothing if it is there.
+    AddBinding(Rc<Binding>),
+    ReplaceBinding(Rc<Binding>, Binding),
+    /// Makes a connection that is a setting of one of its ends.
+    Link(EdgeId),
+    AddPolicy(Policy),
+    ReplacePolicy(Rc<Policy>, Policy),
+    RemovePolicy(Rc<Policy>),
+    Remove(Set<Item>),
+    /// With no offset, the copies get no positions.
+    Duplicate(Set<NodeId>, Option<Vec2>),
+    AddRetryLoop(nodes::RetryLoop),
+    Mend(Rc<Mend>),
+    /// Adds what this vhost has, in place of whatever has the same name.
+    Merge(Rc<Vhost>),
+    SetVhost(Rc<Vhost>),
+    SetTopicExchange(Option<Name>),
+    /// Of the document.
+    SetTitle(String),
+    /// With the position of the vhost to show.
+    SetDocument(Rc<Document>, usize),
+}
+
+/// What an edit did that the rest of the editor has to follow.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// Each item that is known by something else now, and what that is.
+    pub replaced: Vec<(Item, Item)>,
+    pub removed: Vec<NodeId>,
+}
+
+impl Edit {
+    /// Takes the positions out of it, for when they are not the document's.
+    pub fn take_places(&mut self) -> Vec<(NodeId, Point)> {
+        match self {
+            Edit::All(edits) => edits.iter_mut().flat_map(Edit::take_places).collect(),
+            Edit::Place(places) => std::mem::take(places),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn apply(
+        self,
+        version: &mut Version,
+        applied: &mut Applied,
+    ) -> Result<(), EditError> {
+        match self {
+            Edit::All(edits) => {
+                edits.into_iter().try_for_each(|edit| edit.apply(version, applied))?
+            }
+            Edit::AddNode(id, kind) => nodes::add(version.vhost_mut(), &id, kind),
+            Edit::Place(places) => {
+                for (id, centre) in places {
+                    version.vhost_mut().place(id, centre);
+                }
+            }
+            Edit::Rename(id, typed) => {
+                let renamed = nodes::rename(version.vhost_mut(), &id, &typed)?;
+                applied.replaced.push((Item::Node(id), Item::Node(renamed)));
+            }
+            Edit::SetExchange(new) => set_exchange(version.vhost_mut(), new)?,
+            Edit::SetQueue(new) => set_queue(version.vhost_mut(), new)?,
+            Edit::SetClient(new) => set_client(version.vhost_mut(), new)?,
+            Edit::AddBinding(binding) => {
+                check_binding(version.vhost(), &binding)?;
+                if !version.vhost().bindings.contains(&binding) {
+                    version.vhost_mut().bindings.push(binding);
+                }
+            }
+            Edit::ReplaceBinding(old, new) => {
+                let new = replace_binding(version.vhost_mut(), &old, new)?;
+                applied.replaced.push((Item::Binding(old), Item::Binding(Rc::new(new))));
+            }
+            Edit::Link(edge) => nodes::link(version.vhost_mut(), &edge),
+            Edit::AddPolicy(policy) => {
+                check_policy_name(version.vhost(), &policy.name)?;
+                version.vhost_mut().policies.push(policy);
+            }
+            Edit::ReplacePolicy(old, new) => replace_policy(version.vhost_mut(), &old, new)?,
+            Edit::RemovePolicy(old) => version.vhost_mut().policies.remove_where(|it| *it == *old),
+            Edit::Remove(items) => applied.removed.extend(remove(version.vhost_mut(), &items)),
+            Edit::Duplicate(originals, offset) => {
+                let vhost = version.vhost_mut();
+                let copies = vhost.duplicate(&originals, offset.unwrap_or_default());
+                if offset.is_none() {
+                    Rc::make_mut(&mut vhost.places).retain(|id, _| !copies.contains(id));
+                }
+            }
+            Edit::AddRetryLoop(retry) => retry.add_to(version.vhost_mut())?,
+            Edit::Mend(mend) => mend.apply(version.vhost_mut()),
+            Edit::Merge(more) => version.vhost_mut().merge(&more),
+            Edit::SetVhost(vhost) => *version.vhost_mut() = Rc::unwrap_or_clone(vhost),
+            Edit::SetTopicExchange(name) => version.vhost_mut().stomp_topic_exchange = name,
+            Edit::SetTitle(title) => {
+                Rc::make_mut(&mut version.document).title = title.trim().into()
+            }
+            Edit::SetDocument(document, shown) => {
+                version.document = document;
+                version.shown = shown;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn set_exchange(vhost: &mut Vhost, new: Exchange) -> Result<(), EditError> {
+    rules::check_exchange(&new, &vhost.config())?;
+    vhost.exchanges.update_where(|old| old.name == new.name, |old| *old = new.clone());
+    Ok(())
+}
+
+pub(super) fn set_queue(vhost: &mut Vhost, new: Queue) -> Result<(), EditError> {
+    rules::check_queue(&new, &vhost.config())?;
+    vhost.queues.update_where(|old| old.name == new.name, |old| *old = new.clone());
+    Ok(())
+}
+
+fn set_client(vhost: &mut Vhost, new: Client) -> Result<(), EditError> {
+    if let Some(producer) = new.producer() {
+        producer.messages.iter().try_for_each(rules::check_message)?;
+    }
+    vhost.clients.update_where(|old| old.name == new.name && *old != new, |old| *old = new.clone());
+    Ok(())
+}
+
+fn check_binding(vhost: &Vhost, binding: &Binding) -> Result<(), EditError> {
+    let source = vhost.any_exchange(&binding.source);
+    Ok(rules::check_binding(binding, source.as_ref().map_or(&ExchangeType::Direct, |it| &it.kind))?)
+}
+
+fn replace_binding(
+    vhost: &mut Vhost,
+    old: &Binding,
+    mut new: Binding,
+) -> Result<Binding, EditError> {
+    if new.key != old.key {
+        new.lacks_key = false;
+    }
+    check_binding(vhost, &new)?;
+    if new != *old && vhost.bindings.iter().any(|other| **other == new) {
+        return Err(EditError::AlreadyBound);
+    }
+    vhost.bindings.update_where(|binding| binding == old, |binding| *binding = new.clone());
+    Ok(new)
+}
+
+fn check_policy_name(vhost: &Vhost, name: &Name) -> Result<(), EditError> {
+    if name.trim().is_empty() {
+        Err(EditError::PolicyNeedsName)
+    } else if vhost.policies.iter().any(|other| other.name == *name) {
+        Err(EditError::PolicyNameIsTaken(name.clone()))
+    } else {
+        Ok(())
+    }
+}
+
+fn replace_policy(vhost: &mut Vhost, old: &Policy, new: Policy) -> Result<(), EditError> {
+    if new.name != old.name {
+        check_policy_name(vhost, &new.name)?;
+    }
+    // One that came in refused may take several changes to put right.
+    if check_policy(old, &vhost.config()).is_ok() {
+        check_policy(&new, &vhost.config())?;
+    }
+    vhost.policies.update_where(|policy| policy == old, |policy| *policy = new.clone());
+    Ok(())
+}
+
+/// Gives the nodes among the items.
+fn remove(vhost: &mut Vhost, items: &Set<Item>) -> Set<NodeId> {
+    let nodes = items.iter().filter_map(Item::node).cloned().collect();
+    vhost.bindings.remove_where(|binding| items.contains(&Item::Binding(Rc::new(binding.clone()))));
+    vhost.remove_edges(&|edge| items.contains(&Item::Edge(edge.clone())));
+    vhost.remove_nodes(&nodes);
+    nodes
+}

@@ -1,0 +1,151 @@
+//! The edits that add, rename and link nodes.
+
+use super::EditError;
+use super::edit::set_queue;
+use crate::broker::rules;
+use crate::document::{Client, Role, Vhost};
+use crate::topology::{Binding, Destination, EdgeId, Exchange, ExchangeType};
+use crate::topology::{Kind, Link, Name, NodeId, Queue};
+
+/// Does nothing if the name is taken.
+pub(super) fn add(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
+    if vhost.declares(id) || id.kind.is_client() && vhost.client(&id.name).is_some() {
+        return;
+    }
+    let role = match id.kind {
+        Kind::Exchange => return vhost.exchanges.push(Exchange::new(&id.name, kind)),
+        Kind::Queue => return vhost.queues.push(Queue::new(&id.name)),
+        Kind::Producer => Role::Producer(Default::default()),
+        Kind::Consumer => Role::Consumer(Default::default()),
+        Kind::Stomp => Role::Stomp(Default::default()),
+    };
+    vhost.clients.push(Client::new(&id.name, role));
+}
+
+/// Gives the node under its new name.
+pub(super) fn rename(vhost: &mut Vhost, id: &NodeId, typed: &str) -> Result<NodeId, EditError> {
+    let renamed = id.kind.named(&rules::stripped(&typed.into()));
+    if renamed == *id {
+        return Ok(renamed);
+    }
+    check_name(vhost, id, &renamed)?;
+    // Where a node and a ghost become one, the node stays put unless nothing holds it there.
+    let (real, ghost) = if vhost.declares(id) { (id, &renamed) } else { (&renamed, id) };
+    let place = vhost.places.get(if is_bound(vhost, real) { real } else { ghost }).copied();
+    vhost.rename(id, &renamed.name);
+    if let Some(centre) = place {
+        vhost.place(renamed.clone(), centre);
+    }
+    Ok(renamed)
+}
+
+fn check_name(vhost: &Vhost, old: &NodeId, new: &NodeId) -> Result<(), EditError> {
+    let name = &new.name;
+    if name.trim().is_empty() {
+        return Err(EditError::NodeNeedsName(new.kind));
+    }
+    if vhost.declares(old) && new.is_predeclared() {
+        return Err(EditError::NameIsBuiltIn(name.clone()));
+    }
+    if vhost.declares(old) && vhost.declares(new) {
+        return Err(EditError::NodeNameIsTaken(new.kind, name.clone()));
+    }
+    if new.kind.is_client() {
+        if vhost.client(name).is_some() {
+            return Err(EditError::ClientNameIsTaken(name.clone()));
+        }
+        rules::check_length("name", name)?;
+    } else if !new.is_predeclared() {
+        rules::check_unreserved(name)?;
+    }
+    Ok(())
+}
+
+fn is_bound(vhost: &Vhost, node: &NodeId) -> bool {
+    let mut edges = vhost.bindings.iter().map(|binding| EdgeId::from(&**binding));
+    edges.any(|edge| edge.from == *node || edge.to == *node)
+}
+
+pub(super) fn link(vhost: &mut Vhost, EdgeId { from, to, link }: &EdgeId) {
+    match link {
+        Link::Alternate => vhost.exchanges.update_where(
+            |exchange| exchange.name == from.name,
+            |exchange| exchange.arguments.insert(Exchange::ALTERNATE, &*to.name),
+        ),
+        Link::DeadLetter => vhost.queues.update_where(
+            |queue| queue.name == from.name,
+            |queue| queue.dead_letter_to(to.as_destination().as_ref()),
+        ),
+        Link::Publish | Link::Consume if from.kind.is_client() => {
+            link_client(vhost, from, to, *link)
+        }
+        Link::Publish | Link::Consume => link_client(vhost, to, from, *link),
+        Link::Binding | Link::QueueName => {}
+    }
+}
+
+fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
+    let escaped = other.name.replace('/', "%2F");
+    let is_topic = vhost.any_exchange(&other.name).is_some_and(|it| it.kind == ExchangeType::Topic);
+    let path = match other.kind {
+        Kind::Queue => format!("/amq/queue/{escaped}"),
+        _ if link == Link::Consume && is_topic => format!("/exchange/{escaped}/#"),
+        _ => format!("/exchange/{escaped}"),
+    };
+    vhost.clients.update_where(
+        |candidate| candidate.name == client.name,
+        |client| match &mut client.role {
+            Role::Producer(producer) => producer.target = other.as_destination(),
+            Role::Consumer(consumer) => consumer.queue = Some(other.name.clone()),
+            Role::Stomp(stomp) if link == Link::Consume => stomp.subscribe(&path),
+            Role::Stomp(stomp) => stomp.send.set("destination", Some(&path)),
+        },
+    );
+}
+
+/// The parts of a queue's retry loop. Both ways go through a fanout, so that a message comes back
+/// with its own routing key, and to this queue alone.
+#[derive(Clone, Debug)]
+pub struct RetryLoop {
+    queue: Name,
+    retry: Name,
+    /// The queue in which a message waits.
+    pub wait: Name,
+    again: Name,
+}
+
+impl RetryLoop {
+    /// How long a message waits.
+    pub const DELAY_MILLIS: i64 = 5000;
+
+    /// One with names that are free.
+    pub fn for_queue(queue: &Name, vhost: &Vhost) -> RetryLoop {
+        let name = |kind: Kind, suffix: &str| vhost.unused_name(kind, &format!("{queue}.{suffix}"));
+        RetryLoop {
+            queue: queue.clone(),
+            retry: name(Kind::Exchange, "retry"),
+            wait: name(Kind::Queue, "wait"),
+            again: name(Kind::Exchange, "again"),
+        }
+    }
+
+    pub(super) fn add_to(&self, vhost: &mut Vhost) -> Result<(), EditError> {
+        let Some(mut queue) = vhost.queue(&self.queue).map(|queue| (**queue).clone()) else {
+            return Ok(());
+        };
+        // The longest of the names.
+        rules::check_unreserved(&self.again)?;
+        queue.dead_letter_to(Some(&Destination::Exchange(self.retry.clone())));
+        set_queue(vhost, queue)?;
+
+        let mut waiting = Queue::new(&self.wait);
+        waiting.arguments.insert("x-message-ttl", RetryLoop::DELAY_MILLIS);
+        waiting.dead_letter_to(Some(&Destination::Exchange(self.again.clone())));
+        vhost.queues.push(waiting);
+        for (exchange, queue) in [(&self.retry, &self.wait), (&self.again, &self.queue)] {
+            vhost.exchanges.push(Exchange::new(exchange, ExchangeType::Fanout));
+            vhost.bindings.push(Binding::new(exchange, Destination::Queue(queue.clone()), ""));
+        }
+        Ok(())
+    }
+}

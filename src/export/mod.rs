@@ -1,0 +1,70 @@
+//! Taking a document elsewhere: as a file in some format, a link, or part of a page.
+
+mod credentials;
+mod excerpt;
+mod files;
+mod snippets;
+pub mod wording;
+
+pub use excerpt::{Credential, Excerpt, Owner, Scope};
+pub use files::{Content, Download, Lack, SourceFile};
+pub use snippets::{Snippets, iframe};
+
+use crate::document::{Document, Vhost};
+use crate::formats::{code, definitions, text};
+use crate::scene::{Scene, mermaid, svg};
+use crate::topology::Value;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Definitions,
+    Text,
+    Mermaid,
+    Svg,
+    Java,
+    Python,
+}
+
+impl Format {
+    /// Each with its name and its label.
+    pub const ALL: [(Format, &str, &str); 6] = [
+        (Format::Definitions, "definitions", "definitions.json, for a broker"),
+        (Format::Svg, "svg", "Picture: SVG or PNG"),
+        (Format::Mermaid, "mermaid", "Mermaid diagram"),
+        (Format::Java, "java", "Java, with amqp-client"),
+        (Format::Python, "python", "Python, with pika"),
+        (Format::Text, "text", "Hoplab's text form"),
+    ];
+
+    pub fn named(name: &str) -> Option<Format> {
+        Format::ALL.into_iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0)
+    }
+
+    /// Definitions and text hold the whole document. The others hold one vhost, or its scene.
+    pub fn write(self, document: &Document, vhost: &Vhost, scene: &Scene) -> String {
+        match self {
+            Format::Definitions => pretty(definitions::write_for_broker(document)),
+            Format::Text => text::write(document),
+            Format::Mermaid => mermaid::write(scene),
+            Format::Svg => svg::write(scene, document.name()),
+            Format::Java => code::java(vhost),
+            Format::Python => code::python(vhost),
+        }
+    }
+
+    fn file_name(self, title: &str) -> String {
+        match self {
+            Format::Definitions => "definitions.json".into(),
+            Format::Java => "Topology.java".into(),
+            Format::Python => "topology.py".into(),
+            Format::Text => format!("{title}.hoplab"),
+            Format::Mermaid => format!("{title}.mmd"),
+            Format::Svg => format!("{title}.svg"),
+        }
+    }
+}
+
+pub fn pretty(json: impl Into<Value>) -> String {
+    serde_json::to_string_pretty(&json.into()).unwrap_or_default() + "\n"
+}

@@ -1,0 +1,47 @@
+//! A message, wherever one is written.
+
+use super::{Binder, Control, Row};
+use crate::broker::rules::MAX_TTL;
+use crate::topology::{Message, Value};
+
+/// The fields of a message but for its exchange and key.
+pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) -> Vec<Row<M>> {
+    vec![
+        form.row(("body", "Body"), "", Control::Lines, (*message.body).into(), |message, value| {
+            message.body = value.text().into()
+        }),
+        form.row(
+            ("headers", "Headers"),
+            "CC and BCC take a list of more routing keys: [\"a\", \"b\"].",
+            Control::Table,
+            (&message.headers).into(),
+            |message, value| message.headers = value.table(),
+        ),
+        form.toggle(
+            ("mandatory", "Mandatory"),
+            "Return it to the publisher if it reaches no queue.",
+            message.mandatory,
+            |message, value| message.mandatory = value.flag(),
+        ),
+        form.toggle(
+            ("persistent", "Persistent"),
+            "Survives a restart, in a durable queue.",
+            message.persistent,
+            |message, value| message.persistent = value.flag(),
+        ),
+        form.row(
+            ("priority", "Priority"),
+            "0 to 255. Counts only in a queue with priorities.",
+            Control::Number("none", 0..=255),
+            Value::or_null(message.priority.map(i64::from)),
+            |message, value| message.priority = value.number(),
+        ),
+        form.row(
+            ("expiration", "Expiration (ms)"),
+            "How long it may wait in a queue.",
+            Control::Number("never", 0..=MAX_TTL),
+            message.expiration.as_deref().map_or(Value::Null, Value::from),
+            |message, value| message.expiration = value.as_int().map(|millis| millis.to_string()),
+        ),
+    ]
+}

@@ -1,0 +1,155 @@
+//! Lights the way that one message takes, and fades the rest.
+
+use super::{ChromeMsg, FocusTarget, Out, Signal, Simulation, TraceMsg};
+use crate::broker::{EventKind, MessageId};
+use crate::playback::{Journey, Path, Playback};
+use crate::routing::{Route, Via};
+use crate::scene::{Edge, Item};
+use crate::topology::{EdgeId, Kind, Link, Message, NodeId, Set};
+use std::rc::Rc;
+
+/// How an edge or a label is lit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Light {
+    /// No message is in the spotlight.
+    Plain,
+    Match,
+    /// The message came past and did not take it.
+    Miss,
+    /// The message never came this way.
+    Aside,
+}
+
+#[derive(Default)]
+struct Spotlight {
+    taken: Set<Item>,
+    visited: Set<NodeId>,
+    /// It shows the draft, and so follows edits. A message that was sent does not.
+    is_preview: bool,
+    /// How many moments of a followed message it shows.
+    moments: usize,
+}
+
+impl Spotlight {
+    fn on_route(route: &Route, is_preview: bool) -> Spotlight {
+        let mut spotlight = Spotlight { is_preview, ..Spotlight::default() };
+        spotlight.add(route);
+        spotlight
+    }
+
+    fn on_journey(journey: &Journey, playback: &Playback) -> Spotlight {
+        let mut spotlight = Spotlight { moments: journey.moments.len(), ..Spotlight::default() };
+        for moment in &journey.moments {
+            let what = &moment.event.what;
+            if let EventKind::Published { route, .. } | EventKind::DeadLettered { route, .. } = what
+            {
+                spotlight.add(route);
+            }
+            if let Some(Path::Along(edge)) = Path::of(what, playback.clients()) {
+                spotlight.taken.insert(Item::Edge(edge));
+            }
+        }
+        spotlight
+    }
+
+    fn add(&mut self, route: &Route) {
+        for visit in route.visits.iter().filter(|visit| visit.simulated) {
+            self.visited.insert(Kind::Exchange.named(&visit.exchange));
+            for hop in &visit.hops {
+                self.taken.insert(Item::Edge(hop.edge(&visit.exchange)));
+                if let Via::Bindings(bindings) = &hop.via {
+                    self.taken.extend(bindings.iter().cloned().map(Item::Binding));
+                }
+            }
+        }
+    }
+}
+
+/// See the module.
+#[derive(Default)]
+pub struct Trace {
+    spotlight: Option<Spotlight>,
+    followed: Option<MessageId>,
+    /// The simulation's count of edits when this last looked.
+    seen_edits: u64,
+}
+
+impl Trace {
+    /// The past message whose journey is lit.
+    pub fn followed(&self) -> Option<MessageId> {
+        self.followed
+    }
+
+    /// Of an edge as a whole.
+    pub fn light(&self, edge: &Edge) -> Light {
+        self.light_of(&Item::Edge(edge.id.clone()), &edge.id)
+    }
+
+    /// Of one item on an edge.
+    pub fn light_of(&self, item: &Item, edge: &EdgeId) -> Light {
+        let Some(spotlight) = &self.spotlight else { return Light::Plain };
+        if spotlight.taken.contains(item) {
+            Light::Match
+        } else if edge.link == Link::Binding && spotlight.visited.contains(&edge.from) {
+            Light::Miss
+        } else {
+            Light::Aside
+        }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        msg: TraceMsg,
+        simulation: &Simulation,
+        draft: &Rc<Message>,
+        out: &mut Out,
+    ) {
+        match msg {
+            TraceMsg::Follow(message) => {
+                self.clear();
+                self.followed = Some(message);
+                out.effect(Signal::Followed);
+                out.send(ChromeMsg::SetPanelOpen(true));
+                out.focus(FocusTarget::Panel);
+            }
+            TraceMsg::LightDraft => self.light_draft(simulation, draft),
+            TraceMsg::LightRoute(route) => {
+                self.followed = None;
+                self.spotlight = Some(Spotlight::on_route(&route, false));
+            }
+            TraceMsg::RelightDraft => self.relight(simulation, draft),
+            TraceMsg::Dim if self.followed.is_some() => {}
+            TraceMsg::Dim | TraceMsg::Clear => self.clear(),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.followed = None;
+        self.spotlight = None;
+    }
+
+    pub(super) fn refresh(&mut self, simulation: &Simulation, draft: &Rc<Message>) {
+        if self.seen_edits != simulation.edits() {
+            self.seen_edits = simulation.edits();
+            self.relight(simulation, draft);
+        }
+        let playback = simulation.playback();
+        let Some(journey) = self.followed.and_then(|id| playback.journeys.of(id)) else { return };
+        if self.spotlight.as_ref().is_none_or(|lit| lit.moments != journey.moments.len()) {
+            self.spotlight = Some(Spotlight::on_journey(journey, playback));
+        }
+    }
+
+    /// After an edit, a past message's way may no longer be there.
+    fn relight(&mut self, simulation: &Simulation, draft: &Rc<Message>) {
+        if self.spotlight.take().is_some_and(|spotlight| spotlight.is_preview) {
+            self.light_draft(simulation, draft);
+        }
+    }
+
+    fn light_draft(&mut self, simulation: &Simulation, draft: &Rc<Message>) {
+        let route = simulation.playback().broker().preview(draft).ok();
+        self.followed = None;
+        self.spotlight = route.map(|route| Spotlight::on_route(&route, true));
+    }
+}

@@ -1,0 +1,125 @@
+//! Verdicts, as the panel shows them.
+
+use super::Why;
+use super::legs::Leg;
+use crate::explain::{
+    Alternate, Amendment, Condition, ConditionResult, Fit, Reason, Stop, Verdict, WordFit,
+};
+use crate::form::{Button, Card, Cell, Content, Row, Section};
+use crate::playback::Tone;
+use crate::player::{Msg, WhyMsg};
+use crate::scene::{Item, binding_text};
+use crate::topology::{Exchange, Name, Value, plural};
+
+pub(super) fn show_more(count: usize, noun: &str) -> Row<Msg> {
+    Row::button(format!("Show more ({} left)", plural(count, noun)), WhyMsg::ShowMore)
+}
+
+fn word_cell(step: &WordFit) -> Cell {
+    let (tone, no_part, nothing_taken) = match step.fit {
+        Fit::Same => (Tone::Good, "(empty)", "(empty)"),
+        Fit::Hash(0) => (Tone::Plain, "", "(no words)"),
+        Fit::Star | Fit::Hash(_) => (Tone::Plain, "", "(empty)"),
+        Fit::Differs => (Tone::Bad, "(empty)", "(empty)"),
+        Fit::Missing => (Tone::Bad, "(empty)", "(missing)"),
+        Fit::Extra => (Tone::Bad, "–", "(empty)"),
+    };
+    let or_else = |text: &str, blank: &str| if text.is_empty() { blank } else { text }.into();
+    Cell { tone, wanted: or_else(&step.part, no_part), found: or_else(&step.taken, nothing_taken) }
+}
+
+fn condition_cell(Condition { name, wanted, outcome }: &Condition) -> Cell {
+    let (tone, found) = match outcome {
+        ConditionResult::Met(found) => (Tone::Good, found.to_string()),
+        ConditionResult::Differs(found) => (Tone::Bad, found.to_string()),
+        ConditionResult::Missing(_) => (Tone::Bad, "(missing)".into()),
+        ConditionResult::Ignored => (Tone::Warning, "(ignored)".into()),
+    };
+    let wanted = match wanted {
+        Value::Null => format!("{name} present"),
+        value => format!("{name}={value}"),
+    };
+    Cell { tone, wanted, found }
+}
+
+fn cells(reason: &Reason) -> Vec<Cell> {
+    match reason {
+        Reason::Topic(alignment) => alignment.0.iter().map(word_cell).collect(),
+        Reason::Headers { conditions, .. } => conditions.iter().map(condition_cell).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn alternate_card(name: &Name, outcome: Alternate) -> Row<Msg> {
+    Row::Card(Card {
+        tone: match outcome {
+            Alternate::Used => Tone::Good,
+            Alternate::NotNeeded => Tone::Plain,
+            Alternate::RuledOut | Alternate::Missing => Tone::Bad,
+        },
+        mark: outcome.mark(),
+        title: "alternate".into(),
+        aside: format!("→ {}", Exchange::title(name)),
+        cells: Vec::new(),
+        text: outcome.reason().into(),
+        buttons: Vec::new(),
+    })
+}
+
+impl Why<'_> {
+    pub(super) fn stop_section(&self, stop: &Stop, leg: &Leg) -> Section<Msg> {
+        let mut rows = vec![Content::Text(stop.heading()).into()];
+        rows.extend(stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, leg)));
+        if stop.total > stop.verdicts.len() {
+            rows.push(show_more(stop.total - stop.verdicts.len(), "binding"));
+        }
+        if let Some((name, outcome)) = &stop.alternate {
+            rows.push(alternate_card(name, *outcome));
+        }
+        Section::plain(rows)
+    }
+
+    pub(super) fn verdict_card(&self, verdict: &Verdict, leg: &Leg) -> Row<Msg> {
+        let binding = &verdict.binding;
+        let tone = if verdict.matched {
+            Tone::Good
+        } else if verdict.reason == Reason::Unknown {
+            Tone::Warning
+        } else {
+            Tone::Bad
+        };
+        // A past message's exchange may be of another type today.
+        let stop = leg.explanation.stops.iter().find(|stop| stop.exchange.name == binding.source);
+        let today = self.sources.diagram.scene().type_of(&binding.source);
+        Row::Card(Card {
+            tone,
+            mark: verdict.mark(),
+            title: binding_text(binding, stop.map_or(today, |stop| &stop.exchange.kind)),
+            aside: format!("→ {}", binding.destination.name()),
+            cells: cells(&verdict.reason),
+            text: verdict.sentence(),
+            buttons: self.offer_buttons(verdict, leg),
+        })
+    }
+
+    fn offer_buttons(&self, verdict: &Verdict, Leg { envelope, .. }: &Leg) -> Vec<Button<Msg>> {
+        let item = Item::Binding(verdict.binding.clone());
+        let is_editable = self.sources.allows_edits && self.sources.diagram.scene().contains(&item);
+        let mut buttons = Vec::new();
+        // An offer is taken up in today's topology, even for a past message.
+        for amendment in self.ask_today(envelope).offers(verdict) {
+            let is_possible = match amendment {
+                // A dead letter's key and headers are not the publisher's to choose.
+                Amendment::Key(_) | Amendment::Headers(_) => envelope.deaths.is_empty(),
+                Amendment::Widen(_) | Amendment::Add(_) => is_editable,
+            };
+            if is_possible {
+                let label = amendment.label();
+                let binding = verdict.binding.clone();
+                let message = envelope.message.clone();
+                buttons.push(Button::new(label, WhyMsg::Amend { amendment, binding, message }));
+            }
+        }
+        buttons
+    }
+}

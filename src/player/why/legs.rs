@@ -1,0 +1,102 @@
+//! Works out each trip of the message in question, once for as long as its inputs stand.
+
+use super::{LISTED, Why};
+use crate::broker::{Envelope, MessageId};
+use crate::document::{Caveat, wording};
+use crate::explain::{Explanation, Question, WhyNot};
+use crate::form::Row;
+use crate::playback::Tone;
+use crate::player::Msg;
+use crate::topology::{Message, Name};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// One trip from an exchange: the publish, or a dead-lettering.
+pub(super) struct Leg {
+    pub envelope: Rc<Envelope>,
+    pub explanation: Explanation,
+    pub caveats: Vec<Caveat>,
+    pub why_not: Option<WhyNot>,
+}
+
+/// All that the legs depend on.
+#[derive(PartialEq)]
+struct Inputs {
+    draft: Rc<Message>,
+    /// With the number of its legs.
+    followed: Option<(MessageId, usize)>,
+    scene: u64,
+    queue: Option<Name>,
+    pages: usize,
+}
+
+/// The page redraws far more often than the answer changes.
+#[derive(Default)]
+pub(super) struct Cache(RefCell<Option<(Inputs, Rc<[Leg]>)>>);
+
+impl Leg {
+    pub fn headline(&self) -> String {
+        wording::headline(&self.explanation, &self.caveats)
+    }
+
+    pub fn fate(&self) -> Option<&'static str> {
+        wording::fate(&self.explanation, &self.caveats, self.envelope.message.mandatory)
+    }
+
+    pub fn caveat_rows(&self) -> Vec<Row<Msg>> {
+        let listed = self.caveats.iter().take(LISTED);
+        let mut rows: Vec<_> = listed.map(|it| Row::toned(Tone::Warning, it.to_string())).collect();
+        if self.caveats.len() > LISTED {
+            rows.push(Row::note(format!("…and {} more like these.", self.caveats.len() - LISTED)));
+        }
+        rows
+    }
+}
+
+impl Why<'_> {
+    pub(super) fn legs(&self) -> Rc<[Leg]> {
+        let inputs = Inputs {
+            draft: self.sources.draft.clone(),
+            followed: self.sources.followed.map(|id| (id, self.departures(id).len())),
+            scene: self.sources.diagram.revision(),
+            queue: self.panel.queue.clone(),
+            pages: self.panel.pages,
+        };
+        let mut cache = self.panel.cache.0.borrow_mut();
+        if let Some((cached_for, legs)) = &*cache
+            && *cached_for == inputs
+        {
+            return legs.clone();
+        }
+        let legs: Rc<[Leg]> = match self.sources.followed {
+            Some(id) => self.past_legs(id).into(),
+            None => Rc::from([self.draft_leg()]),
+        };
+        *cache = Some((inputs, legs.clone()));
+        legs
+    }
+
+    fn draft_leg(&self) -> Leg {
+        let envelope = Rc::new(Envelope::new(0, self.sources.draft.clone()));
+        let question = self.ask_today(&envelope);
+        let mut leg = self.leg(question, &envelope);
+        leg.caveats = self.playback().declared().caveats(&question, &leg.explanation.route);
+        leg
+    }
+
+    /// About the topology as it is now.
+    pub(super) fn ask_today<'e>(&'e self, envelope: &'e Envelope) -> Question<'e> {
+        envelope.question(self.playback().broker().router(), &self.sources.diagram.scene().absent)
+    }
+
+    /// One with no caveats yet.
+    pub(super) fn leg(&self, question: Question, envelope: &Rc<Envelope>) -> Leg {
+        let queue = self.panel.queue.as_ref().filter(|it| question.router.queues().contains(*it));
+        Leg {
+            envelope: envelope.clone(),
+            explanation: question.explain(self.limit()),
+            caveats: Vec::new(),
+            why_not: queue.map(|queue| question.why_not(queue)),
+        }
+    }
+}

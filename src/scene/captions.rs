@@ -1,0 +1,100 @@
+//! The small print on nodes and edges.
+
+use crate::broker::queue::{QueueType, Settings};
+use crate::document::{Behaviour, Client, Consumer, Role};
+use crate::formats::text::write_pairs;
+use crate::playback::duration;
+use crate::routing::headers::{Mode, X_MATCH};
+use crate::topology::{Binding, Exchange, ExchangeType, Policy, Queue, plural};
+
+pub(super) const ANY_KEY: &str = "(any key)";
+
+/// What a binding asks of a message, on an exchange of this type.
+pub fn binding_text(binding: &Binding, kind: &ExchangeType) -> String {
+    match kind {
+        ExchangeType::Headers => {
+            let mut conditions = binding.arguments.clone();
+            conditions.remove(X_MATCH);
+            let mode = Mode::of(&binding.arguments).map_or("invalid", Mode::name);
+            if conditions.is_empty() {
+                format!("{mode}: (no conditions)")
+            } else {
+                format!("{mode}: {}", write_pairs(&conditions))
+            }
+        }
+        ExchangeType::Fanout if binding.key.is_empty() => ANY_KEY.into(),
+        ExchangeType::Fanout => format!("{} (ignored)", binding.key),
+        _ if binding.lacks_key => "(no key)".into(),
+        _ if binding.key.is_empty() => "(empty key)".into(),
+        _ if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),
+        _ => binding.key.to_string(),
+    }
+}
+
+#[derive(Default)]
+struct Caption(String);
+
+impl Caption {
+    fn and(mut self, part: Option<String>) -> Caption {
+        if let Some(part) = part {
+            self.0 += if self.0.is_empty() { "" } else { " · " };
+            self.0 += &part;
+        }
+        self
+    }
+
+    fn when(self, applies: bool, part: &str) -> Caption {
+        self.and(applies.then(|| part.into()))
+    }
+
+    fn under(self, policy: Option<&Policy>) -> String {
+        self.and(policy.map(|it| format!("policy {}", it.name))).0
+    }
+}
+
+pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> String {
+    Caption(exchange.kind.as_str().into())
+        .when(exchange.internal, "internal")
+        .when(matches!(exchange.kind, ExchangeType::Other(_)), "not simulated")
+        .under(policy)
+}
+
+pub(super) fn of_queue(queue: &Queue, settings: &Settings, policy: Option<&Policy>) -> String {
+    Caption::default()
+        .when(settings.kind != QueueType::Classic, settings.kind.name())
+        .when(settings.kind == QueueType::Stream, "not simulated")
+        .and(settings.ttl.map(|it| format!("TTL {}", duration(it))))
+        .and(settings.max_length.map(|it| format!("max {it}")))
+        .and(settings.max_bytes.map(|it| format!("max {it} B")))
+        .when(settings.max_priority > 0, "priorities")
+        .when(settings.single_active, "single active")
+        .when(!queue.durable, "transient")
+        .under(policy)
+}
+
+pub(super) fn of_client(client: &Client) -> String {
+    match &client.role {
+        Role::Producer(_) if !client.is_connected => "stopped".into(),
+        _ if !client.is_connected => "disconnected".into(),
+        Role::Producer(it) => {
+            it.every.map_or("on click".into(), |every| format!("every {}", duration(every)))
+        }
+        Role::Consumer(it) => of_consumer(it),
+        Role::Stomp(it) => format!("STOMP · {}", plural(it.subscriptions.len(), "subscription")),
+    }
+}
+
+fn of_consumer(it: &Consumer) -> String {
+    let rejects =
+        if it.reject_every > 1 || it.reject_key.is_some() { "rejects some" } else { "rejects" };
+    Caption::default()
+        .when(it.behaviour == Behaviour::AutoAck, "auto ack")
+        .when(it.behaviour == Behaviour::Manual, "waits for you")
+        .when(it.behaviour == Behaviour::Reject, rejects)
+        .and(it.is_worker().then(|| format!("{} each", duration(it.work))))
+        .and(
+            (it.prefetch > 0 && it.behaviour != Behaviour::AutoAck)
+                .then(|| format!("prefetch {}", it.prefetch)),
+        )
+        .0
+}

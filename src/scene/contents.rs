@@ -1,0 +1,248 @@
+//! Decides which nodes and edges there are.
+
+use super::captions::{self, binding_text};
+use super::{Edge, Inputs, Node, Scene};
+use crate::broker::queue::Settings;
+use crate::broker::rules::stripped;
+use crate::broker::stomp::message_of;
+use crate::document::{Caveat, Client, Role, Stomp, Vhost};
+use crate::layout::Curve;
+use crate::playback::Playback;
+use crate::topology::{
+    Destination, EdgeId, Exchange, Kind, Link, Message, Name, NodeId, Queue, Set,
+};
+use kurbo::Rect;
+use std::rc::Rc;
+
+struct Gatherer<'a> {
+    vhost: &'a Vhost,
+    playback: &'a Playback,
+    scene: Scene,
+}
+
+/// A scene with no labels, and nothing placed.
+pub(super) fn gather(Inputs { vhost, playback, messages, .. }: Inputs) -> Scene {
+    let mut gatherer = Gatherer { vhost, playback, scene: Scene::default() };
+    let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
+    gatherer.scene.exchange_types =
+        exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect();
+
+    for exchange in vhost.exchanges.iter() {
+        gatherer.add_exchange(exchange);
+    }
+    for queue in vhost.queues.iter() {
+        gatherer.add_queue(queue);
+    }
+    gatherer.add_bindings();
+    gatherer.add_temporary_queues();
+    for client in vhost.clients.iter() {
+        gatherer.add_client(client);
+    }
+    gatherer.add_used_edges();
+    // The default and `amq.*` exchanges appear once they are used.
+    for id in vhost.places.keys().filter(|id| id.is_predeclared()) {
+        gatherer.add_implied(id.clone());
+    }
+    for message in messages.iter().chain(vhost.messages.iter()) {
+        gatherer.add_entrance(message);
+    }
+    let ends = gatherer.scene.edges.keys().flat_map(|edge| [&edge.from, &edge.to]);
+    for id in ends.cloned().collect::<Vec<_>>() {
+        gatherer.add_implied(id);
+    }
+    gatherer.scene
+}
+
+impl Gatherer<'_> {
+    fn add_exchange(&mut self, exchange: &Exchange) {
+        let id = Kind::Exchange.named(&exchange.name);
+        let policies = self.playback.broker().policies();
+        let policy = policies.for_exchange(&exchange.name).next().map(Rc::as_ref);
+        let own = exchange.arguments.text(Exchange::ALTERNATE);
+        if let Some(alternate) = own.or_else(|| policy?.definition.text(Exchange::ALTERNATE)) {
+            let edge = Link::Alternate.between(id.clone(), NodeId::new(Kind::Exchange, alternate));
+            let note = if own.is_some() { "alternate" } else { "alternate, by policy" };
+            self.edge(edge).note = Some(note.into());
+        }
+        let ghost = self.why_ghost(&id);
+        self.add(Node { ghost, ..Node::new(id, &captions::of_exchange(exchange, policy)) });
+    }
+
+    fn add_queue(&mut self, queue: &Queue) {
+        let id = Kind::Queue.named(&queue.name);
+        let broker = self.playback.broker();
+        let policy = broker.policies().for_queue(queue).next().map(Rc::as_ref);
+        let settings = Settings::of(queue, policy);
+        self.add_dead_letters(&id, &settings);
+        let ghost = self.why_ghost(&id);
+        self.add(Node { ghost, ..Node::new(id, &captions::of_queue(queue, &settings, policy)) });
+    }
+
+    fn why_ghost(&self, id: &NodeId) -> Option<String> {
+        if let Some(refusal) = self.playback.refusal(id) {
+            return Some(format!("The broker refused it. {refusal}"));
+        }
+        let deletion = self.playback.shown().why_gone(id)?;
+        Some(format!("The broker deleted it: {}.", deletion.reason()))
+    }
+
+    fn add_bindings(&mut self) {
+        for binding in self.vhost.bindings.iter() {
+            self.edge((&**binding).into()).bindings.push(binding.clone());
+            if !self.playback.broker().router().is_bound(binding) {
+                self.scene.absent.push(binding.clone());
+            }
+        }
+    }
+
+    /// Those that STOMP frames made, with their bindings.
+    fn add_temporary_queues(&mut self) {
+        let broker = self.playback.broker();
+        // The broker has these under another name, without the line breaks.
+        let broken = self.vhost.queues.iter().filter(|queue| queue.name.contains(['\r', '\n']));
+        let renamed: Set<Name> = broken.map(|queue| stripped(&queue.name)).collect();
+        for queue in self.playback.shown().queues().map(|shown| &shown.declared) {
+            let id = Kind::Queue.named(&queue.name);
+            if self.scene.nodes.contains_key(&id)
+                || renamed.contains(&queue.name)
+                || self.playback.declared().presumed.contains(&id)
+            {
+                continue;
+            }
+            match broker.queue(&queue.name) {
+                Some(live) => self.add_dead_letters(&id, &live.settings),
+                None if Queue::is_generated(&queue.name) => {}
+                None => continue,
+            }
+            let caption =
+                if queue.auto_delete || queue.exclusive { "temporary" } else { "made by STOMP" };
+            self.add(Node { declared: false, is_temporary: true, ..Node::new(id, caption) });
+            for binding in broker.router().bindings_to(&Destination::Queue(queue.name.clone())) {
+                let key = binding_text(binding, self.scene.type_of(&binding.source));
+                self.edge((&**binding).into()).note = Some(key);
+            }
+        }
+    }
+
+    fn add_client(&mut self, client: &Client) {
+        let trouble = self.playback.trouble(&client.name);
+        let caption = if trouble.is_some() && client.producer().is_none() {
+            "not connected".into()
+        } else {
+            captions::of_client(client)
+        };
+        let offline = if client.is_connected { None } else { Some("It is not connected.") };
+        let ghost = trouble.or(offline).map(String::from);
+        self.add(Node { ghost, ..Node::new(client.id(), &caption) });
+        if let Some(edge) = client.edge() {
+            self.edge(edge);
+        }
+        match &client.role {
+            Role::Producer(producer) => {
+                if let Some(Destination::Queue(name)) = &producer.target {
+                    self.add_by_name(name);
+                }
+            }
+            Role::Stomp(stomp) => self.add_stomp_edges(client, stomp),
+            Role::Consumer(_) => {}
+        }
+    }
+
+    fn add_stomp_edges(&mut self, client: &Client, stomp: &Stomp) {
+        if let Some(shown) = self.playback.shown().client(&client.name) {
+            for queue in shown.consuming.values() {
+                if self.has_queue(queue) {
+                    self.edge(Link::Consume.between(Kind::Queue.named(queue), client.id()));
+                }
+            }
+        }
+        if let Ok(message) = message_of(&stomp.send, &self.vhost.topic_exchange()) {
+            self.edge(Link::Publish.between(client.id(), Kind::Exchange.named(&message.exchange)));
+            if message.exchange.is_empty() && self.has_queue(&message.routing_key) {
+                self.add_by_name(&message.routing_key);
+            }
+        }
+    }
+
+    /// The edges that only a message reveals.
+    fn add_used_edges(&mut self) {
+        for edge in &self.playback.shown().used_edges {
+            let is_there = |id: &NodeId| id.is_predeclared() || self.scene.nodes.contains_key(id);
+            if is_there(&edge.from) && is_there(&edge.to) {
+                self.edge(edge.clone());
+            }
+        }
+    }
+
+    fn add_entrance(&mut self, message: &Message) {
+        if Exchange::is_predeclared(&message.exchange) {
+            self.add_implied(Kind::Exchange.named(&message.exchange));
+        }
+        if message.exchange.is_empty() {
+            for key in message.keys() {
+                if self.has_queue(&key) {
+                    self.add_by_name(&key);
+                }
+            }
+        }
+    }
+
+    /// Adds a node that something refers to, unless it is there.
+    fn add_implied(&mut self, id: NodeId) {
+        if self.scene.nodes.contains_key(&id) {
+            return;
+        }
+        let (caption, ghost) = if id.is_predeclared() {
+            (format!("{} · built in", self.scene.type_of(&id.name).as_str()), None)
+        } else if self.playback.declared().presumed.contains(&id) {
+            (
+                "not in the export".into(),
+                Some(Caveat::PresumedNode { node: id.clone() }.to_string()),
+            )
+        } else {
+            ("not declared".into(), Some("Something refers to it, but it is not declared.".into()))
+        };
+        self.add(Node { ghost, declared: false, ..Node::new(id, &caption) });
+    }
+
+    fn add_dead_letters(&mut self, queue: &NodeId, settings: &Settings) {
+        let Some(exchange) = &settings.dead_letter_exchange else { return };
+        let edge =
+            self.edge(Link::DeadLetter.between(queue.clone(), Kind::Exchange.named(exchange)));
+        let Some(key) = &settings.dead_letter_key else {
+            edge.note = Some("dead letters".into());
+            return;
+        };
+        edge.note = Some(format!("dead: {key}"));
+        if exchange.is_empty() {
+            self.add_by_name(key);
+        }
+    }
+
+    fn add_by_name(&mut self, queue: &Name) {
+        let default_exchange = NodeId::new(Kind::Exchange, "");
+        self.edge(Link::QueueName.between(default_exchange, Kind::Queue.named(queue)));
+    }
+
+    fn has_queue(&self, name: &Name) -> bool {
+        self.scene.nodes.contains_key(&Kind::Queue.named(name))
+    }
+
+    fn add(&mut self, node: Node) {
+        self.scene.nodes.insert(node.id.clone(), Rc::new(node));
+    }
+
+    /// The edge of this id, which is added if it is not there.
+    fn edge(&mut self, id: EdgeId) -> &mut Edge {
+        Rc::make_mut(self.scene.edges.entry(id).or_insert_with_key(|id| {
+            Rc::new(Edge {
+                id: id.clone(),
+                curve: Curve::default(),
+                bindings: Vec::new(),
+                note: None,
+                labels: Vec::new(),
+                bounds: Rect::ZERO,
+            })
+        }))
+    }
+}

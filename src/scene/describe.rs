@@ -1,0 +1,33 @@
+//! The scene in words, for a screen reader.
+
+use super::{Activity, Item, Scene, binding_text};
+use crate::playback::Playback;
+use crate::topology::plural;
+
+impl Scene {
+    /// One item, with what it holds at this moment.
+    pub fn describe(&self, item: &Item, playback: &Playback) -> String {
+        match item {
+            Item::Node(id) => {
+                let mut parts = vec![format!("{} {}", id.kind.noun(), id.title())];
+                if let Some(node) = self.nodes.get(id) {
+                    parts.push(node.caption.clone());
+                    if node.is_queue() {
+                        parts.push(plural(playback.shown().ready(&id.name), "message"));
+                    }
+                    parts.push(Activity::of(node, playback).status);
+                    parts.extend(node.ghost.clone());
+                }
+                parts.retain(|part| !part.is_empty());
+                parts.join(", ")
+            }
+            Item::Binding(binding) => {
+                let text = binding_text(binding, self.type_of(&binding.source));
+                format!("binding from {} to {}, {text}", binding.source, binding.destination.name())
+            }
+            Item::Edge(edge) => {
+                format!("{} from {} to {}", edge.link.noun(), edge.from.title(), edge.to.title())
+            }
+        }
+    }
+}

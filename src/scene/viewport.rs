@@ -1,0 +1,172 @@
+//! Which part of the canvas is on screen.
+
+use kurbo::{Insets, Point, Rect, Size, Vec2};
+
+const MIN_ZOOM: f64 = 0.01;
+const MAX_ZOOM: f64 = 3.0;
+/// Names are comfortable to read from here on.
+pub const READING_ZOOM: f64 = 0.8;
+/// Fitting a small diagram does not blow it up.
+const MAX_FIT_ZOOM: f64 = 1.1;
+const NARROW: f64 = 520.0;
+/// A lesson with less height than this for its diagram shows no toolbars; see `embed.css`.
+const LOW: f64 = 240.0;
+/// Toolbars float over the top and the bottom.
+const MARGINS: Insets = Insets::new(18.0, 66.0, 18.0, 60.0);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Viewport {
+    /// Where the canvas's origin is on screen.
+    pub offset: Vec2,
+    pub zoom: f64,
+    pub size: Size,
+    /// What toolbars take at each side.
+    pub(crate) margins: Insets,
+    /// What the view was fitted to, until the user moves it. It stays fitted through a resize.
+    fitted: Option<Rect>,
+    /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
+    pub(crate) covered: f64,
+    /// The diagram has so many nodes that a few readable names serve better than all of them tiny.
+    pub(crate) is_for_many: bool,
+    /// A lesson on a phone, where no toolbar floats over the top.
+    pub(crate) is_bare: bool,
+}
+
+impl Default for Viewport {
+    fn default() -> Viewport {
+        Viewport {
+            offset: Vec2::ZERO,
+            zoom: 1.0,
+            size: Size::new(1000.0, 640.0),
+            margins: MARGINS,
+            fitted: None,
+            covered: 0.0,
+            is_for_many: false,
+            is_bare: false,
+        }
+    }
+}
+
+impl Viewport {
+    pub fn to_canvas(&self, screen: Point) -> Point {
+        ((screen - self.offset).to_vec2() / self.zoom).to_point()
+    }
+
+    pub fn to_screen(&self, canvas: Point) -> Point {
+        (canvas.to_vec2() * self.zoom + self.offset).to_point()
+    }
+
+    /// The part of the screen that no toolbar covers.
+    fn clear_area(&self) -> Rect {
+        let margins = if !self.is_bare {
+            self.margins
+        } else if self.size.height < LOW {
+            Insets::uniform(6.0)
+        } else {
+            Insets { y0: self.margins.x0, ..self.margins }
+        };
+        let area = self.size.to_rect() - Insets { y1: margins.y1.max(self.covered), ..margins };
+        area.with_size((area.width().max(40.0), area.height().max(40.0)))
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        self.size.width < NARROW
+    }
+
+    pub fn visible(&self) -> Rect {
+        let area = self.clear_area();
+        Rect::from_points(
+            self.to_canvas(area.origin()),
+            self.to_canvas(Point::new(area.x1, area.y1)),
+        )
+    }
+
+    /// What is worth drawing. It changes in coarse steps, so that panning seldom changes it.
+    pub fn drawn(&self) -> Rect {
+        let step = 256.0 * self.remoteness();
+        let corners = [Point::ZERO, self.size.to_vec2().to_point()].map(|it| self.to_canvas(it));
+        Rect::from_points(corners[0], corners[1])
+            .scale_from_origin(1.0 / step)
+            .expand()
+            .scale_from_origin(step)
+    }
+
+    /// Near to 1 / zoom, and at least 1. It changes in steps, so that zooming seldom redraws.
+    pub fn remoteness(&self) -> f64 {
+        f64::from(((0.7 / self.zoom).round() as u32).next_power_of_two())
+    }
+
+    /// Whether text is large enough to be worth drawing.
+    pub fn shows_detail(&self) -> bool {
+        self.zoom >= if self.is_for_many { 0.4 } else { 0.22 }
+    }
+
+    /// Whether names are large enough to read.
+    pub fn is_legible(&self) -> bool {
+        self.zoom >= READING_ZOOM / 2.0
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        if size.min_side() > 0.0 {
+            self.size = size;
+            if let Some(area) = self.fitted {
+                self.fit(area);
+            }
+        }
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        self.offset += by;
+        self.fitted = None;
+    }
+
+    /// Zooms, keeping what is under this point of the screen in place.
+    pub fn zoom_at(&mut self, screen: Point, factor: f64) {
+        let anchor = self.to_canvas(screen);
+        self.zoom = (self.zoom * factor).clamp(MIN_ZOOM, MAX_ZOOM);
+        self.pan(screen - self.to_screen(anchor));
+    }
+
+    pub fn zoom_by(&mut self, factor: f64) {
+        self.zoom_at(self.clear_area().center(), factor);
+    }
+
+    pub fn zoom_to_fit(&self, area: Rect) -> f64 {
+        let room = self.clear_area();
+        let zoom = (room.width() / area.width()).min(room.height() / area.height());
+        zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM)
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        let room = self.clear_area();
+        self.zoom = self.zoom_to_fit(area);
+        self.offset = room.center().to_vec2() - area.center().to_vec2() * self.zoom;
+        self.fitted = Some(area);
+    }
+
+    /// Centres an area that is out of view or too small to read. One at the edge only moves in.
+    pub fn approach(&mut self, area: Rect) {
+        let is_far = !self.is_legible();
+        if is_far {
+            self.zoom = READING_ZOOM;
+        }
+        if is_far || !self.visible().overlaps(area) {
+            self.pan(self.clear_area().center() - self.to_screen(area.center()));
+        } else {
+            self.reveal(area);
+        }
+    }
+
+    /// Pans just far enough to bring an area into view.
+    pub fn reveal(&mut self, area: Rect) {
+        let visible = self.visible();
+        let shift = |low: f64, high: f64| if low > 0.0 { low } else { high.min(0.0) };
+        let by = Vec2::new(
+            shift(visible.x0 - area.x0, visible.x1 - area.x1),
+            shift(visible.y0 - area.y0, visible.y1 - area.y1),
+        );
+        if by.hypot() > 0.5 {
+            self.pan(by * self.zoom);
+        }
+    }
+}

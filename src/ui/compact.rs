@@ -1,0 +1,63 @@
+//! The diagram as a page of documentation shows it: to publish into, and to ask why.
+
+use super::controls::{self, Icon};
+use super::views::{self, form, many_keys, publish_bar};
+use super::{Handle, Host, Page, aria, click, tone_class};
+use crate::player::{ChromeMsg, Effect, Msg, Player, offers};
+use yew::{Callback, Classes, Html, classes, html};
+
+impl Page for Player {
+    fn view(&self, handle: &Handle<Player>, canvas: Html, _: u64) -> (Classes, Html) {
+        let send = &handle.sender();
+        let content = html! {
+            <>
+                <div class="board-frame">
+                    <div class="board">{canvas}</div>
+                    {views::notice(self, send, Html::default())}
+                    if self.chrome().is_panel_open() {
+                        <div class="reasons" role="group" aria-label="Why" tabindex="0">
+                            {form::view(send, self.why().answer(true).sections())}
+                        </div>
+                    }
+                </div>
+                {form::buttons(send, "offers", offers(self.vhost()))}
+                {publish_bar::view(self, send)}
+                {footer(self, send)}
+                {many_keys::view(self, send).unwrap_or_default()}
+            </>
+        };
+        (classes!("compact"), content)
+    }
+
+    fn perform(effect: Effect, _: &Host) -> Option<Effect> {
+        Some(effect)
+    }
+
+    fn key(&self, chord: &str, _: bool) -> Option<Msg> {
+        let has_something_open = self.chrome().popup().is_some() || self.chrome().is_panel_open();
+        (chord == "Escape" && has_something_open).then_some(Msg::Escape)
+    }
+}
+
+fn footer(player: &Player, send: &Callback<Msg>) -> Html {
+    let (tone, why) = player.why().in_brief();
+    html! {
+        <div class="footer">
+            <button
+                type="button"
+                class={classes!("quiet", "brief", tone_class(tone))}
+                aria-expanded={aria(player.chrome().is_panel_open())}
+                onclick={click(send, ChromeMsg::TogglePanel)}
+            >
+                <b>{"Why?"}</b><span>{why}</span>{Icon::Up.view()}
+            </button>
+            if player.runs_by_itself() {
+                {views::pause(player, send)}
+            }
+            {controls::shrinking_button(Icon::Reset, "Reset", click(send, Msg::Reset))}
+            if !player.embed().site().is_empty() {
+                {controls::shrinking_button(Icon::Outside, "Open in Hoplab", click(send, Msg::OpenInSite))}
+            }
+        </div>
+    }
+}

@@ -1,0 +1,145 @@
+//! The field for typing a name or a key in place.
+
+use crate::editor::canvas::Inline;
+use crate::editor::{CanvasMsg, Editor, Msg};
+use crate::player::{ChromeMsg, FocusTarget};
+use crate::scene::Item;
+use crate::topology::ExchangeType;
+use crate::ui::{Handle, aria, browser, click};
+use kurbo::{Point, Size};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
+    let cx = editor.context();
+    let inline = editor.canvas().inline()?;
+    let area = cx.scene().area_of(&inline.item)?;
+    let centre = cx.viewport().to_screen(area.center());
+    // A node's handle stays free beside the field, so that binding can come next.
+    let width = match inline.item {
+        Item::Node(_) => (area.width() * cx.viewport().zoom - 28.0).max(108.0),
+        _ => 190.0,
+    };
+    Some(html! {
+        <InlineField
+            key={inline.number}
+            handle={handle.clone()}
+            inline={inline.clone()}
+            kind={inline.exchange(cx).map(|exchange| exchange.kind.clone())}
+            {centre}
+            {width}
+            room={cx.viewport().size}
+        />
+    })
+}
+
+#[derive(PartialEq, Properties)]
+struct InlineProps {
+    handle: Handle<Editor>,
+    inline: Inline,
+    /// The type of the exchange that is being named.
+    kind: Option<ExchangeType>,
+    centre: Point,
+    width: f64,
+    room: Size,
+}
+
+#[component]
+fn InlineField(props: &InlineProps) -> Html {
+    let InlineProps { handle, inline, kind, centre, width, room } = props;
+    let (frame, input, number) = (use_node_ref(), use_node_ref(), inline.number);
+    use_effect({
+        let (frame, centre, width, room) = (frame.clone(), *centre, *width, *room);
+        move || {
+            if let Some(frame) = frame.cast() {
+                place(&frame, centre, width, room);
+            }
+        }
+    });
+    use_effect_with((input.clone(), number), {
+        let text = inline.text.clone();
+        move |(input, _)| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.set_value(&text);
+                browser::focus(&input);
+            }
+        }
+    });
+    let finish = {
+        let (input, handle) = (input.clone(), handle.clone());
+        Callback::from(move |by_enter| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                handle.send(CanvasMsg::FinishInline { number, typed: input.value(), by_enter });
+            }
+        })
+    };
+    let onkeydown = {
+        let (finish, handle) = (finish.clone(), handle.clone());
+        move |event: KeyboardEvent| {
+            match &*event.key() {
+                _ if event.is_composing() => return,
+                "Enter" if browser::is_within(&event, "input") => finish.emit(true),
+                "Escape" => handle.send(
+                    Msg::from(CanvasMsg::CloseInline).then(ChromeMsg::Focus(FocusTarget::Canvas)),
+                ),
+                _ => return,
+            }
+            event.prevent_default();
+        }
+    };
+    // A shortcut such as Ctrl+S sends a change of its own, so that what was typed counts.
+    let onchange = finish.filter_reform(|event: Event| (!event.is_trusted()).then_some(true));
+    let onchange = move |event: Event| _ = onchange.emit(event);
+    let onfocusout = move |event: FocusEvent| {
+        let next = event.related_target().and_then(|it| it.dyn_into::<Element>().ok());
+        if next.is_none_or(|it| !matches!(it.closest(".inline"), Ok(Some(_)))) {
+            finish.emit(false);
+        }
+    };
+    let about = inline.error.as_deref().unwrap_or(inline.hint);
+    html! {
+        <div class="inline" ref={frame} {onkeydown} {onfocusout}>
+            <input
+                ref={input}
+                aria-label={inline.label}
+                aria-describedby="inline-about"
+                aria-invalid={aria(inline.error.is_some())}
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                enterkeyhint="done"
+                {onchange}
+            />
+            {kind.as_ref().map(|kind| types(&handle.sender(), kind))}
+            <p id="inline-about" class={classes!("note", inline.error.is_some().then_some("bad"))}>{about}</p>
+        </div>
+    }
+}
+
+fn types(send: &Callback<Msg>, chosen: &ExchangeType) -> Html {
+    let buttons = ExchangeType::BUILT_IN.map(|kind| {
+        let (label, is_chosen) = (kind.as_str().to_string(), kind == *chosen);
+        html! {
+            <button
+                type="button"
+                aria-pressed={aria(is_chosen)}
+                onmousedown={|event: MouseEvent| event.prevent_default()}
+                onclick={click(send, CanvasMsg::SetInlineType(kind))}
+            >
+                {label}
+            </button>
+        }
+    });
+    html! { <div class="chips" role="group" aria-label="Exchange type">{for buttons}</div> }
+}
+
+/// Over its item, but never outside the canvas.
+fn place(frame: &HtmlElement, centre: Point, field_width: f64, room: Size) {
+    browser::set_style(frame, "--field-width", &format!("{field_width}px"));
+    let (width, height) = (f64::from(frame.offset_width()), f64::from(frame.offset_height()));
+    let left = (centre.x - width / 2.0).min(room.width - width - 4.0).max(4.0);
+    let top = (centre.y - 16.0).min(room.height - height - 4.0).max(4.0);
+    browser::set_style(frame, "left", &format!("{left}px"));
+    browser::set_style(frame, "top", &format!("{top}px"));
+}

@@ -4,7 +4,6 @@ mod analysis;
 mod broker;
 mod cli;
 mod conformance;
-mod editor;
 mod explain;
 mod formats;
 mod layers;

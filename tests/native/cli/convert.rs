@@ -4,7 +4,7 @@
 use crate::cli::call;
 use crate::support::{for_seeds, pick, topology};
 use hoplab::document::Document;
-use hoplab::editor::export::Format;
+use hoplab::export::Format;
 use hoplab::formats::{code, definitions};
 use serde_json::{Value, json};
 use std::rc::Rc;

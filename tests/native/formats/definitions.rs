@@ -1,11 +1,12 @@
 //! Definitions files as brokers export them and as people write them.
 
 use crate::cli::call;
+use crate::support::user::User;
 use crate::support::{self, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::Document;
-use hoplab::editor::export::Format;
-use hoplab::editor::{Editor, Request, actions};
+use hoplab::editor::{Action, Editor, Effect, Msg};
+use hoplab::export::Format;
 use hoplab::formats::{definitions, import, limits, read_document};
 use hoplab::topology::{Kind, NodeId, Queue, Value};
 use serde_json::{Value as Json, json};
@@ -66,15 +67,14 @@ fn a_file_of_only_operator_policies_opens_and_says_so() {
 
 #[test]
 fn secrets_reach_no_export_file_link_or_notice() {
-    let mut editor = Editor::new(Document::default());
+    let mut editor = Editor::with_document(Document::default());
     editor.open_file("definitions.json", BROKER).unwrap();
     assert!(!format!("{:?}", editor.document()).contains("SECRET"));
-    assert!(!editor.notice.as_ref().unwrap().text.contains("SECRET"));
-    let mut outputs: Vec<_> = Format::ALL.map(|it| editor.export(it.0)).into();
-    editor.run(&actions::DOWNLOAD);
-    editor.run(&actions::SHARE);
-    for request in editor.take_requests() {
-        if let Request::Download { text, .. } | Request::MakeLink { document: text, .. } = request {
+    assert!(!editor.notice().unwrap().text.contains("SECRET"));
+    let mut outputs: Vec<_> =
+        Format::ALL.map(|it| it.0.write(editor.document(), editor.vhost(), editor.scene())).into();
+    for effect in editor.send(Msg::from(Action::Download).then(Action::Share)) {
+        if let Effect::Download { text, .. } | Effect::MakeLink { document: text, .. } = effect {
             outputs.push(text);
         }
     }
@@ -103,7 +103,7 @@ fn a_classic_queue_stays_classic_in_a_vhost_of_quorum_queues() {
 #[test]
 fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
     assert_eq!(notes(BY_HAND), ["Left out: “//”."]);
-    let editor = Editor::new(read_document(BY_HAND).unwrap());
+    let editor = Editor::with_document(read_document(BY_HAND).unwrap());
     assert_eq!((&*editor.vhost().name, editor.vhost().queues.len()), ("works", 2));
     let ghosts = editor.scene().nodes.values().filter(|it| it.ghost.is_some()).map(|it| &it.id);
     let expected = [NodeId::new(Kind::Exchange, "job/new"), NodeId::new(Kind::Queue, "forgotten")];
@@ -114,9 +114,9 @@ fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
 #[test]
 fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
     let summary = |source| {
-        let mut editor = Editor::new(Document::default());
+        let mut editor = Editor::with_document(Document::default());
         editor.open_file("f.json", source).unwrap();
-        editor.notice.unwrap().text
+        editor.notice().unwrap().text.clone()
     };
     assert!(summary(BY_HAND).contains("Drawn to a ghost: 2 bindings"), "{}", summary(BY_HAND));
     assert!(summary(BROKER).ends_with("Kept, but not simulated: 1 plugin exchange."));
@@ -183,7 +183,7 @@ fn the_ways_that_windows_and_people_spell_a_file_change_nothing() {
 fn a_refusal_names_its_cause_and_leaves_the_open_document() {
     let entries =
         |section: &str, count| format!(r#"{{"{section}": [{}]}}"#, vec!["{}"; count].join(","));
-    let mut editor = Editor::new(read_document(OLD).unwrap());
+    let mut editor = Editor::with_document(read_document(OLD).unwrap());
     let before = editor.document().clone();
     for (source, cause) in [
         (
@@ -206,7 +206,7 @@ fn a_refusal_names_its_cause_and_leaves_the_open_document() {
             "{refusal}"
         );
     }
-    assert!(Rc::ptr_eq(editor.document(), &before) && !editor.can(&actions::UNDO));
+    assert!(Rc::ptr_eq(editor.document(), &before) && !editor.can(Action::Undo));
 }
 
 #[test]
@@ -310,7 +310,8 @@ fn a_damaged_file_is_refused_or_opens_and_saves_stably() {
             Err(error) => assert!(!error.cause.is_empty() && !error.cause.contains("SECRET")),
             Ok(document) => {
                 opened.set(opened.get() + 1);
-                let written = definitions::write(Editor::new(document).document()).to_string();
+                let written =
+                    definitions::write(Editor::with_document(document).document()).to_string();
                 assert!(!written.contains("SECRET"));
                 assert_eq!(
                     definitions::write(&read_document(&written).unwrap()).to_string(),

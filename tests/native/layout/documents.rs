@@ -1,10 +1,12 @@
 //! Whole documents as the editor arranges them: nodes, edges and labels together.
 
+use crate::support::user::User;
 use crate::support::{for_seeds, pick};
 use fastrand::Rng;
-use hoplab::editor::form::Row;
-use hoplab::editor::{Editor, Item};
+use hoplab::editor::{Action, Editor, Tab};
+use hoplab::form::Row;
 use hoplab::formats::read_document;
+use hoplab::scene::Item;
 use hoplab::topology::Kind;
 use kurbo::Rect;
 use serde_json::{Value, json};
@@ -44,9 +46,9 @@ impl Draft {
             "exchanges": self.exchanges, "queues": self.queues, "bindings": self.bindings,
             "hoplab": {"format": 1, "clients": self.clients},
         });
-        let mut editor = Editor::new(read_document(&text.to_string()).unwrap());
+        let mut editor = Editor::with_document(read_document(&text.to_string()).unwrap());
         editor.tick(5000.0);
-        editor.arrange();
+        editor.send(Action::Arrange);
         editor
     }
 }
@@ -226,19 +228,19 @@ fn every_binding_of_a_folded_edge_can_be_reached() {
     assert_eq!(labels(&editor), ["120 bindings"]);
     let edge = Item::Edge(editor.scene().edges[0].id.clone());
     editor.select([edge.clone()]);
-    let rows = |editor: &Editor| editor.inspector().remove(1).rows;
+    let rows = |editor: &Editor| editor.sections(Tab::Inspect).remove(1).rows;
     let listed = |editor: &Editor| match &rows(editor)[1] {
         Row::Links(links) => links.len(),
         _ => 0,
     };
     assert_eq!(listed(&editor), 50);
     while let Some(Row::Buttons(more)) = rows(&editor).get(2) {
-        (more[0].deed)(&mut editor);
+        editor.send(more[0].msg.clone());
     }
     assert_eq!(listed(&editor), 120);
     for (typed, found) in [("key.11", 11), ("KEY.119", 1), ("other", 0)] {
         let Row::Field(filter) = &rows(&editor)[0] else { panic!("no filter") };
-        editor.set_field(filter, typed.into());
+        editor.set_field(filter, typed);
         assert_eq!(listed(&editor), found, "{typed}");
     }
     editor.select([]);
@@ -256,7 +258,9 @@ fn from_afar_the_selection_and_the_hub_are_named() {
     }
     let mut editor = draft.open();
     editor.select([Item::Node(Kind::Queue.named(&"q333".into()))]);
-    assert!(!editor.viewport.shows_detail());
-    let names: Vec<_> = editor.landmarks().into_iter().map(|(_, name)| name).collect();
+    assert!(!editor.viewport().shows_detail());
+    let landmarks =
+        editor.scene().landmarks(editor.viewport(), editor.canvas().selection().items());
+    let names: Vec<_> = landmarks.into_iter().map(|(_, name)| name).collect();
     assert_eq!(names[..2], ["q333", "hub"]);
 }

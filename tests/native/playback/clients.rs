@@ -1,9 +1,13 @@
-use super::{counts, logged, notice, open, play, received, rows, select, send, set, source};
+use super::{counts, logged, notice, open, play, received, select, send, set, source};
+use crate::support::user::{User, rows};
 use hoplab::broker::Settlement;
-use hoplab::editor::form::Row;
-use hoplab::editor::{Editor, Light, Way, actions};
+use hoplab::document::Role;
+use hoplab::editor::{Action, CanvasMsg, Edit, Editor, Tab};
+use hoplab::form::{Content, Row};
 use hoplab::playback::{Fate, Path};
-use hoplab::topology::{Kind, Link, NodeId};
+use hoplab::player::{Light, Model, SimulationMsg, TraceMsg};
+use hoplab::scene::Port;
+use hoplab::topology::{Kind, Link, Message, NodeId};
 
 fn fed(text: &str) -> Editor {
     open(text, [source("q", None)])
@@ -12,22 +16,17 @@ fn fed(text: &str) -> Editor {
 #[test]
 fn a_producer_cycles_through_its_messages_and_keeps_its_place_when_renamed() {
     let mut editor = fed("queue q");
-    editor
-        .change_client(&"source".into(), &|client| {
-            let hoplab::document::Role::Producer(it) = &mut client.role else { panic!() };
-            it.messages = vec![Default::default(); 3];
-            it.messages
-                .iter_mut()
-                .zip(["a", "b", "c"])
-                .for_each(|(it, body)| it.body = body.into());
-        })
-        .unwrap();
+    let mut client = (**editor.vhost().client("source").unwrap()).clone();
+    let Role::Producer(producer) = &mut client.role else { panic!("no producer") };
+    producer.messages =
+        ["a", "b", "c"].map(|body| Message { body: body.into(), ..Message::default() }).into();
+    editor.send(Edit::SetClient(client));
     send(&mut editor, 4);
     play(&mut editor, 5);
-    editor.rename(&NodeId::new(Kind::Producer, "source"), "well").unwrap();
-    editor.send_from(&"well".into(), false).unwrap();
+    editor.rename(&NodeId::new(Kind::Producer, "source"), "well");
+    editor.send(SimulationMsg::SendFrom("well".into(), 1));
     play(&mut editor, 5);
-    let shown = editor.playback.shown();
+    let shown = editor.playback().shown();
     let bodies = shown.queue("q").unwrap().ready.iter().map(|it| &*it.envelope.message.body);
     assert_eq!(bodies.collect::<String>(), "abcab");
     assert_eq!(shown.client("well").unwrap().sent_count, 5);
@@ -74,8 +73,10 @@ fn a_second_click_on_one_message_settles_nothing_more() {
     let mut editor = fed("queue q\nconsumer c q behaviour=manual prefetch=1");
     send(&mut editor, 3);
     play(&mut editor, 5);
-    let first = editor.playback.shown().client("c").unwrap().unacked[0].clone();
-    (0..2).for_each(|_| editor.playback.settle(&first, Settlement::Ack));
+    let first = editor.playback().shown().client("c").unwrap().unacked[0].clone();
+    for _ in 0..2 {
+        editor.send(SimulationMsg::Settle("c".into(), first.tag, Settlement::Ack));
+    }
     play(&mut editor, 5);
     assert_eq!(counts(&editor, "q"), (1, 1));
 }
@@ -90,7 +91,7 @@ fn a_disconnect_gives_back_what_was_held() {
         play(&mut editor, 5);
         assert_eq!(counts(&editor, "q"), expected);
     }
-    assert!(editor.playback.broker().unacked("c").all(|it| it.copy.redelivered));
+    assert!(editor.playback().broker().unacked("c").all(|it| it.copy.redelivered));
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn through_renames_and_new_prefetches_each_message_is_acked_once() {
         set(&mut editor, label, value);
     }
     play(&mut editor, 30);
-    let acks = editor.playback.log.newest_first().filter(|it| it.text().starts_with("Acked"));
+    let acks = editor.playback().log.newest_first().filter(|it| it.text().starts_with("Acked"));
     let mut acked: Vec<_> = acks.map(|it| it.envelope().unwrap().id).collect();
     acked.sort_unstable();
     assert_eq!(acked, Vec::from_iter(1..=10));
@@ -154,9 +155,9 @@ fn each_end_has_its_own_mark_and_its_cause_in_the_log() {
         let mut is_marked = false;
         for _ in 0..100 {
             editor.tick(100.0);
-            is_marked |= editor.playback.dots().any(|(dot, _)| dot.path == mark);
+            is_marked |= editor.playback().dots().any(|(dot, _)| dot.path == mark);
         }
-        assert!(is_marked && logged(&editor.playback, cause) > 0, "{arguments}");
+        assert!(is_marked && logged(editor.playback(), cause) > 0, "{arguments}");
     }
 }
 
@@ -164,21 +165,22 @@ fn each_end_has_its_own_mark_and_its_cause_in_the_log() {
 fn a_policy_limits_a_live_queue_and_the_inspector_says_which_value_wins() {
     let mut editor = fed("queue q x-max-length=5");
     send(&mut editor, 4);
-    let buttons =
-        rows(&editor).flat_map(|row| if let Row::Buttons(it) = row { it } else { vec![] });
-    let add = buttons.into_iter().find(|it| it.label == "Add a policy").unwrap();
-    (add.deed)(&mut editor);
+    editor.press(Tab::Inspect, "Add a policy");
     set(&mut editor, "Pattern", "^q$");
     let policy = editor.vhost().policies.iter().next().unwrap().clone();
-    editor.change_policy(&policy, &|it| it.definition.insert("max-length", 2)).unwrap();
+    let mut limiting = (*policy).clone();
+    limiting.definition.insert("max-length", 2);
+    editor.send(Edit::ReplacePolicy(policy, limiting));
     play(&mut editor, 10);
     assert_eq!(counts(&editor, "q"), (2, 0));
     select(&mut editor, Kind::Queue, "q");
-    let facts =
-        rows(&editor).find_map(|row| if let Row::Facts(it) = row { Some(it) } else { None });
+    let facts = rows(editor.sections(Tab::Inspect)).find_map(|row| match row {
+        Row::Content(Content::Facts(facts)) => Some(facts),
+        _ => None,
+    });
     assert_eq!(facts.unwrap()[0].1, "2, from the policy, which wins over the argument's 5");
     editor.undo();
-    assert_eq!(editor.playback.broker().queue("q").unwrap().settings.max_length, Some(5));
+    assert_eq!(editor.playback().broker().queue("q").unwrap().settings.max_length, Some(5));
 }
 
 #[test]
@@ -188,11 +190,11 @@ fn a_restart_says_what_survived_and_consumers_wait_to_be_reconnected() {
     select(&mut editor, Kind::Producer, "source");
     set(&mut editor, "Persistent", true);
     send(&mut editor, 2);
-    editor.run(&actions::RESTART);
+    editor.send(Action::Restart);
     assert_eq!(notice(&editor), "Restarted. 2 messages survived, and 1 did not. Gone: brief.");
     play(&mut editor, 5);
     assert_eq!(counts(&editor, "q"), (2, 0));
-    editor.run(&actions::RECONNECT);
+    editor.send(Action::Reconnect);
     play(&mut editor, 5);
     assert_eq!(counts(&editor, "q"), (0, 2));
 }
@@ -201,16 +203,19 @@ fn a_restart_says_what_survived_and_consumers_wait_to_be_reconnected() {
 fn following_lights_the_whole_journey_and_a_replay_changes_nothing() {
     let mut editor = fed("queue q x-message-ttl=500\nqueue dead\nqueue other\nconsumer idle other");
     let [from, to] = ["q", "dead"].map(|name| NodeId::new(Kind::Queue, name));
-    editor.connect(&from, &to, Way::Aside).unwrap();
+    editor.send(CanvasMsg::Connect { from, to, port: Port::Aside });
     send(&mut editor, 1);
-    editor.follow(1);
+    editor.send(TraceMsg::Follow(1));
     play(&mut editor, 10);
     for edge in editor.scene().edges.values() {
-        assert_eq!(editor.light(edge) == Light::Match, edge.id.link != Link::Consume);
+        assert_eq!(
+            editor.player().trace().light(edge) == Light::Match,
+            edge.id.link != Link::Consume
+        );
     }
-    let lines = logged(&editor.playback, "");
-    editor.playback.replay(1);
-    assert!(!editor.playback.is_at_rest());
+    let lines = logged(editor.playback(), "");
+    editor.send(SimulationMsg::Replay(1));
+    assert!(!editor.playback().is_at_rest());
     play(&mut editor, 10);
-    assert_eq!((counts(&editor, "dead"), logged(&editor.playback, "")), ((1, 0), lines));
+    assert_eq!((counts(&editor, "dead"), logged(editor.playback(), "")), ((1, 0), lines));
 }

@@ -1,7 +1,9 @@
 use super::{counts, notice, open, play, send, source};
+use crate::support::user::User;
 use hoplab::document::{Client, Producer, Role};
-use hoplab::editor::actions;
+use hoplab::editor::Action;
 use hoplab::playback::MAX_HELD;
+use hoplab::player::SimulationMsg;
 use hoplab::topology::Destination;
 use std::rc::Rc;
 
@@ -9,29 +11,29 @@ use std::rc::Rc;
 fn skip_goes_to_the_deadline_of_an_hours_ttl() {
     let mut editor = open("queue q x-message-ttl=3600000", [source("q", None)]);
     send(&mut editor, 1);
-    editor.run(&actions::SKIP);
-    assert_eq!(editor.playback.broker().now(), 3_600_000);
+    editor.send(Action::Skip);
+    assert_eq!(editor.playback().broker().now(), 3_600_000);
     play(&mut editor, 3);
     assert_eq!(counts(&editor, "q"), (0, 0));
-    assert!(!editor.can(&actions::SKIP));
+    assert!(!editor.can(Action::Skip));
 }
 
 #[test]
 fn steps_alone_carry_traffic_through_and_leave_the_clock_paused() {
     let mut editor = open("queue q\nconsumer c q", [source("q", Some(60_000))]);
     for _ in 0..20 {
-        editor.run(&actions::STEP);
+        editor.send(Action::Step);
         play(&mut editor, 2);
-        assert!(editor.playback.clock.is_paused() && !editor.playback.is_moving());
+        assert!(editor.playback().clock.is_paused() && !editor.playback().is_moving());
     }
-    assert!(super::logged(&editor.playback, "Acked by c") >= 2);
+    assert!(super::logged(editor.playback(), "Acked by c") >= 2);
 }
 
 #[test]
 fn a_hidden_tab_does_not_flood_on_return() {
     let mut editor = open("queue q", [source("q", Some(100))]);
     editor.tick(3_600_000.0);
-    assert_eq!(editor.playback.broker().queue("q").unwrap().ready.len(), 2);
+    assert_eq!(editor.playback().broker().queue("q").unwrap().ready.len(), 2);
 }
 
 #[test]
@@ -48,9 +50,9 @@ fn steady_traffic_lands_steadily() {
             for frame in 0..2000 {
                 editor.tick(10.0);
                 let mut log =
-                    editor.playback.log.newest_first().take_while(|it| it.number > newest);
+                    editor.playback().log.newest_first().take_while(|it| it.number > newest);
                 landings.extend(log.any(|it| it.text() == "Reached q.").then_some(frame * 10));
-                newest = editor.playback.log.newest_first().next().map_or(0, |it| it.number);
+                newest = editor.playback().log.newest_first().next().map_or(0, |it| it.number);
             }
             // The first delivery takes its time, not knowing that more follow, and that is made up.
             landings.retain(|time| *time > 2500);
@@ -76,18 +78,18 @@ fn under_a_stream_the_clock_keeps_its_pace() {
     ] {
         let mut editor = open(text, [source("q", Some(every))]);
         play(&mut editor, 40);
-        assert_eq!(editor.playback.broker().now(), 40_000, "{text}");
+        assert_eq!(editor.playback().broker().now(), 40_000, "{text}");
     }
 }
 
 #[test]
 fn memory_stays_flat_through_an_hour() {
     let mut editor = open(RETRY, [source("q", Some(400))]);
-    editor.playback.clock.speed = 10.0;
+    editor.send(SimulationMsg::SetSpeed(10.0));
     let (mut envelopes, mut newest, mut peaks) = (Vec::new(), 0, [[0; 3]; 2]);
-    while editor.playback.broker().now() < 3_600_000 {
+    while editor.playback().broker().now() < 3_600_000 {
         editor.tick(250.0);
-        let playback = &editor.playback;
+        let playback = editor.playback();
         let fresh = playback.log.newest_first().take_while(|it| it.number > newest);
         envelopes.extend(fresh.filter_map(|it| it.envelope().map(Rc::downgrade)));
         newest = playback.log.newest_first().next().map_or(0, |it| it.number);
@@ -98,7 +100,7 @@ fn memory_stays_flat_through_an_hour() {
         let half = &mut peaks[usize::from(playback.broker().now() > 1_800_000)];
         half.iter_mut().zip(kept).for_each(|(peak, kept)| *peak = kept.max(*peak));
     }
-    assert!(editor.playback.shown().client("c").unwrap().received_count > 9000);
+    assert!(editor.playback().shown().client("c").unwrap().received_count > 9000);
     let [early, late] = peaks;
     assert!(early.iter().zip(late).all(|(early, late)| late <= early + early / 50), "{peaks:?}");
 }
@@ -114,16 +116,19 @@ fn at_the_limit_the_clock_pauses_and_names_the_queue() {
     let target = Some(Destination::Exchange("all".into()));
     let flood = Client::new("flood", Role::Producer(Producer { target, ..Producer::default() }));
     let mut editor = open(&hundred_queues(""), [source("q7", Some(10)), flood]);
-    editor.playback.send_from(&"flood".into(), 999).unwrap();
+    editor.send(SimulationMsg::SendFrom("flood".into(), 999));
     play(&mut editor, 10);
-    assert!(editor.playback.clock.is_paused());
+    assert!(editor.playback().clock.is_paused());
     assert!(notice(&editor).contains("100,000 messages, Hoplab's limit, and q7 keeps growing"));
-    assert_eq!(editor.playback.broker().queues().map(|it| it.ready.len()).sum::<usize>(), MAX_HELD);
+    assert_eq!(
+        editor.playback().broker().queues().map(|it| it.ready.len()).sum::<usize>(),
+        MAX_HELD
+    );
 
-    editor.purge(&"q7".into());
-    editor.run(&actions::PAUSE);
+    editor.send(SimulationMsg::Purge("q7".into()));
+    editor.send(Action::Pause);
     play(&mut editor, 1);
-    assert!(!editor.playback.clock.is_paused());
+    assert!(!editor.playback().clock.is_paused());
 }
 
 #[test]
@@ -133,10 +138,9 @@ fn dead_letters_that_multiply_meet_the_limit_too() {
     let mut editor = open(&hundred_queues(seed), [source("seed", None)]);
     send(&mut editor, 1);
     for _ in 0..MAX_HELD / 100 {
-        editor.playback.skip();
+        editor.send(SimulationMsg::Skip);
     }
-    editor.catch_up();
-    assert!(editor.playback.clock.is_paused() && notice(&editor).contains("100,000 messages"));
+    assert!(editor.playback().clock.is_paused() && notice(&editor).contains("100,000 messages"));
 }
 
 #[test]
@@ -148,7 +152,7 @@ fn a_reject_loop_that_takes_no_time_pauses() {
         let mut editor = open(text, [source("q", None)]);
         send(&mut editor, 3);
         play(&mut editor, 1);
-        assert!(editor.playback.clock.is_paused(), "{text}");
+        assert!(editor.playback().clock.is_paused(), "{text}");
         assert!(notice(&editor).contains("c has rejected message 1"), "{}", notice(&editor));
     }
 }

@@ -1,7 +1,8 @@
 use super::{field, notice, open, play, received, select, set};
+use crate::support::user::User;
 use crate::support::{for_seeds, manual, pick};
 use hoplab::document::{Client, Role};
-use hoplab::editor::Editor;
+use hoplab::editor::{Action, Editor, InspectorMsg};
 use hoplab::formats::frames;
 use hoplab::topology::{Frame, Kind, Link};
 
@@ -10,8 +11,14 @@ fn pair() -> Editor {
     open("exchange news topic\nqueue jobs", clients)
 }
 
+/// Pastes a frame into a client's console, and presses Send.
+fn send_pasted(editor: &mut Editor, client: &str, text: &str) -> Result<(), String> {
+    editor.send(InspectorMsg::SetFrame(text.into()));
+    editor.try_send(InspectorMsg::SendFrame(client.into())).map(drop)
+}
+
 fn paste(editor: &mut Editor, client: &str, text: &str) {
-    editor.send_pasted(&client.into(), text).unwrap();
+    send_pasted(editor, client, text).unwrap();
     play(editor, 5);
 }
 
@@ -43,7 +50,7 @@ fn the_manuals_frame_reaches_a_subscriber() {
         let mut editor = pair();
         paste(&mut editor, "bob", "SUBSCRIBE\nid:1\ndestination:/topic/news.*");
         paste(&mut editor, "ann", frame);
-        let got = &editor.playback.shown().client("bob").unwrap().frames[0];
+        let got = &editor.playback().shown().client("bob").unwrap().frames[0];
         assert_eq!((&*got.command, &*got.body), ("MESSAGE", "2:1"));
     }
 }
@@ -71,7 +78,7 @@ fn a_destination_is_explained_while_it_is_typed() {
         ("Send to", "/exchange/none/a", "There is no exchange “none”"),
     ] {
         let typed_into = field(&editor, label);
-        typed_into.on_type.unwrap()(&mut editor, &typed_into.key, typed.into());
+        editor.send(typed_into.on_type.unwrap()(typed.into()));
         assert!(field(&editor, label).help.contains(sentence), "{typed}");
     }
 }
@@ -81,7 +88,7 @@ fn a_new_destination_leaves_no_edge_to_the_old_one() {
     let mut editor = pair();
     select(&mut editor, Kind::Stomp, "ann");
     set(&mut editor, "Send to", "/topic/a");
-    editor.send_from(&"ann".into(), false).unwrap();
+    editor.send(Action::Send);
     play(&mut editor, 5);
     set(&mut editor, "Send to", "/exchange/news/a");
     assert_eq!(editor.scene().edges.keys().map(|it| &*it.to.name).collect::<Vec<_>>(), ["news"]);
@@ -92,8 +99,8 @@ fn a_fatal_error_is_shown_and_ends_the_connection() {
     let mut editor = pair();
     paste(&mut editor, "ann", "SEND\ndestination:/exchange/none/a\n\nhello");
     assert!(notice(&editor).starts_with("ann: ERROR"));
-    assert_eq!(editor.playback.shown().client("ann").unwrap().frames[0].command, "ERROR");
-    assert_eq!(editor.send_pasted(&"ann".into(), "SEND"), Err("ann is not connected.".into()));
+    assert_eq!(editor.playback().shown().client("ann").unwrap().frames[0].command, "ERROR");
+    assert_eq!(send_pasted(&mut editor, "ann", "SEND"), Err("ann is not connected.".into()));
 }
 
 #[test]
@@ -144,7 +151,7 @@ fn any_paste_is_sent_or_refused_and_what_is_read_can_be_written() {
     for_seeds(200, |rng| {
         let text: String = (0..rng.usize(..7)).map(|_| pick(rng, &parts)).collect();
         let read = frames::read(&text);
-        assert_eq!(pair().send_pasted(&"ann".into(), &text).is_ok(), read.is_ok(), "{text:?}");
+        assert_eq!(send_pasted(&mut pair(), "ann", &text).is_ok(), read.is_ok(), "{text:?}");
         if let Ok(frame) = read {
             assert_eq!(frames::read(&frames::write(&frame)).unwrap().headers, frame.headers);
         }

@@ -3,6 +3,7 @@
 pub mod corpus;
 pub mod manual;
 pub mod naive;
+pub mod user;
 
 use fastrand::Rng;
 use hoplab::document::Vhost;

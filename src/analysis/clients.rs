@@ -62,8 +62,8 @@ impl Analysis {
             Err(refusal) => {
                 let fault = Fault::RefusedDestination {
                     destination: destination.into(),
-                    message: refusal.message.to_string(),
-                    advice: refusal.advice.to_string(),
+                    message: refusal.message(),
+                    advice: refusal.advice(),
                 };
                 self.add(Finding::of(fault, Subject::Node(client.id())));
             }

@@ -10,10 +10,13 @@ impl Broker {
     pub fn check_binding(&self, binding: &Binding) -> Result<(), Refusal> {
         rules::check_binding_ends(binding)?;
         let source = self.router.exchange(&binding.source);
-        let source = source.ok_or_else(|| Refusal::missing("exchange", &binding.source))?;
+        let source = source.ok_or_else(|| Refusal::missing_exchange(&binding.source))?;
         let destination = &binding.destination;
         if !self.router.contains(destination) {
-            return Err(Refusal::missing(destination.type_name(), destination.name()));
+            return Err(match destination {
+                Destination::Exchange(name) => Refusal::missing_exchange(name),
+                Destination::Queue(name) => Refusal::missing_queue(name),
+            });
         }
         rules::check_binding(binding, &source.kind)?;
         if self.config.exported_by.is_some() || !matches!(source.kind, ExchangeType::Other(_)) {

@@ -4,8 +4,8 @@ use super::clients::Unacked;
 use super::queue::QueueType;
 use super::shape::Shape;
 use super::{
-    Broker, Cause, ConsumerId, Deletion, Delivery, EventKind, Parting, Refusal, ReplyCode, Stored,
-    Subscription, rules,
+    Broker, Cause, ConsumerId, Deletion, Delivery, EventKind, Parting, Reason, Refusal, ReplyCode,
+    Stored, Subscription, rules,
 };
 use crate::topology::Name;
 use std::rc::Rc;
@@ -15,13 +15,11 @@ impl Broker {
         wanted.queue = rules::stripped(&wanted.queue);
         let (consumer, name) = (wanted.consumer.clone(), wanted.queue.clone());
         if self.client(&consumer.client).consuming.contains_key(&consumer.tag) {
-            let advice = format!("“{}” is consuming already. Cancel it first.", consumer.tag);
-            return Err(ReplyCode::NotAllowed.because(advice));
+            return Err(ReplyCode::NotAllowed.with(Reason::TagInUse(consumer.tag)));
         }
         let queue = self.accessible_queue(&consumer.client, &name)?;
         if queue.settings.kind == QueueType::Stream {
-            let advice = format!("“{name}” is a stream, and reading a stream is not simulated.");
-            return Err(ReplyCode::NotImplemented.because(advice));
+            return Err(ReplyCode::NotImplemented.with(Reason::StreamConsumer(name)));
         }
         let priority = Shape::INTEGER.check("x-priority", &wanted.priority);
         priority.map_err(|reason| ReplyCode::PreconditionFailed.with(reason))?;

@@ -1,7 +1,7 @@
 //! Declaring and deleting exchanges.
 
 use super::equivalence::exchange_difference;
-use super::{Broker, Cause, Deletion, EventKind, Refusal, ReplyCode, rules};
+use super::{Broker, Cause, Deletion, EventKind, Reason, Refusal, ReplyCode, rules};
 use crate::topology::{Destination, Exchange, Name};
 use std::rc::Rc;
 
@@ -30,12 +30,10 @@ impl Broker {
         let name = rules::stripped(name);
         rules::check_not_default(&name)?;
         if name.starts_with("amq.") {
-            let advice = format!("“{name}” belongs to the broker. Remove its bindings instead.");
-            return Err(ReplyCode::AccessRefused.because(advice));
+            return Err(ReplyCode::AccessRefused.with(Reason::PredeclaredExchange(name)));
         }
         if if_unused && self.router.bindings_from(&name).next().is_some() {
-            let advice = format!("“{name}” has bindings. Remove them, or leave out if-unused.");
-            return Err(ReplyCode::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::ExchangeInUse(name)));
         }
         if self.router.exchange(&name).is_some() {
             self.remove_exchange(name, Deletion::Requested, None);

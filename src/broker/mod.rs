@@ -30,6 +30,7 @@ pub use command::{Command, Settlement, Subscription};
 pub use envelope::{CopyId, Death, Envelope, MessageId, Stored};
 pub use event::{Deletion, Event, EventId, EventKind, Exit, Parting, Release};
 pub use queue::{LiveQueue, Ready};
+pub use reason::{Reason, ShortString};
 pub use refusal::{Refusal, ReplyCode};
 pub use shape::Shape;
 

@@ -1,6 +1,6 @@
 //! Taking a message in and sending it along its route.
 
-use super::{Broker, Cause, Envelope, EventKind, Refusal, ReplyCode, rules};
+use super::{Broker, Cause, Envelope, EventKind, Reason, Refusal, ReplyCode, rules};
 use crate::routing::Route;
 use crate::topology::{Destination, Message, Name};
 use rustc_hash::FxHashMap;
@@ -29,13 +29,9 @@ impl Broker {
 
     pub fn check_publish(&self, message: &Message) -> Result<(), Refusal> {
         let name = &message.exchange;
-        let exchange =
-            self.router.exchange(name).ok_or_else(|| Refusal::missing("exchange", name))?;
+        let exchange = self.router.exchange(name).ok_or_else(|| Refusal::missing_exchange(name))?;
         if exchange.internal {
-            return Err(ReplyCode::AccessRefused.because(format!(
-                "“{name}” is internal, so only other exchanges can send to it. Publish to one \
-                 that is bound to it."
-            )));
+            return Err(ReplyCode::AccessRefused.with(Reason::InternalExchange(name.clone())));
         }
         rules::check_message(message)
     }

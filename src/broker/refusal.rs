@@ -1,7 +1,9 @@
 //! The broker's "no", with its code and a sentence that says what to change.
 
 use super::reason::Reason;
+use crate::topology::Name;
 use std::fmt;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplyCode {
@@ -35,29 +37,42 @@ impl ReplyCode {
     }
 
     pub(super) fn with(self, reason: Reason) -> Refusal {
-        self.because(reason.advice())
-    }
-
-    pub(super) fn because(self, advice: impl Into<String>) -> Refusal {
-        Refusal { code: self, advice: advice.into() }
+        Refusal { code: self, reason: Rc::new(reason) }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why the broker did not carry out a command. It prints as its advice, followed by its code.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
+    /// The code that RabbitMQ replies with.
     pub code: ReplyCode,
-    pub advice: String,
+    /// Behind a pointer, so that every `Result` of the broker stays small.
+    reason: Rc<Reason>,
 }
 
 impl Refusal {
-    pub(super) fn missing(kind: &str, name: &str) -> Refusal {
-        ReplyCode::NotFound.because(format!("There is no {kind} “{name}”. Declare it first."))
+    /// What is wrong, as data.
+    pub fn reason(&self) -> &Reason {
+        &self.reason
+    }
+
+    /// What is wrong and what to change, in whole sentences.
+    pub fn advice(&self) -> String {
+        self.reason.advice()
+    }
+
+    pub(super) fn missing_exchange(name: &Name) -> Refusal {
+        ReplyCode::NotFound.with(Reason::NoSuchExchange(name.clone()))
+    }
+
+    pub(super) fn missing_queue(name: &Name) -> Refusal {
+        ReplyCode::NotFound.with(Reason::NoSuchQueue(name.clone()))
     }
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} ({} {})", self.advice, self.code as u16, self.code.name())
+        write!(f, "{} ({} {})", self.advice(), self.code as u16, self.code.name())
     }
 }
 

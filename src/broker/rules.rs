@@ -1,6 +1,6 @@
 //! What the broker refuses whatever its state, so that an editor can ask before it tries.
 
-use super::reason::Reason;
+use super::reason::{Reason, ShortString};
 use super::{Config, Refusal, ReplyCode, plugins};
 use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{
@@ -16,35 +16,30 @@ pub fn stripped(name: &Name) -> Name {
     if name.contains(['\r', '\n']) { name.replace(['\r', '\n'], "").into() } else { name.clone() }
 }
 
-pub fn check_length(what: &str, text: &str) -> Result<(), Refusal> {
+/// Refuses a string that is longer than AMQP allows.
+pub fn check_length(part: ShortString, text: &str) -> Result<(), Refusal> {
     if text.len() <= MAX_NAME_BYTES {
         return Ok(());
     }
-    let length = text.len();
-    Err(ReplyCode::PreconditionFailed.because(format!(
-        "This {what} is {length} bytes long, and AMQP allows {MAX_NAME_BYTES}. Shorten it."
-    )))
+    Err(ReplyCode::PreconditionFailed.with(Reason::TooLong { part, bytes: text.len() }))
 }
 
-fn check_names_in(table: &Table, what: &str) -> Result<(), Refusal> {
-    table.iter().try_for_each(|(name, _)| check_length(what, name))
+fn check_names_in(table: &Table, part: ShortString) -> Result<(), Refusal> {
+    table.iter().try_for_each(|(name, _)| check_length(part, name))
 }
 
+/// Refuses a name that is too long, or that starts with `amq.`.
 pub fn check_unreserved(name: &str) -> Result<(), Refusal> {
-    check_length("name", name)?;
+    check_length(ShortString::Name, name)?;
     if name.starts_with("amq.") {
-        let advice = "Names that start with “amq.” belong to the broker. Choose another.";
-        return Err(ReplyCode::AccessRefused.because(advice));
+        return Err(ReplyCode::AccessRefused.with(Reason::ReservedName));
     }
     Ok(())
 }
 
 pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
     if exchange.is_empty() {
-        return Err(ReplyCode::AccessRefused.because(
-            "The default exchange cannot be declared, deleted or bound: it already reaches every \
-             queue by name. Use an exchange of your own.",
-        ));
+        return Err(ReplyCode::AccessRefused.with(Reason::DefaultExchange));
     }
     Ok(())
 }
@@ -52,9 +47,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     match kind {
         ExchangeType::Other(name) if !(config.takes_exports && name.starts_with("x-")) => {
-            Err(ReplyCode::PreconditionFailed.because(format!(
-                "“{name}” is no exchange type. Use direct, fanout, topic or headers."
-            )))
+            Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.clone())))
         }
         _ => Ok(()),
     }
@@ -65,13 +58,12 @@ pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusa
     check_not_default(&exchange.name)?;
     if config.exported_by.is_none() {
         check_unreserved(&exchange.name)?;
-        check_names_in(&exchange.arguments, "argument name")?;
+        check_names_in(&exchange.arguments, ShortString::ArgumentName)?;
         plugins::check_exchange(exchange)?;
     }
     match exchange.arguments.get(Exchange::ALTERNATE) {
         None | Some(Value::Text(_)) => Ok(()),
-        Some(other) => Err(ReplyCode::PreconditionFailed
-            .because(format!("alternate-exchange is {other}. Make it an exchange's name."))),
+        Some(other) => Err(ReplyCode::PreconditionFailed.with(Reason::BadAlternate(other.clone()))),
     }
 }
 
@@ -79,7 +71,7 @@ pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusa
     if config.exported_by.is_some() {
         Ok(())
     } else if config.takes_exports && Queue::is_generated(name) {
-        check_length("name", name)
+        check_length(ShortString::Name, name)
     } else {
         check_unreserved(name)
     }
@@ -87,7 +79,7 @@ pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusa
 
 pub fn check_queue(queue: &Queue, config: &Config) -> Result<(), Refusal> {
     check_queue_name(&queue.name, config)?;
-    check_names_in(&queue.arguments, "argument name")?;
+    check_names_in(&queue.arguments, ShortString::ArgumentName)?;
     super::queue::check_arguments(queue, config).map_err(Reason::over_amqp)
 }
 
@@ -101,13 +93,11 @@ pub(super) fn check_binding_ends(binding: &Binding) -> Result<(), Refusal> {
 /// `kind` is the type of the binding's source.
 pub fn check_binding(binding: &Binding, kind: &ExchangeType) -> Result<(), Refusal> {
     check_binding_ends(binding)?;
-    check_length("binding key", &binding.key)?;
-    check_names_in(&binding.arguments, "argument name")?;
+    check_length(ShortString::BindingKey, &binding.key)?;
+    check_names_in(&binding.arguments, ShortString::ArgumentName)?;
     match binding.arguments.get(X_MATCH) {
         Some(value) if *kind == ExchangeType::Headers && Mode::of(&binding.arguments).is_none() => {
-            Err(ReplyCode::PreconditionFailed.because(format!(
-                "x-match is {value}. Make it all, any, all-with-x or any-with-x."
-            )))
+            Err(ReplyCode::PreconditionFailed.with(Reason::BadMatchMode(value.clone())))
         }
         _ => Ok(()),
     }
@@ -118,22 +108,20 @@ pub fn expiration(message: &Message) -> Result<Option<u64>, Refusal> {
     let Some(text) = &message.expiration else { return Ok(None) };
     match text.parse::<i64>() {
         Ok(millis @ 0..=MAX_TTL) => Ok(Some(millis.unsigned_abs())),
-        _ => Err(ReplyCode::PreconditionFailed.because(format!(
-            "The expiration is “{text}”. Make it a whole number of milliseconds, up to ten years."
-        ))),
+        _ => Err(ReplyCode::PreconditionFailed.with(Reason::BadExpiration(text.clone()))),
     }
 }
 
 pub fn check_message(message: &Message) -> Result<(), Refusal> {
-    check_length("routing key", &message.routing_key)?;
-    check_names_in(&message.headers, "header name")?;
+    check_length(ShortString::RoutingKey, &message.routing_key)?;
+    check_names_in(&message.headers, ShortString::HeaderName)?;
     expiration(message)?;
     for header in Message::KEY_HEADERS {
-        if let Some(value) = message.headers.get(header).filter(|it| !matches!(it, Value::List(_)))
+        if let Some(value) = message.headers.get(header)
+            && !matches!(value, Value::List(_))
         {
-            return Err(ReplyCode::PreconditionFailed.because(format!(
-                "The {header} header is {value}. Make it a list of keys, such as [\"a\", \"b\"]."
-            )));
+            let reason = Reason::BadKeyHeader { header, value: value.clone() };
+            return Err(ReplyCode::PreconditionFailed.with(reason));
         }
     }
     Ok(())

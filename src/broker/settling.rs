@@ -2,7 +2,8 @@
 
 use super::queue::QueueType;
 use super::{
-    Broker, Cause, Delivery, DeliveryTag, EventKind, Exit, Refusal, Release, ReplyCode, Settlement,
+    Broker, Cause, Delivery, DeliveryTag, EventKind, Exit, Reason, Refusal, Release, ReplyCode,
+    Settlement,
 };
 use crate::topology::{Name, sorted};
 use std::rc::Rc;
@@ -16,10 +17,9 @@ impl Broker {
         settlement: Settlement,
     ) -> Result<(), Refusal> {
         let unacked = &mut self.client(client).unacked;
-        let last = unacked.binary_search_by_key(&tag, |it| it.delivery.tag).map_err(|_| {
-            ReplyCode::PreconditionFailed
-                .because(format!("Delivery {tag} is not unacked. Settle each delivery once."))
-        })?;
+        let last = unacked
+            .binary_search_by_key(&tag, |it| it.delivery.tag)
+            .map_err(|_| ReplyCode::PreconditionFailed.with(Reason::UnknownDelivery(tag)))?;
         let taken = unacked.drain(if multiple { 0 } else { last }..=last);
         let mut settled: Vec<_> = taken.filter(|it| !it.is_orphan).map(|it| it.delivery).collect();
         // Each queue hears of one consumer's deliveries together.

@@ -1,15 +1,85 @@
-//! The sentences for each [`Reason`].
+//! The broker's sentences: for each [`Reason`] of a refusal, and each [`Fault`] of a STOMP frame.
 
 use super::equivalence::Difference;
 use super::policy::Problem;
-use super::reason::Reason;
+use super::reason::{Reason, ShortString};
 use super::shape::Shape;
-use crate::topology::Value;
+use super::stomp::{Fault, HeaderFormat};
+use crate::topology::{MAX_NAME_BYTES, Value};
 
 impl Reason {
     /// What is wrong, and what to change.
     pub(super) fn advice(&self) -> String {
         match self {
+            Reason::NoSuchExchange(name) => {
+                format!("There is no exchange “{name}”. Declare it first.")
+            }
+            Reason::NoSuchQueue(name) => format!("There is no queue “{name}”. Declare it first."),
+            Reason::NoSuchPolicy(name) => format!("There is no policy “{name}” to delete."),
+            Reason::TooLong { part, bytes } => too_long(*part, *bytes),
+            Reason::ReservedName => {
+                "Names that start with “amq.” belong to the broker. Choose another.".into()
+            }
+            Reason::DefaultExchange => "The default exchange cannot be declared, deleted or \
+                 bound: it already reaches every queue by name. Use an exchange of your own."
+                .into(),
+            Reason::UnknownExchangeType(name) => {
+                format!("“{name}” is no exchange type. Use direct, fanout, topic or headers.")
+            }
+            Reason::BadAlternate(value) => {
+                format!("alternate-exchange is {value}. Make it an exchange's name.")
+            }
+            Reason::PredeclaredExchange(name) => {
+                format!("“{name}” belongs to the broker. Remove its bindings instead.")
+            }
+            Reason::ExchangeInUse(name) => {
+                format!("“{name}” has bindings. Remove them, or leave out if-unused.")
+            }
+            Reason::BadMatchMode(value) => {
+                format!("x-match is {value}. Make it all, any, all-with-x or any-with-x.")
+            }
+            Reason::InternalExchange(name) => format!(
+                "“{name}” is internal, so only other exchanges can send to it. Publish to one \
+                 that is bound to it."
+            ),
+            Reason::BadExpiration(text) => format!(
+                "The expiration is “{text}”. Make it a whole number of milliseconds, up to ten \
+                 years."
+            ),
+            Reason::BadKeyHeader { header, value } => format!(
+                "The {header} header is {value}. Make it a list of keys, such as [\"a\", \"b\"]."
+            ),
+            Reason::QueueLocked(name) => format!(
+                "“{name}” is exclusive to another connection, or was declared with another \
+                 “exclusive”. Use it from the connection that declared it, as it was declared."
+            ),
+            Reason::ConditionalQuorumDelete => "A quorum queue cannot be deleted on a condition. \
+                 Leave out if-unused and if-empty."
+                .into(),
+            Reason::QueueNotEmpty(name) => {
+                format!("“{name}” holds messages. Purge it, or leave out if-empty.")
+            }
+            Reason::QueueInUse(name) => {
+                format!("“{name}” has consumers. Stop them, or leave out if-unused.")
+            }
+            Reason::StreamPurge => "A stream cannot be purged. Delete it instead.".into(),
+            Reason::TagInUse(tag) => format!("“{tag}” is consuming already. Cancel it first."),
+            Reason::StreamConsumer(name) => {
+                format!("“{name}” is a stream, and reading a stream is not simulated.")
+            }
+            Reason::HasExclusiveConsumer(queue) => {
+                format!("“{queue}” has an exclusive consumer. Stop that one first.")
+            }
+            Reason::HasSingleActiveConsumer(queue) => {
+                format!("“{queue}” has a single active consumer. Leave out exclusive.")
+            }
+            Reason::HasOtherConsumers(queue) => {
+                format!("“{queue}” has other consumers. Stop them, or leave out exclusive.")
+            }
+            Reason::UnknownDelivery(tag) => {
+                format!("Delivery {tag} is not unacked. Settle each delivery once.")
+            }
+
             Reason::WrongValue { name, value, wanted } => wrong_value(name, value, *wanted),
             Reason::Inequivalent { name, difference } => inequivalent(name, difference),
             Reason::ArgumentOfOtherType { name, kind } => {
@@ -75,6 +145,17 @@ impl Reason {
             }
         }
     }
+}
+
+fn too_long(part: ShortString, bytes: usize) -> String {
+    let noun = match part {
+        ShortString::Name => "name",
+        ShortString::ArgumentName => "argument name",
+        ShortString::HeaderName => "header name",
+        ShortString::BindingKey => "binding key",
+        ShortString::RoutingKey => "routing key",
+    };
+    format!("This {noun} is {bytes} bytes long, and AMQP allows {MAX_NAME_BYTES}. Shorten it.")
 }
 
 fn pattern_advice(problem: Problem) -> &'static str {
@@ -153,17 +234,106 @@ fn wrong_value(name: &str, value: &Value, wanted: Shape) -> String {
 }
 
 fn inequivalent(name: &str, Difference { field, existing, wanted }: &Difference) -> String {
-    let what = match (existing, wanted) {
-        (Some(existing), Some(wanted)) => {
-            format!("“{name}” exists with {field} {existing}, and is declared again with {wanted}.")
+    match (existing, wanted) {
+        (Some(existing), Some(wanted)) => format!(
+            "“{name}” exists with {field} {existing}, and is declared again with {wanted}. \
+             Declare it as it is, or delete it first."
+        ),
+        (Some(existing), None) => format!(
+            "“{name}” exists with {field} {existing}, and is declared again without it. \
+             Declare it as it is, or delete it first."
+        ),
+        (None, Some(wanted)) => format!(
+            "“{name}” exists without {field}, and is declared again with {wanted}. \
+             Declare it as it is, or delete it first."
+        ),
+        (None, None) => format!(
+            "“{name}” exists, and is declared again with another {field}. \
+             Declare it as it is, or delete it first."
+        ),
+    }
+}
+
+impl Fault {
+    /// The ERROR frame's `message` header, in RabbitMQ's words.
+    pub fn message(&self) -> String {
+        let message = match self {
+            Fault::Refused(refusal) => return refusal.code.name().to_ascii_lowercase(),
+            Fault::UnknownCommand(_) => "Bad command",
+            Fault::TransactionCommand => "Not simulated",
+            Fault::NoTransaction => "Bad transaction",
+            Fault::UnreadableHeader { .. } | Fault::BadAckNumber => "Processing error",
+            Fault::NoDestination => "Missing destination",
+            Fault::UnknownDestination => "Unknown destination",
+            Fault::DestinationWithoutName { .. }
+            | Fault::SlashInDestination { .. }
+            | Fault::TemporaryDestination => "Invalid destination",
+            Fault::MessageIdGiven | Fault::BadAckId => "Invalid header",
+            Fault::ReservedId => "Invalid id",
+            Fault::NoSubscriptionId => "Missing destination or id",
+            Fault::DurableWithoutId => "Missing Header",
+            Fault::DuplicateId => "Duplicated subscription identifier",
+            Fault::UnknownSubscription => "No subscription found",
+            Fault::NoAckId => "Missing header",
+            Fault::SubscriptionEnded => "Subscription not found",
+            Fault::QueueDeleted => "Server cancelled subscription",
+        };
+        message.into()
+    }
+
+    /// The ERROR frame's body: what is wrong and what to change, in Hoplab's words.
+    pub fn advice(&self) -> String {
+        let advice = match self {
+            Fault::Refused(refusal) => return refusal.advice(),
+            Fault::UnknownCommand(command) => {
+                return format!("“{command}” is no STOMP command. Commands are in capitals.");
+            }
+            Fault::UnreadableHeader { header, wanted } => return unreadable(header, *wanted),
+            Fault::DestinationWithoutName { prefix } => {
+                return format!("A name must follow {prefix}.");
+            }
+            Fault::SlashInDestination { prefix, dotted } => {
+                return format!(
+                    "No slash may follow {prefix}. Write {prefix}{dotted}, or %2F for a slash."
+                );
+            }
+            Fault::TransactionCommand => "Hoplab does not simulate transactions.",
+            Fault::NoTransaction => "No transaction has begun. Remove the header.",
+            Fault::NoDestination => "Add a destination header.",
+            Fault::UnknownDestination => {
+                "A destination starts with /queue/, /topic/, /exchange/ or /amq/queue/."
+            }
+            Fault::TemporaryDestination => {
+                "A /temp-queue/ belongs in the reply-to header of a SEND."
+            }
+            Fault::MessageIdGiven => "The broker sets message-id. Use amqp-message-id.",
+            Fault::ReservedId => "An id may not start with /temp-queue/. Choose another.",
+            Fault::NoSubscriptionId => "Add the subscription's id.",
+            Fault::DurableWithoutId => "A durable subscription needs an id header.",
+            Fault::DuplicateId => "Give each subscription an id of its own.",
+            Fault::UnknownSubscription => "Use the id of a current subscription.",
+            Fault::NoAckId | Fault::BadAckId | Fault::BadAckNumber => {
+                "The id header must repeat the ack header of the MESSAGE."
+            }
+            Fault::SubscriptionEnded => "Settle a message before its subscription ends.",
+            Fault::QueueDeleted => "Its queue was deleted. Subscribe again.",
+        };
+        advice.into()
+    }
+}
+
+fn unreadable(header: &str, wanted: HeaderFormat) -> String {
+    match wanted {
+        HeaderFormat::Present => format!("The {header} header must be given."),
+        HeaderFormat::Flag => format!("The {header} header must be true or false."),
+        HeaderFormat::Integer => format!("The {header} header must be a whole number."),
+        HeaderFormat::Destination => format!("The {header} header must be a valid destination."),
+        HeaderFormat::UnreservedId => format!("The {header} header must be no /temp-queue/."),
+        HeaderFormat::AckMode => {
+            format!("The {header} header must be auto, client or client-individual.")
         }
-        (Some(existing), None) => {
-            format!("“{name}” exists with {field} {existing}, and is declared again without it.")
+        HeaderFormat::StreamOffset => {
+            format!("The {header} header must be first, last, next, offset=N or timestamp=N.")
         }
-        (None, Some(wanted)) => {
-            format!("“{name}” exists without {field}, and is declared again with {wanted}.")
-        }
-        (None, None) => format!("“{name}” exists, and is declared again with another {field}."),
-    };
-    format!("{what} Declare it as it is, or delete it first.")
+    }
 }

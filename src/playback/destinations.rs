@@ -14,7 +14,7 @@ pub fn forecast(frame: &Frame, broker: &Broker) -> String {
         "SEND" => sending(frame, &endpoint, broker),
         _ => subscribing(frame, &endpoint, broker),
     });
-    sentence.unwrap_or_else(|fault| format!("{}. {}", fault.message, fault.advice))
+    sentence.unwrap_or_else(|fault| fault.to_string())
 }
 
 fn missing(kind: &str, name: &str) -> String {

@@ -154,7 +154,7 @@ fn dead_letters_that_multiply_in_no_time_stop_at_a_budget() {
 fn every_refusal_has_a_sentence_of_advice() {
     for_scripts(|case| {
         for refusal in play(case).1.into_iter().filter_map(|outcome| outcome.refusal) {
-            assert!(refusal.advice.ends_with('.') && refusal.advice.contains(' '), "{refusal}");
+            assert!(refusal.advice().ends_with('.') && refusal.advice().contains(' '), "{refusal}");
         }
     });
 }

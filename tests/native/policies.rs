@@ -284,7 +284,7 @@ fn a_redeclaration_is_told_what_differs() {
         let mut broker = Broker::default();
         broker.apply(Command::DeclareQueue(queue(existing).into()));
         let refusal = broker.apply(Command::DeclareQueue(queue(wanted).into())).refusal.unwrap();
-        assert!(refusal.advice.contains(phrase), "{refusal}");
+        assert!(refusal.advice().contains(phrase), "{refusal}");
     }
     let harmless = queue(json!({"x-queue-type": "classic", "owner": "shop"}));
     assert_eq!(queue_difference(&queue(json!({})), &harmless), None);

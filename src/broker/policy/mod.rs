@@ -8,7 +8,7 @@ pub use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, check_policy, shap
 pub use pattern::{Construct, Pattern, PatternError, Problem};
 pub use set::Policies;
 
-use super::{Broker, EventKind, Refusal, ReplyCode};
+use super::{Broker, EventKind, Reason, Refusal, ReplyCode};
 use crate::topology::{BrokerVersion, Destination, Exchange, Name, Policy, Queue};
 use set::{Entry, Target};
 use std::rc::Rc;
@@ -44,9 +44,7 @@ impl Broker {
 
     pub(super) fn delete_policy(&mut self, name: &Name) -> Result<(), Refusal> {
         if self.policies.get(name).is_none() {
-            return Err(
-                ReplyCode::NotFound.because(format!("There is no policy “{name}” to delete."))
-            );
+            return Err(ReplyCode::NotFound.with(Reason::NoSuchPolicy(name.clone())));
         }
         self.replace_policy(name, None);
         Ok(())

@@ -4,16 +4,13 @@ use super::{LiveQueue, QueueType};
 use crate::broker::equivalence::queue_difference;
 use crate::broker::publish::Letter;
 use crate::broker::{
-    Broker, Cause, Config, Deletion, EventKind, Exit, Parting, Refusal, ReplyCode, rules,
+    Broker, Cause, Config, Deletion, EventKind, Exit, Parting, Reason, Refusal, ReplyCode, rules,
 };
 use crate::topology::{Destination, Name, Queue};
 use std::rc::Rc;
 
-fn locked(name: &str) -> Refusal {
-    ReplyCode::ResourceLocked.because(format!(
-        "“{name}” is exclusive to another connection, or was declared with another “exclusive”. \
-         Use it from the connection that declared it, as it was declared."
-    ))
+fn locked(name: &Name) -> Refusal {
+    ReplyCode::ResourceLocked.with(Reason::QueueLocked(name.clone()))
 }
 
 impl Broker {
@@ -62,7 +59,7 @@ impl Broker {
         name: &Name,
     ) -> Result<&mut LiveQueue, Refusal> {
         match self.queues.get_mut(name) {
-            None => Err(Refusal::missing("queue", name)),
+            None => Err(Refusal::missing_queue(name)),
             Some(queue) if queue.owner.as_ref().is_some_and(|it| it != client) => Err(locked(name)),
             Some(queue) => Ok(queue),
         }
@@ -81,14 +78,11 @@ impl Broker {
         }
         let queue = self.accessible_queue(client, &name)?;
         if queue.settings.kind == QueueType::Quorum && (if_unused || if_empty) {
-            let advice = "A quorum queue cannot be deleted on a condition. Leave out if-unused and if-empty.";
-            return Err(ReplyCode::NotImplemented.because(advice));
+            return Err(ReplyCode::NotImplemented.with(Reason::ConditionalQuorumDelete));
         } else if if_empty && !queue.ready.is_empty() {
-            let advice = format!("“{name}” holds messages. Purge it, or leave out if-empty.");
-            return Err(ReplyCode::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueNotEmpty(name)));
         } else if if_unused && !queue.line.is_empty() {
-            let advice = format!("“{name}” has consumers. Stop them, or leave out if-unused.");
-            return Err(ReplyCode::PreconditionFailed.because(advice));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueInUse(name)));
         }
         self.remove_queue(&name, Deletion::Requested, None);
         Ok(())
@@ -110,9 +104,7 @@ impl Broker {
 
     pub(in crate::broker) fn purge(&mut self, client: &Name, name: &Name) -> Result<(), Refusal> {
         if self.accessible_queue(client, name)?.settings.kind == QueueType::Stream {
-            return Err(
-                ReplyCode::NotImplemented.because("A stream cannot be purged. Delete it instead.")
-            );
+            return Err(ReplyCode::NotImplemented.with(Reason::StreamPurge));
         }
         self.empty(name, Exit::Purged, None);
         self.queues[name].taken = 0;
@@ -124,7 +116,7 @@ impl Broker {
         from: &Name,
         to: &Name,
     ) -> Result<(), Refusal> {
-        self.queue(to).ok_or_else(|| Refusal::missing("queue", to))?;
+        self.queue(to).ok_or_else(|| Refusal::missing_queue(to))?;
         for letter in self.empty(from, Exit::Moved, None) {
             self.enqueue(Letter { queue: to.clone(), ..letter });
         }

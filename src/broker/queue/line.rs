@@ -1,7 +1,7 @@
 //! A queue's consumers, and whose turn it is.
 
 use super::{QueueType, Settings};
-use crate::broker::{ConsumerId, Refusal, ReplyCode, Subscription};
+use crate::broker::{ConsumerId, Reason, Refusal, ReplyCode, Subscription};
 
 /// What a quorum queue takes a prefetch of 0 to be.
 const UNLIMITED_CREDIT: u16 = 2000;
@@ -74,18 +74,18 @@ impl Line {
         &self,
         Subscription { exclusive, queue, .. }: &Subscription,
     ) -> Result<(), Refusal> {
-        let advice = if self.is_quorum {
+        let reason = if self.is_quorum {
             return Ok(());
         } else if self.consumers.iter().any(|it| it.subscription.exclusive) {
-            "has an exclusive consumer. Stop that one first"
+            Reason::HasExclusiveConsumer(queue.clone())
         } else if *exclusive && self.is_single_active {
-            "has a single active consumer. Leave out exclusive"
+            Reason::HasSingleActiveConsumer(queue.clone())
         } else if *exclusive && !self.is_empty() {
-            "has other consumers. Stop them, or leave out exclusive"
+            Reason::HasOtherConsumers(queue.clone())
         } else {
             return Ok(());
         };
-        Err(ReplyCode::AccessRefused.because(format!("“{queue}” {advice}.")))
+        Err(ReplyCode::AccessRefused.with(reason))
     }
 
     pub fn remove(&mut self, id: &ConsumerId) {

@@ -1,6 +1,6 @@
 //! The queues that frames declare.
 
-use super::{Endpoint, Fault};
+use super::{Endpoint, Fault, HeaderFormat};
 use crate::broker::Broker;
 use crate::topology::{Frame, Name, Queue, Table, Value};
 use std::rc::Rc;
@@ -34,7 +34,7 @@ impl Frame {
         let said = self.headers.iter().rfind(|(name, _)| name == "durable" || name == "persistent");
         let durable = match said {
             Some((name, _)) => {
-                self.flag(name).ok_or_else(|| Fault::unreadable(name, "true or false"))?
+                self.flag(name).ok_or_else(|| Fault::unreadable(name, HeaderFormat::Flag))?
             }
             None => matches!(endpoint, Endpoint::Queue(_)),
         };
@@ -62,10 +62,11 @@ impl Frame {
 
     /// What picks a durable subscription's queue.
     fn durable_key(&self, key: &str) -> Result<Option<(String, String)>, Fault> {
-        let id = self
-            .is_durable()
-            .then(|| self.header("id").ok_or_else(|| Fault::unreadable("id", "given")));
-        Ok(id.transpose()?.map(|id| (key.into(), id.into())))
+        if !self.is_durable() {
+            return Ok(None);
+        }
+        let id = self.header("id").ok_or_else(|| Fault::unreadable("id", HeaderFormat::Present))?;
+        Ok(Some((key.into(), id.into())))
     }
 }
 
@@ -103,8 +104,9 @@ impl Broker {
             Some(name) => name,
             None => {
                 let name = self.generate_name("stomp-subscription");
-                self.durable_subscriptions
-                    .extend(frame.durable_key(key)?.map(|it| (it, name.clone())));
+                if let Some(durable_key) = frame.durable_key(key)? {
+                    self.durable_subscriptions.insert(durable_key, name.clone());
+                }
                 name
             }
         };

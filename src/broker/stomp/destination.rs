@@ -38,11 +38,7 @@ impl Endpoint {
             ["", "queue", rest @ ..] => ("/queue/", rest, Endpoint::Queue),
             ["", "amq", "queue", rest @ ..] => ("/amq/queue/", rest, Endpoint::ExistingQueue),
             ["", "temp-queue", rest @ ..] => ("/temp-queue/", rest, Endpoint::Temporary),
-            _ => {
-                let advice =
-                    "A destination starts with /queue/, /topic/, /exchange/ or /amq/queue/.";
-                return Err(Fault::new("Unknown destination", advice));
-            }
+            _ => return Err(Fault::UnknownDestination),
         };
         match rest {
             [name] if !name.is_empty() => Ok(make(unescape(name))),
@@ -64,10 +60,7 @@ impl Endpoint {
             Endpoint::Queue(name) | Endpoint::ExistingQueue(name) => {
                 Ok((Name::default(), name.clone()))
             }
-            Endpoint::Temporary(_) => Err(Fault::new(
-                "Invalid destination",
-                "A /temp-queue/ belongs in the reply-to header of a SEND.",
-            )),
+            Endpoint::Temporary(_) => Err(Fault::TemporaryDestination),
         }
     }
 }
@@ -83,14 +76,11 @@ fn exchange(parts: &[&str]) -> Result<Endpoint, Fault> {
 
 fn invalid(prefix: &str, rest: &[&str]) -> Fault {
     let words: Vec<&str> = rest.iter().copied().filter(|word| !word.is_empty()).collect();
-    let advice = match words.is_empty() {
-        true => format!("A name must follow {prefix}."),
-        false => format!(
-            "No slash may follow {prefix}. Write {prefix}{}, or %2F for a slash.",
-            words.join(".")
-        ),
-    };
-    Fault::new("Invalid destination", advice)
+    if words.is_empty() {
+        Fault::DestinationWithoutName { prefix: prefix.into() }
+    } else {
+        Fault::SlashInDestination { prefix: prefix.into(), dotted: words.join(".") }
+    }
 }
 
 /// A MESSAGE's destination comes from the message, not from the subscription.

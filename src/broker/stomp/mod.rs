@@ -2,15 +2,17 @@
 
 mod declaring;
 mod destination;
+mod fault;
 mod outbound;
 mod sending;
 mod subscribing;
 
 pub use destination::{Endpoint, TOPIC_EXCHANGE};
+pub use fault::{Fault, HeaderFormat};
 pub use sending::message_of;
 pub use subscribing::subscription_tag;
 
-use super::{Broker, EventKind, Refusal};
+use super::{Broker, EventKind};
 use crate::topology::{Frame, Map, Name, Set};
 use std::rc::Rc;
 
@@ -38,33 +40,6 @@ struct Subscribed {
     is_cumulative: bool,
 }
 
-/// What an ERROR frame says.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    /// The frame's `message` header, in the broker's words.
-    pub message: String,
-    pub advice: String,
-    /// The broker closes the connection.
-    pub is_fatal: bool,
-}
-
-impl Fault {
-    fn new(message: &str, advice: impl Into<String>) -> Fault {
-        Fault { message: message.into(), advice: advice.into(), is_fatal: false }
-    }
-
-    /// The plugin gives no cause for a header that it cannot read.
-    fn unreadable(header: &str, wanted: &str) -> Fault {
-        Fault::new("Processing error", format!("The {header} header must be {wanted}."))
-    }
-}
-
-impl From<Refusal> for Fault {
-    fn from(Refusal { code, advice }: Refusal) -> Fault {
-        Fault { message: code.name().to_ascii_lowercase(), advice, is_fatal: true }
-    }
-}
-
 impl Broker {
     pub(super) fn receive_frame(&mut self, client: &Name, frame: Rc<Frame>) {
         let received = self.record(
@@ -84,7 +59,7 @@ impl Broker {
             Err(fault) => Some(outbound::error(fault)),
         };
         let replied = reply.map_or(received, |reply| self.send_frame(client, reply, received));
-        if frame.command == "DISCONNECT" || handled.is_err_and(|fault| fault.is_fatal) {
+        if frame.command == "DISCONNECT" || handled.is_err_and(|fault| fault.is_fatal()) {
             self.disconnect(client, replied);
         }
     }
@@ -100,13 +75,8 @@ impl Broker {
                 self.send_frame(client, Frame::new("CONNECTED").with("version", "1.2"), None);
                 Ok(())
             }
-            "BEGIN" | "COMMIT" | "ABORT" => {
-                Err(Fault::new("Not simulated", "Hoplab does not simulate transactions."))
-            }
-            other => Err(Fault::new(
-                "Bad command",
-                format!("“{other}” is no STOMP command. Commands are in capitals."),
-            )),
+            "BEGIN" | "COMMIT" | "ABORT" => Err(Fault::TransactionCommand),
+            other => Err(Fault::UnknownCommand(other.into())),
         }
     }
 
@@ -127,19 +97,16 @@ impl Frame {
 
     fn integer(&self, name: &str) -> Result<Option<i64>, Fault> {
         let parsed = self.header(name).map(|text| text.trim_matches(' ').parse());
-        parsed.transpose().map_err(|_| Fault::unreadable(name, "a whole number"))
+        parsed.transpose().map_err(|_| Fault::unreadable(name, HeaderFormat::Integer))
     }
 
     fn endpoint(&self) -> Result<Endpoint, Fault> {
-        let missing = || Fault::new("Missing destination", "Add a destination header.");
-        Endpoint::parse(self.header("destination").ok_or_else(missing)?)
+        Endpoint::parse(self.header("destination").ok_or(Fault::NoDestination)?)
     }
 
     fn check_no_transaction(&self) -> Result<(), Fault> {
         match self.header("transaction") {
-            Some(_) => {
-                Err(Fault::new("Bad transaction", "No transaction has begun. Remove the header."))
-            }
+            Some(_) => Err(Fault::NoTransaction),
             None => Ok(()),
         }
     }

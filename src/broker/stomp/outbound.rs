@@ -9,7 +9,7 @@ const DESTINATION_PREFIXES: [&str; 5] =
     ["/exchange", "/topic", "/queue", "/amq/queue", "/reply-queue/"];
 
 pub(super) fn error(fault: &Fault) -> Frame {
-    Frame { body: fault.advice.clone(), ..Frame::new("ERROR").with("message", &fault.message) }
+    Frame { body: fault.advice(), ..Frame::new("ERROR").with("message", &fault.message()) }
 }
 
 impl Delivery {
@@ -70,12 +70,12 @@ impl Broker {
 
     pub(in crate::broker) fn tell_stomp_cancelled(&mut self, consumer: &ConsumerId, cause: Cause) {
         if self.session(&consumer.client).subscriptions.shift_remove(&consumer.tag).is_some() {
-            let fault = Fault::new(
-                "Server cancelled subscription",
-                "Its queue was deleted. Subscribe again.",
-            );
             let id = consumer.tag.split_once('_').map_or("", |(_, id)| id);
-            self.send_frame(&consumer.client, error(&fault).with("subscription", id), cause);
+            self.send_frame(
+                &consumer.client,
+                error(&Fault::QueueDeleted).with("subscription", id),
+                cause,
+            );
         }
     }
 }

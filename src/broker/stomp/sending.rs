@@ -1,7 +1,7 @@
 //! SEND.
 
 use super::subscribing::id_tag;
-use super::{Endpoint, Fault, Subscribed};
+use super::{Endpoint, Fault, HeaderFormat, Subscribed};
 use crate::broker::{Broker, ConsumerId, Subscription};
 use crate::topology::{Frame, Message, Name, Queue};
 use std::rc::Rc;
@@ -45,24 +45,27 @@ pub fn message_of(frame: &Frame, topic_exchange: &Name) -> Result<Message, Fault
 impl Broker {
     pub(super) fn stomp_send(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
         if frame.header("message-id").is_some() {
-            return Err(Fault::new(
-                "Invalid header",
-                "The broker sets message-id. Use amqp-message-id.",
-            ));
+            return Err(Fault::MessageIdGiven);
         }
         let endpoint = frame.endpoint()?;
         frame.queue_arguments()?;
         endpoint.route(&self.config.stomp_topic_exchange)?;
         let queue = if let Endpoint::Queue(name) = endpoint { Some(name) } else { None };
-        queue.iter().try_for_each(|name| self.declare_once(client, name, frame))?;
+        if let Some(name) = &queue {
+            self.declare_once(client, name, frame)?;
+        }
         let reply_queue = match frame.header("reply-to").map(Endpoint::parse) {
             Some(Ok(Endpoint::Temporary(name))) => Some(self.reply_queue(client, &name)?),
-            Some(Err(_)) => return Err(Fault::unreadable("reply-to", "a valid destination")),
+            Some(Err(_)) => return Err(Fault::unreadable("reply-to", HeaderFormat::Destination)),
             _ => None,
         };
         let mut message = message_of(frame, &self.config.stomp_topic_exchange)?;
-        reply_queue.inspect(|name| message.properties.insert("reply-to", &**name));
-        self.session(client).declared.extend(queue);
+        if let Some(name) = reply_queue {
+            message.properties.insert("reply-to", &*name);
+        }
+        if let Some(name) = queue {
+            self.session(client).declared.insert(name);
+        }
         frame.check_no_transaction()?;
         self.session(client).has_confirms |= frame.header("receipt").is_some();
         Ok(self.publish(client, Rc::new(message))?)

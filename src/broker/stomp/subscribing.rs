@@ -1,6 +1,6 @@
 //! SUBSCRIBE, UNSUBSCRIBE, ACK and NACK.
 
-use super::{Endpoint, Fault, Subscribed};
+use super::{Endpoint, Fault, HeaderFormat, Subscribed};
 use crate::broker::queue::QueueType;
 use crate::broker::reason::Reason;
 use crate::broker::{Broker, ConsumerId, Refusal, ReplyCode, Settlement, Subscription};
@@ -14,22 +14,20 @@ pub(super) fn id_tag(id: &str) -> Name {
 /// The consumer tag of a subscription: from its `id` or, with none, its destination.
 pub fn subscription_tag(frame: &Frame) -> Result<Name, Fault> {
     match (frame.header("id"), frame.header("destination")) {
-        (Some(id), _) if id.starts_with("/temp-queue/") => {
-            Err(Fault::new("Invalid id", "An id may not start with /temp-queue/. Choose another."))
-        }
+        (Some(id), _) if id.starts_with("/temp-queue/") => Err(Fault::ReservedId),
         (Some(id), _) => Ok(id_tag(id)),
         (None, Some(destination)) => Ok(format!("Q_{destination}").into()),
-        (None, None) => Err(Fault::new("Missing destination or id", "Add the subscription's id.")),
+        (None, None) => Err(Fault::NoSubscriptionId),
     }
 }
 
 fn check_durable_has_id(frame: &Frame) -> Result<(), Fault> {
     let is_durable =
         ["durable", "persistent"].iter().any(|name| frame.header(name) == Some("true"));
-    match is_durable && frame.header("id").is_none() {
-        true => Err(Fault::new("Missing Header", "A durable subscription needs an id header.")),
-        false => Ok(()),
+    if is_durable && frame.header("id").is_none() {
+        return Err(Fault::DurableWithoutId);
     }
+    Ok(())
 }
 
 /// A header that the plugin hands on as an argument for reading a stream. It drops values that it
@@ -41,7 +39,7 @@ fn stream_header(frame: &Frame) -> Result<Option<&'static str>, Fault> {
     let offset = frame.header(OFFSET).unwrap_or_default();
     let number = offset.strip_prefix("offset=").or(offset.strip_prefix("timestamp="));
     if number.is_some_and(|number| number.parse::<i128>().is_err()) {
-        return Err(Fault::unreadable(OFFSET, "first, last, next, offset=N or timestamp=N"));
+        return Err(Fault::unreadable(OFFSET, HeaderFormat::StreamOffset));
     }
     Ok(if number.is_some() || ["first", "last", "next"].contains(&offset) {
         Some(OFFSET)
@@ -60,7 +58,7 @@ impl Broker {
             "auto" => (true, false),
             "client" => (false, true),
             "client-individual" => (false, false),
-            _ => return Err(Fault::unreadable("ack", "auto, client or client-individual")),
+            _ => return Err(Fault::unreadable("ack", HeaderFormat::AckMode)),
         };
         frame.queue_arguments()?;
         let (exchange, key) = endpoint.route(&self.config.stomp_topic_exchange)?;
@@ -71,17 +69,13 @@ impl Broker {
             Endpoint::ExistingQueue(name) => name.clone(),
             _ => self.declare_subscription(client, &endpoint, &key, frame)?,
         };
-        let tag =
-            subscription_tag(frame).map_err(|_| Fault::unreadable("id", "no /temp-queue/"))?;
+        let tag = subscription_tag(frame)
+            .map_err(|_| Fault::unreadable("id", HeaderFormat::UnreservedId))?;
         let session = self.session(client);
         session.prefetch =
             prefetch.map_or(session.prefetch, |it| it.clamp(0, u16::MAX.into()) as u16);
         if session.subscriptions.contains_key(&tag) {
-            let fault = Fault::new(
-                "Duplicated subscription identifier",
-                "Give each subscription an id of its own.",
-            );
-            return Err(Fault { is_fatal: true, ..fault });
+            return Err(Fault::DuplicateId);
         }
         let stream_header = stream_header(frame)?;
         let subscription = Subscription {
@@ -92,7 +86,9 @@ impl Broker {
             priority: frame.integer("x-priority")?.unwrap_or(0).into(),
             exclusive: false,
         };
-        session.declared.extend(matches!(endpoint, Endpoint::Queue(_)).then(|| queue.clone()));
+        if matches!(endpoint, Endpoint::Queue(_)) {
+            session.declared.insert(queue.clone());
+        }
         session.subscriptions.insert(tag, Subscribed { endpoint, is_cumulative });
         let binding = Binding::new(&exchange, Destination::Queue(queue.clone()), &key);
         let started = self.start_subscription(subscription, stream_header, binding);
@@ -130,13 +126,11 @@ impl Broker {
         check_durable_has_id(frame)?;
         let tag = subscription_tag(frame)?;
         let Some(subscribed) = self.session(client).subscriptions.shift_remove(&tag) else {
-            return Err(Fault::new(
-                "No subscription found",
-                "Use the id of a current subscription.",
-            ));
+            return Err(Fault::UnknownSubscription);
         };
         self.cancel(&ConsumerId { client: client.clone(), tag });
-        if let (Endpoint::Topic(key), true) = (subscribed.endpoint, frame.is_durable())
+        if let Endpoint::Topic(key) = subscribed.endpoint
+            && frame.is_durable()
             && let Some(queue) = self.known_queue(&key, frame)?
         {
             self.delete_queue(client, &queue, false, false)?;
@@ -145,17 +139,13 @@ impl Broker {
     }
 
     pub(super) fn stomp_settle(&mut self, client: &Name, frame: &Frame) -> Result<(), Fault> {
-        const ADVICE: &str = "The id header must repeat the ack header of the MESSAGE.";
-        let id = frame.header("id").ok_or_else(|| Fault::new("Missing header", ADVICE))?;
+        let id = frame.header("id").ok_or(Fault::NoAckId)?;
         let [tag, _, number] = id.split("@@").collect::<Vec<_>>()[..] else {
-            return Err(Fault::new("Invalid header", ADVICE));
+            return Err(Fault::BadAckId);
         };
-        let number = number.parse().map_err(|_| Fault::new("Processing error", ADVICE))?;
+        let number = number.parse().map_err(|_| Fault::BadAckNumber)?;
         let Some(subscribed) = self.session(client).subscriptions.get(tag) else {
-            return Err(Fault::new(
-                "Subscription not found",
-                "Settle a message before its subscription ends.",
-            ));
+            return Err(Fault::SubscriptionEnded);
         };
         let multiple = subscribed.is_cumulative;
         frame.check_no_transaction()?;

@@ -2,7 +2,7 @@
 
 use super::EditError;
 use super::edit::set_queue;
-use crate::broker::rules;
+use crate::broker::{ShortString, rules};
 use crate::document::{Client, Role, Vhost};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, ExchangeType};
 use crate::topology::{Kind, Link, Name, NodeId, Queue};
@@ -54,7 +54,7 @@ fn check_name(vhost: &Vhost, old: &NodeId, new: &NodeId) -> Result<(), EditError
         if vhost.client(name).is_some() {
             return Err(EditError::ClientNameIsTaken(name.clone()));
         }
-        rules::check_length("name", name)?;
+        rules::check_length(ShortString::Name, name)?;
     } else if !new.is_predeclared() {
         rules::check_unreserved(name)?;
     }

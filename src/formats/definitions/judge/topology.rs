@@ -252,7 +252,7 @@ impl<'a> Judge<'a> {
 }
 
 fn refused(refusal: Refusal) -> Cause {
-    Cause::Refused(refusal.advice)
+    Cause::Refused(refusal.advice())
 }
 
 /// A type that starts with `x-` is taken to be that of some plugin.
@@ -280,7 +280,7 @@ fn queue_fault(queue: &Queue) -> Option<Cause> {
         }
     }
     Some(match rules::check_queue(&tame, &config) {
-        Ok(()) => Cause::QueueNotMade(refusal.advice),
+        Ok(()) => Cause::QueueNotMade(refusal.advice()),
         Err(refusal) => refused(refusal),
     })
 }

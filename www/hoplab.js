@@ -37,7 +37,7 @@ function utf8(text) {
 /** Reads a document in either form, for routing with no element.
  * @param {string} text @param {{ vhost?: string }} [options] @returns {Promise<Topology>} */
 export async function load(text, { vhost } = {}) {
-  const wasm = await (await import("./wasm.js")).instantiate();
+  const wasm = await (await import("./wasm.js")).playerWasm();
   /** @template T @param {() => T} call */
   const checked = (call) => {
     try {
@@ -177,7 +177,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   /** Opens a document in either form. @param {string} text */
   async load(text) {
     const running = await this.#start().catch(() => undefined);
-    if (running && !this.#root.querySelector(".failure")) {
+    if (running?.canShow(String(text)) && !this.#root.querySelector(".failure")) {
       await running.load(String(text));
       this.#loaded = String(text);
     } else {
@@ -218,7 +218,7 @@ function quote(text, cause) {
 function rescueButtons() {
   const buttons = [make("button", { textContent: "Reload", onclick: () => location.reload() })];
   try {
-    // The keys are those of src/ui/store/library.rs.
+    // The keys are those of src/library/catalogue.rs.
     const saved = localStorage.getItem(localStorage.getItem("hoplab.current") ?? "hoplab.document");
     const onclick = () =>
       make("a", { href: URL.createObjectURL(new Blob([saved ?? ""])), download: "hoplab-saved.json" }).click();

@@ -20,11 +20,11 @@ export class Opener {
     this.#lab = lab;
   }
 
-  /** @param {string} text @param {(lab: Lab) => unknown} show Hands this text to the lab. */
+  /** @param {string} text @param {() => unknown} show Hands this text to the wasm. */
   open(text, show) {
     const opened = this.#latest
       .then(() => (text.length < LARGE ? undefined : this.#prepare(text)))
-      .then(() => show(this.#lab()));
+      .then(show);
     this.#latest = opened.catch(() => {});
     return opened;
   }

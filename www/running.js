@@ -1,17 +1,16 @@
 // One <hop-lab>, from its start until it is removed.
 
+import { fitText, makeMount, onPageRecoloured, themeOf } from "./appearance.js";
+import { PendingCalls } from "./calls.js";
 import { acceptDocuments, textOf } from "./files.js";
 import { readFragment } from "./links.js";
 import { LARGE } from "./opening.js";
-import { Services, lessonText } from "./services.js";
-import { asError, fetched, instantiate } from "./wasm.js";
+import { Services, isLesson, lessonText } from "./services.js";
+import { asError, editorWasm, fetched, playerWasm } from "./wasm.js";
 
 /** @import { Message, Reach } from "./types.js" */
-/** @import { Lab } from "./wasm.js" */
+/** @import { Editor, Lab } from "./wasm.js" */
 /** @typedef {Awaited<ReturnType<typeof run>>} Running */
-
-/** Shared by all elements. @type {CSSStyleSheet | undefined} */
-let styles;
 
 /** An attribute. An iframe has those in its address.
  * @param {HTMLElement} element @param {string} name */
@@ -41,44 +40,6 @@ async function sourceOf(element) {
   return element.textContent?.replace(/^[ \t]*\n/, "") ?? "";
 }
 
-/** Pages switch themes in many ways, but all of them change the colour of their text.
- * @param {HTMLElement} element */
-function themeOf(element) {
-  const asked = option(element, "theme")?.trim().toLowerCase();
-  if (asked === "light" || asked === "dark") return asked;
-  if (element.matches("[site], [from-link]")) return "light dark";
-  const canvas = new OffscreenCanvas(1, 1);
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
-  pen.fillStyle = getComputedStyle(element).color;
-  pen.fillRect(0, 0, 1, 1);
-  const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
-  return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
-}
-
-/** Nodes and labels have the same size for every reader, so a wide font is drawn smaller in them.
- * @param {HTMLElement} mount @param {import("./wasm.js").Wasm} wasm */
-function fitText(mount, wasm) {
-  const style = getComputedStyle(mount);
-  const [sans, mono] = [style.getPropertyValue("--sans"), style.getPropertyValue("--mono")];
-  const fonts = [`600 100px ${sans}`, `100px ${sans}`, `100px ${mono}`];
-  const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  const [name, caption, key] = wasm.fontSizes((kind, text) => {
-    pen.font = fonts[kind];
-    return pen.measureText(text).width / 100;
-  });
-  mount.style.setProperty("--name-size", `${name}px`);
-  mount.style.setProperty("--caption-size", `${caption}px`);
-  mount.style.setProperty("--key-size", `${key}px`);
-}
-
-/** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.
- * @param {HTMLElement} mount @param {AbortSignal} signal @param {() => void} react */
-function onPageRecoloured(mount, signal, react) {
-  const listen = (/** @type {Event} */ event) =>
-    /** @type {TransitionEvent} */ (event).propertyName === "color" && react();
-  for (const target of [mount, document]) target.addEventListener("transitionend", listen, { signal });
-}
-
 /** A docs site has shortcuts of its own, and cannot tell that a key is typed into a field of ours.
  * @param {Event} event */
 function keepUsedKey(event) {
@@ -86,86 +47,83 @@ function keepUsedKey(event) {
   if (event.defaultPrevented || target.closest("input, textarea, select, dialog")) event.stopPropagation();
 }
 
+/** Fetches the document, and the smaller wasm that can show it.
+ * @param {HTMLElement} element @param {string | undefined} loaded */
+async function fetchParts(element, loaded) {
+  if (element.hasAttribute("site")) return { wasm: await editorWasm(), source: "" };
+  const edits = option(element, "editable") !== null || (loaded === undefined && Boolean(option(element, "lesson")));
+  // A document that is still on its way is most likely no lesson, so the player is fetched beside it.
+  const fetchesDocument = loaded === undefined && element.hasAttribute("src");
+  const early = edits ? editorWasm() : fetchesDocument ? playerWasm() : undefined;
+  const [wasm, source] = await Promise.all([early, loaded ?? sourceOf(element)]);
+  if (!edits && isLesson(source)) return { wasm: await editorWasm(), source };
+  return { wasm: wasm ?? (await playerWasm()), source };
+}
+
 /** @param {HTMLElement} element @param {string | undefined} loaded In place of what the element names.
  * @param {AbortSignal} signal @param {(cause: string) => void} onPanic */
 export async function run(element, loaded, signal, onPanic) {
   const isSite = element.hasAttribute("site");
-  const [wasm, source] = await Promise.all([instantiate(), isSite ? "" : (loaded ?? sourceOf(element))]);
+  const { wasm, source } = await fetchParts(element, loaded);
   signal.throwIfAborted();
 
   const root = /** @type {ShadowRoot} */ (element.shadowRoot);
-  const mount = Object.assign(document.createElement("div"), { className: "mount", lang: "en" });
-  if (!styles) (styles = new CSSStyleSheet()).replaceSync(wasm.styles());
-  root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
-  root.replaceChildren(mount);
-  const followTheme = () => mount.style.setProperty("color-scheme", themeOf(element));
+  const mount = makeMount(root, wasm);
+  const followTheme = () => mount.style.setProperty("color-scheme", themeOf(element, option(element, "theme")));
   followTheme();
   const followFont = () => fitText(mount, wasm);
   followFont();
   document.fonts.addEventListener("loadingdone", followFont, { signal });
 
   /** @type {Lab | undefined} */
-  let started;
-  /** How to reject each call that waits for the wasm, which never answers after a panic.
-   * @type {Set<(error: Error) => void>} */
-  const waiting = new Set();
-  const lab = () => {
-    if (!started) throw new Error("Hoplab has stopped");
-    return started;
+  let lab;
+  /** Only in the editor's wasm. @type {Editor | undefined} */
+  let editor;
+  /** @template T @param {T | undefined} part */
+  const alive = (part) => {
+    if (!part) throw new Error("Hoplab has stopped");
+    return part;
   };
-  /** @template T @param {(resolve: (answer: T) => void) => void} ask @returns {Promise<T>} */
-  const answerTo = (ask) =>
-    new Promise((resolve, reject) => {
-      const settle = (/** @type {T} */ answer) => {
-        waiting.delete(reject);
-        resolve(answer);
-      };
-      try {
-        waiting.add(reject);
-        ask(settle);
-      } catch (cause) {
-        waiting.delete(reject);
-        reject(asError(cause));
-      }
-    });
+  const calls = new PendingCalls();
   /** @param {string} cause */
   const abandon = (cause) => {
-    started = undefined;
-    for (const reject of waiting) reject(new Error(cause));
+    lab = undefined;
+    editor = undefined;
+    calls.rejectAll(cause);
   };
   wasm.onPanic((cause) => {
     abandon(`Hoplab stopped because of a fault of its own: ${cause}`);
     onPanic(cause);
   });
   signal.addEventListener("abort", () => {
-    started?.free();
+    lab?.free();
+    editor?.free();
     abandon("The element was removed");
   });
 
-  const services = new Services(element, lab, signal);
+  const services = new Services(element, { lab: () => alive(lab), editor: () => alive(editor), calls }, signal);
   services.lesson = loaded === undefined ? option(element, "lesson") : null;
   const load = (/** @type {string} */ text) =>
-    services.opener.open(text, (lab) => lab.load(text)).catch((cause) => Promise.reject(asError(cause)));
+    services.opener.open(text, () => alive(lab).load(text)).catch((cause) => Promise.reject(asError(cause)));
   // A large document starts as a blank one, over which its progress shows.
   const isLarge = source.length >= LARGE;
-  /** @param {(answer: undefined) => void} onReady */
-  const start = (onReady) => {
-    /** @type {Record<string, (first: string, second: string) => void>} */
-    const calls = /** @type {any} */ (services);
-    // Later, so that a listener may call back into the wasm.
-    /** @type {import("./wasm.js").Host} */
-    const host = (name, first, second) =>
-      queueMicrotask(() => (name === "ready" ? onReady(undefined) : calls[name](first, second)));
-    const has = (/** @type {string} */ name) => option(element, name) !== null;
-    started = isSite
-      ? wasm.Lab.site(mount, services.site, host)
-      : wasm.Lab.embedded(mount, services.site, host, isLarge ? "" : source, has("editable"), has("autoplay"));
+  /** @param {number} ticket */
+  const start = (ticket) => {
+    services.ready = () => calls.answer(ticket, "");
+    const first = isLarge ? "" : source;
+    const autoplays = option(element, "autoplay") !== null;
+    if ("Editor" in wasm) {
+      editor = isSite ? wasm.Editor.site(services.site) : wasm.Editor.embedded(services.site, first, autoplays);
+      lab = editor.mount(mount, services);
+    } else {
+      lab = wasm.mountPlayer(mount, services, services.site, first, autoplays);
+    }
   };
   try {
-    await answerTo(start);
+    await calls.ask(start);
     if (isLarge) await load(source);
     const vhost = loaded === undefined ? element.getAttribute("vhost") : null;
-    if (vhost !== null || element.hasAttribute("from-link")) lab().chooseVhost(vhost ?? undefined);
+    if (vhost !== null || element.hasAttribute("from-link")) alive(lab).chooseVhost(vhost);
   } catch (error) {
     const src = loaded === undefined && element.getAttribute("src");
     throw src ? new Error(`${src}: ${asError(error).message}`) : error;
@@ -191,15 +149,17 @@ export async function run(element, loaded, signal, onPanic) {
         followTheme();
         followFont();
       }
-      started?.setOnScreen(isOnScreen);
+      lab?.setOnScreen(isOnScreen);
     },
+    /** The player's wasm has no lessons. */
+    canShow: (/** @type {string} */ text) => "Editor" in wasm || !isLesson(text),
     async load(/** @type {string} */ text) {
       await load(text);
       services.lesson = null;
     },
     /** @returns {Promise<Reach>} */
     publish: async (/** @type {Message} */ message) =>
-      JSON.parse(await answerTo((landed) => lab().publish(JSON.stringify(message), landed))),
-    counts: () => JSON.parse(started?.counts() ?? "{}"),
+      JSON.parse(await calls.ask((ticket) => alive(lab).publish(JSON.stringify(message), ticket))),
+    counts: () => JSON.parse(lab?.counts() ?? "{}"),
   };
 }

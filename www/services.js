@@ -1,14 +1,19 @@
-// What the wasm asks of the browser, by name: see src/ui/bridge/host.rs.
+// What the wasm asks of the browser: see src/ui/bridge/host.rs. The wasm is still running when it
+// calls, so no method calls back into it, or runs a page's code, before it has awaited something.
 
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";
 import { Opener } from "./opening.js";
 import { asError, fetched } from "./wasm.js";
 
-/** @import { Lab } from "./wasm.js" */
+/** @import { PendingCalls } from "./calls.js" */
+/** @import { Editor, Host, Lab } from "./wasm.js" */
 
 /** The folder that this script came from. A bundler renames the script, and leaves the site behind. */
 const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)services\.js$/)?.[1] ?? "";
+
+/** @param {string} text A document. */
+export const isLesson = (text) => /^\s*step\s/im.test(text);
 
 /** @param {string} name */
 export async function lessonText(name) {
@@ -17,13 +22,16 @@ export async function lessonText(name) {
   const url = new URL(`./lessons/${plain}.hoplab`, import.meta.url);
   const response = /^[a-z-]+$/.test(plain) && (await fetched(url, 404));
   const text = response && response.ok && (await response.text());
-  if (!text || !/^step /m.test(text)) throw new Error(`there is no lesson “${name}”`);
+  if (!text || !isLesson(text)) throw new Error(`there is no lesson “${name}”`);
   return text;
 }
 
+/** @implements {Host} */
 export class Services {
   #element;
   #lab;
+  #editor;
+  #calls;
   #signal;
   /** The name of the lesson that an embedded element shows. @type {string | null} */
   lesson = null;
@@ -31,11 +39,18 @@ export class Services {
   /** Counts the links asked for, so that only the last is given. */
   #links = 0;
 
-  /** @param {HTMLElement} element @param {() => Lab} lab @param {AbortSignal} signal */
-  constructor(element, lab, signal) {
+  /** Whoever starts the wasm replaces this. */
+  ready = () => {};
+
+  /** @param {HTMLElement} element
+   * @param {{ lab: () => Lab, editor: () => Editor, calls: PendingCalls }} wasm
+   * @param {AbortSignal} signal */
+  constructor(element, { lab, editor, calls }, signal) {
     this.#signal = signal;
     this.#element = element;
     this.#lab = lab;
+    this.#editor = editor;
+    this.#calls = calls;
     this.opener = new Opener(/** @type {ShadowRoot} */ (element.shadowRoot), lab);
     element.shadowRoot?.append(this.#picker);
     this.#picker.onchange = () => {
@@ -45,13 +60,18 @@ export class Services {
     };
   }
 
-  /** Tells the user if it fails. @param {string} lead @param {() => Promise<unknown>} deed */
-  async #attempt(lead, deed) {
+  /** Tells the user if it fails. @param {string} lead @param {() => Promise<unknown>} action */
+  async #attempt(lead, action) {
     try {
-      await deed();
+      await action();
     } catch (cause) {
       if (!this.#signal.aborted) this.#lab().report(false, lead + asError(cause).message);
     }
+  }
+
+  /** @param {string} ticket @param {string} reach */
+  landed(ticket, reach) {
+    this.#calls.answer(Number(ticket), reach);
   }
 
   pickFile() {
@@ -61,7 +81,10 @@ export class Services {
   /** @param {string} name @param {Blob} content */
   openFile(name, content) {
     const read = textOf(content).catch((cause) => Promise.reject(`${name} was not opened: ${asError(cause).message}`));
-    return this.#attempt("", () => read.then((text) => this.opener.open(text, (lab) => lab.openFile(name, text))));
+    return this.#attempt("", async () => {
+      const text = await read;
+      await this.opener.open(text, () => this.#editor().openFile(name, text));
+    });
   }
 
   download = download;
@@ -83,14 +106,14 @@ export class Services {
   async makeLink(document, message) {
     const number = ++this.#links;
     const made = await writeFragment(document, message).catch((/** @type {Error} */ error) => error);
-    if (number === this.#links) this.#lab().takeLink(typeof made === "string", asError(made).message);
+    if (number === this.#links) this.#editor().takeLink(typeof made === "string", asError(made).message);
   }
 
-  /** @param {string} document @param {string} message */
-  openInSite(document, message) {
+  /** @param {string} document */
+  openInSite(document) {
     return this.#attempt("", async () => {
       const { lesson } = this;
-      const fragment = lesson ? new URLSearchParams({ lesson }) : await writeFragment(document, message);
+      const fragment = lesson ? new URLSearchParams({ lesson }) : await writeFragment(document, "");
       window.open(`${this.site}#${fragment}`, "_blank", "noopener");
     });
   }
@@ -106,20 +129,21 @@ export class Services {
 
   /** @param {string} name */
   openLesson(name) {
-    return this.#attempt("The lesson was not opened: ", async () =>
-      this.#lab().visit(await lessonText(name), "", `lesson=${name}`),
-    );
+    return this.#attempt("The lesson was not opened: ", async () => {
+      const text = await lessonText(name);
+      this.#editor().visit(text, "", `lesson=${name}`);
+    });
   }
 
   /** Opens what the page's address names, if anything. */
   openFragment() {
     const fragment = location.hash.slice(1);
-    if (!fragment) return this.#lab().endVisit();
+    if (!fragment) return this.#editor().endVisit();
     const lesson = new URLSearchParams(fragment).get("lesson");
     if (lesson !== null) return this.openLesson(lesson);
     return this.#attempt("The link was not opened. ", async () => {
       const link = await readFragment(fragment);
-      if (link) await this.opener.open(link.document, (lab) => lab.visit(link.document, link.message, fragment));
+      if (link) await this.opener.open(link.document, () => this.#editor().visit(link.document, link.message, fragment));
     });
   }
 
@@ -131,6 +155,6 @@ export class Services {
   /** @param {string} name @param {string} detail */
   tell(name, detail) {
     const options = { detail: JSON.parse(detail), bubbles: true, composed: true };
-    this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, options));
+    queueMicrotask(() => this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, options)));
   }
 }

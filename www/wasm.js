@@ -1,40 +1,18 @@
-// The wasm is fetched and compiled once. Each user of it gets an instance of its own, so that one
-// failing leaves the others alone, and one that is dropped frees all its memory.
-
-// @ts-expect-error The build makes this file: see scripts/wrap-glue.sh.
-import createGlue from "./hoplab-web.js";
+// There are two wasms: a small one that plays a diagram, and one that also edits it. Each is fetched
+// and compiled once. Each user of it gets an instance of its own, so that one failing leaves the
+// others alone, and one that is dropped frees all its memory.
 
 /**
- * @typedef {object} Lab What `src/ui/bridge/element.rs` exports for one element.
- * @property {(source: string) => void} prepare
- * @property {() => number} prepareMore
- * @property {(source: string) => void} load
- * @property {(name: string, source: string) => void} openFile
- * @property {(source: string, message: string, fragment: string) => void} visit
- * @property {(name?: string) => void} chooseVhost
- * @property {() => void} endVisit
- * @property {(isMade: boolean, fragmentOrCause: string) => void} takeLink
- * @property {(isGood: boolean, text: string) => void} report
- * @property {(isOnScreen: boolean) => void} setOnScreen
- * @property {(message: string, onLanded: (result: string) => void) => void} publish
- * @property {() => string} counts
- * @property {() => void} free
- *
- * @typedef {(service: string, first: string, second: string) => void} Host
- *
- * @typedef {object} Wasm
- * @property {() => string} styles
- * @property {(measure: (kind: number, text: string) => number) => Float64Array} fontSizes
- * @property {(report: (cause: string) => void) => void} onPanic
- * @property {{ site(root: Element, address: string, host: Host): Lab,
- *   embedded(root: Element, address: string, host: Host,
- *     source: string, isEditable: boolean, autoplays: boolean): Lab }} Lab
- * @property {new (source: string, vhost?: string) => { route(message: string): string,
- *   routeKeys(exchange: string, text: Uint8Array): string }} Topology
+ * `./dev test lint` has wasm-bindgen write these types from the Rust.
+ * @typedef {typeof import("wasm/hoplab-player")} PlayerWasm
+ * @typedef {typeof import("wasm/hoplab-web")} EditorWasm
+ * @typedef {import("wasm/hoplab-web").Editor} Editor
+ * @typedef {import("wasm/hoplab-web").Host} Host
+ * @typedef {import("wasm/hoplab-web").Lab} Lab
  */
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+/** By the address of the file. @type {Map<string, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
 
 /** @param {string | URL} url @param {number} [tolerated] A status that the caller deals with. */
 export async function fetched(url, tolerated) {
@@ -46,19 +24,38 @@ export async function fetched(url, tolerated) {
 /** The wasm throws its causes as plain strings. @param {unknown} cause */
 export const asError = (cause) => (cause instanceof Error ? cause : new Error(String(cause)));
 
-async function compile() {
-  const response = await fetched(new URL("./hoplab-web_bg.wasm", import.meta.url));
-  // Not streamed, since that fails on servers that do not know the type of a .wasm file.
-  return WebAssembly.compile(await response.arrayBuffer());
+/** @param {URL} url */
+async function compile(url) {
+  try {
+    // Not streamed, since that fails on servers that do not know the type of a .wasm file.
+    return await WebAssembly.compile(await (await fetched(url)).arrayBuffer());
+  } catch (cause) {
+    compiled.delete(url.href);
+    throw cause;
+  }
 }
 
-/** @returns {Promise<Wasm>} */
-export async function instantiate() {
-  compiled ??= compile().catch((error) => {
-    compiled = undefined;
-    throw error;
-  });
-  const glue = createGlue();
-  await glue({ module_or_path: await compiled });
-  return glue;
+/** @template Wasm
+ * @param {Promise<{ default: () => Wasm & ((options: object) => Promise<unknown>) }>} glue
+ * @param {URL} url @returns {Promise<Wasm>} */
+async function instantiate(glue, url) {
+  if (!compiled.has(url.href)) compiled.set(url.href, compile(url));
+  const [{ default: createGlue }, module] = await Promise.all([glue, compiled.get(url.href)]);
+  const wasm = createGlue();
+  await wasm({ module_or_path: module });
+  return wasm;
+}
+
+// Each address is written out, so that a bundler finds the file. scripts/wrap-glue.sh makes the glue.
+
+/** @returns {Promise<PlayerWasm>} */
+export function playerWasm() {
+  // @ts-expect-error The build makes this file.
+  return instantiate(import("./hoplab-player.js"), new URL("./hoplab-player_bg.wasm", import.meta.url));
+}
+
+/** @returns {Promise<EditorWasm>} */
+export function editorWasm() {
+  // @ts-expect-error The build makes this file.
+  return instantiate(import("./hoplab-web.js"), new URL("./hoplab-web_bg.wasm", import.meta.url));
 }

@@ -1,0 +1,58 @@
+// Makes a diagram look at home in its page: the styles, the theme and the size of its text.
+
+/** @import { EditorWasm, PlayerWasm } from "./wasm.js" */
+
+/** Shared by all elements. @type {CSSStyleSheet | undefined} */
+let styles;
+
+/** Pages switch themes in many ways, but all of them change the colour of their text.
+ * @param {HTMLElement} element @param {string | null} asked The `theme` attribute. */
+export function themeOf(element, asked) {
+  const theme = asked?.trim().toLowerCase();
+  if (theme === "light" || theme === "dark") return theme;
+  if (element.matches("[site], [from-link]")) return "light dark";
+  const canvas = new OffscreenCanvas(1, 1);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  pen.fillStyle = getComputedStyle(element).color;
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+  return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
+}
+
+/** Empties a shadow root, and gives the styled element in it that the wasm draws into.
+ * @param {ShadowRoot} root @param {PlayerWasm | EditorWasm} wasm */
+export function makeMount(root, wasm) {
+  if (!styles) {
+    styles = new CSSStyleSheet();
+    styles.replaceSync(wasm.styles());
+  }
+  const mount = Object.assign(document.createElement("div"), { className: "mount", lang: "en" });
+  root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
+  root.replaceChildren(mount);
+  return mount;
+}
+
+/** Nodes and labels have the same size for every reader, so a wide font is drawn smaller in them.
+ * @param {HTMLElement} mount @param {PlayerWasm | EditorWasm} wasm */
+export function fitText(mount, wasm) {
+  const style = getComputedStyle(mount);
+  const [sans, mono] = [style.getPropertyValue("--sans"), style.getPropertyValue("--mono")];
+  const fonts = [`600 100px ${sans}`, `100px ${sans}`, `100px ${mono}`];
+  const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  const [name, caption, key] = wasm.fontSizes((kind, text) => {
+    pen.font = fonts[kind];
+    return pen.measureText(text).width / 100;
+  });
+  mount.style.setProperty("--name-size", `${name}px`);
+  mount.style.setProperty("--caption-size", `${caption}px`);
+  mount.style.setProperty("--key-size", `${key}px`);
+}
+
+/** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.
+ * @param {HTMLElement} mount @param {AbortSignal} signal @param {() => void} react */
+export function onPageRecoloured(mount, signal, react) {
+  const listen = (/** @type {Event} */ event) => {
+    if (/** @type {TransitionEvent} */ (event).propertyName === "color") react();
+  };
+  for (const target of [mount, document]) target.addEventListener("transitionend", listen, { signal });
+}

@@ -15,11 +15,11 @@ impl Broker {
         wanted.queue = rules::stripped(&wanted.queue);
         let (consumer, name) = (wanted.consumer.clone(), wanted.queue.clone());
         if self.client(&consumer.client).consuming.contains_key(&consumer.tag) {
-            return Err(ReplyCode::NotAllowed.with(Reason::TagInUse(consumer.tag)));
+            return Err(ReplyCode::NotAllowed.with(Reason::TagInUse(consumer.tag.to_string())));
         }
         let queue = self.accessible_queue(&consumer.client, &name)?;
         if queue.settings.kind == QueueType::Stream {
-            return Err(ReplyCode::NotImplemented.with(Reason::StreamConsumer(name)));
+            return Err(ReplyCode::NotImplemented.with(Reason::StreamConsumer(name.to_string())));
         }
         let priority = Shape::INTEGER.check("x-priority", &wanted.priority);
         priority.map_err(|reason| ReplyCode::PreconditionFailed.with(reason))?;

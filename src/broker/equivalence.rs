@@ -20,7 +20,7 @@ impl Difference {
     /// The 406 that the second declaration of `name` gets.
     pub fn refusal(self, name: &Name) -> Refusal {
         ReplyCode::PreconditionFailed
-            .with(Reason::Inequivalent { name: name.clone(), difference: self })
+            .with(Reason::Inequivalent { name: name.to_string(), difference: self })
     }
 }
 

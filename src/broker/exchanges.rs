@@ -30,10 +30,12 @@ impl Broker {
         let name = rules::stripped(name);
         rules::check_not_default(&name)?;
         if name.starts_with("amq.") {
-            return Err(ReplyCode::AccessRefused.with(Reason::PredeclaredExchange(name)));
+            return Err(
+                ReplyCode::AccessRefused.with(Reason::PredeclaredExchange(name.to_string()))
+            );
         }
         if if_unused && self.router.bindings_from(&name).next().is_some() {
-            return Err(ReplyCode::PreconditionFailed.with(Reason::ExchangeInUse(name)));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::ExchangeInUse(name.to_string())));
         }
         if self.router.exchange(&name).is_some() {
             self.remove_exchange(name, Deletion::Requested, None);

@@ -31,7 +31,7 @@ impl Broker {
         let name = &message.exchange;
         let exchange = self.router.exchange(name).ok_or_else(|| Refusal::missing_exchange(name))?;
         if exchange.internal {
-            return Err(ReplyCode::AccessRefused.with(Reason::InternalExchange(name.clone())));
+            return Err(ReplyCode::AccessRefused.with(Reason::InternalExchange(name.to_string())));
         }
         rules::check_message(message)
     }

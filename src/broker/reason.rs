@@ -5,18 +5,18 @@ use super::policy::PatternError;
 use super::queue::QueueType;
 use super::shape::Shape;
 use super::{DeliveryTag, Refusal, ReplyCode};
-use crate::topology::{Name, Value};
+use crate::topology::Value;
 
 /// What is wrong with a refused command.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
     /// The command names an exchange that is not declared.
-    NoSuchExchange(Name),
+    NoSuchExchange(String),
     /// The command names a queue that is not declared.
-    NoSuchQueue(Name),
+    NoSuchQueue(String),
     /// The policy to delete is not set.
-    NoSuchPolicy(Name),
+    NoSuchPolicy(String),
     /// A string is longer than AMQP allows.
     TooLong {
         /// Which string it is.
@@ -38,7 +38,7 @@ pub enum Reason {
     /// An exchange or a queue is declared again, differently.
     Inequivalent {
         /// The exchange or queue.
-        name: Name,
+        name: String,
         /// The first difference that the broker found.
         difference: Difference,
     },
@@ -46,18 +46,18 @@ pub enum Reason {
     /// The default exchange is declared, deleted or bound.
     DefaultExchange,
     /// The broker has no exchange type of this name.
-    UnknownExchangeType(Name),
+    UnknownExchangeType(String),
     /// `alternate-exchange` holds this value, which is no string.
     BadAlternate(Value),
     /// The exchange to delete is one of the broker's own.
-    PredeclaredExchange(Name),
+    PredeclaredExchange(String),
     /// The exchange to delete if unused has bindings.
-    ExchangeInUse(Name),
+    ExchangeInUse(String),
     /// `x-match` holds this value, which is none of its four modes.
     BadMatchMode(Value),
 
     /// A message is published to this internal exchange.
-    InternalExchange(Name),
+    InternalExchange(String),
     /// A message's expiration is no number of milliseconds within the limit.
     BadExpiration(String),
     /// A header that must list routing keys holds something else.
@@ -80,28 +80,28 @@ pub enum Reason {
     /// A queue of a replicated type is unnamed, transient, exclusive or auto-delete.
     NotDurable(QueueType),
     /// The queue is exclusive to another connection, or is declared with another `exclusive`.
-    QueueLocked(Name),
+    QueueLocked(String),
     /// A quorum queue is to be deleted if unused or if empty.
     ConditionalQuorumDelete,
     /// The queue to delete if empty holds messages.
-    QueueNotEmpty(Name),
+    QueueNotEmpty(String),
     /// The queue to delete if unused has consumers.
-    QueueInUse(Name),
+    QueueInUse(String),
     /// A stream is to be purged.
     StreamPurge,
 
     /// The client already has a consumer with this tag.
-    TagInUse(Name),
+    TagInUse(String),
     /// The queue to consume from is a stream, whose reading is not simulated.
-    StreamConsumer(Name),
+    StreamConsumer(String),
     /// A subscription has this header for streams, and its queue is no stream.
     StreamHeader(&'static str),
     /// The queue to consume from has an exclusive consumer.
-    HasExclusiveConsumer(Name),
+    HasExclusiveConsumer(String),
     /// An exclusive consumer asks for a queue with a single active consumer.
-    HasSingleActiveConsumer(Name),
+    HasSingleActiveConsumer(String),
     /// An exclusive consumer asks for a queue that has consumers.
-    HasOtherConsumers(Name),
+    HasOtherConsumers(String),
     /// The client holds no unacked delivery with this tag.
     UnknownDelivery(DeliveryTag),
 
@@ -134,7 +134,7 @@ pub enum Reason {
     /// A consistent-hash exchange has both `hash-header` and `hash-property`.
     TwoHashSources,
     /// A consistent-hash binding has this key, which is no positive number.
-    BadWeight(Name),
+    BadWeight(String),
     /// A binding from an `x-local-random` exchange has a key.
     LocalRandomKey,
     /// A binding from an `x-local-random` exchange leads to something other than a classic queue.

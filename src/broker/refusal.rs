@@ -1,9 +1,8 @@
 //! The broker's "no", with its code and a sentence that says what to change.
 
 use super::reason::Reason;
-use crate::topology::Name;
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplyCode {
@@ -37,7 +36,7 @@ impl ReplyCode {
     }
 
     pub(super) fn with(self, reason: Reason) -> Refusal {
-        Refusal { code: self, reason: Rc::new(reason) }
+        Refusal { code: self, reason: Arc::new(reason) }
     }
 }
 
@@ -46,8 +45,9 @@ impl ReplyCode {
 pub struct Refusal {
     /// The code that RabbitMQ replies with.
     pub code: ReplyCode,
-    /// Behind a pointer, so that every `Result` of the broker stays small.
-    reason: Rc<Reason>,
+    /// Behind a pointer, so that every `Result` of the broker stays small. Unlike the rest of
+    /// the broker, an error may be sent to another thread.
+    reason: Arc<Reason>,
 }
 
 impl Refusal {
@@ -61,12 +61,12 @@ impl Refusal {
         self.reason.advice()
     }
 
-    pub(super) fn missing_exchange(name: &Name) -> Refusal {
-        ReplyCode::NotFound.with(Reason::NoSuchExchange(name.clone()))
+    pub(super) fn missing_exchange(name: &str) -> Refusal {
+        ReplyCode::NotFound.with(Reason::NoSuchExchange(name.into()))
     }
 
-    pub(super) fn missing_queue(name: &Name) -> Refusal {
-        ReplyCode::NotFound.with(Reason::NoSuchQueue(name.clone()))
+    pub(super) fn missing_queue(name: &str) -> Refusal {
+        ReplyCode::NotFound.with(Reason::NoSuchQueue(name.into()))
     }
 }
 

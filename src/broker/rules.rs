@@ -47,7 +47,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     match kind {
         ExchangeType::Other(name) if !(config.takes_exports && name.starts_with("x-")) => {
-            Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.clone())))
+            Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.to_string())))
         }
         _ => Ok(()),
     }

@@ -1,22 +1,15 @@
 //! Which vhost a question is about.
 
-use super::{Document, Vhost};
-use crate::topology::listed;
+use super::{Document, Vhost, VhostError};
 use std::rc::Rc;
 
-fn names(vhosts: &[&Rc<Vhost>]) -> String {
-    listed(&vhosts.iter().map(|it| format!("“{}”", it.name)).collect::<Vec<_>>())
-}
-
 impl Document {
-    pub fn vhost(&self, name: &str) -> Result<&Rc<Vhost>, String> {
-        let missing = || {
-            format!(
-                "there is no vhost “{name}”, only {}",
-                names(&self.vhosts.iter().collect::<Vec<_>>())
-            )
-        };
-        self.vhosts.iter().find(|it| *it.name == *name).ok_or_else(missing)
+    /// The vhost of this name.
+    pub fn vhost(&self, name: &str) -> Result<&Rc<Vhost>, VhostError> {
+        self.vhosts.iter().find(|vhost| *vhost.name == *name).ok_or_else(|| {
+            let known = self.vhosts.iter().map(|vhost| vhost.name.to_string()).collect();
+            VhostError::NotFound { name: name.into(), known }
+        })
     }
 
     /// The one that is named. Otherwise the only one that `fits`, or `/` if that is among several.
@@ -24,7 +17,7 @@ impl Document {
         &self,
         name: Option<&str>,
         fits: &dyn Fn(&Vhost) -> bool,
-    ) -> Result<&Rc<Vhost>, String> {
+    ) -> Result<&Rc<Vhost>, VhostError> {
         if let Some(name) = name {
             return self.vhost(name);
         }
@@ -32,11 +25,13 @@ impl Document {
         match fitting[..] {
             [] => Ok(&self.vhosts[0]),
             [only] => Ok(only),
-            _ => fitting
-                .iter()
-                .copied()
-                .find(|it| &*it.name == Vhost::DEFAULT)
-                .ok_or_else(|| format!("name a vhost: {} could each be meant", names(&fitting))),
+            _ => match fitting.iter().find(|vhost| &*vhost.name == Vhost::DEFAULT) {
+                Some(default) => Ok(default),
+                None => {
+                    let names = fitting.iter().map(|vhost| vhost.name.to_string()).collect();
+                    Err(VhostError::Ambiguous(names))
+                }
+            },
         }
     }
 
@@ -50,7 +45,7 @@ impl Document {
 
     /// The position of the one that is named. With no name it is the first, which is how a link
     /// says which, unless that is empty.
-    pub fn vhost_to_show(&self, name: Option<&str>) -> Result<usize, String> {
+    pub fn vhost_to_show(&self, name: Option<&str>) -> Result<usize, VhostError> {
         match name {
             Some(name) => {
                 let wanted = self.vhost(name)?;
@@ -65,7 +60,7 @@ impl Document {
         &self,
         name: Option<&str>,
         exchange: &str,
-    ) -> Result<&Rc<Vhost>, String> {
+    ) -> Result<&Rc<Vhost>, VhostError> {
         self.choose_vhost(name, &|it| it.uses_exchange(exchange))
     }
 }

@@ -7,6 +7,7 @@ mod caveats;
 mod choosing;
 mod clients;
 mod edits;
+mod error;
 mod lesson;
 mod list;
 mod mend;
@@ -19,6 +20,7 @@ pub mod wording;
 
 pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
+pub use error::{PublishError, VhostError};
 pub use lesson::{Choice, Goal, Move, Step};
 pub use list::{Changes, List};
 pub use mend::{Change, Mend};

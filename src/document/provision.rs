@@ -1,10 +1,10 @@
 //! A vhost declared on a broker of its own, for asking questions of.
 
-use super::{Declared, Vhost};
+use super::{Declared, PublishError, Vhost};
 use crate::broker::{Broker, Command, Config, Envelope, Refusal};
-use crate::explain::Question;
+use crate::explain::{Question, nearest_name};
 use crate::routing::Router;
-use crate::topology::{Binding, Kind, Map, NodeId, Set};
+use crate::topology::{Binding, Kind, Map, Message, NodeId, Set};
 use std::rc::Rc;
 
 pub struct Provisioned {
@@ -103,24 +103,21 @@ impl Provisioned {
     }
 
     /// As the broker's own check, but with why the exchange is missing, or the name that may be meant.
-    pub fn check_publish(&self, message: &crate::topology::Message) -> Result<(), String> {
-        self.broker.check_publish(message).map_err(|refusal| {
-            if let Some(cause) =
-                self.declared().refusal_of(&Kind::Exchange.named(&message.exchange))
-                && self.broker.router().exchange(&message.exchange).is_none()
-            {
-                return cause.to_string();
-            }
-            let mut names =
-                self.broker.router().exchanges().map(|it| &it.name).filter(|it| !it.is_empty());
-            match crate::explain::nearest_name(&message.exchange, &mut names)
-                .filter(|name| *name != message.exchange && !message.exchange.is_empty())
-            {
-                Some(name) if refusal.code == crate::broker::ReplyCode::NotFound => {
-                    format!("{refusal} Is “{name}” meant?")
-                }
-                _ => refusal.into(),
-            }
+    pub fn check_publish(&self, message: &Message) -> Result<(), PublishError> {
+        let Err(refusal) = self.broker.check_publish(message) else { return Ok(()) };
+        let router = self.broker.router();
+        let exchange = &message.exchange;
+        if router.exchange(exchange).is_some() {
+            return Err(PublishError::Refused(refusal));
+        }
+        if let Some(refusal) = self.refused_nodes.get(&Kind::Exchange.named(exchange)) {
+            let exchange = exchange.to_string();
+            return Err(PublishError::ExchangeRefused { exchange, refusal: refusal.clone() });
+        }
+        let mut names = router.exchanges().map(|other| &other.name).filter(|name| !name.is_empty());
+        Err(match nearest_name(exchange, &mut names) {
+            Some(meant) => PublishError::Misspelt { refusal, meant: meant.to_string() },
+            None => PublishError::Refused(refusal),
         })
     }
 

@@ -1,8 +1,8 @@
-//! Caveats in plain words.
+//! Caveats and errors in plain words.
 
-use super::Caveat;
+use super::{Caveat, PublishError, VhostError};
 use crate::explain::Explanation;
-use crate::topology::Kind;
+use crate::topology::{Kind, listed};
 use std::fmt;
 
 impl fmt::Display for Caveat {
@@ -69,6 +69,38 @@ impl fmt::Display for Caveat {
             ),
         }
     }
+}
+
+impl fmt::Display for VhostError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            VhostError::NotFound { name, known } => {
+                write!(f, "there is no vhost “{name}”, only {}", quoted_list(known))
+            }
+            VhostError::Ambiguous(names) => {
+                write!(f, "name a vhost: {} could each be meant", quoted_list(names))
+            }
+        }
+    }
+}
+
+impl fmt::Display for PublishError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            PublishError::Refused(refusal) => refusal.fmt(f),
+            PublishError::Misspelt { refusal, meant } => write!(f, "{refusal} Is “{meant}” meant?"),
+            PublishError::ExchangeRefused { exchange, refusal } => {
+                let node = Kind::Exchange.named(&exchange.as_str().into());
+                Caveat::RefusedNode { node, refusal: refusal.clone() }.fmt(f)
+            }
+        }
+    }
+}
+
+/// As in “a”, “b” and “c”.
+pub(crate) fn quoted_list(names: &[String]) -> String {
+    let quoted: Vec<String> = names.iter().map(|name| format!("“{name}”")).collect();
+    listed(&quoted)
 }
 
 /// The answer in one line, which does not sound sure where a caveat may overturn it.

@@ -154,8 +154,8 @@ fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<
         }
     };
     let mut lines = vec![format!("Opened {name}: {}.", document.inventory())];
-    lines.extend(notes.iter().map(|note| note.text.clone()));
-    let tone = if notes.iter().any(|note| note.is_warning) { Tone::Warning } else { Tone::Plain };
+    lines.extend(notes.iter().map(|note| note.to_string()));
+    let tone = if notes.iter().any(|note| note.is_warning()) { Tone::Warning } else { Tone::Plain };
     Some((tone, lines.join("\n")))
 }
 

@@ -20,7 +20,7 @@ pub struct SourceFile {
 impl SourceFile {
     /// What to remember of the file of this name, which was read as `import`.
     pub fn of(name: &str, import: &Import) -> SourceFile {
-        let mut left_out = import.left_out.clone();
+        let mut left_out: Vec<String> = import.left_out.iter().map(ToString::to_string).collect();
         if !import.steps.is_empty() {
             left_out.push(plural(import.steps.len(), "lesson step"));
         }

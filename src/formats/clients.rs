@@ -1,18 +1,19 @@
 //! The JSON shape of a producer, a consumer or a STOMP client. Defaults are left out.
 
-use super::fields::{Fields, Object, list};
+use super::error::{FieldType, Found, ReadError, ReadErrorKind};
+use super::fields::{Fields, Object, list, wrong_field};
 use crate::document::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::topology::{Frame, Message, Name, Value};
 
 fn each<T>(
     values: Vec<Value>,
-    read: fn(&mut Fields) -> Result<T, String>,
-) -> Result<Vec<T>, String> {
+    read: fn(&mut Fields) -> Result<T, ReadError>,
+) -> Result<Vec<T>, ReadError> {
     values.into_iter().map(|value| read(&mut Fields::of(value)?)).collect()
 }
 
 impl Fields {
-    pub fn client(&mut self) -> Result<Client, String> {
+    pub fn client(&mut self) -> Result<Client, ReadError> {
         let role = match &*self.name("kind")? {
             "producer" => Role::Producer(self.producer()?),
             "consumer" => Role::Consumer(self.consumer()?),
@@ -23,15 +24,17 @@ impl Fields {
                     .unwrap_or(Stomp::default().send),
             }),
             other => {
-                return Err(format!("“kind” must be producer, consumer or stomp, not “{other}”"));
+                return Err(wrong_field("kind", FieldType::ClientKind, Found::Word(other.into())));
             }
         };
-        let name =
-            Some(self.name("name")?).filter(|name| !name.is_empty()).ok_or("“name” is empty")?;
+        let name = self.name("name")?;
+        if name.is_empty() {
+            return Err(ReadErrorKind::EmptyClientName.into());
+        }
         Ok(Client { name, is_connected: self.flag_or("connected", true)?, role })
     }
 
-    pub fn producer(&mut self) -> Result<Producer, String> {
+    pub fn producer(&mut self) -> Result<Producer, ReadError> {
         let (usual, messages) =
             (Producer::default(), each(self.list("messages")?, Fields::message)?);
         let target = self.peek_text("destination").is_some().then(|| self.destination());
@@ -43,10 +46,10 @@ impl Fields {
         })
     }
 
-    pub fn consumer(&mut self) -> Result<Consumer, String> {
+    pub fn consumer(&mut self) -> Result<Consumer, ReadError> {
         let (usual, behaviour) = (Consumer::default(), self.name_or("behaviour", "ack")?);
         let unknown =
-            || format!("“behaviour” must be ack, auto, reject or manual, not “{behaviour}”");
+            || wrong_field("behaviour", FieldType::Behaviour, Found::Word(behaviour.to_string()));
         Ok(Consumer {
             queue: self.text("queue")?.map(Name::from),
             prefetch: self.integer("prefetch")?.unwrap_or(usual.prefetch),

@@ -1,17 +1,16 @@
 //! What a file lists twice.
 
-use super::Note;
 use super::fields::Object;
-use super::remarks::{Cause, Remark, wording};
+use super::remarks::{Cause, Remark};
+use super::{EntryKind, LeftOut, Note};
 use crate::analysis::Subject;
 use crate::document::{List, Vhost};
-use crate::topology::{Kind, Name, Set, Table, Value, listed, plural};
+use crate::topology::{Kind, Name, Set, Table, Value};
 use std::rc::Rc;
 
 #[derive(Default)]
 pub(super) struct Duplicates {
-    /// Each in words.
-    equal: Vec<String>,
+    equal: Vec<Subject>,
     pub differing: Vec<Remark>,
 }
 
@@ -34,7 +33,7 @@ impl Duplicates {
         let mut kept = vhost.bindings.iter().peekable();
         for binding in all.iter() {
             if kept.next_if(|next| Rc::ptr_eq(next, binding)).is_none() {
-                self.equal.push(wording::named(&Subject::Binding(binding.clone())));
+                self.equal.push(Subject::Binding(binding.clone()));
             }
         }
     }
@@ -55,7 +54,7 @@ impl Duplicates {
             if is_new {
                 kept.push(item);
             } else if kept[at] == item {
-                self.equal.push(wording::named(&subject));
+                self.equal.push(subject);
             } else {
                 let fields = differing_fields(&**kept[at], item, write);
                 let cause = if let Subject::Policy(_) = subject {
@@ -73,21 +72,18 @@ impl Duplicates {
     }
 
     /// For the summary of an import.
-    pub fn notes(&self) -> Vec<Note> {
-        if self.equal.is_empty() {
-            return Vec::new();
-        }
-        let count = plural(self.equal.len(), "duplicate");
-        vec![Note::plain(format!("Merged {count}: {}.", listed(&self.equal)))]
+    pub fn note(&self) -> Option<Note> {
+        (!self.equal.is_empty()).then(|| Note::Merged(self.equal.clone()))
     }
 
     /// What the document lacks for it.
-    pub fn left_out(&self) -> Option<String> {
-        (!self.differing.is_empty()).then(|| plural(self.differing.len(), "repeated entry"))
+    pub fn left_out(&self) -> Option<LeftOut> {
+        (!self.differing.is_empty())
+            .then(|| LeftOut::Entries(self.differing.len(), EntryKind::Repeated))
     }
 }
 
-/// The fields and arguments in which two entries differ, each in quotes.
+/// The fields and arguments in which two entries differ.
 pub(super) fn differing_fields<T>(
     first: &T,
     second: &T,
@@ -96,7 +92,7 @@ pub(super) fn differing_fields<T>(
     let [first, second] = [first, second].map(|it| flattened(write(Object::default(), it).into()));
     let names: Set<&str> = first.iter().chain(second.iter()).map(|(name, _)| name).collect();
     let differing = names.into_iter().filter(|name| first.get(name) != second.get(name));
-    differing.map(|name| format!("“{}”", name.trim_start_matches('.'))).collect()
+    differing.map(|name| name.trim_start_matches('.').into()).collect()
 }
 
 /// An argument's name follows a dot, which keeps it apart from a field of the same name.

@@ -1,13 +1,14 @@
 //! The JSON shapes of exchanges, queues, bindings and messages, which scripts, definitions and the
 //! JavaScript API share.
 
-use super::fields::{Fields, Object};
+use super::error::{FieldType, Found, ReadError, ReadErrorKind};
+use super::fields::{Fields, Object, wrong_field};
 use crate::topology::{
     Binding, Destination, Exchange, Extras, Frame, Message, Policy, Queue, Value,
 };
 
 impl Fields {
-    pub fn exchange(&mut self) -> Result<Exchange, String> {
+    pub fn exchange(&mut self) -> Result<Exchange, ReadError> {
         Ok(Exchange {
             name: self.name("name")?,
             kind: (*self.name_or("type", "direct")?).into(),
@@ -19,7 +20,7 @@ impl Fields {
         })
     }
 
-    pub fn queue(&mut self) -> Result<Queue, String> {
+    pub fn queue(&mut self) -> Result<Queue, ReadError> {
         Ok(Queue {
             name: self.name("name")?,
             durable: self.flag_or("durable", true)?,
@@ -30,7 +31,7 @@ impl Fields {
         })
     }
 
-    pub fn binding(&mut self) -> Result<Binding, String> {
+    pub fn binding(&mut self) -> Result<Binding, ReadError> {
         Ok(Binding {
             source: self.name("source")?,
             destination: self.destination()?,
@@ -41,16 +42,20 @@ impl Fields {
         })
     }
 
-    pub fn destination(&mut self) -> Result<Destination, String> {
+    pub fn destination(&mut self) -> Result<Destination, ReadError> {
         let name = self.name("destination")?;
         match self.name_or("destination_type", "queue")?.trim().to_ascii_lowercase().as_str() {
             "queue" => Ok(Destination::Queue(name)),
             "exchange" => Ok(Destination::Exchange(name)),
-            other => Err(format!("“destination_type” must be queue or exchange, not “{other}”")),
+            other => Err(wrong_field(
+                "destination_type",
+                FieldType::DestinationType,
+                Found::Word(other.into()),
+            )),
         }
     }
 
-    pub fn message(&mut self) -> Result<Message, String> {
+    pub fn message(&mut self) -> Result<Message, ReadError> {
         let text =
             |value: Value| if let Value::Text(text) = value { text } else { value.to_string() };
         Ok(Message {
@@ -66,7 +71,7 @@ impl Fields {
         })
     }
 
-    pub fn policy(&mut self) -> Result<Policy, String> {
+    pub fn policy(&mut self) -> Result<Policy, ReadError> {
         Ok(Policy {
             name: self.name("name")?,
             pattern: self.name("pattern")?.to_string(),
@@ -77,17 +82,17 @@ impl Fields {
         })
     }
 
-    pub fn frame(&mut self) -> Result<Frame, String> {
+    pub fn frame(&mut self) -> Result<Frame, ReadError> {
         let header = |(name, value): (String, Value)| match value {
             Value::Text(text) => Ok((name, text)),
-            other => Err(format!("the header “{name}” must be a string, not {other}")),
+            other => Err(ReadErrorKind::HeaderNotText { name, json: other.to_string() }),
         };
         let headers = match self.take("headers") {
             None => Vec::new(),
             Some(Value::Nested(fields)) => {
                 fields.into_iter().map(header).collect::<Result<_, _>>()?
             }
-            Some(_) => return Err("“headers” must be an object".into()),
+            Some(_) => return Err(ReadErrorKind::HeadersNotAnObject.into()),
         };
         let (command, body) =
             (self.name("command")?.to_string(), self.text("body")?.unwrap_or_default());

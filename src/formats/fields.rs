@@ -1,5 +1,6 @@
 //! Takes typed fields out of a JSON object, with errors that name the field.
 
+use super::error::{FieldType, Found, ReadError, ReadErrorKind};
 use crate::topology::{Extras, Name, Table, Value};
 use std::ops::RangeInclusive;
 
@@ -12,10 +13,10 @@ impl From<Table> for Fields {
 }
 
 impl Fields {
-    pub fn of(value: Value) -> Result<Fields, String> {
+    pub fn of(value: Value) -> Result<Fields, ReadError> {
         match value {
             Value::Nested(fields) => Ok(Fields(Table::from_fields(fields))),
-            other => Err(format!("expected an object, found {}", brief(&other))),
+            other => Err(ReadErrorKind::NotAnObject(brief(&other)).into()),
         }
     }
 
@@ -27,34 +28,34 @@ impl Fields {
     fn typed<T>(
         &mut self,
         field: &str,
-        expected: &str,
+        wanted: FieldType,
         convert: impl FnOnce(Value) -> Result<T, Value>,
-    ) -> Result<Option<T>, String> {
-        let wrong = |value| format!("“{field}” must be {expected}, not {}", brief(&value));
+    ) -> Result<Option<T>, ReadError> {
+        let wrong = |value| wrong_field(field, wanted, brief(&value));
         self.take(field).map(convert).transpose().map_err(wrong)
     }
 
-    pub fn text(&mut self, field: &str) -> Result<Option<String>, String> {
-        self.typed(field, "a string", |value| match value {
+    pub fn text(&mut self, field: &str) -> Result<Option<String>, ReadError> {
+        self.typed(field, FieldType::Text, |value| match value {
             Value::Text(text) => Ok(text),
             other => Err(other),
         })
     }
 
-    pub fn name(&mut self, field: &str) -> Result<Name, String> {
-        self.text(field)?.map(Name::from).ok_or_else(|| format!("“{field}” is missing"))
+    pub fn name(&mut self, field: &str) -> Result<Name, ReadError> {
+        self.text(field)?.map(Name::from).ok_or_else(|| missing_field(field))
     }
 
-    pub fn name_or(&mut self, field: &str, default: &str) -> Result<Name, String> {
+    pub fn name_or(&mut self, field: &str, default: &str) -> Result<Name, ReadError> {
         Ok(self.text(field)?.map_or_else(|| default.into(), Name::from))
     }
 
-    pub fn flag_or(&mut self, field: &str, default: bool) -> Result<bool, String> {
-        let flag = self.typed(field, "true or false", |value| as_flag(&value).ok_or(value))?;
+    pub fn flag_or(&mut self, field: &str, default: bool) -> Result<bool, ReadError> {
+        let flag = self.typed(field, FieldType::Flag, |value| as_flag(&value).ok_or(value))?;
         Ok(flag.unwrap_or(default))
     }
 
-    pub fn flag(&mut self, field: &str) -> Result<bool, String> {
+    pub fn flag(&mut self, field: &str) -> Result<bool, ReadError> {
         self.flag_or(field, false)
     }
 
@@ -65,8 +66,8 @@ impl Fields {
         }
     }
 
-    pub fn integer<T: TryFrom<i64>>(&mut self, field: &str) -> Result<Option<T>, String> {
-        self.typed(field, "a whole number in its range", |value| {
+    pub fn integer<T: TryFrom<i64>>(&mut self, field: &str) -> Result<Option<T>, ReadError> {
+        self.typed(field, FieldType::Integer, |value| {
             let number = value.as_int().or_else(|| value.as_text()?.trim().parse().ok());
             number.and_then(|number| number.try_into().ok()).ok_or(value)
         })
@@ -76,15 +77,14 @@ impl Fields {
         &mut self,
         field: &str,
         range: RangeInclusive<i64>,
-    ) -> Result<Option<i64>, String> {
-        let expected = format!("a whole number from {} to {}", range.start(), range.end());
-        self.typed(field, &expected, |value| {
+    ) -> Result<Option<i64>, ReadError> {
+        self.typed(field, FieldType::Range(*range.start(), *range.end()), |value| {
             value.as_int().filter(|it| range.contains(it)).ok_or(value)
         })
     }
 
-    pub fn list(&mut self, field: &str) -> Result<Vec<Value>, String> {
-        let items = self.typed(field, "a list", |value| match value {
+    pub fn list(&mut self, field: &str) -> Result<Vec<Value>, ReadError> {
+        let items = self.typed(field, FieldType::List, |value| match value {
             Value::List(items) => Ok(items),
             other => Err(other),
         })?;
@@ -92,8 +92,8 @@ impl Fields {
     }
 
     /// Old brokers export an empty table as `[]`.
-    pub fn table(&mut self, field: &str) -> Result<Table, String> {
-        let table = self.typed(field, "an object", |value| match value {
+    pub fn table(&mut self, field: &str) -> Result<Table, ReadError> {
+        let table = self.typed(field, FieldType::Object, |value| match value {
             Value::Nested(fields) => Ok(Table::from_fields(fields)),
             Value::List(items) if items.is_empty() => Ok(Table::default()),
             other => Err(other),
@@ -122,8 +122,11 @@ impl Fields {
     }
 
     /// Refuses what nobody took, which is most likely misspelt.
-    pub fn finish(self) -> Result<(), String> {
-        self.0.iter().next().map_or(Ok(()), |(name, _)| Err(format!("unknown field “{name}”")))
+    pub fn finish(self) -> Result<(), ReadError> {
+        match self.0.iter().next() {
+            Some((name, _)) => Err(ReadErrorKind::UnknownField(name.into()).into()),
+            None => Ok(()),
+        }
     }
 }
 
@@ -136,9 +139,17 @@ fn as_flag(value: &Value) -> Option<bool> {
     }
 }
 
-fn brief(value: &Value) -> String {
-    let text = value.to_string();
-    if text.len() > 40 { format!("a {}", value.type_name()) } else { text }
+fn brief(value: &Value) -> Found {
+    let json = value.to_string();
+    if json.len() > 40 { Found::Type(value.type_name()) } else { Found::Json(json) }
+}
+
+pub(super) fn missing_field(field: &str) -> ReadError {
+    ReadErrorKind::MissingField(field.into()).into()
+}
+
+pub(super) fn wrong_field(field: &str, wanted: FieldType, found: Found) -> ReadError {
+    ReadErrorKind::WrongField { field: field.into(), wanted, found }.into()
 }
 
 /// Builds a JSON object whose fields keep their order.
@@ -151,7 +162,9 @@ impl Object {
     }
 
     pub fn with_some(mut self, field: &str, value: Option<impl Into<Value>>) -> Object {
-        self.0.extend(value.map(|value| (field.into(), value.into())));
+        if let Some(value) = value {
+            self.0.push((field.into(), value.into()));
+        }
         self
     }
 
@@ -195,17 +208,18 @@ pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
 }
 
 /// Parses JSON. The error gives the cause without serde's own "at line … column …".
-pub fn parse_json(text: &str) -> Result<Value, super::ReadError> {
+pub fn parse_json(text: &str) -> Result<Value, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        let cause = match error.is_eof() {
-            true => "the JSON ends too early; it may have been cut off".into(),
-            false => format!("not valid JSON: {cause}"),
+        let kind = if error.is_eof() {
+            ReadErrorKind::JsonCutOff
+        } else {
+            ReadErrorKind::InvalidJson(cause.into())
         };
         // serde counts bytes, and an editor counts characters.
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
         let column = line.char_indices().take_while(|(at, _)| *at < error.column()).count();
-        super::ReadError::at(error.line(), column.max(1), cause)
+        ReadError::at(error.line(), column.max(1), kind)
     })
 }

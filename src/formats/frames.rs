@@ -1,6 +1,6 @@
 //! STOMP frames as they are written on the wire, and as people paste them.
 
-use super::ReadError;
+use super::{ReadError, ReadErrorKind};
 use crate::topology::Frame;
 
 const ESCAPES: [(char, char); 4] = [('\\', '\\'), (':', 'c'), ('\n', 'n'), ('\r', 'r')];
@@ -11,16 +11,16 @@ pub fn read(text: &str) -> Result<Frame, ReadError> {
     let (text, rest) = text.split_once('\0').unwrap_or((text, ""));
     if !rest.trim().is_empty() {
         let before = format!("{text}{}", &rest[..rest.len() - rest.trim_start().len()]);
-        let cause = "a second frame starts here; send one at a time";
-        return Err(ReadError::at(before.matches('\n').count() + 1, 1, cause));
+
+        return Err(ReadError::at(before.matches('\n').count() + 1, 1, ReadErrorKind::SecondFrame));
     }
     let text = text.trim_end().strip_suffix("^@").unwrap_or(text);
     let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.trim().is_empty());
-    let (command, _) = lines.next().ok_or_else(|| String::from("there is no frame here"))?;
+    let (command, _) = lines.next().ok_or(ReadErrorKind::NoFrame)?;
     let mut frame = Frame::new(command.trim());
     for (line, number) in lines.by_ref().take_while(|(line, _)| !line.trim().is_empty()) {
-        let error = |cause| ReadError::at(number, 1, cause);
-        let no_colon = || error("a header needs a colon; a blank line must come before the body");
+        let error = |kind| ReadError::at(number, 1, kind);
+        let no_colon = || error(ReadErrorKind::HeaderWithoutColon);
         let (name, value) = line.trim_start().split_once(':').ok_or_else(no_colon)?;
         frame.headers.push((unescape(name).map_err(error)?, unescape(value).map_err(error)?));
     }
@@ -28,12 +28,12 @@ pub fn read(text: &str) -> Result<Frame, ReadError> {
     Ok(frame)
 }
 
-fn unescape(text: &str) -> Result<String, &'static str> {
+fn unescape(text: &str) -> Result<String, ReadErrorKind> {
     let (mut letters, mut plain) = (text.chars(), String::new());
     while let Some(letter) = letters.next() {
         let escaped = |code| ESCAPES.iter().find(|it| it.1 == code).map(|it| it.0);
         let letter = if letter == '\\' { letters.next().and_then(escaped) } else { Some(letter) };
-        plain.push(letter.ok_or("a backslash in a header must start \\\\, \\c, \\n or \\r")?);
+        plain.push(letter.ok_or(ReadErrorKind::BadHeaderEscape)?);
     }
     Ok(plain)
 }

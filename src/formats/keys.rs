@@ -1,6 +1,6 @@
 //! A list of routing keys, one a line.
 
-use super::{ReadError, limits};
+use super::{Note, ReadError, limits};
 
 /// Every character counts in a key, so none is trimmed, and a blank line is the empty key.
 pub fn read(text: &str) -> Result<Vec<&str>, ReadError> {
@@ -21,12 +21,8 @@ pub fn read(text: &str) -> Result<Vec<&str>, ReadError> {
 }
 
 /// Points out the first line that may not be meant as it is read.
-pub fn doubt(keys: &[&str]) -> Option<String> {
+pub fn doubt(keys: &[&str]) -> Option<Note> {
     let at = keys.iter().position(|key| key.is_empty() || key.trim() != *key)?;
-    let what = if keys[at].is_empty() {
-        "is blank, and is routed as the empty key"
-    } else {
-        "starts or ends with white space, which is part of the key"
-    };
-    Some(format!("Line {} {what}.", at + 1))
+    let line = at + 1;
+    Some(if keys[at].is_empty() { Note::BlankKey(line) } else { Note::PaddedKey(line) })
 }

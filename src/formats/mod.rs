@@ -5,22 +5,26 @@ pub mod code;
 pub mod definitions;
 mod duplicates;
 mod entities;
+pub mod error;
 pub mod fields;
 pub mod frames;
 pub mod keys;
 pub mod limits;
+mod note;
 mod remarks;
 pub mod reports;
 pub mod script;
 pub mod text;
 mod unusable;
+mod wording;
 
+pub use error::{ReadError, ReadErrorKind};
+pub use note::{EntryKind, LeftOut, Note};
 pub use unusable::unusable;
 
 use crate::analysis::Finding;
 use crate::document::{Document, Step};
 use crate::topology::{Message, Name};
-use std::fmt;
 
 /// A document, and what else its source had to say.
 #[derive(Debug)]
@@ -33,27 +37,9 @@ pub struct Import {
     /// What is wrong with the file, and cannot be seen in the document. Each has its vhost's name.
     pub findings: Vec<(Name, Finding)>,
     /// What the file has and the document lacks, such as "3 users".
-    pub left_out: Vec<String>,
+    pub left_out: Vec<LeftOut>,
     /// Empty unless it is a lesson.
     pub steps: Vec<Step>,
-}
-
-/// Something that the reader of a file should be told.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Note {
-    pub text: String,
-    /// Messages may go another way here than the file's author expects.
-    pub is_warning: bool,
-}
-
-impl Note {
-    fn plain(text: String) -> Note {
-        Note { text, is_warning: false }
-    }
-
-    fn warning(text: String) -> Note {
-        Note { text, is_warning: true }
-    }
 }
 
 impl From<Document> for Import {
@@ -89,15 +75,15 @@ fn import_with(
 /// A comment, a Markdown fence or a tool's output often comes along with JSON.
 fn json_after_text(source: &str) -> Option<ReadError> {
     let line = source.lines().position(|line| line.starts_with('{'))? + 1;
-    Some(ReadError::at(line, 1, "JSON starts here, after other text. Remove all but the JSON."))
+    Some(ReadError::at(line, 1, ReadErrorKind::JsonAfterText))
 }
 
 /// As `import`, but a file with nothing in it is more likely a failed export than a blank canvas.
 pub fn import_file(source: &str) -> Result<Import, ReadError> {
-    match without_bom(source).trim_start().is_empty() && source.len() <= limits::FILE_BYTES {
-        true => Err(String::from("it is empty").into()),
-        false => import(source),
+    if without_bom(source).trim_start().is_empty() && source.len() <= limits::FILE_BYTES {
+        return Err(ReadErrorKind::Empty.into());
     }
+    import(source)
 }
 
 /// For a caller that shows no findings, so text that declares a name twice is refused.
@@ -110,48 +96,11 @@ pub fn write_message(message: &Message) -> String {
 }
 
 /// Reads `{"exchange", "routing_key", "headers", "body", …}`.
-pub fn read_message(json: &str) -> Result<Message, String> {
+pub fn read_message(json: &str) -> Result<Message, ReadError> {
     let mut fields = fields::Fields::of(fields::parse_json(json)?)?;
     let message = fields.message()?;
     fields.finish()?;
     Ok(message)
-}
-
-/// Why some input cannot be used, and where in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
-    /// Line and column, from 1.
-    pub place: Option<(usize, usize)>,
-    pub cause: String,
-}
-
-impl ReadError {
-    fn at(line: usize, column: usize, cause: impl Into<String>) -> ReadError {
-        ReadError { place: Some((line, column)), cause: cause.into() }
-    }
-}
-
-impl From<String> for ReadError {
-    fn from(cause: String) -> ReadError {
-        ReadError { place: None, cause }
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some((line, column)) = self.place {
-            write!(f, "line {line}, column {column}: ")?;
-        }
-        f.write_str(&self.cause)
-    }
-}
-
-impl std::error::Error for ReadError {}
-
-impl From<ReadError> for String {
-    fn from(error: ReadError) -> String {
-        error.to_string()
-    }
 }
 
 fn without_bom(text: &str) -> &str {

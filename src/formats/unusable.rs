@@ -2,7 +2,7 @@
 
 use super::Note;
 use crate::document::Document;
-use crate::topology::{EdgeId, ExchangeType, NodeId, Set, plural};
+use crate::topology::{EdgeId, ExchangeType, NodeId, Set};
 
 /// For the summary of an import.
 pub fn unusable(document: &Document) -> Vec<Note> {
@@ -10,19 +10,19 @@ pub fn unusable(document: &Document) -> Vec<Note> {
     for vhost in &document.vhosts {
         let declared: Set<NodeId> = vhost.nodes().collect();
         let exists = |id: NodeId| declared.contains(&id) || id.is_predeclared();
-        for it in vhost.bindings.iter() {
-            let edge = EdgeId::from(&**it);
+        for binding in vhost.bindings.iter() {
+            let edge = EdgeId::from(&**binding);
             dangling += usize::from(!exists(edge.from) || !exists(edge.to));
         }
         plugins +=
             vhost.exchanges.iter().filter(|it| matches!(it.kind, ExchangeType::Other(_))).count();
     }
-    [
-        (dangling, "Drawn to a ghost", "binding", " with an end that is not declared"),
-        (plugins, "Kept, but not simulated", "plugin exchange", ""),
-    ]
-    .into_iter()
-    .filter(|(count, ..)| *count > 0)
-    .map(|(count, lead, noun, rest)| Note::plain(format!("{lead}: {}{rest}.", plural(count, noun))))
-    .collect()
+    let mut notes = Vec::new();
+    if dangling > 0 {
+        notes.push(Note::DanglingBindings(dangling));
+    }
+    if plugins > 0 {
+        notes.push(Note::PluginExchanges(plugins));
+    }
+    notes
 }

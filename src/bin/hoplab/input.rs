@@ -40,7 +40,7 @@ pub fn document(path: &Path) -> Result<Document, String> {
 pub fn document_to_convert(path: &Path) -> Result<Document, String> {
     let import = open(path)?;
     for note in &import.notes {
-        warn(blame(path, &note.text));
+        warn(blame(path, note));
     }
     Ok(import.document)
 }

@@ -44,7 +44,7 @@ impl Broker {
 
     pub(super) fn delete_policy(&mut self, name: &Name) -> Result<(), Refusal> {
         if self.policies.get(name).is_none() {
-            return Err(ReplyCode::NotFound.with(Reason::NoSuchPolicy(name.clone())));
+            return Err(ReplyCode::NotFound.with(Reason::NoSuchPolicy(name.to_string())));
         }
         self.replace_policy(name, None);
         Ok(())

@@ -10,7 +10,7 @@ use crate::topology::{Destination, Name, Queue};
 use std::rc::Rc;
 
 fn locked(name: &Name) -> Refusal {
-    ReplyCode::ResourceLocked.with(Reason::QueueLocked(name.clone()))
+    ReplyCode::ResourceLocked.with(Reason::QueueLocked(name.to_string()))
 }
 
 impl Broker {
@@ -80,9 +80,9 @@ impl Broker {
         if queue.settings.kind == QueueType::Quorum && (if_unused || if_empty) {
             return Err(ReplyCode::NotImplemented.with(Reason::ConditionalQuorumDelete));
         } else if if_empty && !queue.ready.is_empty() {
-            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueNotEmpty(name)));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueNotEmpty(name.to_string())));
         } else if if_unused && !queue.line.is_empty() {
-            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueInUse(name)));
+            return Err(ReplyCode::PreconditionFailed.with(Reason::QueueInUse(name.to_string())));
         }
         self.remove_queue(&name, Deletion::Requested, None);
         Ok(())

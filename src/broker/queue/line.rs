@@ -77,11 +77,11 @@ impl Line {
         let reason = if self.is_quorum {
             return Ok(());
         } else if self.consumers.iter().any(|it| it.subscription.exclusive) {
-            Reason::HasExclusiveConsumer(queue.clone())
+            Reason::HasExclusiveConsumer(queue.to_string())
         } else if *exclusive && self.is_single_active {
-            Reason::HasSingleActiveConsumer(queue.clone())
+            Reason::HasSingleActiveConsumer(queue.to_string())
         } else if *exclusive && !self.is_empty() {
-            Reason::HasOtherConsumers(queue.clone())
+            Reason::HasOtherConsumers(queue.to_string())
         } else {
             return Ok(());
         };

@@ -199,6 +199,6 @@ fn could_lose_messages(document: &Document, cx: Context) -> bool {
 }
 
 fn complaint(error: &ReadError) -> String {
-    let stop = if error.cause.ends_with(['.', '?', '…']) { "" } else { "." };
+    let stop = if error.to_string().ends_with(['.', '?', '…']) { "" } else { "." };
     format!("{error}{stop} The diagram is as it was.")
 }

@@ -15,6 +15,6 @@ pub use verdict::{cautions, judge_unopened};
 pub use write::{write, write_for_broker};
 
 /// The version of what is under the `hoplab` key.
-const FORMAT: i64 = 1;
+pub(super) const FORMAT: i64 = 1;
 
 const TOPIC_SETTING: &str = "stomp.default_topic_exchange";

@@ -4,7 +4,8 @@
 use super::json::{field_in, text_in};
 use crate::document::{Omitted, Vhost};
 use crate::formats::fields::Fields;
-use crate::topology::{Destination, Map, Name, Policy, Table, Value, plural};
+use crate::formats::{EntryKind, LeftOut};
+use crate::topology::{Destination, Map, Name, Policy, Table, Value};
 use std::rc::Rc;
 
 /// What an export says about itself.
@@ -19,41 +20,46 @@ const LABELS: [&str; 8] = [
     "explanation",
 ];
 
-/// The parameters that change where messages go: their component, and their noun.
-const ROUTING_PARAMETERS: [(&str, &str); 3] = [
-    ("operator_policy", "operator policy"),
-    ("shovel", "shovel"),
-    ("federation-upstream", "federation upstream"),
-];
-
-/// Each part of `rest`, the top level without the sections that were read, as in "3 users".
-pub(super) fn left_out(rest: &Table) -> Vec<String> {
+/// Each part of `rest`, the top level without the sections that were read.
+pub(super) fn left_out(rest: &Table) -> Vec<LeftOut> {
     let mut parts = Vec::new();
     for (section, value) in rest.iter().filter(|(section, _)| !LABELS.contains(section)) {
-        match (section, value) {
-            (_, Value::List(entries)) if entries.is_empty() => {}
-            ("parameters", Value::List(entries)) => parts.extend(parameter_counts(entries)),
-            (
-                "users" | "permissions" | "topic_permissions" | "global_parameters",
-                Value::List(entries),
-            ) => {
-                let noun = section.trim_end_matches('s').replace('_', " ");
-                parts.push(plural(entries.len(), &noun));
+        match (value, entry_kind(section)) {
+            (Value::List(entries), _) if entries.is_empty() => {}
+            (Value::List(entries), Some(EntryKind::Parameter)) => {
+                parts.extend(parameter_counts(entries))
             }
-            _ => parts.push(format!("“{section}”")),
+            (Value::List(entries), Some(kind)) => parts.push(LeftOut::Entries(entries.len(), kind)),
+            _ => parts.push(LeftOut::Field(section.into())),
         }
     }
     parts
 }
 
-fn parameter_counts(entries: &[Value]) -> Vec<String> {
-    let mut counts = Map::<&str, usize>::default();
-    for entry in entries {
-        let component = text_in(entry, "component");
-        let known = ROUTING_PARAMETERS.iter().find(|(name, _)| Some(*name) == component);
-        *counts.entry(known.map_or("parameter", |(_, noun)| noun)).or_default() += 1;
+fn entry_kind(section: &str) -> Option<EntryKind> {
+    match section {
+        "users" => Some(EntryKind::User),
+        "permissions" => Some(EntryKind::Permission),
+        "topic_permissions" => Some(EntryKind::TopicPermission),
+        "global_parameters" => Some(EntryKind::GlobalParameter),
+        "parameters" => Some(EntryKind::Parameter),
+        _ => None,
     }
-    counts.into_iter().map(|(noun, count)| plural(count, noun)).collect()
+}
+
+/// The parameters that change where messages go are counted apart from the others.
+fn parameter_counts(entries: &[Value]) -> Vec<LeftOut> {
+    let mut counts = Map::<EntryKind, usize>::default();
+    for entry in entries {
+        let kind = match text_in(entry, "component") {
+            Some("operator_policy") => EntryKind::OperatorPolicy,
+            Some("shovel") => EntryKind::Shovel,
+            Some("federation-upstream") => EntryKind::FederationUpstream,
+            _ => EntryKind::Parameter,
+        };
+        *counts.entry(kind).or_default() += 1;
+    }
+    counts.into_iter().map(|(kind, count)| LeftOut::Entries(count, kind)).collect()
 }
 
 /// Tells each vhost what `rest` holds that changes where its messages go. An entry that names no

@@ -3,6 +3,7 @@
 use super::json::{field_in, text_in};
 use crate::document::{Omitted, Origin};
 use crate::formats::fields::{Fields, Object, list};
+use crate::formats::{ReadError, ReadErrorKind};
 use crate::topology::{BrokerVersion, Value};
 use std::rc::Rc;
 
@@ -43,16 +44,16 @@ fn is_exported_queue(queue: &Value) -> bool {
 
 impl Fields {
     /// An entry of `hoplab.origins`.
-    pub(super) fn origin(&mut self) -> Result<Origin, String> {
+    pub(super) fn origin(&mut self) -> Result<Origin, ReadError> {
         let exported_by = match self.text("exported_by")? {
-            Some(text) => Some(BrokerVersion::parse(&text).ok_or("“exported_by” is no version")?),
+            Some(text) => Some(BrokerVersion::parse(&text).ok_or(ReadErrorKind::BadVersion)?),
             None => None,
         };
         let omitted = self.list("omitted")?.into_iter().map(|it| Fields::of(it)?.omitted());
         Ok(Origin { exported_by, omitted: omitted.collect::<Result<_, _>>()? })
     }
 
-    fn omitted(&mut self) -> Result<Omitted, String> {
+    fn omitted(&mut self) -> Result<Omitted, ReadError> {
         Ok(match &*self.name("kind")? {
             "operator-policy" => Omitted::OperatorPolicy(Rc::new(self.policy()?)),
             "shovel" => {
@@ -64,7 +65,7 @@ impl Fields {
             }
             "federation-upstream" => Omitted::FederationUpstream { name: self.name("name")? },
             "topic-permission" => Omitted::TopicPermission { exchange: self.name("exchange")? },
-            other => return Err(format!("“{other}” is no kind of thing that is omitted")),
+            other => return Err(ReadErrorKind::UnknownOmission(other.into()).into()),
         })
     }
 }

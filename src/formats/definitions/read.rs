@@ -6,11 +6,12 @@ use super::{FORMAT, TOPIC_SETTING, omissions, origin, priorities, queue_types, v
 use crate::analysis::Subject;
 use crate::document::{Document, Vhost};
 use crate::formats::duplicates::Duplicates;
-use crate::formats::fields::{Fields, parse_json};
+use crate::formats::error::{FieldType, Found};
+use crate::formats::fields::{Fields, parse_json, wrong_field};
 use crate::formats::remarks::{Cause, Remark};
-use crate::formats::{Import, Note, ReadError, limits};
+use crate::formats::{Import, LeftOut, Note, ReadError, ReadErrorKind, limits};
 use crate::topology::{
-    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Table, Value, plural,
+    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Table, Value,
 };
 use kurbo::Point;
 use std::rc::Rc;
@@ -52,7 +53,7 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     }
     for name in repeated {
         remarks.push(on_file(format!("“{name}”"), Cause::RepeatedField));
-        reader.lost.insert(format!("the second “{name}”"));
+        reader.lost.insert(LeftOut::RepeatedField(name.to_string()));
     }
     let mut import = reader.document(Fields::of(file)?)?;
     remarks.append(&mut reader.duplicates.differing);
@@ -61,31 +62,29 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
 }
 
 /// Refuses JSON of another kind, and a file with too many entries.
-pub(super) fn check_outline(file: &Value) -> Result<(), String> {
+pub(super) fn check_outline(file: &Value) -> Result<(), ReadError> {
     if SECTIONS.iter().all(|section| field_in(file, section).is_none()) {
-        return Err(
-            "this JSON is no topology: it has no “exchanges”, “queues” or “bindings”".into()
-        );
+        return Err(ReadErrorKind::NotATopology.into());
     }
     let count = |section| match field_in(file, section) {
         Some(Value::List(entries)) => Ok(entries.len()),
         None | Some(Value::Null | Value::Nested(_)) => Ok(0),
-        Some(other) => Err(format!("“{section}” must be a list, not a {}", other.type_name())),
+        Some(other) => Err(wrong_field(section, FieldType::List, Found::Type(other.type_name()))),
     };
     limits::check_counts(count("exchanges")? + count("queues")?, count("bindings")?)
 }
 
-type AddEntry<'a> = &'a dyn Fn(&mut Fields, &mut Vhost) -> Result<(), String>;
+type AddEntry<'a> = &'a dyn Fn(&mut Fields, &mut Vhost) -> Result<(), ReadError>;
 
 struct Reader {
     meaning: Meaning,
     vhosts: Map<Name, Vhost>,
     /// Where an entry goes that names no vhost.
     home: Name,
-    homeless: usize,
+    without_vhost: usize,
     duplicates: Duplicates,
     /// What the document lacks, besides the sections that are no topology.
-    lost: Set<String>,
+    lost: Set<LeftOut>,
 }
 
 impl Reader {
@@ -99,19 +98,17 @@ impl Reader {
             meaning,
             vhosts: Map::default(),
             home: home(file),
-            homeless: 0,
+            without_vhost: 0,
             duplicates: Duplicates::default(),
             lost: Set::default(),
         }
     }
 
-    fn document(&mut self, mut top: Fields) -> Result<Import, String> {
+    fn document(&mut self, mut top: Fields) -> Result<Import, ReadError> {
         let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
-            .map_err(|cause| format!("hoplab: {cause}"))?;
+            .map_err(|error| error.within("hoplab", None))?;
         if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
-            return Err(format!(
-                "this document is in format {format}, from a newer Hoplab; this one reads format {FORMAT}"
-            ));
+            return Err(ReadErrorKind::NewerFormat(format).into());
         }
         let mut notes = Vec::new();
         let knows_home = self.topology(&mut top, &mut notes)?;
@@ -120,10 +117,9 @@ impl Reader {
             self.duplicates.remove_from(vhost);
             check_client_names(vhost)?;
         }
-        notes.extend(self.duplicates.notes());
-        if self.homeless > 0 && !knows_home {
-            let count = plural(self.homeless, "entry");
-            notes.push(Note::plain(format!("{count} named no vhost, and went to “/”.")));
+        notes.extend(self.duplicates.note());
+        if self.without_vhost > 0 && !knows_home {
+            notes.push(Note::WithoutVhost(self.without_vhost));
         }
         let rest = top.rest();
         omissions::record(&rest, &mut self.vhosts, &self.home);
@@ -131,7 +127,7 @@ impl Reader {
         left_out.extend(self.duplicates.left_out());
         left_out.extend(self.lost.drain(..));
         if !left_out.is_empty() {
-            notes.push(Note::plain(format!("Left out: {}.", left_out.join(", "))));
+            notes.push(Note::LeftOut(left_out.clone()));
         }
         let vhosts = std::mem::take(&mut self.vhosts).into_values().map(Rc::new).collect();
         Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
@@ -139,7 +135,7 @@ impl Reader {
 
     /// Reads the sections that a broker reads too. Returns whether the file says where an entry
     /// belongs that names no vhost.
-    fn topology(&mut self, top: &mut Fields, notes: &mut Vec<Note>) -> Result<bool, String> {
+    fn topology(&mut self, top: &mut Fields, notes: &mut Vec<Note>) -> Result<bool, ReadError> {
         let [exchanges, queues, bindings, policies] =
             ["exchanges", "queues", "bindings", "policies"].map(|section| top.list(section));
         let (exchanges, queues, bindings, mut policies) =
@@ -150,9 +146,7 @@ impl Reader {
             count => count == 1,
         };
         if priorities::make_whole(&mut policies) {
-            notes.push(Note::plain(
-                "Policies' priorities were made whole, in the same order.".into(),
-            ));
+            notes.push(Note::PrioritiesMadeWhole);
         }
         let meaning = self.meaning;
         self.section("exchanges", exchanges, &|entry, vhost| add_exchange(entry, vhost, meaning))?;
@@ -170,14 +164,14 @@ impl Reader {
             // A broker stores these and never looks at them.
             if meaning != Meaning::Saved && vhost.bindings.iter().any(|it| it.source.is_empty()) {
                 vhost.bindings.remove_where(|binding| binding.source.is_empty());
-                self.lost.insert("bindings from the default exchange".into());
+                self.lost.insert(LeftOut::DefaultExchangeBindings);
             }
         }
         Ok(knows_home)
     }
 
     /// Reads what is under the `hoplab` key, and returns the title.
-    fn own_sections(&mut self, mut own: Fields) -> Result<String, String> {
+    fn own_sections(&mut self, mut own: Fields) -> Result<String, ReadError> {
         self.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
             entry.client().map(|client| vhost.clients.push(client))
         })?;
@@ -197,9 +191,13 @@ impl Reader {
     }
 
     /// Those that are listed, and then those that entries name.
-    fn find_vhosts(&mut self, listed: Vec<Value>, sections: [&[Value]; 4]) -> Result<(), String> {
+    fn find_vhosts(
+        &mut self,
+        listed: Vec<Value>,
+        sections: [&[Value]; 4],
+    ) -> Result<(), ReadError> {
         for (index, entry) in listed.into_iter().enumerate() {
-            let vhost = listed_vhost(entry).map_err(|cause| format!("vhosts[{index}]: {cause}"))?;
+            let vhost = listed_vhost(entry).map_err(|error| error.within("vhosts", Some(index)))?;
             self.vhosts.insert(vhost.name.clone(), vhost);
         }
         for entry in sections.into_iter().flatten() {
@@ -213,7 +211,7 @@ impl Reader {
     }
 
     /// For a file that names no vhost in its entries. Returns whether it has a name elsewhere.
-    fn add_only_vhost(&mut self, top: &mut Fields) -> Result<bool, String> {
+    fn add_only_vhost(&mut self, top: &mut Fields) -> Result<bool, ReadError> {
         limits::check_name(&self.home)?;
         let mut vhost = Vhost::new(&self.home);
         // An import does not read these.
@@ -225,10 +223,15 @@ impl Reader {
         Ok(top.peek_text("original_vhost_name").is_some() || &*self.home != Vhost::DEFAULT)
     }
 
-    fn section(&mut self, section: &str, entries: Vec<Value>, add: AddEntry) -> Result<(), String> {
+    fn section(
+        &mut self,
+        section: &'static str,
+        entries: Vec<Value>,
+        add: AddEntry,
+    ) -> Result<(), ReadError> {
         for (index, entry) in entries.into_iter().enumerate() {
             let rest =
-                self.entry(entry, add).map_err(|cause| format!("{section}[{index}]: {cause}"))?;
+                self.entry(entry, add).map_err(|error| error.within(section, Some(index)))?;
             if section.starts_with("hoplab") {
                 self.drop_unknown(section, rest);
             }
@@ -237,11 +240,11 @@ impl Reader {
     }
 
     /// Gives back the fields that were not read.
-    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, String> {
+    fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, ReadError> {
         let mut fields = Fields::of(entry)?;
         NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
         let named = fields.text("vhost")?.map(Name::from);
-        self.homeless += usize::from(named.is_none());
+        self.without_vhost += usize::from(named.is_none());
         let name = named.unwrap_or_else(|| self.home.clone());
         add(&mut fields, self.vhosts.entry(name).or_insert_with_key(|name| Vhost::new(name)))?;
         Ok(fields)
@@ -250,19 +253,19 @@ impl Reader {
     /// Unlike the unknown fields of entities, those under `hoplab` are not kept.
     fn drop_unknown(&mut self, section: &str, mut rest: Fields) {
         for (field, _) in rest.rest().iter() {
-            self.lost.insert(format!("“{section}.{field}”"));
+            self.lost.insert(LeftOut::Field(format!("{section}.{field}")));
         }
     }
 }
 
-fn listed_vhost(entry: Value) -> Result<Vhost, String> {
+fn listed_vhost(entry: Value) -> Result<Vhost, ReadError> {
     let mut fields = Fields::of(entry)?;
     let name = fields.name("name")?;
     limits::check_name(&name)?;
     Ok(Vhost { name, extras: fields.extras(), ..Vhost::default() })
 }
 
-fn add_exchange(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), String> {
+fn add_exchange(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), ReadError> {
     // To a broker, only `true` itself makes an exchange internal.
     if meaning == Meaning::ToImport && entry.peek_text("internal").is_some() {
         entry.take("internal");
@@ -275,7 +278,7 @@ fn add_exchange(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Resu
     Ok(())
 }
 
-fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), String> {
+fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<(), ReadError> {
     let exclusive = entry.peek("exclusive").is_some_and(|it| *it != Value::Bool(false));
     entry.drop_unless_flag("exclusive");
     let queue = entry.queue()?;
@@ -294,32 +297,32 @@ fn add_queue(entry: &mut Fields, vhost: &mut Vhost, meaning: Meaning) -> Result<
 }
 
 /// A broker also exports a binding without `routing_key` if that is how it was imported.
-fn add_binding(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
+fn add_binding(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), ReadError> {
     let lacks_key = entry.peek_text("routing_key").is_none();
     let binding = entry.binding()?;
     vhost.bindings.push(Binding { lacks_key, extras: entry.extras(), ..binding });
     Ok(())
 }
 
-fn add_position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), String> {
+fn add_position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), ReadError> {
     /// Far enough for any diagram, and near enough for exact arithmetic.
     const FARTHEST: f64 = 1e8;
     let kind = entry.name("kind")?;
     let kind = Kind::ALL.into_iter().find(|known| *known.as_str() == *kind);
-    let node = kind.ok_or("unknown “kind”")?.named(&entry.name("name")?);
+    let node = kind.ok_or(ReadErrorKind::UnknownNodeKind)?.named(&entry.name("name")?);
     let [x, y] = ["x", "y"].map(|axis| match entry.take(axis) {
         Some(Value::Int(number)) => Ok((number as f64).clamp(-FARTHEST, FARTHEST)),
         Some(Value::Float(number)) => Ok(number.clamp(-FARTHEST, FARTHEST)),
-        _ => Err(format!("“{axis}” must be a number")),
+        _ => Err(ReadErrorKind::BadCoordinate(axis)),
     });
     vhost.place(node, Point::new(x?, y?));
     Ok(())
 }
 
-fn check_client_names(vhost: &Vhost) -> Result<(), String> {
+fn check_client_names(vhost: &Vhost) -> Result<(), ReadError> {
     let mut names = Set::<Name>::default();
     match vhost.clients.iter().find(|client| !names.insert(client.name.clone())) {
-        Some(client) => Err(format!("two clients are named “{}”", client.name)),
+        Some(client) => Err(ReadErrorKind::RepeatedClient(client.name.to_string()).into()),
         None => Ok(()),
     }
 }

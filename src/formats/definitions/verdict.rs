@@ -180,7 +180,7 @@ impl Import {
 
     /// For the summary of a file that has been opened.
     pub fn verdict_note(&self) -> Option<Note> {
-        (self.imports == Some(false)).then(|| Note::warning(wording::WOULD_BE_REFUSED.into()))
+        (self.imports == Some(false)).then_some(Note::WouldBeRefused)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Cause, Expected};
 use crate::analysis::Subject;
+use crate::document::wording::quoted_list;
 use crate::formats::ReadError;
 use crate::topology::{BrokerVersion, Value, listed};
 
@@ -9,7 +10,6 @@ pub const EXPORT_LOADS: &str =
     "Hoplab has put this right on opening the file, so what it exports will load.";
 pub const EXPORT_LOADS_IN_PART: &str = "Hoplab has put this right on opening the file, so what it \
     exports will load, but that holds only the topology.";
-pub const WOULD_BE_REFUSED: &str = "RabbitMQ 4.2 would refuse this file. Problems says why.";
 
 /// What will happen, and what to change.
 pub fn explanation(cause: &Cause, vhost: &str) -> String {
@@ -155,7 +155,7 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
             "It is declared twice, and the two differ in {}. A broker keeps whichever it makes \
              first, which here is the first, and can refuse a client that declares the other (406). Remove \
              one, or rename it.",
-            listed(fields)
+            quoted_list(fields)
         ),
         RepeatedUser => "An earlier user has this name. An import adds users side by side, so it \
             keeps either of the two, or now and then fails. Remove one."
@@ -163,7 +163,7 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
         PolicyTwice(fields) => format!(
             "Two policies have this name, and differ in {}. The last replaces the first. Rename \
              one, or remove it.",
-            listed(fields)
+            quoted_list(fields)
         ),
     }
 }

@@ -3,7 +3,8 @@
 use crate::broker::{
     Broker, Command, Config, ConsumerId, EventKind, Outcome, Settlement, Subscription,
 };
-use crate::formats::fields::Fields;
+use crate::formats::fields::{Fields, missing_field};
+use crate::formats::{ReadError, ReadErrorKind};
 use crate::topology::{Map, Name, Value};
 use std::rc::Rc;
 
@@ -18,7 +19,7 @@ impl Driver {
         Driver { broker: Broker::new(config), ack_ids: Map::default() }
     }
 
-    pub fn run(&mut self, step: Value) -> Result<Outcome, String> {
+    pub fn run(&mut self, step: Value) -> Result<Outcome, ReadError> {
         let mut fields = Fields::of(step)?;
         let op = fields.name("op")?;
         let client = match &*op {
@@ -50,7 +51,7 @@ impl Driver {
         op: &str,
         client: &Name,
         fields: &mut Fields,
-    ) -> Result<Option<Command>, String> {
+    ) -> Result<Option<Command>, ReadError> {
         let settlement = match op {
             "ack" => Settlement::Ack,
             _ if fields.flag("requeue")? => Settlement::Requeue,
@@ -63,13 +64,11 @@ impl Driver {
         Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, settlement }))
     }
 
-    fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, String> {
+    fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, ReadError> {
         let mut frame = fields.frame()?;
         if let Some(body) = fields.text("message")? {
             let id = self.ack_ids.get(&(client.clone(), body.clone()));
-            let id = id.ok_or_else(|| {
-                format!("“{body}” was never delivered to this client for it to settle")
-            })?;
+            let id = id.ok_or(ReadErrorKind::NeverDelivered(body))?;
             frame.headers.insert(0, ("id".into(), id.clone()));
         }
         // The recorder asks for one, and on a SEND that has effects of its own.
@@ -82,7 +81,7 @@ impl Driver {
 
 pub const STOMP_PREFIX: &str = "\0stomp ";
 
-fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, String> {
+fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, ReadError> {
     Ok(match op {
         "declare_exchange" => Command::DeclareExchange(Rc::new(fields.exchange()?)),
         "declare_queue" => Command::DeclareQueue(Rc::new(fields.queue()?)),
@@ -111,8 +110,8 @@ fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, Stri
         }),
         "cancel" => Command::Cancel(ConsumerId::sole(client)),
         "disconnect" => Command::Disconnect,
-        "advance" => Command::Advance(fields.integer("ms")?.ok_or("“ms” is missing")?),
+        "advance" => Command::Advance(fields.integer("ms")?.ok_or_else(|| missing_field("ms"))?),
         "restart" => Command::Restart,
-        other => return Err(format!("unknown op “{other}”")),
+        other => return Err(ReadErrorKind::UnknownOp(other.into()).into()),
     })
 }

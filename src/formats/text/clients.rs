@@ -4,6 +4,7 @@ use super::read::{Expected, Reader, destination};
 use super::statement::Statement;
 use crate::document::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::formats::ReadError;
+use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{Frame, Name, Value};
 
 impl Reader {
@@ -15,9 +16,9 @@ impl Reader {
         if matches!(keyword, "send" | "subscribe") {
             return self.addition(keyword == "send", line);
         }
-        let name = self.new_name("client", line)?;
+        let name = self.new_client_name(line)?;
         if name.is_empty() {
-            return Err(line.error("a client needs a name"));
+            return Err(line.error(SyntaxError::EmptyClientName));
         }
         let is_connected = !(line.flag("disconnected") | line.flag("stopped"));
         let (role, expected): (_, Expected) = match keyword {
@@ -50,16 +51,18 @@ impl Reader {
             line.number("burst", Producer::BURST)?.map_or(producer.burst, |it| it as u16);
         if line.arrow() {
             let (target, is_decided) = destination(line)?;
-            self.undecided[1].extend((!is_decided).then_some(self.vhost.clients.len()));
+            if !is_decided {
+                self.undecided[1].insert(self.vhost.clients.len());
+            }
             producer.target = Some(target);
         } else if line.next_token().is_some() {
-            return Err(line.error("“->” must come between a producer and where it sends"));
+            return Err(line.error(SyntaxError::ProducerWithoutArrow));
         }
         Ok(producer)
     }
 
     fn addition(&mut self, is_send: bool, line: &mut Statement) -> Result<Expected, ReadError> {
-        let name = line.word("the client")?;
+        let name = line.word(Part::Client)?;
         let at = self.clients.get_index_of(&name);
         match at.map(|at| &mut self.vhost.clients.at_mut(at).role) {
             Some(Role::Producer(it)) if is_send => {
@@ -73,10 +76,8 @@ impl Reader {
             Some(Role::Stomp(it)) => {
                 it.subscriptions.push(frame(line, Some(usual_id(it.subscriptions.len()))))
             }
-            _ => {
-                let kind = if is_send { "producer or STOMP client" } else { "STOMP client" };
-                return Err(line.error(format!("no {kind} “{name}” is declared above this line")));
-            }
+            _ if is_send => return Err(line.error(SyntaxError::UnknownSender(name.to_string()))),
+            _ => return Err(line.error(SyntaxError::UnknownSubscriber(name.to_string()))),
         }
         Ok(&["mandatory", "persistent"])
     }
@@ -88,7 +89,7 @@ fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {
         .or_else(|| line.text_option("behavior"))
         .unwrap_or("ack".into());
     let behaviour = Behaviour::named(&behaviour).ok_or_else(|| {
-        line.unknown("behaviour", &behaviour, &Behaviour::ALL.map(Behaviour::name))
+        line.unknown(Term::Behaviour, &behaviour, &Behaviour::ALL.map(Behaviour::name))
     })?;
     Ok(Consumer {
         behaviour,

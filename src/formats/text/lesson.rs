@@ -5,6 +5,7 @@ use super::statement::Statement;
 use crate::broker::Settlement;
 use crate::document::{Choice, Goal, Move, Step};
 use crate::formats::ReadError;
+use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
@@ -41,27 +42,26 @@ impl Reader {
             self.close_step()?;
             self.step_line = line.number;
             self.steps.push(Step {
-                text: line.prose("the step's text")?,
+                text: line.prose(Part::StepText)?,
                 is_fresh: line.flag("fresh"),
                 ..Step::default()
             });
             return Ok(());
         }
-        let mut step = self.steps.pop().ok_or_else(|| {
-            line.error(format!("“{keyword}” belongs to a lesson, and must follow a step"))
-        })?;
+        let mut step =
+            self.steps.pop().ok_or_else(|| line.error(SyntaxError::OutsideStep(keyword.into())))?;
         match keyword {
             "first" => step.setup.push(self.next_move(line)?),
             "solution" => step.solution.push(self.next_move(line)?),
-            "button" => step.buttons.push((line.prose("the label")?, self.next_move(line)?)),
+            "button" => step.buttons.push((line.prose(Part::Label)?, self.next_move(line)?)),
             "predict" => step.prediction = Some(message(line)?),
             "goal" => step.goals.push(goal(line)?),
             "choice" => step.choices.push(Choice {
-                text: line.prose("the answer")?,
+                text: line.prose(Part::Answer)?,
                 is_right: line.flag("right"),
                 reply: line.next_token().map(|it| it.text).unwrap_or_default(),
             }),
-            _ => step.moral = line.prose("the text")?,
+            _ => step.moral = line.prose(Part::Moral)?,
         }
         self.steps.push(step);
         Ok(())
@@ -72,22 +72,22 @@ impl Reader {
         if choices.is_empty() || choices.iter().any(|it| it.is_right) {
             return Ok(());
         }
-        let cause = "no choice of this step is right. Mark one, as in: choice \"Yes\" right";
-        Err(ReadError::at(self.step_line, 1, cause))
+
+        Err(ReadError::at(self.step_line, 1, SyntaxError::NoRightChoice))
     }
 
     fn next_move(&self, line: &mut Statement) -> Result<Move, ReadError> {
-        Ok(match line.keyword("move", &MOVES)? {
+        Ok(match line.keyword(Term::Move, &MOVES)? {
             "publish" => Move::Publish(message(line)?),
             "draft" => Move::Draft(message(line)?),
             "fire" => Move::Send(
-                line.word("the client")?,
+                line.word(Part::Client)?,
                 line.number("times", 1..=1000)?.map_or(1, |it| it as u16),
             ),
-            "ack" => Move::Settle(line.word("the client")?, Settlement::Ack),
-            "reject" => Move::Settle(line.word("the client")?, Settlement::Reject),
-            "requeue" => Move::Settle(line.word("the client")?, Settlement::Requeue),
-            "select" => Move::Select(line.word("the node")?),
+            "ack" => Move::Settle(line.word(Part::Client)?, Settlement::Ack),
+            "reject" => Move::Settle(line.word(Part::Client)?, Settlement::Reject),
+            "requeue" => Move::Settle(line.word(Part::Client)?, Settlement::Requeue),
+            "select" => Move::Select(line.word(Part::Node)?),
             "skip" => Move::Skip,
             "restart" => Move::Restart,
             "reconnect" => Move::Reconnect,
@@ -98,25 +98,25 @@ impl Reader {
 }
 
 fn message(line: &mut Statement) -> Result<Rc<Message>, ReadError> {
-    let exchange = line.word("the exchange")?;
+    let exchange = line.word(Part::Exchange)?;
     Ok(Rc::new(line.message(&exchange)?))
 }
 
 fn goal(line: &mut Statement) -> Result<Goal, ReadError> {
     let count = |line: &mut Statement| {
-        line.prose("the count")?.parse().map_err(|_| line.error("the count must be a whole number"))
+        line.prose(Part::Count)?.parse().map_err(|_| line.error(SyntaxError::BadCount))
     };
     let queues = |line: &mut Statement| -> Result<Vec<Name>, ReadError> {
         if !line.arrow() {
-            return Err(line.missing("“->”, and the queues that it must reach,"));
+            return Err(line.missing(Part::Queues));
         }
         std::iter::from_fn(|| line.optional().transpose()).collect()
     };
-    Ok(match line.keyword("goal", &["ready", "received", "published", "routes", "saw"])? {
-        "ready" => Goal::Ready(line.word("the queue")?, count(line)?),
-        "received" => Goal::Received(line.word("the client")?, count(line)?),
-        "published" => Goal::Published(line.word("the pattern for its key")?, queues(line)?),
+    Ok(match line.keyword(Term::Goal, &["ready", "received", "published", "routes", "saw"])? {
+        "ready" => Goal::Ready(line.word(Part::Queue)?, count(line)?),
+        "received" => Goal::Received(line.word(Part::Client)?, count(line)?),
+        "published" => Goal::Published(line.word(Part::KeyPattern)?, queues(line)?),
         "routes" => Goal::Routes(message(line)?, queues(line)?),
-        _ => Goal::Saw(line.keyword("event", &Goal::EVENTS)?),
+        _ => Goal::Saw(line.keyword(Term::Event, &Goal::EVENTS)?),
     })
 }

@@ -4,22 +4,23 @@ use super::read::{Reader, policy_named};
 use super::statement::Statement;
 use crate::document::Omitted;
 use crate::formats::ReadError;
+use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{BrokerVersion, Destination};
 use std::rc::Rc;
 
 impl Reader {
     pub fn exported_by(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let typed = line.word("the version of RabbitMQ")?;
+        let typed = line.word(Part::Version)?;
         let Some(version) = BrokerVersion::parse(&typed) else {
-            return Err(line.error(format!("“{typed}” is no version. Write one such as 4.2.5.")));
+            return Err(line.error(SyntaxError::BadVersion(typed.to_string())));
         };
         Rc::make_mut(&mut self.vhost.origin).exported_by = Some(version);
         Ok(())
     }
 
     pub fn omitted(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let kind = line.keyword("kind", &Omitted::KINDS)?;
-        let name = line.prose("the name")?.into();
+        let kind = line.keyword(Term::Omission, &Omitted::KINDS)?;
+        let name = line.prose(Part::Name)?.into();
         let omitted = match kind {
             "operator-policy" => Omitted::OperatorPolicy(Rc::new(policy_named(name, line)?)),
             "shovel" => Omitted::Shovel { name, source: shovel_source(line) },

@@ -2,12 +2,12 @@ use super::statement::Statement;
 use super::tokens::{lines, tokenize};
 use crate::document::{Document, List, Role, Step, Vhost};
 use crate::formats::duplicates::{Duplicates, differing_fields};
+use crate::formats::error::{Declaration, Part, SyntaxError, Term};
 use crate::formats::fields::Object;
 use crate::formats::remarks::grouped;
-use crate::formats::{Import, Note, ReadError, limits};
+use crate::formats::{EntryKind, Import, LeftOut, Note, ReadError, limits};
 use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Map, Name, Policy, Queue, Set, listed,
-    plural,
+    Binding, Destination, Exchange, ExchangeType, Map, Name, Policy, Queue, Set,
 };
 use std::rc::Rc;
 
@@ -53,12 +53,12 @@ pub fn read_file(source: &str) -> Result<Import, ReadError> {
 fn read_with(mut reader: Reader, source: &str) -> Result<Import, ReadError> {
     for (line, number) in lines(source).zip(1..) {
         let Some(mut line) = Statement::of(line, number)? else { continue };
-        let typed = line.prose("a keyword, such as exchange or queue,")?;
+        let typed = line.prose(Part::Keyword(Term::Statement))?;
         let keyword = KEYWORDS.into_iter().find(|it| it.eq_ignore_ascii_case(&typed));
         let known =
             if reader.steps.is_empty() { &KEYWORDS[..DOCUMENT_KEYWORDS] } else { &KEYWORDS };
         let expected = reader.statement(
-            keyword.ok_or_else(|| line.unknown("statement", &typed, known))?,
+            keyword.ok_or_else(|| line.unknown(Term::Statement, &typed, known))?,
             &mut line,
         )?;
         line.finish(expected)?;
@@ -72,10 +72,10 @@ fn read_with(mut reader: Reader, source: &str) -> Result<Import, ReadError> {
     let mut import = Import::from(Document { title: reader.title, vhosts: reader.closed });
     import.steps = reader.steps;
     if comments > 0 {
-        import.left_out.push(plural(comments, "comment"));
+        import.left_out.push(LeftOut::Entries(comments, EntryKind::Comment));
     }
     if let Some(repeated) = reader.duplicates.left_out() {
-        import.notes.push(Note::warning(format!("Left out: {repeated}.")));
+        import.notes.push(Note::RepeatsDropped(reader.duplicates.differing.len()));
         import.left_out.push(repeated);
     }
     for group in grouped(reader.duplicates.differing) {
@@ -96,7 +96,7 @@ pub(super) struct Reader {
     pub clients: Set<Name>,
     /// A `vhost` statement began it.
     is_named: bool,
-    /// As "queue billing", each with its position in its list.
+    /// By `key_of`, each with its position in its list.
     declared: Map<Name, usize>,
     takes_conflicts: bool,
     duplicates: Duplicates,
@@ -147,16 +147,16 @@ impl Reader {
             }
             "bind" => self.bind(line)?,
             "policy" => self.policy(line)?,
-            "title" => self.title = line.prose("the title")?,
+            "title" => self.title = line.prose(Part::Title)?,
             "vhost" => self.open_vhost(line)?,
             "exported-by" => self.exported_by(line)?,
             "omitted" => self.omitted(line)?,
             "set" => {
-                line.keyword("setting", &["stomp.default_topic_exchange"])?;
-                self.vhost.stomp_topic_exchange = Some(line.word("the exchange")?);
+                line.keyword(Term::Setting, &["stomp.default_topic_exchange"])?;
+                self.vhost.stomp_topic_exchange = Some(line.word(Part::Exchange)?);
             }
             "publish" => {
-                let exchange = line.word("the exchange (\"\" for the default one)")?;
+                let exchange = line.word(Part::PublishExchange)?;
                 self.vhost.messages.push(line.message(&exchange)?);
                 return Ok(&["mandatory", "persistent"]);
             }
@@ -165,12 +165,12 @@ impl Reader {
         Ok(&[])
     }
 
-    /// The name of a client.
-    pub fn new_name(&mut self, noun: &str, line: &mut Statement) -> Result<Name, ReadError> {
-        let name = line.word("the name")?;
-        match self.declared.insert(format!("{noun} {name}").into(), self.vhost.clients.len()) {
-            None => Ok(name),
-            Some(_) => Err(line.error(declared_twice(noun, &name, &[]))),
+    /// Reads the name of a client, which no other client may have.
+    pub fn new_client_name(&mut self, line: &mut Statement) -> Result<Name, ReadError> {
+        let naming = Naming::read(Declaration::Client, line)?;
+        match self.declared.insert(key_of(naming.kind, &naming.name), self.vhost.clients.len()) {
+            None => Ok(naming.name),
+            Some(_) => Err(naming.declared_twice(Vec::new())),
         }
     }
 
@@ -182,32 +182,26 @@ impl Reader {
         list_in: fn(&mut Vhost) -> &mut List<T>,
         write: fn(Object, &T) -> Object,
     ) -> Result<(), ReadError> {
-        let Naming { noun, name, place } = naming;
         let list = list_in(&mut self.vhost);
-        let at = *self.declared.entry(format!("{noun} {name}").into()).or_insert(list.len());
+        let at = *self.declared.entry(key_of(naming.kind, &naming.name)).or_insert(list.len());
         if let Some(first) = list.get(at)
             && (**first == item || !self.takes_conflicts)
         {
-            let fields = differing_fields(&**first, &item, write);
-            return Err(ReadError {
-                place: Some(place),
-                cause: declared_twice(noun, &name, &fields),
-            });
+            return Err(naming.declared_twice(differing_fields(&**first, &item, write)));
         }
         list.push(item);
         Ok(())
     }
 
     fn exchange(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
-        let naming = Naming::read("exchange", line)?;
-        let typed = line
-            .next_token()
-            .ok_or_else(|| line.missing("the type (direct, fanout, topic or headers)"))?;
+        let naming = Naming::read(Declaration::Exchange, line)?;
+        let typed =
+            line.next_token().ok_or_else(|| line.missing(Part::Keyword(Term::ExchangeType)))?;
         let kind = match ExchangeType::from(&*typed.text.to_ascii_lowercase()) {
             _ if typed.quoted || typed.text.starts_with("x-") => ExchangeType::from(&*typed.text),
             ExchangeType::Other(_) => {
                 return Err(line.unknown(
-                    "type",
+                    Term::ExchangeType,
                     &typed.text,
                     &["direct", "fanout", "topic", "headers"],
                 ));
@@ -230,7 +224,7 @@ impl Reader {
     }
 
     fn queue(&mut self, line: &mut Statement) -> Result<Expected, ReadError> {
-        let naming = Naming::read("queue", line)?;
+        let naming = Naming::read(Declaration::Queue, line)?;
         self.counts.0 += 1;
         line.flag("durable");
         let queue = Queue {
@@ -246,15 +240,15 @@ impl Reader {
     }
 
     fn bind(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let source = line.word("the exchange")?;
+        let source = line.word(Part::Exchange)?;
         if !line.arrow() {
             line.next_token();
-            return Err(line.error(
-                "“->” must come between the exchange and its destination, with spaces around it, as in: bind EXCHANGE -> QUEUE KEY",
-            ));
+            return Err(line.error(SyntaxError::BindWithoutArrow));
         }
         let (destination, is_decided) = destination(line)?;
-        self.undecided[0].extend((!is_decided).then_some(self.vhost.bindings.len()));
+        if !is_decided {
+            self.undecided[0].insert(self.vhost.bindings.len());
+        }
         self.counts.1 += 1;
         let key = line.optional()?.unwrap_or_default();
         self.vhost.bindings.push(Binding {
@@ -269,28 +263,27 @@ impl Reader {
     }
 
     fn policy(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let naming = Naming::read("policy", line)?;
+        let naming = Naming::read(Declaration::Policy, line)?;
         let policy = policy_named(naming.name.clone(), line)?;
         self.declare(naming, policy, |vhost| &mut vhost.policies, Object::policy)
     }
 
     fn open_vhost(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let name = line.word("the name")?;
+        let name = line.word(Part::Name)?;
         if self.is_named || self.vhost != Vhost::new(Vhost::DEFAULT) {
             self.close_vhost();
         }
         if self.closed_names.contains(&name) {
-            return Err(line.error(format!(
-                "the vhost “{name}” began earlier. Keep its statements together."
-            )));
+            return Err(line.error(SyntaxError::VhostReopened(name.to_string())));
         }
-        (self.vhost, self.is_named) =
-            (Vhost { extras: line.marked().into(), ..Vhost::new(&name) }, true);
+        self.vhost = Vhost { extras: line.marked().into(), ..Vhost::new(&name) };
+        self.is_named = true;
         Ok(())
     }
 
     fn close_vhost(&mut self) {
-        (self.senders, self.clients) = Default::default();
+        self.senders.clear();
+        self.clients.clear();
         self.closed_names.insert(self.vhost.name.clone());
         let (vhost, declared) =
             (std::mem::take(&mut self.vhost), std::mem::take(&mut self.declared));
@@ -315,33 +308,34 @@ impl Reader {
 
 /// The name that a statement declares, and where it stands.
 struct Naming {
-    noun: &'static str,
+    kind: Declaration,
     name: Name,
     place: (usize, usize),
 }
 
 impl Naming {
-    fn read(noun: &'static str, line: &mut Statement) -> Result<Naming, ReadError> {
-        let name = line.word("the name")?;
-        Ok(Naming { noun, name, place: (line.number, line.column) })
+    fn read(kind: Declaration, line: &mut Statement) -> Result<Naming, ReadError> {
+        let name = line.word(Part::Name)?;
+        Ok(Naming { kind, name, place: (line.number, line.column) })
+    }
+
+    fn declared_twice(&self, differing: Vec<String>) -> ReadError {
+        let (line, column) = self.place;
+        let name = self.name.to_string();
+        ReadError::at(line, column, SyntaxError::DeclaredTwice { kind: self.kind, name, differing })
     }
 }
 
-fn declared_twice(noun: &str, name: &str, differing: &[String]) -> String {
-    if differing.is_empty() {
-        return format!("the {noun} “{name}” is declared twice. Remove one, or rename it.");
-    }
-    let fields = listed(differing);
-    format!(
-        "the {noun} “{name}” is declared twice, and the two differ in {fields}. Remove one, or rename it."
-    )
+/// A name's key in `Reader::declared`. Each kind of declaration has names of its own.
+fn key_of(kind: Declaration, name: &str) -> Name {
+    format!("{} {name}", kind as u8).into()
 }
 
 /// All that follows a policy's name.
 pub(super) fn policy_named(name: Name, line: &mut Statement) -> Result<Policy, ReadError> {
     Ok(Policy {
         name,
-        pattern: line.prose("the pattern (\"\" for every name)")?,
+        pattern: line.prose(Part::Pattern)?,
         apply_to: line.text_option("apply-to").as_deref().unwrap_or("all").into(),
         priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
         extras: line.marked().into(),
@@ -352,7 +346,7 @@ pub(super) fn policy_named(name: Name, line: &mut Statement) -> Result<Policy, R
 /// A name after an arrow, and whether it says which kind it is.
 pub(super) fn destination(line: &mut Statement) -> Result<(Destination, bool), ReadError> {
     let (is_exchange, is_queue) = (line.flag("(exchange)"), line.flag("(queue)"));
-    let name = line.word("the destination")?;
+    let name = line.word(Part::Destination)?;
     Ok(if is_exchange {
         (Destination::Exchange(name), true)
     } else {
@@ -368,9 +362,10 @@ fn settled(
 ) -> Vhost {
     let decided = |destination: &Destination| {
         let name = destination.name();
-        let exists = |kind: Kind| declared.contains_key(&*format!("{} {name}", kind.as_str()));
-        (!exists(Kind::Queue) && (exists(Kind::Exchange) || Exchange::is_predeclared(name)))
-            .then(|| Destination::Exchange(name.clone()))
+        let exists = |kind| declared.contains_key(&key_of(kind, name));
+        (!exists(Declaration::Queue)
+            && (exists(Declaration::Exchange) || Exchange::is_predeclared(name)))
+        .then(|| Destination::Exchange(name.clone()))
     };
     for at in bindings {
         if let Some(exchange) = decided(&vhost.bindings[at].destination) {

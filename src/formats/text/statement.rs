@@ -2,6 +2,7 @@
 
 use super::tokens::{Token, tokenize};
 use crate::explain::nearest_name;
+use crate::formats::error::{Hint, Part, SyntaxError, Term};
 use crate::formats::{ReadError, limits};
 use crate::topology::{Message, Name, Table, Value};
 use std::ops::RangeInclusive;
@@ -43,8 +44,8 @@ impl Statement {
         }))
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> ReadError {
-        ReadError::at(self.number, self.column, cause)
+    pub fn error(&self, error: impl Into<ReadError>) -> ReadError {
+        ReadError::at(self.number, self.column, error)
     }
 
     pub fn take(&mut self, is_it: &dyn Fn(&Token) -> bool) -> Option<Token> {
@@ -69,22 +70,15 @@ impl Statement {
     }
 
     /// A word of any length.
-    pub fn prose(&mut self, what: &str) -> Result<String, ReadError> {
-        self.next_token().map(|it| it.text).ok_or_else(|| self.missing(what))
+    pub fn prose(&mut self, part: Part) -> Result<String, ReadError> {
+        self.next_token().map(|it| it.text).ok_or_else(|| self.missing(part))
     }
 
-    pub fn missing(&self, what: &str) -> ReadError {
-        match self.rest.first() {
-            Some(arrow) if arrow.value.is_none() => {
-                ReadError::at(self.number, arrow.column, format!("{what} is missing"))
-            }
-            Some(pair) => ReadError::at(
-                self.number,
-                pair.column,
-                format!("{what} is missing. If “{}=…” is meant for that, quote it.", pair.text),
-            ),
-            None => ReadError::at(self.number, self.end, format!("{what} is missing")),
-        }
+    pub fn missing(&self, part: Part) -> ReadError {
+        let next = self.rest.first();
+        let column = next.map_or(self.end, |token| token.column);
+        let pair = next.filter(|token| token.value.is_some()).map(|token| token.text.clone());
+        ReadError::at(self.number, column, SyntaxError::Missing { part, pair })
     }
 
     /// A name or a key.
@@ -95,32 +89,29 @@ impl Statement {
         Ok(Some(token.text.into()))
     }
 
-    pub fn word(&mut self, what: &str) -> Result<Name, ReadError> {
-        self.optional()?.ok_or_else(|| self.missing(what))
+    pub fn word(&mut self, part: Part) -> Result<Name, ReadError> {
+        self.optional()?.ok_or_else(|| self.missing(part))
     }
 
     /// One of these, in any case.
     pub fn keyword(
         &mut self,
-        what: &str,
+        term: Term,
         known: &[&'static str],
     ) -> Result<&'static str, ReadError> {
-        let typed = self.prose(&format!("the {what}"))?;
-        known
-            .iter()
-            .find(|it| it.eq_ignore_ascii_case(&typed))
-            .copied()
-            .ok_or_else(|| self.unknown(what, &typed, known))
+        let typed = self.prose(Part::Keyword(term))?;
+        let keyword = known.iter().find(|word| word.eq_ignore_ascii_case(&typed));
+        keyword.copied().ok_or_else(|| self.unknown(term, &typed, known))
     }
 
-    pub fn unknown(&self, what: &str, typed: &str, known: &[&str]) -> ReadError {
-        let typed = &typed[..typed.floor_char_boundary(40)];
-        let fix = match nearest(typed, known) {
-            _ if typed.starts_with('#') => "Comments start with //.".into(),
-            Some(meant) => format!("Is “{meant}” meant?"),
-            None => format!("Use one of {}.", known.join(", ")),
+    pub fn unknown(&self, term: Term, typed: &str, known: &[&'static str]) -> ReadError {
+        let typed = shortened(typed);
+        let hint = match nearest(typed, known) {
+            _ if typed.starts_with('#') => Hint::Comment,
+            Some(meant) => Hint::Meant(meant.to_string()),
+            None => Hint::OneOf(known.to_vec()),
         };
-        self.error(format!("“{typed}” is no {what}. {fix}"))
+        self.error(SyntaxError::Unknown { term, typed: typed.into(), hint })
     }
 
     pub fn flag(&mut self, keyword: &str) -> bool {
@@ -138,7 +129,7 @@ impl Statement {
 
     pub fn number(
         &mut self,
-        name: &str,
+        name: &'static str,
         range: RangeInclusive<i64>,
     ) -> Result<Option<i64>, ReadError> {
         let Some(text) = self.text_option(name) else { return Ok(None) };
@@ -155,11 +146,8 @@ impl Statement {
             .and_then(|it| it.checked_mul(unit))
             .filter(|it| range.contains(it));
         number.map(Some).ok_or_else(|| {
-            self.error(format!(
-                "{name} must be a whole number from {} to {}, not {text}",
-                range.start(),
-                range.end()
-            ))
+            let range = (*range.start(), *range.end());
+            self.error(SyntaxError::BadNumber { option: name, range, typed: text })
         })
     }
 
@@ -180,17 +168,22 @@ impl Statement {
         self.table(true)
     }
 
+    fn priority(&mut self) -> Result<Option<u8>, ReadError> {
+        let Some(typed) = self.text_option("priority") else { return Ok(None) };
+        match typed.parse::<i64>().map(u8::try_from) {
+            Ok(Ok(priority)) => Ok(Some(priority)),
+            _ => Err(self.error(SyntaxError::BadPriority(typed))),
+        }
+    }
+
     /// A key, and all else that a message has but its exchange.
     pub fn message(&mut self, exchange: &str) -> Result<Message, ReadError> {
         let routing_key = self.optional()?.unwrap_or_default();
-        let priority = self.number("priority", 0..=255).map_err(|error| ReadError {
-            cause: error.cause + ". For a header, quote the name: \"priority\"=…",
-            ..error
-        })?;
+        let priority = self.priority()?;
         Ok(Message {
             exchange: exchange.into(),
             routing_key,
-            priority: priority.map(|it| it as u8),
+            priority,
             mandatory: self.flag("mandatory"),
             persistent: self.flag("persistent"),
             body: self.text_option("body").unwrap_or_default(),
@@ -201,42 +194,43 @@ impl Statement {
     }
 
     /// Refuses what is left. `expected` are the flags and options that it might have meant.
-    pub fn finish(mut self, expected: &[&str]) -> Result<(), ReadError> {
+    pub fn finish(mut self, expected: &[&'static str]) -> Result<(), ReadError> {
         let Some(extra) = self.take(&|_| true) else { return Ok(()) };
-        let text = &extra.text[..extra.text.floor_char_boundary(40)];
-        let fix = match nearest(text, expected) {
-            _ if self.took_hash && extra.value.is_none() => {
-                "Comments start with //. Quote text with spaces.".into()
-            }
-            _ if text == "->" => {
-                "An arrow goes right before the destination of a bind or a producer.".into()
-            }
-            _ if extra.value.is_some() && extra.is_no_argument() => {
-                let fix = match &*text.to_ascii_lowercase() {
-                    "durable" => "Durable is the default; write transient for the opposite".into(),
-                    "routing-key" | "routing_key" => "Write the key by itself".into(),
-                    flag => format!("Write just {}, or leave it out", flag.replace('_', "-")),
-                };
-                format!("{fix}. For an argument or a header of this name, quote the name.")
-            }
-            Some(meant) if *meant == *text && extra.value.is_none() => {
-                format!("Give it once, and with a value if it takes one: {meant}=…")
-            }
-            Some(meant) if *meant == *text => {
-                "Give it once, and with no value if it is a flag.".into()
-            }
-            Some(meant) => format!("Is “{meant}” meant?"),
-            None if text.starts_with('#') => "Comments start with //.".into(),
-            None if text.starts_with("x-") && extra.value.is_none() => {
-                format!("An argument needs a value: {text}=…")
-            }
-            None if extra.value.is_some() && !expected.is_empty() => {
-                format!("Use {}.", expected.join(", "))
-            }
-            None => "Quote text with spaces.".into(),
-        };
-        Err(self.error(format!("“{text}” is not expected here. {fix}")))
+        let hint = self.hint_for(&extra, expected);
+        Err(self.error(SyntaxError::Unexpected { typed: shortened(&extra.text).into(), hint }))
     }
+
+    fn hint_for(&self, extra: &Token, expected: &[&'static str]) -> Hint {
+        let text = shortened(&extra.text);
+        let is_pair = extra.value.is_some();
+        if self.took_hash && !is_pair {
+            return Hint::CommentOrQuote;
+        }
+        if text == "->" {
+            return Hint::Arrow;
+        }
+        if is_pair && extra.is_no_argument() {
+            return match &*text.to_ascii_lowercase() {
+                "durable" => Hint::DurableIsDefault,
+                "routing-key" | "routing_key" => Hint::BareKey,
+                flag => Hint::BareFlag(flag.replace('_', "-")),
+            };
+        }
+        match nearest(text, expected) {
+            Some(meant) if *meant != *text => Hint::Meant(meant.to_string()),
+            Some(_) if is_pair => Hint::OnceWithoutValue,
+            Some(_) => Hint::OnceWithValue(text.into()),
+            None if text.starts_with('#') => Hint::Comment,
+            None if text.starts_with("x-") && !is_pair => Hint::ArgumentValue(text.into()),
+            None if is_pair && !expected.is_empty() => Hint::Options(expected.to_vec()),
+            None => Hint::Quote,
+        }
+    }
+}
+
+/// As much of a word as an error repeats.
+fn shortened(typed: &str) -> &str {
+    &typed[..typed.floor_char_boundary(40)]
 }
 
 impl Token {

@@ -1,6 +1,7 @@
 //! Splits a line into words and `name=value` pairs, and quotes them again.
 
 use crate::formats::ReadError;
+use crate::formats::error::SyntaxError;
 use crate::topology::{Table, Value};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,34 +41,32 @@ pub fn tokenize(line: &str, number: usize) -> Result<(Vec<Token>, &str), ReadErr
     Ok((tokens, rest))
 }
 
-fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
+fn next_token(rest: &mut &str, column: usize) -> Result<Token, SyntaxError> {
     check_quotes(rest)?;
     if rest.starts_with('=') {
-        return Err("a name must come before =, with no space; the arrow is ->");
+        return Err(SyntaxError::PairWithoutName);
     }
     let quoted = rest.starts_with('"');
-    let text = match quoted {
-        true => json(rest)?.as_text().unwrap_or_default().into(),
-        false if rest.starts_with("@\"") => {
-            *rest = &rest[1..];
-            format!("@{}", json(rest)?.as_text().unwrap_or_default())
-        }
-        false => match bare(rest, &['=']) {
-            arrow if OTHER_ARROWS.contains(&arrow) => "->".into(),
-            word => word.into(),
-        },
+    let text = if quoted {
+        json(rest)?.as_text().unwrap_or_default().into()
+    } else if rest.starts_with("@\"") {
+        *rest = &rest[1..];
+        format!("@{}", json(rest)?.as_text().unwrap_or_default())
+    } else {
+        let word = bare(rest, &['=']);
+        if OTHER_ARROWS.contains(&word) { "->".into() } else { word.into() }
     };
     let (mut value, mut spelling) = (None, String::new());
     if let Some(after) = rest.strip_prefix('=') {
         *rest = after;
         check_quotes(rest)?;
-        let read = match rest.starts_with(['"', '[', '{']) {
-            true => json(rest)?,
-            false if rest.chars().next().is_none_or(char::is_whitespace) => {
-                return Err("a value must follow =, with no space; write \"\" for an empty one");
-            }
+        let read = if rest.starts_with(['"', '[', '{']) {
+            json(rest)?
+        } else if rest.chars().next().is_none_or(char::is_whitespace) {
+            return Err(SyntaxError::PairWithoutValue);
+        } else {
             // People separate pairs with commas too.
-            false => Value::from_typed(bare(rest, &[]).trim_end_matches(',')),
+            Value::from_typed(bare(rest, &[]).trim_end_matches(','))
         };
         let typed = after[..after.len() - rest.len()].trim_end_matches(',');
         spelling = read.as_text().unwrap_or(typed).into();
@@ -75,40 +74,38 @@ fn next_token(rest: &mut &str, column: usize) -> Result<Token, &'static str> {
         *rest = rest.strip_prefix(',').unwrap_or(rest);
     }
     if rest.starts_with(|next: char| !next.is_whitespace()) {
-        return Err("a space must follow the closing quote or bracket");
+        return Err(SyntaxError::NoSpaceAfterQuote);
     }
     Ok(Token { column, text, quoted, value, spelling })
 }
 
-fn check_quotes(rest: &str) -> Result<(), &'static str> {
-    match rest.starts_with(WRONG_QUOTES) {
-        true => Err("only straight double quotes will do, as in \"two words\""),
-        false => Ok(()),
-    }
+fn check_quotes(rest: &str) -> Result<(), SyntaxError> {
+    if rest.starts_with(WRONG_QUOTES) { Err(SyntaxError::WrongQuotes) } else { Ok(()) }
 }
 
 fn bare<'a>(rest: &mut &'a str, stops: &[char]) -> &'a str {
     let end = rest.find(|next: char| next.is_whitespace() || stops.contains(&next));
-    let word;
-    (word, *rest) = rest.split_at(end.unwrap_or(rest.len()));
+    let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+    *rest = after;
     word
 }
 
-fn json(rest: &mut &str) -> Result<Value, &'static str> {
+fn json(rest: &mut &str) -> Result<Value, SyntaxError> {
     let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
     let value = values.next().and_then(Result::ok);
-    let value = value.ok_or("a quote or bracket is not closed, or what it holds is not JSON")?;
+    let value = value.ok_or(SyntaxError::Unclosed)?;
     *rest = &rest[values.byte_offset()..];
     Ok(value)
 }
 
 /// Reads `a=1 b="two words"`, as typed on a headers binding.
-pub fn read_pairs(line: &str) -> Result<Table, String> {
+pub fn read_pairs(line: &str) -> Result<Table, ReadError> {
     let pair = |token: Token| match token.value {
         Some(value) => Ok((token.text, value)),
-        None => Err(format!("“{0}” needs a value, as in {0}=1", token.text)),
+        None => Err(SyntaxError::NotAPair(token.text).into()),
     };
-    tokenize(line, 1).map_err(|error| error.cause)?.0.into_iter().map(pair).collect()
+    let (tokens, _) = tokenize(line, 1).map_err(ReadError::without_place)?;
+    tokens.into_iter().map(pair).collect()
 }
 
 pub fn write_pairs(table: &Table) -> String {

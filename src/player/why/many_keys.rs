@@ -90,7 +90,7 @@ impl Why<'_> {
                  hoplab route --keys lists all."
             ));
         }
-        sentences.extend(keys::doubt(keys));
+        sentences.extend(keys::doubt(keys).map(|note| note.to_string()));
         let absent = &self.sources.diagram.scene().absent;
         let caveats = self.playback().declared().caveats_of_tally(tally, absent);
         sentences.extend(caveats.iter().take(MAX_CAVEATS).map(ToString::to_string));

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use hoplab::document::Document;
 use hoplab::editor::{Action, Editor, Effect, Msg};
 use hoplab::export::Format;
-use hoplab::formats::{definitions, import, limits, read_document};
+use hoplab::formats::{EntryKind, LeftOut, definitions, import, limits, read_document};
 use hoplab::topology::{Kind, NodeId, Queue, Value};
 use serde_json::{Value as Json, json};
 use std::rc::Rc;
@@ -19,7 +19,7 @@ const BY_HAND: &str = include_str!("../../formats/definitions/hand-written.json"
 const ALL: [&str; 4] = [OLD, BROKER, SINGLE, BY_HAND];
 
 fn notes(source: &str) -> Vec<String> {
-    import(source).unwrap().notes.into_iter().map(|it| it.text).collect()
+    import(source).unwrap().notes.into_iter().map(|note| note.to_string()).collect()
 }
 
 fn saved(source: &str) -> Json {
@@ -62,7 +62,7 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
 #[test]
 fn a_file_of_only_operator_policies_opens_and_says_so() {
     let source = r#"{"queues": [], "parameters": [{"component": "operator_policy"}]}"#;
-    assert_eq!(import(source).unwrap().left_out, ["1 operator policy"]);
+    assert_eq!(import(source).unwrap().left_out, [LeftOut::Entries(1, EntryKind::OperatorPolicy)]);
 }
 
 #[test]
@@ -307,7 +307,10 @@ fn a_damaged_file_is_refused_or_opens_and_saves_stably() {
         let mut file: Json = serde_json::from_str(pick(rng, &sources)).unwrap();
         (0..rng.usize(1..5)).for_each(|_| mutate(rng, &mut file));
         match read_document(&file.to_string()) {
-            Err(error) => assert!(!error.cause.is_empty() && !error.cause.contains("SECRET")),
+            Err(error) => {
+                let cause = error.kind().to_string();
+                assert!(!cause.is_empty() && !cause.contains("SECRET"));
+            }
             Ok(document) => {
                 opened.set(opened.get() + 1);
                 let written =

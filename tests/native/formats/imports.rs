@@ -221,7 +221,7 @@ fn text_that_declares_a_name_twice_names_what_differs() {
     let text = "queue jobs x-expires=600000\nqueue jobs\n";
     assert!(only_finding(text).message.contains("differ in “x-expires”"));
     assert_eq!(import(text).unwrap().document.vhosts[0].queues[0].arguments.len(), 1);
-    assert!(read_document(text).unwrap_err().cause.contains("differ in “x-expires”"));
+    assert!(read_document(text).unwrap_err().to_string().contains("differ in “x-expires”"));
     let policies = only_finding("policy p a max-length=1\npolicy p b max-length=1");
     assert!(policies.message.contains("differ in “pattern”. The last replaces"));
 }

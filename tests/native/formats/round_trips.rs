@@ -181,8 +181,8 @@ fn damaged_input_is_refused_or_read_into_something_that_can_be_saved() {
             }
         }
         for cause in script::run(&mutated(rng, case)).filter_map(Result::err) {
-            assert!(cause.starts_with("line "), "{cause}");
+            assert!(cause.to_string().starts_with("line "), "{cause}");
         }
-        assert_ne!(read_message(&mutated(rng, message)), Err(String::new()));
+        assert_ne!(read_message(&mutated(rng, message)).map_err(String::from), Err(String::new()));
     });
 }

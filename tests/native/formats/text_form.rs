@@ -299,7 +299,7 @@ fn an_error_gives_the_line_the_column_and_a_fix() {
     ] {
         let error = read_document(source).unwrap_err();
         assert_eq!(error.place, Some((line, column)), "{source}: {error}");
-        assert!(error.cause.contains(fix), "{source}: {error}");
+        assert!(error.kind().to_string().contains(fix), "{source}: {error}");
     }
 }
 

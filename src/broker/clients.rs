@@ -8,8 +8,10 @@ use std::rc::Rc;
 /// Counts one connection's deliveries from 1.
 pub type DeliveryTag = u64;
 
+/// Names one consumer among those of all connections.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ConsumerId {
+    /// The connection that it belongs to.
     pub client: Name,
     /// Tells one connection's consumers apart.
     pub tag: Name,
@@ -22,11 +24,16 @@ impl ConsumerId {
     }
 }
 
+/// A message that a queue has handed to a consumer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Delivery {
+    /// What the client settles it by.
     pub tag: DeliveryTag,
+    /// Who got it.
     pub consumer: ConsumerId,
+    /// The queue that it came from.
     pub queue: Name,
+    /// The message, as that queue held it.
     pub copy: Stored,
 }
 
@@ -63,7 +70,7 @@ impl Broker {
         unacked.filter(|it| !it.is_orphan).map(|it| &it.delivery)
     }
 
-    pub fn is_consuming(&self, consumer: &ConsumerId) -> bool {
+    pub(crate) fn is_consuming(&self, consumer: &ConsumerId) -> bool {
         self.clients
             .get(&consumer.client)
             .is_some_and(|it| it.consuming.contains_key(&consumer.tag))

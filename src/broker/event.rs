@@ -5,136 +5,209 @@ use crate::routing::{Hop, Route};
 use crate::topology::{Binding, Destination, Exchange, Frame, Millis, Name, Policy, Queue};
 use std::rc::Rc;
 
+/// Counts a broker's events from 1.
 pub type EventId = u64;
 
 /// The event that something follows from. `None` for the direct effect of a command or a timer.
 pub(super) type Cause = Option<EventId>;
 
+/// One thing that happened in the broker.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
+    /// Later events have higher ids.
     pub id: EventId,
+    /// The event that this follows from. `None` for the direct effect of a command or a timer.
     pub cause: Option<EventId>,
+    /// The broker's clock when it happened.
     pub time: Millis,
+    /// What happened.
     pub what: EventKind,
 }
 
+/// What an [`Event`] reports.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EventKind {
+    /// An exchange was made. Declaring it again is no event.
     ExchangeDeclared(Rc<Exchange>),
+    /// An exchange ceased to exist.
     ExchangeDeleted {
+        /// The exchange that is gone.
         name: Name,
+        /// What deleted it.
         why: Deletion,
     },
+    /// A queue was made. It has its generated name, if it was given none.
     QueueDeclared(Rc<Queue>),
+    /// A queue ceased to exist.
     QueueDeleted {
+        /// The queue that is gone.
         name: Name,
+        /// What deleted it.
         why: Deletion,
     },
+    /// A binding was added.
     Bound(Rc<Binding>),
+    /// A binding was removed, by a command or along with one of its ends.
     Unbound(Rc<Binding>),
     /// Another policy, or none, now applies to an exchange or a queue.
     PolicyApplied {
+        /// The exchange or queue.
         to: Destination,
+        /// The policy that applies from now on.
         policy: Option<Rc<Policy>>,
     },
+    /// The broker restarted.
     Restarted,
 
     /// A message enters its first exchange.
     Published {
+        /// The connection that published it.
         client: Name,
+        /// The message.
         envelope: Rc<Envelope>,
+        /// Everywhere that it goes.
         route: Rc<Route>,
     },
+    /// An exchange passes a message on to a queue or another exchange.
     Hopped {
+        /// The message.
         envelope: Rc<Envelope>,
+        /// The exchange that it leaves.
         from: Name,
+        /// Where it goes, and by which bindings.
         hop: Hop,
     },
     /// An exchange has nowhere to send the message, though others may have.
     DeadEnd {
+        /// The message.
         envelope: Rc<Envelope>,
+        /// The exchange that it does not leave.
         exchange: Name,
+        /// If false, the exchange's rules are not simulated, and a real broker may send it on.
         simulated: bool,
     },
     /// The message got as far as `exchange` and reached no queue at all. If `returned`, its
     /// publisher gets it back.
     Unroutable {
+        /// The message.
         envelope: Rc<Envelope>,
+        /// Where its way ended.
         exchange: Name,
+        /// It was published as mandatory.
         returned: bool,
     },
+    /// A queue takes a message.
     Enqueued {
+        /// The queue that takes it.
         queue: Name,
+        /// The copy that the queue now holds.
         copy: Stored,
     },
     /// A full queue turns the message away. Unless it is a dead letter, its publisher gets a nack.
     Nacked {
+        /// The queue that is full.
         queue: Name,
+        /// The message.
         envelope: Rc<Envelope>,
     },
     /// A copy's stay in its queue ends, and not by an ack.
     Removed {
+        /// The queue that it leaves.
         queue: Name,
+        /// The copy that leaves.
         copy: Stored,
+        /// What ended its stay.
         why: Exit,
     },
 
     /// `envelope` is the dead letter, on its way from the queue to its exchange.
     DeadLettered {
+        /// The queue in which it died.
         queue: Name,
+        /// The message, with this death recorded.
         envelope: Rc<Envelope>,
+        /// Everywhere that it goes from the dead-letter exchange.
         route: Rc<Route>,
     },
     /// The queue's dead-letter exchange does not exist.
     DeadLetterLost {
+        /// The queue in which the message died.
         queue: Name,
+        /// The message that is lost.
         envelope: Rc<Envelope>,
+        /// The exchange that is missing.
         exchange: Name,
     },
     /// A dead letter is kept out of a queue in which it has died before.
     CycleCut {
+        /// The queue that it would have returned to.
         queue: Name,
+        /// The dead letter.
         envelope: Rc<Envelope>,
     },
     /// Dead letters multiplied past the budget for one instant, and this one was let go.
     Halted {
+        /// The queue that it was on its way to.
         queue: Name,
+        /// The dead letter.
         envelope: Rc<Envelope>,
     },
 
+    /// A consumer started.
     Subscribed {
+        /// The new consumer.
         consumer: ConsumerId,
+        /// The queue that it consumes from.
         queue: Name,
     },
+    /// A consumer stopped.
     Unsubscribed {
+        /// The consumer that stopped.
         consumer: ConsumerId,
+        /// The queue that it consumed from.
         queue: Name,
+        /// What stopped it.
         why: Parting,
     },
     /// With `auto_ack` this is the copy's end. Otherwise it is unacked until it is released.
     Delivered {
+        /// The message, and who got it.
         delivery: Rc<Delivery>,
+        /// The consumer sends no acks.
         auto_ack: bool,
     },
+    /// A delivery is no longer unacked.
     Released {
+        /// The message, and who held it.
         delivery: Rc<Delivery>,
+        /// What released it.
         why: Release,
     },
     /// A released copy is ready again.
     Requeued {
+        /// The queue that has it back.
         queue: Name,
+        /// The copy, in its new place.
         copy: Stored,
     },
+    /// A connection closed.
     Disconnected {
+        /// Whose connection it was.
         client: Name,
     },
 
+    /// The broker got a STOMP frame.
     FrameReceived {
+        /// The connection that sent it.
         client: Name,
+        /// What the client sent.
         frame: Rc<Frame>,
     },
+    /// The broker sent a STOMP frame.
     FrameSent {
+        /// The connection that gets it.
         client: Name,
+        /// What the broker sent.
         frame: Rc<Frame>,
     },
 }
@@ -142,23 +215,36 @@ pub enum EventKind {
 /// Why an exchange or a queue ceased to exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deletion {
+    /// A client deleted it.
     Requested,
+    /// It is auto-delete, and lost its last consumer or binding.
     AutoDelete,
+    /// The queue was unused for as long as its `x-expires` or its policy allows.
     Expired,
+    /// The queue was exclusive to a connection that closed.
     OwnerLeft,
+    /// It was not durable, and the broker restarted.
     Restart,
 }
 
 /// Why a copy left its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
+    /// The queue was over a length limit, and dropped its head.
     Overflow,
+    /// Its time to live ran out.
     Expired,
+    /// A consumer rejected it, and did not requeue it.
     Rejected,
+    /// It came back to a quorum queue more often than the queue allows.
     DeliveryLimit,
+    /// The queue was purged.
     Purged,
+    /// The queue was deleted.
     QueueDeleted,
+    /// [`Command::MoveMessages`](super::Command::MoveMessages) took it to another queue.
     Moved,
+    /// It did not survive a restart.
     Restart,
 }
 
@@ -178,16 +264,22 @@ impl Exit {
 /// Why a consumer stopped consuming.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parting {
+    /// Its client cancelled it.
     Cancelled,
+    /// Its connection closed.
     Disconnected,
+    /// Its queue was deleted.
     QueueDeleted,
 }
 
 /// Why a delivery is no longer unacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Release {
+    /// The consumer acked, rejected or requeued it.
     Settled(Settlement),
+    /// The consumer's connection closed.
     Disconnected,
+    /// Its queue was deleted.
     QueueDeleted,
 }
 

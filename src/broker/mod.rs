@@ -54,7 +54,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn for_documents() -> Config {
+    pub(crate) fn for_documents() -> Config {
         Config { takes_exports: true, ..Config::default() }
     }
 
@@ -77,11 +77,23 @@ impl Default for Config {
 /// What one command did.
 #[derive(Debug, Default, PartialEq)]
 pub struct Outcome {
+    /// All that followed from it, in order.
     pub events: Vec<Event>,
     /// A refused command changes nothing.
     pub refusal: Option<Refusal>,
 }
 
+impl Outcome {
+    /// The events of a command that was carried out, or else its refusal.
+    pub fn into_result(self) -> Result<Vec<Event>, Refusal> {
+        match self.refusal {
+            Some(refusal) => Err(refusal),
+            None => Ok(self.events),
+        }
+    }
+}
+
+/// One vhost of a RabbitMQ broker. [`Broker::apply`] changes it, and the other methods read it.
 pub struct Broker {
     config: Config,
     router: Router,
@@ -111,9 +123,12 @@ impl Broker {
     /// The client that [`Broker::apply`] speaks for.
     pub const MAIN_CLIENT: &str = "main";
 
+    /// A broker at time 0, with only the exchanges that every vhost has.
     pub fn new(config: Config) -> Broker {
         let mut router = Router::default();
-        Exchange::predeclared().for_each(|exchange| router.add_exchange(Rc::new(exchange)));
+        for exchange in Exchange::predeclared() {
+            router.add_exchange(Rc::new(exchange));
+        }
         Broker {
             config,
             router,
@@ -131,6 +146,7 @@ impl Broker {
         }
     }
 
+    /// As [`Broker::apply_as`], for [`Broker::MAIN_CLIENT`].
     pub fn apply(&mut self, command: Command) -> Outcome {
         self.apply_as(&Broker::MAIN_CLIENT.into(), command)
     }
@@ -176,30 +192,35 @@ impl Broker {
         Ok(())
     }
 
+    /// The broker's clock, which only [`Command::Advance`] moves.
     pub fn now(&self) -> Millis {
         self.journal.now
     }
 
+    /// The configuration in effect.
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    pub fn set_stomp_topic_exchange(&mut self, name: Name) {
+    pub(crate) fn set_stomp_topic_exchange(&mut self, name: Name) {
         self.config.stomp_topic_exchange = name;
     }
 
+    /// The exchanges and bindings that exist, for routing a message without publishing it.
     pub fn router(&self) -> &Router {
         &self.router
     }
 
-    pub fn into_router(self) -> Router {
+    pub(crate) fn into_router(self) -> Router {
         self.router
     }
 
+    /// The queue of this name, with its messages.
     pub fn queue(&self, name: &str) -> Option<&LiveQueue> {
         self.queues.get(name)
     }
 
+    /// Every queue that exists.
     pub fn queues(&self) -> impl Iterator<Item = &LiveQueue> {
         self.queues.values()
     }

@@ -27,6 +27,7 @@ impl Broker {
         Ok(self.router.route(&message.exchange, Envelope::new(0, message.clone()).address()))
     }
 
+    /// Why the broker would refuse to publish this message now. Reaching no queue is no refusal.
     pub fn check_publish(&self, message: &Message) -> Result<(), Refusal> {
         let name = &message.exchange;
         let exchange = self.router.exchange(name).ok_or_else(|| Refusal::missing_exchange(name))?;

@@ -4,23 +4,31 @@ use super::reason::Reason;
 use std::fmt;
 use std::sync::Arc;
 
+/// The number with which RabbitMQ answers a command that it refuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplyCode {
     /// From the HTTP API, through which policies are set.
     BadRequest = 400,
+    /// The name or the exchange is reserved, or another consumer has the queue to itself.
     AccessRefused = 403,
+    /// Something that the command names does not exist.
     NotFound = 404,
+    /// The queue is exclusive to another connection.
     ResourceLocked = 405,
+    /// An argument is invalid, or disagrees with what exists.
     PreconditionFailed = 406,
     /// As `InternalError`, from the HTTP API.
     InternalServerError = 500,
+    /// A consumer tag is used twice.
     NotAllowed = 530,
+    /// This type of queue cannot do that, or Hoplab does not simulate it.
     NotImplemented = 540,
     /// The broker crashed on a value that it could not read.
     InternalError = 541,
 }
 
 impl ReplyCode {
+    /// As RabbitMQ spells it, such as `NOT_FOUND`.
     pub fn name(self) -> &'static str {
         match self {
             ReplyCode::AccessRefused => "ACCESS_REFUSED",

@@ -53,6 +53,7 @@ pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Ref
     }
 }
 
+/// Checks the type, the name and the arguments of an exchange that does not exist yet.
 pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusal> {
     check_type(&exchange.kind, config)?;
     check_not_default(&exchange.name)?;
@@ -77,6 +78,7 @@ pub(super) fn check_queue_name(name: &str, config: &Config) -> Result<(), Refusa
     }
 }
 
+/// Checks the name and the arguments of a queue that does not exist yet.
 pub fn check_queue(queue: &Queue, config: &Config) -> Result<(), Refusal> {
     check_queue_name(&queue.name, config)?;
     check_names_in(&queue.arguments, ShortString::ArgumentName)?;
@@ -112,6 +114,7 @@ pub fn expiration(message: &Message) -> Result<Option<u64>, Refusal> {
     }
 }
 
+/// Checks a message's key, headers and expiration, whichever exchange it is for.
 pub fn check_message(message: &Message) -> Result<(), Refusal> {
     check_length(ShortString::RoutingKey, &message.routing_key)?;
     check_names_in(&message.headers, ShortString::HeaderName)?;

@@ -6,11 +6,15 @@ use crate::topology::Value;
 /// The values that the broker takes for one argument or policy key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
+    /// The broker does not check the value.
     Any,
+    /// A string.
     Text,
+    /// A boolean.
     Flag,
     /// From the first to the second.
     Whole(i64, i64),
+    /// One of these strings.
     OneOf(&'static [&'static str]),
     /// As in `7D`.
     Age,

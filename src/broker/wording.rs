@@ -1,11 +1,12 @@
 //! The broker's sentences: for each [`Reason`] of a refusal, and each [`Fault`] of a STOMP frame.
 
 use super::equivalence::Difference;
-use super::policy::Problem;
+use super::policy::{PatternError, Problem};
 use super::reason::{Reason, ShortString};
 use super::shape::Shape;
 use super::stomp::{Fault, HeaderFormat};
 use crate::topology::{MAX_NAME_BYTES, Value};
+use std::fmt;
 
 impl Reason {
     /// What is wrong, and what to change.
@@ -156,6 +157,13 @@ fn too_long(part: ShortString, bytes: usize) -> String {
         ShortString::RoutingKey => "routing key",
     };
     format!("This {noun} is {bytes} bytes long, and AMQP allows {MAX_NAME_BYTES}. Shorten it.")
+}
+
+impl fmt::Display for PatternError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let advice = pattern_advice(self.problem);
+        write!(f, "The pattern is wrong at character {}. {advice}", self.position)
+    }
 }
 
 fn pattern_advice(problem: Problem) -> &'static str {

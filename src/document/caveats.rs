@@ -15,25 +15,69 @@ use std::rc::Rc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Caveat {
     /// The message would get to this node, which the file declares and the broker refuses.
-    RefusedNode { node: NodeId, refusal: Refusal },
+    RefusedNode {
+        /// The exchange or queue.
+        node: NodeId,
+        /// Why the broker refuses it.
+        refusal: Refusal,
+    },
     /// The broker refuses a binding of an exchange on the way.
-    RefusedBinding { binding: Rc<Binding>, refusal: Refusal },
+    RefusedBinding {
+        /// The binding that the broker does not have.
+        binding: Rc<Binding>,
+        /// Why the broker refuses it.
+        refusal: Refusal,
+    },
     /// The message would get to this node, which the file does not declare.
-    UndeclaredNode { node: NodeId },
+    UndeclaredNode {
+        /// The exchange or queue that is missing.
+        node: NodeId,
+    },
     /// The message gets to a node that only the bindings of an export name.
-    PresumedNode { node: NodeId },
+    PresumedNode {
+        /// The exchange or queue that is taken to exist.
+        node: NodeId,
+    },
     /// The broker refuses a policy that may be meant for this node.
-    RefusedPolicy { policy: Name, node: NodeId, refusal: Refusal },
+    RefusedPolicy {
+        /// The policy's name.
+        policy: Name,
+        /// What it would apply to.
+        node: NodeId,
+        /// Why the broker refuses it.
+        refusal: Refusal,
+    },
     /// Whether the policy's pattern matches this node could not be decided.
-    UndecidedPolicy { policy: Name, node: NodeId },
+    UndecidedPolicy {
+        /// The policy's name.
+        policy: Name,
+        /// What it may apply to.
+        node: NodeId,
+    },
     /// An operator policy may limit this queue.
-    OperatorPolicy { policy: Name, queue: Name },
+    OperatorPolicy {
+        /// The operator policy's name.
+        policy: Name,
+        /// A queue that the message reaches.
+        queue: Name,
+    },
     /// A shovel may take messages from this node.
-    Shovel { shovel: Name, node: NodeId },
+    Shovel {
+        /// The shovel's name.
+        shovel: Name,
+        /// Its source, which the message reaches.
+        node: NodeId,
+    },
     /// Topic permissions may refuse the key.
-    TopicPermission { exchange: Name },
+    TopicPermission {
+        /// The exchange that has the permissions.
+        exchange: Name,
+    },
     /// A plugin decides where the message goes from here.
-    Plugin { exchange: Rc<Exchange> },
+    Plugin {
+        /// The exchange whose type is not simulated.
+        exchange: Rc<Exchange>,
+    },
 }
 
 impl Caveat {

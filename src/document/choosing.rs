@@ -56,6 +56,7 @@ impl Document {
         }
     }
 
+    /// The one that is named, or else the one in which a message to this exchange could be meant.
     pub fn vhost_with_exchange(
         &self,
         name: Option<&str>,
@@ -72,6 +73,7 @@ impl Vhost {
         !self.is_empty() && (self.any_exchange(name).is_some() || is_bound())
     }
 
+    /// Whether it has no nodes, bindings or policies.
     pub fn is_empty(&self) -> bool {
         self.nodes().next().is_none() && self.bindings.is_empty() && self.policies.is_empty()
     }

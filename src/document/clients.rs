@@ -10,18 +10,26 @@ use std::rc::Rc;
 /// Each client is a connection of its own, so no two of any kind share a name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Client {
+    /// Also the name of its connection to the broker.
     pub name: Name,
+    /// If false, it is drawn and does nothing.
     pub is_connected: bool,
+    /// What kind of program it is, with its settings.
     pub role: Role,
 }
 
+/// What a client does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
+    /// It publishes over AMQP.
     Producer(Producer),
+    /// It consumes over AMQP.
     Consumer(Consumer),
+    /// It sends and subscribes over STOMP.
     Stomp(Stomp),
 }
 
+/// A program that publishes, at a steady pace or when asked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Producer {
     /// A queue is reached through the default exchange.
@@ -30,35 +38,47 @@ pub struct Producer {
     pub messages: Vec<Message>,
     /// `None` for one that sends only when asked.
     pub every: Option<Millis>,
+    /// How many messages it sends at once when asked for a burst.
     pub burst: u16,
 }
 
+/// A program that takes messages from one queue.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Consumer {
+    /// `None` until it is connected to one.
     pub queue: Option<Name>,
     /// 0 is no limit.
     pub prefetch: u16,
     /// How long one message takes. It works on one at a time.
     pub work: Millis,
+    /// What it does with each message.
     pub behaviour: Behaviour,
     /// Of the messages that have `reject_key`, it rejects every nth and acks the others.
     pub reject_every: u16,
     /// A topic pattern.
     pub reject_key: Option<Name>,
+    /// What it rejects returns to the queue.
     pub requeue: bool,
+    /// Its `x-priority`. A queue prefers consumers with a higher one.
     pub priority: i64,
+    /// It asks to be the queue's only consumer.
     pub exclusive: bool,
 }
 
+/// How a consumer settles its messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Behaviour {
+    /// It sends no acks, so a message is gone once it is delivered.
     AutoAck,
+    /// It acks each message after working on it.
     Ack,
+    /// It rejects some or all messages after working on them.
     Reject,
     /// Waits for the user to settle each message.
     Manual,
 }
 
+/// A program that speaks STOMP, such as a web page.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stomp {
     /// SUBSCRIBE frames. The queues that they make belong to the broker, and are not saved.
@@ -68,9 +88,11 @@ pub struct Stomp {
 }
 
 impl Behaviour {
+    /// In the order in which they are offered.
     pub const ALL: [Behaviour; 4] =
         [Behaviour::Ack, Behaviour::AutoAck, Behaviour::Reject, Behaviour::Manual];
 
+    /// As saved documents spell it.
     pub fn name(self) -> &'static str {
         match self {
             Behaviour::AutoAck => "auto",
@@ -80,6 +102,7 @@ impl Behaviour {
         }
     }
 
+    /// The opposite of [`Behaviour::name`], in any case.
     pub fn named(name: &str) -> Option<Behaviour> {
         Behaviour::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name))
     }
@@ -114,10 +137,12 @@ impl Default for Stomp {
 }
 
 impl Client {
+    /// A client that is connected.
     pub fn new(name: &str, role: Role) -> Client {
         Client { name: name.into(), is_connected: true, role }
     }
 
+    /// Its node in the diagram.
     pub fn id(&self) -> NodeId {
         let kind = match self.role {
             Role::Producer(_) => Kind::Producer,
@@ -127,14 +152,17 @@ impl Client {
         kind.named(&self.name)
     }
 
+    /// Its settings, if it is a producer.
     pub fn producer(&self) -> Option<&Producer> {
         if let Role::Producer(it) = &self.role { Some(it) } else { None }
     }
 
+    /// Its settings, if it is a consumer.
     pub fn consumer(&self) -> Option<&Consumer> {
         if let Role::Consumer(it) = &self.role { Some(it) } else { None }
     }
 
+    /// Its frames, if it is a STOMP client.
     pub fn stomp(&self) -> Option<&Stomp> {
         if let Role::Stomp(it) = &self.role { Some(it) } else { None }
     }
@@ -159,7 +187,9 @@ impl Client {
 }
 
 impl Producer {
+    /// The values that `every` may have.
     pub const EVERY: RangeInclusive<i64> = 1..=MAX_TTL;
+    /// The values that `burst` may have.
     pub const BURST: RangeInclusive<i64> = 1..=1000;
 
     /// What it sends when it has sent this many before.
@@ -175,7 +205,9 @@ impl Producer {
 }
 
 impl Consumer {
+    /// The values that `work` may have.
     pub const WORK: RangeInclusive<i64> = 0..=MAX_TTL;
+    /// The values that `reject_every` may have.
     pub const REJECT_EVERY: RangeInclusive<i64> = 1..=1000;
 
     /// Whether it settles messages by itself, after `work`.
@@ -210,6 +242,7 @@ impl Stomp {
             .unwrap_or_default()
     }
 
+    /// Adds a subscription, with an `id` of its own.
     pub fn subscribe(&mut self, destination: &str) {
         let id = self.free_id();
         self.subscriptions

@@ -5,8 +5,10 @@ use crate::broker::Settlement;
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
+/// One step of a lesson: what it says, and what the reader has to do.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
+    /// The task or the question.
     pub text: String,
     /// It starts with empty queues.
     pub is_fresh: bool,
@@ -14,6 +16,7 @@ pub struct Step {
     pub setup: Vec<Move>,
     /// The reader says which queues this reaches.
     pub prediction: Option<Rc<Message>>,
+    /// The answers, if it asks a multiple-choice question.
     pub choices: Vec<Choice>,
     /// All must hold.
     pub goals: Vec<Goal>,
@@ -25,14 +28,18 @@ pub struct Step {
     pub moral: String,
 }
 
+/// One answer to a step's question.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
+    /// The answer, as it is offered.
     pub text: String,
+    /// Picking it answers the question.
     pub is_right: bool,
     /// Why it is wrong.
     pub reply: String,
 }
 
+/// Something that must hold for a step to be done.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
     /// A queue shows exactly this many ready messages.
@@ -48,6 +55,7 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The events that a goal can wait for, as the text form spells them.
     pub const EVENTS: [&str; 8] =
         ["ack", "reject", "redelivery", "expiry", "dead-letter", "return", "restart", "error"];
 }
@@ -55,6 +63,7 @@ impl Goal {
 /// Something that a reader could do by hand.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
+    /// Publishes a message.
     Publish(Rc<Message>),
     /// Fills the publish bar in.
     Draft(Rc<Message>),
@@ -66,9 +75,13 @@ pub enum Move {
     Declare(Rc<Vhost>),
     /// Opens a node's inspector.
     Select(Name),
+    /// Lets time pass until the next thing happens.
     Skip,
+    /// Restarts the broker.
     Restart,
+    /// Connects the clients again.
     Reconnect,
+    /// Starts the simulation anew, with empty queues.
     Reset,
 }
 
@@ -82,6 +95,7 @@ impl Vhost {
         }
     }
 
+    /// Adds what the other has, in place of whatever has the same name.
     pub fn merge(&mut self, other: &Vhost) {
         self.exchanges.merge(&other.exchanges, |a, b| a.name == b.name);
         self.queues.merge(&other.queues, |a, b| a.name == b.name);

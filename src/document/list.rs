@@ -8,11 +8,14 @@ pub struct List<T>(Rc<Vec<Rc<T>>>);
 
 /// How one list differs from an earlier one. A changed item is in both halves.
 pub struct Changes<T> {
+    /// The items that only the earlier list has.
     pub removed: Vec<Rc<T>>,
+    /// The items that only the later list has.
     pub added: Vec<Rc<T>>,
 }
 
 impl<T> List<T> {
+    /// Adds an item at the end.
     pub fn push(&mut self, item: impl Into<Rc<T>>) {
         Rc::make_mut(&mut self.0).push(item.into());
     }
@@ -27,6 +30,7 @@ impl<T> List<T> {
         }
     }
 
+    /// Removes some items. The list stays shared if there are none to remove.
     pub fn remove_where(&mut self, is_unwanted: impl Fn(&T) -> bool) {
         if self.iter().any(|item| is_unwanted(item)) {
             Rc::make_mut(&mut self.0).retain(|item| !is_unwanted(item));
@@ -35,10 +39,12 @@ impl<T> List<T> {
 }
 
 impl<T: Clone> List<T> {
+    /// The item at this position, which is copied first if it is shared.
     pub fn at_mut(&mut self, position: usize) -> &mut T {
         Rc::make_mut(&mut Rc::make_mut(&mut self.0)[position])
     }
 
+    /// Changes some items. The others stay shared.
     pub fn update_where(&mut self, is_meant: impl Fn(&T) -> bool, mut change: impl FnMut(&mut T)) {
         for position in 0..self.len() {
             if is_meant(&self[position]) {

@@ -25,7 +25,12 @@ pub enum Change {
     /// Removes the policy of that name.
     RemovePolicy(Name),
     /// Narrows a policy's pattern, so that it matches all that it did but one name.
-    ExemptFromPolicy { policy: Name, name: Name },
+    ExemptFromPolicy {
+        /// The policy's name.
+        policy: Name,
+        /// The exchange or queue that it must no longer match.
+        name: Name,
+    },
     /// Adds a binding, unless it is there.
     AddBinding(Rc<Binding>),
     /// Removes a binding. Removals come before all other changes.

@@ -30,8 +30,10 @@ pub use vhost::Vhost;
 
 use std::rc::Rc;
 
+/// A topology of one or more vhosts, with its clients and the positions of its nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
+    /// Empty if it has none. See [`Document::name`].
     pub title: String,
     /// Never empty.
     pub vhosts: Vec<Rc<Vhost>>,

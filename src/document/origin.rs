@@ -9,22 +9,30 @@ use std::rc::Rc;
 pub struct Origin {
     /// The broker that exported it. Any other file describes what an import would make of it.
     pub exported_by: Option<BrokerVersion>,
+    /// What the file has that bears on routing, and that the document has no place for.
     pub omitted: Vec<Omitted>,
 }
 
 /// Something that changes where messages go, and is not simulated. It holds no address or password.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Omitted {
+    /// An operator policy, which may tighten a queue's limits.
     OperatorPolicy(Rc<Policy>),
     /// `source` is what it takes messages from, which may be on another broker.
     Shovel {
+        /// The shovel's name.
         name: Name,
+        /// `None` if it is unknown, or in another vhost.
         source: Option<Destination>,
     },
+    /// Another broker, from which federation may bring messages.
     FederationUpstream {
+        /// The upstream's name.
         name: Name,
     },
+    /// A limit on the keys that some user may publish or bind with.
     TopicPermission {
+        /// The topic exchange that it is for.
         exchange: Name,
     },
 }

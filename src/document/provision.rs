@@ -7,8 +7,12 @@ use crate::routing::Router;
 use crate::topology::{Binding, Kind, Map, Message, NodeId, Set};
 use std::rc::Rc;
 
+/// A broker on which a vhost has been declared, and what that broker refused. See
+/// [`Vhost::provision`].
 pub struct Provisioned {
+    /// It has all of the vhost that it accepted, and no clients or messages.
     pub broker: Broker,
+    /// The declarations that failed, in order.
     pub refused: Vec<(Command, Refusal)>,
     /// The bindings among those refused.
     pub absent: Vec<Rc<Binding>>,
@@ -64,6 +68,7 @@ impl Default for Provisioned {
 }
 
 impl Provisioned {
+    /// A broker on which nothing is declared yet.
     pub fn new(config: Config) -> Provisioned {
         Provisioned {
             broker: Broker::new(config),
@@ -75,6 +80,7 @@ impl Provisioned {
         }
     }
 
+    /// Carries out one declaration, and keeps its refusal if it has one.
     pub fn apply(&mut self, command: Command) {
         if let Some(refusal) = self.broker.apply(command.clone()).refusal {
             match &command {
@@ -121,12 +127,14 @@ impl Provisioned {
         })
     }
 
+    /// Puts a message to this topology, for explaining where it goes and where it does not.
     pub fn ask<'a>(&'a self, envelope: &'a Envelope) -> Question<'a> {
         envelope.question(self.broker.router(), &self.absent)
     }
 }
 
 impl Envelope {
+    /// Puts this message to a router. `absent` are bindings that were asked for and refused.
     pub fn question<'a>(&'a self, router: &'a Router, absent: &'a [Rc<Binding>]) -> Question<'a> {
         Question { router, absent, exchange: &self.exchange, address: self.address() }
     }

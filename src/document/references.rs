@@ -97,7 +97,7 @@ fn entrance(target: &Destination) -> NodeId {
 }
 
 impl Vhost {
-    pub fn remove_edges(&mut self, is_unwanted: &dyn Fn(&EdgeId) -> bool) {
+    pub(crate) fn remove_edges(&mut self, is_unwanted: &dyn Fn(&EdgeId) -> bool) {
         self.bindings.remove_where(|binding| is_unwanted(&binding.into()));
         let is_cut = |link: Link, from: NodeId, to: Option<&str>| {
             to.is_some_and(|to| is_unwanted(&link.between(from, NodeId::new(Kind::Exchange, to))))

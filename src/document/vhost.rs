@@ -9,13 +9,22 @@ use std::rc::Rc;
 /// Things refer to each other by name, as on a broker, and so may refer to what is not there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vhost {
+    /// As on the broker, where the default is `/`.
     pub name: Name,
+    /// The fields of its entry in a definitions file that Hoplab only keeps, such as its
+    /// description.
     pub extras: Extras,
+    /// What its file said besides the topology.
     pub origin: Rc<Origin>,
+    /// Those that it declares. See [`Vhost::any_exchange`] for those that every broker has.
     pub exchanges: List<Exchange>,
+    /// Those that it declares, whether or not a broker would accept them.
     pub queues: List<Queue>,
+    /// Either end of one may be missing.
     pub bindings: List<Binding>,
+    /// Its user policies. Operator policies are in `origin`.
     pub policies: List<Policy>,
+    /// The producers, consumers and STOMP clients that are drawn around it.
     pub clients: List<Client>,
     /// `stomp.default_topic_exchange`, where it is not `amq.topic`.
     pub stomp_topic_exchange: Option<Name>,
@@ -26,12 +35,15 @@ pub struct Vhost {
 }
 
 impl Vhost {
+    /// The name of the vhost that a fresh broker has.
     pub const DEFAULT: &str = "/";
 
+    /// A vhost that declares nothing.
     pub fn new(name: &str) -> Vhost {
         Vhost { name: name.into(), ..Vhost::default() }
     }
 
+    /// The exchange that it declares by this name.
     pub fn exchange(&self, name: &str) -> Option<&Rc<Exchange>> {
         self.exchanges.iter().find(|exchange| *exchange.name == *name)
     }
@@ -42,10 +54,12 @@ impl Vhost {
         predeclared.map(Rc::new).or_else(|| self.exchange(name).cloned())
     }
 
+    /// The queue that it declares by this name.
     pub fn queue(&self, name: &str) -> Option<&Rc<Queue>> {
         self.queues.iter().find(|queue| *queue.name == *name)
     }
 
+    /// The producer, consumer or STOMP client of this name.
     pub fn client(&self, name: &str) -> Option<&Rc<Client>> {
         self.clients.iter().find(|client| *client.name == *name)
     }
@@ -62,6 +76,7 @@ impl Vhost {
         exchanges.chain(queues).chain(self.clients.iter().map(|it| it.id()))
     }
 
+    /// Whether the node is among [`Vhost::nodes`].
     pub fn declares(&self, node: &NodeId) -> bool {
         self.nodes().any(|other| other == *node)
     }
@@ -71,6 +86,7 @@ impl Vhost {
         Vhost { places: other.places.clone(), ..self.clone() } == *other
     }
 
+    /// Moves a node's centre to the nearest whole position.
     pub fn place(&mut self, node: NodeId, centre: Point) {
         // Adding zero turns -0 into 0, which is how it is saved.
         Rc::make_mut(&mut self.places).insert(node, centre.round() + kurbo::Vec2::ZERO);

@@ -67,7 +67,7 @@ impl Fields {
 }
 
 impl Object {
-    pub fn client(self, client: &Client) -> Object {
+    pub(crate) fn client(self, client: &Client) -> Object {
         let start = self.with("kind", client.id().kind.as_str()).with("name", &*client.name);
         let start = start.unless("connected", client.is_connected, true);
         match &client.role {
@@ -89,7 +89,7 @@ impl Object {
             .with("messages", list(it.messages.iter().map(message)))
     }
 
-    pub fn consumer(self, it: &Consumer) -> Object {
+    pub(crate) fn consumer(self, it: &Consumer) -> Object {
         self.with_some("queue", it.queue.as_deref())
             .unless("prefetch", i64::from(it.prefetch), 0)
             .unless("work", it.work.cast_signed(), Consumer::default().work.cast_signed())

@@ -101,7 +101,7 @@ impl Fields {
 }
 
 impl Object {
-    pub fn exchange(self, exchange: &Exchange) -> Object {
+    pub(crate) fn exchange(self, exchange: &Exchange) -> Object {
         self.with("name", &*exchange.name)
             .with("type", exchange.kind.as_str())
             .with("durable", exchange.durable)
@@ -111,7 +111,7 @@ impl Object {
             .extras(&exchange.extras)
     }
 
-    pub fn queue(self, queue: &Queue) -> Object {
+    pub(crate) fn queue(self, queue: &Queue) -> Object {
         self.with("name", &*queue.name)
             .with("durable", queue.durable)
             .with("auto_delete", queue.auto_delete)
@@ -129,7 +129,7 @@ impl Object {
             .extras(&queue.extras)
     }
 
-    pub fn policy(self, policy: &Policy) -> Object {
+    pub(crate) fn policy(self, policy: &Policy) -> Object {
         self.with("name", &*policy.name)
             .with("pattern", &*policy.pattern)
             .with("apply-to", &*policy.apply_to)
@@ -138,7 +138,7 @@ impl Object {
             .extras(&policy.extras)
     }
 
-    pub fn binding(self, binding: &Binding) -> Object {
+    pub(crate) fn binding(self, binding: &Binding) -> Object {
         let has_key = !binding.lacks_key || !binding.key.is_empty();
         self.with("source", &*binding.source)
             .destination(&binding.destination)
@@ -147,11 +147,12 @@ impl Object {
             .extras(&binding.extras)
     }
 
-    pub fn destination(self, destination: &Destination) -> Object {
+    pub(crate) fn destination(self, destination: &Destination) -> Object {
         self.with("destination", &**destination.name())
             .with("destination_type", destination.type_name())
     }
 
+    /// Adds the fields of a message, as [`read_message`](super::read_message) reads them.
     pub fn message(self, message: &Message) -> Object {
         self.with("exchange", &*message.exchange)
             .with("routing_key", &*message.routing_key)

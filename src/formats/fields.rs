@@ -4,7 +4,8 @@ use super::error::{FieldType, Found, ReadError, ReadErrorKind};
 use crate::topology::{Extras, Name, Table, Value};
 use std::ops::RangeInclusive;
 
-pub struct Fields(Table);
+/// A JSON object, from which each field is taken once.
+pub(crate) struct Fields(Table);
 
 impl From<Table> for Fields {
     fn from(table: Table) -> Fields {
@@ -157,10 +158,12 @@ pub(super) fn wrong_field(field: &str, wanted: FieldType, found: Found) -> ReadE
 pub struct Object(Vec<(String, Value)>);
 
 impl Object {
+    /// Adds a field at the end.
     pub fn with(self, field: &str, value: impl Into<Value>) -> Object {
         self.with_some(field, Some(value))
     }
 
+    /// Adds a field, unless it has no value.
     pub fn with_some(mut self, field: &str, value: Option<impl Into<Value>>) -> Object {
         if let Some(value) = value {
             self.0.push((field.into(), value.into()));
@@ -179,6 +182,7 @@ impl Object {
         self
     }
 
+    /// Adds a field, unless it has its usual value.
     pub fn unless<T: Into<Value> + PartialEq>(self, field: &str, value: T, usual: T) -> Object {
         self.with_some(field, (value != usual).then_some(value))
     }
@@ -203,6 +207,7 @@ impl From<Object> for Value {
     }
 }
 
+/// A JSON array of these items.
 pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
     Value::List(items.into_iter().map(Into::into).collect())
 }

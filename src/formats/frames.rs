@@ -44,6 +44,7 @@ fn escape(text: &str) -> String {
         .fold(text.into(), |text, (plain, code)| text.replace(*plain, &format!("\\{code}")))
 }
 
+/// A frame as it is on the wire, but for the NUL at its end.
 pub fn write(frame: &Frame) -> String {
     let headers =
         frame.headers.iter().map(|(name, value)| format!("\n{}:{}", escape(name), escape(value)));

@@ -3,10 +3,14 @@
 use super::{ReadError, ReadErrorKind};
 use crate::topology::MAX_NAME_BYTES;
 
+/// The size of the largest file that is read.
 pub const FILE_BYTES: usize = 64 << 20;
+/// The most exchanges and queues in one document, together.
 pub const NODES: usize = 50_000;
+/// The most bindings in one document.
 pub const BINDINGS: usize = 200_000;
 
+/// Refuses a file of over [`FILE_BYTES`], so that a caller need not decode it first.
 pub fn check_file_size(bytes: usize) -> Result<(), ReadError> {
     if bytes > FILE_BYTES {
         return Err(ReadErrorKind::FileTooLarge.into());

@@ -29,6 +29,7 @@ use crate::topology::{Message, Name};
 /// A document, and what else its source had to say.
 #[derive(Debug)]
 pub struct Import {
+    /// The topology that was read.
     pub document: Document,
     /// A short summary, for whoever opens the file.
     pub notes: Vec<Note>,
@@ -91,6 +92,7 @@ pub fn read_document(source: &str) -> Result<Document, ReadError> {
     import_with(source, text::read).map(|it| it.document)
 }
 
+/// The opposite of [`read_message`].
 pub fn write_message(message: &Message) -> String {
     crate::topology::Value::from(fields::Object::default().message(message)).to_string()
 }

@@ -24,13 +24,18 @@ const RETURNED: u8 = 0;
 const URGENT: u8 = 1;
 const NORMAL: u8 = 2;
 
+/// A queue that exists on a broker, with its messages.
 #[derive(Clone)]
 pub struct LiveQueue {
+    /// The declaration that made it.
     pub declared: Rc<Queue>,
     /// The connection that an exclusive queue belongs to.
     pub owner: Option<Name>,
+    /// The policy that applies to it.
     pub policy: Option<Rc<Policy>>,
+    /// What its arguments and its policy add up to.
     pub settings: Settings,
+    /// The messages that wait for a consumer.
     pub ready: Ready,
     pub(super) line: Line,
     pub(super) head_timer: Option<TimerId>,
@@ -109,6 +114,7 @@ impl LiveQueue {
         head
     }
 
+    /// The ready messages, in the order in which a consumer would get them.
     pub fn in_delivery_order(&self) -> impl Iterator<Item = Stored> + use<> {
         let mut rest = self.clone();
         std::iter::from_fn(move || rest.take_head())

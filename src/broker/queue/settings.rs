@@ -6,9 +6,12 @@ use crate::topology::{BrokerVersion, Millis, Name, Policy, Queue, Value};
 /// How often a quorum queue takes a message back since 4.0, unless it is told otherwise.
 const DEFAULT_DELIVERY_LIMIT: i64 = 20;
 
+/// The value of `x-queue-type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueueType {
+    /// The default: not replicated, and the only type that may be transient or exclusive.
     Classic,
+    /// Replicated, with a delivery limit and two priorities.
     Quorum,
     /// Messages reach it, but reading and retention are not simulated.
     Stream,
@@ -18,6 +21,7 @@ impl QueueType {
     /// The argument that names it.
     pub const ARGUMENT: &str = "x-queue-type";
 
+    /// The type that a declaration asks for, which is classic unless it names another.
     pub fn of(queue: &Queue) -> QueueType {
         match queue.arguments.text(QueueType::ARGUMENT) {
             // Some releases export the name of the type's module.
@@ -27,6 +31,7 @@ impl QueueType {
         }
     }
 
+    /// As `x-queue-type` spells it.
     pub fn name(self) -> &'static str {
         match self {
             QueueType::Classic => "classic",
@@ -36,17 +41,23 @@ impl QueueType {
     }
 }
 
+/// What a queue does with a message that would take it over a length limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
+    /// It takes the message, and drops or dead-letters its oldest.
     DropHead,
+    /// It refuses the message.
     RejectPublish,
+    /// It refuses the message, and dead-letters it.
     RejectPublishDlx,
 }
 
 /// Where a value in effect comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
+    /// The queue's own arguments.
     Argument,
+    /// The policy that applies to the queue.
     Policy,
 }
 
@@ -77,19 +88,30 @@ pub fn effective<'a>(
     }
 }
 
+/// The limits and behaviour in effect for a queue, from its arguments and its policy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
+    /// Which type of queue it is.
     pub kind: QueueType,
+    /// How long a message may wait in it.
     pub ttl: Option<Millis>,
+    /// How long it may be unused before it is deleted.
     pub expires: Option<Millis>,
+    /// The most ready messages that it holds.
     pub max_length: Option<u64>,
+    /// The most bytes that the bodies of its ready messages may add up to.
     pub max_bytes: Option<u64>,
+    /// What it does at either of those limits.
     pub overflow: Overflow,
+    /// Where it sends messages that are rejected, expire or overflow.
     pub dead_letter_exchange: Option<Name>,
+    /// The key that replaces a dead letter's own.
     pub dead_letter_key: Option<Name>,
+    /// How often a quorum queue takes a message back.
     pub delivery_limit: Option<u64>,
     /// 0 for a queue without priorities.
     pub max_priority: u8,
+    /// It delivers to one consumer only, until that one leaves.
     pub single_active: bool,
 }
 

@@ -26,6 +26,7 @@ fn unescape(text: &str) -> Name {
 }
 
 impl Endpoint {
+    /// Reads the value of a `destination` or `reply-to` header.
     pub fn parse(text: &str) -> Result<Endpoint, Fault> {
         let parts: Vec<&str> = text.split('/').collect();
         let (prefix, rest, make): (_, _, fn(Name) -> Endpoint) = match &parts[..] {

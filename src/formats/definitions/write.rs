@@ -3,6 +3,7 @@ use crate::document::{Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
 
+/// The whole document, which a broker can import too. The value prints as JSON.
 pub fn write(document: &Document) -> Value {
     let positions = document.vhosts.iter().flat_map(|vhost| {
         vhost.places.iter().map(|(node, centre)| {

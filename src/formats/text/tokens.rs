@@ -108,6 +108,7 @@ pub fn read_pairs(line: &str) -> Result<Table, ReadError> {
     tokens.into_iter().map(pair).collect()
 }
 
+/// The opposite of [`read_pairs`].
 pub fn write_pairs(table: &Table) -> String {
     table.iter().map(|(name, value)| pair(&word(name), value)).collect::<Vec<_>>().join(" ")
 }

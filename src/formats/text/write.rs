@@ -10,6 +10,7 @@ use crate::topology::{
     Destination, Exchange, ExchangeType, Extras, Frame, Message, Name, Policy, Set, Table, Value,
 };
 
+/// The text form of a document. It leaves out the positions of the nodes.
 pub fn write(document: &Document) -> String {
     let mut text = Text::default();
     if !document.title.is_empty() {

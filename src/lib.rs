@@ -111,6 +111,8 @@
 
 pub mod topology;
 
+pub mod exchange_types;
+
 pub mod routing;
 
 pub mod explain;

@@ -2,7 +2,7 @@
 
 use super::slips::Speller;
 use super::wording::Remedy;
-use super::{Analysis, BATCH, Fault, Finding, Missing, Subject, Task, sample_message};
+use super::{Analysis, BATCH, Fault, Finding, Missing, Subject, Task};
 use crate::document::{Change, Mend};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId};
 use std::rc::Rc;
@@ -89,7 +89,7 @@ impl Analysis {
             return;
         }
         let source = self.router().exchange(&binding.source);
-        let example = source.map(|source| sample_message(&source.kind, binding));
+        let example = source.map(|source| source.kind.sample_message(binding));
         self.add(dangling(binding, ends).shown_by(example).mended_by(removal(binding)));
     }
 

@@ -7,6 +7,7 @@ use super::{Analysis, Fault, Finding, Subject};
 use crate::broker::Command;
 use crate::broker::queue::effective;
 use crate::document::{Change, Mend};
+use crate::exchange_types::Terms;
 use crate::topology::{Binding, Destination, Exchange, ExchangeType, Queue, Table};
 use std::rc::Rc;
 
@@ -146,7 +147,7 @@ impl Analysis {
 
     /// `kind` is the type of its source. On a headers exchange, any argument may be a condition.
     pub(super) fn check_binding_arguments(&mut self, kind: &ExchangeType, binding: &Rc<Binding>) {
-        if *kind == ExchangeType::Headers {
+        if kind.rules().terms() == Terms::Conditions {
             return;
         }
         for (name, _) in binding.arguments.iter() {
@@ -202,10 +203,10 @@ impl Analysis {
     }
 }
 
-/// The argument of queues that an exchange of this type, or its binding, has in vain. Without the
+/// The argument of queues that an exchange of this type, or its binding, has to no effect. Without the
 /// `x-` it may well be the user's own, and a plugin may read anything.
 fn misplaced(name: &str, kind: &ExchangeType) -> Option<&'static str> {
-    if matches!(kind, ExchangeType::Other(_)) {
+    if !kind.is_built_in() {
         return None;
     }
     OF_QUEUES.into_iter().find(|known| *known == name)

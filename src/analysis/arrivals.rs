@@ -1,12 +1,11 @@
 //! The keys with which messages get into a queue, which its dead letters will keep.
 
-use super::bindings::{can_match, sample_message};
+use super::bindings::can_match;
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, Subject};
 use crate::broker::queue::Settings;
-use crate::explain::sample_key;
-use crate::routing::topic::matches;
-use crate::topology::{Binding, Destination, Exchange, ExchangeType, Message, Name, Set};
+use crate::exchange_types::topic::{matches, sample_key};
+use crate::topology::{Binding, Destination, Exchange, Message, Name, Set};
 use std::rc::Rc;
 
 /// How many bindings before a queue's own are asked which keys they let through.
@@ -41,12 +40,11 @@ impl Analysis {
         for at in 0..own + UPSTREAM_BINDINGS {
             let Some(binding) = bindings.get(at).cloned() else { break };
             let Some(source) = self.router().exchange(&binding.source).cloned() else { continue };
-            if matches!(source.kind, ExchangeType::Other(_)) || !can_match(&source.kind, &binding) {
+            if !source.kind.is_simulated() || !can_match(&source.kind, &binding) {
                 continue;
             }
-            let sample = sample_message(&source.kind, &binding);
-            let is_pattern =
-                source.kind == ExchangeType::Topic && sample.routing_key != binding.key;
+            let sample = source.kind.sample_message(&binding);
+            let is_pattern = source.kind.has_patterns() && sample.routing_key != binding.key;
             let key = self.trust_in_key(&source, is_pattern);
             if keeps_keys && key != KeyIs::Known && seen.insert(source.name.clone()) {
                 let node = Destination::Exchange(source.name.clone());
@@ -76,7 +74,7 @@ impl Analysis {
         let is_fed = source.internal
             || self.survey.dead_letter_exchanges.contains(&source.name)
             || self.router().bindings_to(&node).next().is_some();
-        if source.kind.reads_keys() && !(is_pattern && is_fed) {
+        if source.kind.compares_keys() && !(is_pattern && is_fed) {
             KeyIs::Known
         } else if is_fed {
             KeyIs::PassedOn
@@ -100,7 +98,7 @@ impl Analysis {
 
     /// Those of a topic exchange that lead to a queue. `None` for another type.
     fn onward_patterns(&mut self, exchange: &Name) -> Option<Rc<Patterns>> {
-        self.router().exchange(exchange).filter(|it| it.kind == ExchangeType::Topic)?;
+        self.router().exchange(exchange).filter(|exchange| exchange.kind.has_patterns())?;
         if !self.trails.onward_patterns.contains_key(exchange) {
             let mut keys = Vec::new();
             for binding in self.router().bindings_from(exchange) {

@@ -1,13 +1,13 @@
 //! The checks of each binding, and the bindings that add nothing.
 
 use super::absences::removal;
-use super::headers::{conditions, least_headers};
+use super::headers::least_headers;
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, BATCH, Fault, Finding, Subject, Task};
 use crate::document::Change;
-use crate::explain::sample_key;
+use crate::exchange_types::Matching;
 use crate::routing::{Address, Router, Via};
-use crate::topology::{Binding, Exchange, ExchangeType, Map, Message, Name};
+use crate::topology::{Binding, Exchange, ExchangeType, Map, Name};
 use std::rc::Rc;
 
 /// The bindings between one pair of nodes, and how far they have been checked.
@@ -18,17 +18,17 @@ pub(super) struct Siblings {
     unchecked: usize,
     /// One that is reported cannot be what makes another redundant.
     is_redundant: Vec<bool>,
-    /// For a topic exchange.
+    /// For patterns.
     patterns: Option<Patterns>,
-    /// For a direct exchange: the first binding with each key.
+    /// For equal keys: the first binding with each key.
     firsts: Map<Name, usize>,
-    /// For a headers exchange: the bindings that have not been reported, indexed.
+    /// For conditions: the bindings that have not been reported, indexed.
     kept: Option<Router>,
 }
 
 impl Siblings {
     pub fn new(kind: &ExchangeType, mut all: Vec<Rc<Binding>>) -> Box<Siblings> {
-        all.retain(|binding| !is_keyless(kind, binding));
+        all.retain(|binding| !kind.is_keyless(binding));
         Box::new(Siblings {
             kind: kind.clone(),
             unchecked: all.len(),
@@ -50,29 +50,12 @@ impl Siblings {
     }
 }
 
-/// Whether a file gave it no key where it needs one, so that it matches nothing.
-pub(super) fn is_keyless(kind: &ExchangeType, binding: &Binding) -> bool {
-    binding.lacks_key && kind.reads_keys()
-}
-
 /// False for one with no key, and for “any” with no condition.
 pub(super) fn can_match(kind: &ExchangeType, binding: &Binding) -> bool {
-    if *kind == ExchangeType::Headers {
-        !least_headers(binding).is_empty()
-    } else {
-        !is_keyless(kind, binding)
-    }
-}
-
-/// A message that matches the binding, if any can. `kind` is the type of its source.
-pub fn sample_message(kind: &ExchangeType, binding: &Binding) -> Message {
-    match kind {
-        ExchangeType::Topic => Message::new(&binding.source, &sample_key(&binding.key, 1)),
-        ExchangeType::Headers => Message {
-            headers: conditions(binding).1,
-            ..Message::new(&binding.source, &binding.key)
-        },
-        _ => Message::new(&binding.source, &binding.key),
+    match kind.rules().matching() {
+        Matching::Conditions => !least_headers(binding).is_empty(),
+        Matching::EqualKey | Matching::Pattern => !binding.lacks_key,
+        Matching::Everything | Matching::Opaque => true,
     }
 }
 
@@ -113,16 +96,16 @@ impl Analysis {
             kind: kind.clone(),
         };
         let finding = Finding::of(fault, Subject::binding(binding));
-        self.add(finding.shown_by(sample_message(kind, binding)).mended_by(removal(binding)));
+        self.add(finding.shown_by(kind.sample_message(binding)).mended_by(removal(binding)));
     }
 
     fn is_redundant(&mut self, siblings: &mut Siblings, at: usize) -> bool {
-        match siblings.kind {
-            ExchangeType::Topic => self.is_pattern_covered(siblings, at),
-            ExchangeType::Direct => siblings.repeats_a_key(at),
-            ExchangeType::Headers => self.are_conditions_covered(siblings, at),
-            ExchangeType::Fanout => at > 0,
-            ExchangeType::Other(_) => false,
+        match siblings.kind.rules().matching() {
+            Matching::Pattern => self.is_pattern_covered(siblings, at),
+            Matching::EqualKey => siblings.repeats_a_key(at),
+            Matching::Conditions => self.are_conditions_covered(siblings, at),
+            Matching::Everything => at > 0,
+            Matching::Opaque => false,
         }
     }
 
@@ -136,7 +119,7 @@ impl Analysis {
     }
 
     fn are_conditions_covered(&mut self, siblings: &mut Siblings, at: usize) -> bool {
-        let Siblings { all, kept, .. } = siblings;
+        let Siblings { kind, all, kept, .. } = siblings;
         let binding = &all[at];
         if self.budget == 0 {
             self.undecided.push(Subject::binding(binding));
@@ -144,7 +127,7 @@ impl Analysis {
         }
         let kept = kept.get_or_insert_with(|| {
             let mut router = Router::default();
-            router.add_exchange(Exchange::new(&binding.source, ExchangeType::Headers).into());
+            router.add_exchange(Exchange::new(&binding.source, kind.clone()).into());
             for sibling in all.iter() {
                 router.bind(sibling);
             }

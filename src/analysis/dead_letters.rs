@@ -6,8 +6,9 @@ use super::wording::Remedy;
 use super::{Analysis, Cause, Code, Fault, Finding, Subject};
 use crate::broker::queue::Settings;
 use crate::document::{Change, Mend};
+use crate::exchange_types::Reads;
 use crate::routing::Route;
-use crate::topology::{Destination, ExchangeType, Kind, Map, Message, Name, NodeId, Set};
+use crate::topology::{Destination, Kind, Map, Message, Name, NodeId, Set};
 use std::rc::Rc;
 
 /// What following dead letters has shown so far.
@@ -116,8 +117,8 @@ impl Analysis {
         // Past a headers exchange it depends on headers, which only the publisher knows.
         let may_pass = |name: &Name| {
             let exchange = self.router().exchange(name);
-            let is_headers = exchange.is_some_and(|it| it.kind == ExchangeType::Headers);
-            is_headers && self.survey.fruitful.contains(name)
+            let reads_headers = exchange.is_some_and(|exchange| exchange.reads() == Reads::Headers);
+            reads_headers && self.survey.fruitful.contains(name)
                 || self.survey.shovelled.contains(name)
         };
         route.queues.is_empty()

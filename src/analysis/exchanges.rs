@@ -1,12 +1,11 @@
 //! What an exchange does with the keys that its bindings leave over, and where those bindings lead.
 
-use super::bindings::{Siblings, can_match, is_keyless, sample_message};
+use super::bindings::{Siblings, can_match};
 use super::headers::least_headers;
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, Catcher, Cause, Dropped, Fault, Finding, Subject, Task};
-use crate::topology::{
-    Binding, Destination, Exchange, ExchangeType, Kind, Map, Message, Name, Set, Table,
-};
+use crate::exchange_types::{Matching, Reads};
+use crate::topology::{Binding, Destination, Exchange, Kind, Map, Message, Name, Set, Table};
 use std::rc::Rc;
 
 impl Analysis {
@@ -14,7 +13,7 @@ impl Analysis {
         let Some(bindings) = self.bindings_worth_checking(exchange) else { return };
         self.check_alternate(exchange, &bindings);
         self.check_exchange_arguments(exchange);
-        if matches!(exchange.kind, ExchangeType::Other(_)) {
+        if !exchange.kind.is_simulated() {
             let fault = Fault::PluginExchange(exchange.kind.clone());
             return self.add(Finding::of(fault, Subject::exchange(&exchange.name)));
         }
@@ -26,7 +25,7 @@ impl Analysis {
             by_destination.entry(binding.destination.clone()).or_default().push(binding);
         }
         let pairs: Vec<Vec<Rc<Binding>>> = by_destination.into_values().collect();
-        if exchange.kind == ExchangeType::Fanout {
+        if exchange.rules().matching() == Matching::Everything {
             self.check_ignored_keys(exchange, &pairs);
         }
         for pair in pairs.into_iter().rev() {
@@ -71,10 +70,11 @@ impl Analysis {
             let feeder = self.survey.feeders(name, self.router()).into_iter().next();
             (Fault::Unbound { feeder }, Some(Cause::NoBindings))
         } else {
-            let dropped = if exchange.kind == ExchangeType::Headers {
-                Dropped::NoHeaders
-            } else {
-                Dropped::Key(example.routing_key.clone())
+            let dropped = match exchange.reads() {
+                Reads::Headers => Dropped::NoHeaders,
+                Reads::Key | Reads::Nothing | Reads::Unknown => {
+                    Dropped::Key(example.routing_key.clone())
+                }
             };
             let catcher = self.catcher_for(name);
             let cause = (!matches!(catcher, Catcher::ItselfFor(_))).then_some(Cause::NoAlternate);
@@ -96,22 +96,22 @@ impl Analysis {
         exchange: &Exchange,
         bindings: &[Rc<Binding>],
     ) -> Option<Message> {
-        let keyed = bindings.iter().filter(|binding| !is_keyless(&exchange.kind, binding));
+        let keyed = bindings.iter().filter(|binding| !exchange.kind.is_keyless(binding));
         let keys: Vec<&str> = keyed.map(|binding| &*binding.key).collect();
         let matches_all =
             |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
-        let key = match exchange.kind {
-            ExchangeType::Other(_) => return None,
-            ExchangeType::Fanout if !bindings.is_empty() => return None,
-            ExchangeType::Headers if bindings.iter().any(matches_all) => return None,
-            ExchangeType::Topic => {
+        let key = match exchange.rules().matching() {
+            Matching::Opaque => return None,
+            Matching::Everything if !bindings.is_empty() => return None,
+            Matching::Conditions if bindings.iter().any(matches_all) => return None,
+            Matching::Pattern => {
                 let subject = Subject::exchange(&exchange.name);
                 match self.gap(&Patterns::new(&keys), "#", &|_| true, subject) {
                     Coverage::Gap(key) => key,
                     Coverage::Covered | Coverage::Unknown => return None,
                 }
             }
-            ExchangeType::Direct | ExchangeType::Fanout | ExchangeType::Headers => {
+            Matching::EqualKey | Matching::Everything | Matching::Conditions => {
                 (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?
             }
         };
@@ -131,7 +131,7 @@ impl Analysis {
         let live = bindings.iter().find(|binding| can_match(&exchange.kind, binding));
         let fault = Fault::DeadEnd { ends: ends.into_iter().collect() };
         let finding = Finding::of(fault, Subject::exchange(name))
-            .shown_by(live.map(|binding| sample_message(&exchange.kind, binding)))
+            .shown_by(live.map(|binding| exchange.kind.sample_message(binding)))
             .caused_by(self.survey.cut_off_from.get(name).cloned().map(Cause::Node));
         self.add(finding);
     }

@@ -4,8 +4,7 @@ use super::bindings::rebinding;
 use super::wording::Remedy;
 use super::{Analysis, Fault, Finding, Subject};
 use crate::document::{Change, Mend};
-use crate::explain::sample_key;
-use crate::routing::topic::{matches, words};
+use crate::exchange_types::topic::{matches, sample_key, words};
 use crate::topology::{Binding, Exchange, ExchangeType, Message, Name, Set};
 use std::rc::Rc;
 
@@ -24,8 +23,10 @@ impl Analysis {
         // Client libraries bind with the queue's name when they are given no key. Such keys are
         // meant to choose only if somebody sends with them.
         let is_own_name = |binding: &Binding| binding.key == *binding.destination.name();
-        let are_names_sent =
-            pairs.iter().flatten().any(|it| is_own_name(it) && sent.contains(&it.key));
+        let are_names_sent = pairs
+            .iter()
+            .flatten()
+            .any(|binding| is_own_name(binding) && sent.contains(&binding.key));
         let chooses = |binding: &Rc<Binding>| {
             !matches!(&*binding.key, "" | "#" | "*")
                 && binding.key != fanout.name
@@ -69,7 +70,7 @@ impl Analysis {
         let keys = keys_of(all);
         let patterns: Vec<&Name> = keys.iter().filter(|key| is_pattern(key)).collect();
         let is_bound =
-            |key: &Name| keys.contains(key) || patterns.iter().any(|it| matches(it, key));
+            |key: &Name| keys.contains(key) || patterns.iter().any(|pattern| matches(pattern, key));
         if patterns.len() * sent.len() > MOST_COMPARISONS || !sent.iter().all(is_bound) {
             return None;
         }

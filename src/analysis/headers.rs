@@ -1,25 +1,19 @@
 //! Conditions on headers that do not do what they seem to.
 
-use super::bindings::{rebinding, sample_message};
+use super::bindings::rebinding;
 use super::slips::letters;
 use super::wording::Remedy;
 use super::{Analysis, Fault, Finding, Subject};
 use crate::document::{Change, Mend};
-use crate::routing::headers::{Mode, X_MATCH};
+use crate::exchange_types::Matching;
+use crate::exchange_types::headers::{Mode, X_MATCH, compared_conditions};
 use crate::topology::{Binding, Exchange, ExchangeType, Message, Table};
 use std::rc::Rc;
-
-/// The conditions that a headers exchange compares.
-pub(super) fn conditions(binding: &Binding) -> (Mode, Table) {
-    let mode = Mode::of(&binding.arguments).unwrap_or_default();
-    let counted = binding.arguments.iter().filter(|(name, _)| mode.counts(name));
-    (mode, counted.map(|(name, value)| (name, value.clone())).collect())
-}
 
 /// The smallest sets of headers that match. More headers never spoil a match, so these decide it.
 /// A null stays one: only another null accepts it, as it would any value.
 pub(super) fn least_headers(binding: &Binding) -> Vec<Table> {
-    let (mode, all) = conditions(binding);
+    let (mode, all) = compared_conditions(binding);
     if mode.any { each_alone(&all) } else { vec![all] }
 }
 
@@ -36,14 +30,14 @@ fn names(binding: &Binding) -> impl Iterator<Item = &str> {
 impl Analysis {
     /// `kind` is the type of the binding's source.
     pub(super) fn check_conditions(&mut self, kind: &ExchangeType, binding: &Rc<Binding>) {
-        if *kind == ExchangeType::Headers {
+        if kind.rules().matching() == Matching::Conditions {
             if let Some(finding) = mistake_in(binding) {
                 self.add(finding);
             }
         } else if binding.arguments.get(X_MATCH).is_some() && names(binding).next().is_some() {
             let exchange = binding.source.clone();
             let fault = Fault::ConditionsOnOtherType { exchange, kind: kind.clone() };
-            let example = (!binding.lacks_key).then(|| sample_message(kind, binding));
+            let example = (!binding.lacks_key).then(|| kind.sample_message(binding));
             self.add(Finding::of(fault, Subject::binding(binding)).shown_by(example));
         }
     }
@@ -52,7 +46,7 @@ impl Analysis {
         if exchange.arguments.get(X_MATCH).is_none() {
             return;
         }
-        let is_headers = exchange.kind == ExchangeType::Headers;
+        let is_headers = exchange.rules().matching() == Matching::Conditions;
         let subject = Subject::exchange(&exchange.name);
         let mut finding = Finding::of(Fault::ModeOnExchange { is_headers }, subject);
         if is_headers {
@@ -71,7 +65,7 @@ fn mistake_in(binding: &Rc<Binding>) -> Option<Finding> {
         let finding = found(Fault::MisspeltMode { name: name.into() });
         return Some(finding.shown_by(example).mended_by(respell_mode(binding, name)));
     }
-    let (mode, counted) = conditions(binding);
+    let (mode, counted) = compared_conditions(binding);
     if !counted.is_empty() {
         return None;
     }
@@ -108,7 +102,7 @@ fn respell_mode(binding: &Rc<Binding>, name: &str) -> Option<Mend> {
 
 /// A message that meets one condition of several, where the binding needs all for want of a mode.
 fn partial_match(binding: &Binding) -> Option<Message> {
-    let (_, all) = conditions(binding);
+    let (_, all) = compared_conditions(binding);
     if all.len() < 2 || binding.arguments.get(X_MATCH).is_some() {
         return None;
     }
@@ -122,7 +116,7 @@ fn move_mode(exchange: &Exchange, bindings: &[Rc<Binding>]) -> Option<Mend> {
     let mut changes = vec![Change::PutExchange(mended.into())];
     for binding in bindings {
         // One with no condition matches everything, and with “any” would match nothing.
-        if binding.arguments.get(X_MATCH).is_none() && !conditions(binding).1.is_empty() {
+        if binding.arguments.get(X_MATCH).is_none() && !compared_conditions(binding).1.is_empty() {
             changes.extend(rebinding(binding, |mended| mended.arguments.insert(X_MATCH, mode)));
         }
     }

@@ -27,7 +27,6 @@ mod survey;
 mod wildcards;
 mod wording;
 
-pub use bindings::sample_message;
 pub use code::{Code, Severity};
 pub use fault::{Catcher, Dropped, Fault};
 pub use finding::{Finding, Missing, Subject, gravest_first};

@@ -3,7 +3,7 @@
 //! If a key with a word that no pattern has is matched, so is that key with any word in its place.
 //! So a wildcard needs trying with such a word only, and a `#` only until the partial matches repeat.
 
-use crate::routing::topic::{Trie, words};
+use crate::exchange_types::topic::{Trie, words};
 use crate::topology::{Name, Set};
 
 /// Whether some patterns match all that another does.

@@ -5,7 +5,7 @@ use super::{Analysis, Cause, Code, Fault, Finding, Severity, Subject};
 use crate::broker::Command;
 use crate::broker::queue::{QueueType, Settings};
 use crate::document::{Change, Mend};
-use crate::routing::headers::X_MATCH;
+use crate::exchange_types::headers::X_MATCH;
 use crate::topology::{Destination, Kind, Message, Name, Queue};
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use super::wording::Remedy;
 use super::{Analysis, Cause, Fault, Finding, Subject};
 use crate::broker::{self, Command};
 use crate::document::{Change, Mend};
-use crate::routing::headers::{Mode, X_MATCH};
+use crate::exchange_types::headers::{Mode, X_MATCH};
 use crate::topology::{Binding, Destination, Exchange, ExchangeType, Policy, Queue, Table, Value};
 use std::rc::Rc;
 

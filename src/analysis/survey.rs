@@ -3,7 +3,7 @@
 use crate::broker::Command;
 use crate::document::{Behaviour, Omitted, Provisioned, Vhost};
 use crate::routing::{Address, Router};
-use crate::topology::{Destination, EdgeId, ExchangeType, Kind, Map, Message, Name, NodeId, Set};
+use crate::topology::{Destination, EdgeId, Kind, Map, Message, Name, NodeId, Set};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -182,7 +182,7 @@ impl Survey {
         let router = built.broker.router();
         for exchange in router.exchanges() {
             let name = &exchange.name;
-            let is_unknown = matches!(exchange.kind, ExchangeType::Other(_))
+            let is_unknown = !exchange.kind.is_simulated()
                 || self.shovelled.contains(name)
                 || router.is_alternate_unknown(name);
             let mut bindings = router.bindings_from(name);

@@ -4,20 +4,25 @@ use super::bindings::rebinding;
 use super::wording::Remedy;
 use super::{Analysis, Cause, Fault, Finding, Subject};
 use crate::document::Change;
-use crate::explain::sample_key;
-use crate::routing::topic::words;
+use crate::exchange_types::Matching;
+use crate::exchange_types::topic::{sample_key, words};
 use crate::topology::{Binding, Exchange, ExchangeType, Message};
 use std::rc::Rc;
 
 impl Analysis {
     /// `kind` is the type of the binding's source.
     pub(super) fn check_wildcards(&mut self, kind: &ExchangeType, binding: &Rc<Binding>) {
-        if *kind == ExchangeType::Direct && binding.key.contains(['*', '#']) {
-            self.report_pattern_on_direct(binding);
+        match kind.rules().matching() {
+            Matching::EqualKey if binding.key.contains(['*', '#']) => {
+                self.report_pattern_on_direct(binding)
+            }
+            Matching::Pattern => self.check_pattern(binding),
+            Matching::EqualKey | Matching::Conditions | Matching::Everything | Matching::Opaque => {
+            }
         }
-        if *kind != ExchangeType::Topic {
-            return;
-        }
+    }
+
+    fn check_pattern(&mut self, binding: &Rc<Binding>) {
         let subject = || Subject::binding(binding);
         if let Some(pattern) = from_mqtt(&binding.key) {
             let example = Message::new(&binding.source, &sample_key(&pattern, 1));

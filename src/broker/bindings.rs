@@ -1,7 +1,7 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
 use super::{Broker, Cause, Deletion, EventKind, Refusal, plugins, rules};
-use crate::topology::{Binding, Destination, ExchangeType, Name};
+use crate::topology::{Binding, Destination, Name};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ impl Broker {
             });
         }
         rules::check_binding(binding, &source.kind)?;
-        if self.config.exported_by.is_some() || !matches!(source.kind, ExchangeType::Other(_)) {
+        if self.config.exported_by.is_some() || source.kind.is_built_in() {
             return Ok(());
         }
         let queue_type = match destination {
@@ -79,7 +79,8 @@ fn stripped(mut binding: Rc<Binding>) -> Rc<Binding> {
     let destination = binding.destination.with_name(rules::stripped(binding.destination.name()));
     if source != binding.source || destination != binding.destination {
         let changed = Rc::make_mut(&mut binding);
-        (changed.source, changed.destination) = (source, destination);
+        changed.source = source;
+        changed.destination = destination;
     }
     binding
 }

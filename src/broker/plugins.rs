@@ -42,9 +42,8 @@ fn check_delayed_type(exchange: &Exchange) -> Result<(), Reason> {
     if exchange.kind.as_str() != DELAYED {
         return Ok(());
     }
-    let routes = |name: &str| match ExchangeType::from(name) {
-        ExchangeType::Other(_) => name.starts_with("x-") && name != DELAYED,
-        _ => true,
+    let routes = |name: &str| {
+        ExchangeType::from(name).is_built_in() || name.starts_with("x-") && name != DELAYED
     };
     match exchange.arguments.get(DELAYED_TYPE) {
         None => Err(Reason::NoDelayedType),
@@ -66,8 +65,7 @@ pub(super) fn check_binding(
         "x-local-random" if queue_type != Some(QueueType::Classic) => {
             Reason::LocalRandomDestination
         }
-        "headers" => return rules::check_binding(binding, &ExchangeType::Headers),
-        _ => return Ok(()),
+        other => return rules::check_binding(binding, &ExchangeType::from(other)),
     };
     Err(reason.over_amqp())
 }

@@ -5,6 +5,7 @@ use super::policy::PatternError;
 use super::queue::QueueType;
 use super::shape::Shape;
 use super::{DeliveryTag, Refusal, ReplyCode};
+use crate::exchange_types::BindingError;
 use crate::topology::Value;
 
 /// What is wrong with a refused command.
@@ -53,8 +54,8 @@ pub enum Reason {
     PredeclaredExchange(String),
     /// The exchange to delete if unused has bindings.
     ExchangeInUse(String),
-    /// `x-match` holds this value, which is none of its four modes.
-    BadMatchMode(Value),
+    /// The type of a binding's source refuses its key or its arguments.
+    BadBinding(BindingError),
 
     /// A message is published to this internal exchange.
     InternalExchange(String),

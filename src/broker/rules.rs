@@ -2,7 +2,6 @@
 
 use super::reason::{Reason, ShortString};
 use super::{Config, Refusal, ReplyCode, plugins};
-use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Message, Name, Queue, Table,
     Value,
@@ -45,12 +44,11 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
-    match kind {
-        ExchangeType::Other(name) if !(config.takes_exports && name.starts_with("x-")) => {
-            Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.to_string())))
-        }
-        _ => Ok(()),
+    let name = kind.as_str();
+    if kind.is_built_in() || config.takes_exports && name.starts_with("x-") {
+        return Ok(());
     }
+    Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.into())))
 }
 
 /// Checks the type, the name and the arguments of an exchange that does not exist yet.
@@ -97,12 +95,8 @@ pub fn check_binding(binding: &Binding, kind: &ExchangeType) -> Result<(), Refus
     check_binding_ends(binding)?;
     check_length(ShortString::BindingKey, &binding.key)?;
     check_names_in(&binding.arguments, ShortString::ArgumentName)?;
-    match binding.arguments.get(X_MATCH) {
-        Some(value) if *kind == ExchangeType::Headers && Mode::of(&binding.arguments).is_none() => {
-            Err(ReplyCode::PreconditionFailed.with(Reason::BadMatchMode(value.clone())))
-        }
-        _ => Ok(()),
-    }
+    let checked = kind.rules().check_binding(binding);
+    checked.map_err(|error| ReplyCode::PreconditionFailed.with(Reason::BadBinding(error)))
 }
 
 /// The message's own time to live, if it has one.

@@ -36,9 +36,7 @@ impl Reason {
             Reason::ExchangeInUse(name) => {
                 format!("“{name}” has bindings. Remove them, or leave out if-unused.")
             }
-            Reason::BadMatchMode(value) => {
-                format!("x-match is {value}. Make it all, any, all-with-x or any-with-x.")
-            }
+            Reason::BadBinding(error) => error.to_string(),
             Reason::InternalExchange(name) => format!(
                 "“{name}” is internal, so only other exchanges can send to it. Publish to one \
                  that is bound to it."

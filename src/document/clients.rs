@@ -218,7 +218,7 @@ impl Consumer {
     /// `suspects` counts the messages so far that had the key to reject.
     pub fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
         let has_key =
-            |pattern: &Name| crate::routing::topic::matches(pattern, envelope.routing_key());
+            |pattern: &Name| crate::exchange_types::topic::matches(pattern, envelope.routing_key());
         if self.behaviour != Behaviour::Reject || !self.reject_key.as_ref().is_none_or(has_key) {
             return Settlement::Ack;
         }

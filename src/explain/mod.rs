@@ -1,26 +1,23 @@
-//! Why a message goes where it does, as data. `wording.rs` and `reasons.rs` word it.
+//! Why a message goes where it does, as data. `wording.rs` and the exchange types word it.
 //!
 //! Routing uses indexes and builds no prose. This compares one binding with one message, on demand.
 
-mod direct;
-mod headers;
-mod mqtt;
 mod names;
-mod reasons;
-mod topic;
+mod ruler;
 mod verdict;
 mod why_not;
 mod wording;
 
-pub use direct::Difference;
-pub use headers::{Condition, ConditionResult};
+pub use crate::exchange_types::headers::{Condition, ConditionResult};
+pub use crate::exchange_types::topic::{Alignment, Fit, WordFit};
+pub use crate::exchange_types::{Amendment, Comparison, Details};
 pub use names::nearest_name;
-pub use topic::{Alignment, Fit, WordFit, sample_key};
-pub use verdict::{Amendment, Reason, Verdict, binding_for};
+pub use verdict::{Reason, Verdict, binding_for};
 pub use why_not::{Break, WhyNot};
 
 use crate::routing::{Address, Route, Router, Via, Visit};
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
+use ruler::{FARTHEST, Ruler};
 use std::rc::Rc;
 
 /// One message, and the topology that it meets.
@@ -139,10 +136,10 @@ impl Question<'_> {
                 .collect();
         }
         // A list for each distance, in place of sorting what may be 100,000 bindings.
-        let mut by_distance = vec![Vec::new(); verdict::FARTHEST + 1];
-        let mut gauge = verdict::Gauge::new(&exchange.kind, self.address);
+        let mut by_distance = vec![Vec::new(); FARTHEST + 1];
+        let mut ruler = Ruler::new(self, exchange);
         for binding in self.router.bindings_from(&exchange.name) {
-            let distance = gauge.distance(binding);
+            let distance = ruler.distance(binding);
             if by_distance[distance].len() < limit && (distance > 0 || !is_match(binding)) {
                 by_distance[distance].push(binding.clone());
             }

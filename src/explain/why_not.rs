@@ -1,8 +1,8 @@
 //! Where the nearest path to a queue breaks.
 
-use super::verdict::Gauge;
+use super::ruler::Ruler;
 use super::{Question, Verdict};
-use crate::topology::{Binding, Destination, ExchangeType, Map, Name, Set};
+use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -61,11 +61,10 @@ impl Question<'_> {
             let bound =
                 self.router.bindings_to(&node).map(|it| (it.source.clone(), Some(it.clone())));
             for inlet in bound.chain(unbound.get(&node).into_iter().flatten().cloned()) {
-                let (distance, source) =
-                    (self.distance_of(&inlet), Destination::Exchange(inlet.0.clone()));
-                if !self.router.contains(&source) {
-                    continue;
-                } else if visited.contains(&inlet.0) {
+                let Some(exchange) = self.router.exchange(&inlet.0) else { continue };
+                let distance = self.distance_of(exchange, inlet.1.as_deref());
+                let source = Destination::Exchange(inlet.0.clone());
+                if visited.contains(&inlet.0) {
                     // It may be passed on here, so no other break is sure to stop it.
                     let distance = if is_unknown(&inlet.0, &inlet.1) { 0 } else { distance };
                     if nearest.as_ref().is_none_or(|(rank, ..)| (misses, distance) < *rank) {
@@ -124,18 +123,14 @@ impl Question<'_> {
     }
 
     /// 0 if a message that got to the exchange would go this way.
-    fn distance_of(&self, (exchange, binding): &Inlet) -> usize {
+    fn distance_of(&self, exchange: &Exchange, binding: Option<&Binding>) -> usize {
         const UNUSED_ALTERNATE: usize = 12;
-        let kind = self.router.exchange(exchange).map_or(&ExchangeType::Fanout, |it| &it.kind);
-        let mut gauge = Gauge::new(kind, self.address);
-        match binding {
-            Some(binding) => gauge.distance(binding) + usize::from(!self.router.is_bound(binding)),
-            None => {
-                UNUSED_ALTERNATE
-                    * usize::from(
-                        self.router.bindings_from(exchange).any(|it| gauge.distance(it) == 0),
-                    )
-            }
+        let mut ruler = Ruler::new(self, exchange);
+        if let Some(binding) = binding {
+            return ruler.distance(binding) + usize::from(!self.router.is_bound(binding));
         }
+        let mut bindings = self.router.bindings_from(&exchange.name);
+        let has_match = bindings.any(|binding| ruler.distance(binding) == 0);
+        if has_match { UNUSED_ALTERNATE } else { 0 }
     }
 }

@@ -1,12 +1,15 @@
-//! Routes, offers and breaks in plain words.
+//! Routes, verdicts, offers and breaks in plain words.
 
-use super::{Alternate, Amendment, Break, Explanation, Stop, WhyNot};
-use crate::topology::{Exchange, ExchangeType, listed, plural};
+use super::{Alternate, Amendment, Break, Explanation, Reason, Stop, Verdict, WhyNot};
+use crate::exchange_types::Reads;
+use crate::topology::{Binding, Exchange, listed, plural};
 
 impl Explanation {
     pub fn headline(&self) -> String {
-        let ignores_keys =
-            |it: &Stop| matches!(it.exchange.kind, ExchangeType::Fanout | ExchangeType::Headers);
+        let ignores_keys = |stop: &Stop| match stop.exchange.reads() {
+            Reads::Headers | Reads::Nothing => true,
+            Reads::Key | Reads::Unknown => false,
+        };
         let key = match &*self.key {
             "" if self.stops.iter().all(ignores_keys) => "The message",
             "" => "The empty key",
@@ -39,22 +42,63 @@ impl Stop {
             Exchange::title(&self.exchange.name),
             self.exchange.kind.as_str()
         );
-        match (&self.exchange.kind, self.matched, self.total) {
-            (ExchangeType::Other(_), ..) => format!(
-                "{at}, routing is up to {}, and is not simulated.",
-                self.exchange.kind.plugin().unwrap_or("a plugin")
-            ),
-            (_, 0, _) if self.exchange.name.is_empty() => {
-                format!("{at}, no queue has the key as its name.")
-            }
-            _ if self.exchange.name.is_empty() => format!("{at}, the key names a queue."),
-            (_, _, 0) => format!("{at}, there are no bindings."),
-            (_, 0, 1) => format!("{at}, the one binding does not match."),
-            (_, 1, 1) => format!("{at}, the one binding matches."),
-            (_, 0, total) => format!("{at}, none of {total} bindings matches."),
-            (_, 1, total) => format!("{at}, 1 of {total} bindings matches."),
-            (_, matched, total) => format!("{at}, {matched} of {total} bindings match."),
+        if !self.exchange.kind.is_simulated() {
+            let plugin = self.exchange.kind.plugin().unwrap_or("a plugin");
+            return format!("{at}, routing is up to {plugin}, and is not simulated.");
         }
+        let is_default = self.exchange.name.is_empty();
+        match (self.matched, self.total) {
+            (0, _) if is_default => format!("{at}, no queue has the key as its name."),
+            _ if is_default => format!("{at}, the key names a queue."),
+            (_, 0) => format!("{at}, there are no bindings."),
+            (0, 1) => format!("{at}, the one binding does not match."),
+            (1, 1) => format!("{at}, the one binding matches."),
+            (0, total) => format!("{at}, none of {total} bindings matches."),
+            (1, total) => format!("{at}, 1 of {total} bindings matches."),
+            (matched, total) => format!("{at}, {matched} of {total} bindings match."),
+        }
+    }
+}
+
+impl Verdict {
+    /// A tick, a cross, or a question mark where the answer is unknown.
+    pub fn mark(&self) -> &'static str {
+        if self.matched {
+            "✓"
+        } else if matches!(self.reason, Reason::Unknown) {
+            "?"
+        } else {
+            "✕"
+        }
+    }
+
+    /// Why the binding matches, or why it does not.
+    pub fn sentence(&self) -> String {
+        let mut text = match (self.is_copy_key, &*self.key) {
+            (false, _) => String::new(),
+            (true, "") => "By the CC or BCC key empty: ".into(),
+            (true, key) => format!("By the CC or BCC key “{key}”: "),
+        };
+        text += &match &self.reason {
+            Reason::Compared(comparison) => comparison.sentence(&self.binding, &self.key),
+            Reason::Unknown => "Unknown: the exchange's rules are not simulated.".into(),
+            Reason::NoKey => "The file gives this binding no routing_key, and an import then \
+                              binds it with a key that no message has."
+                .into(),
+            Reason::Absent(Some(end)) => format!(
+                "The broker does not have this binding, because it has no {} “{}”.",
+                end.type_name(),
+                end.name()
+            ),
+            Reason::Absent(None) => "The broker does not have this binding.".into(),
+        };
+        if self.is_repeat {
+            text += &format!(
+                " {} has the message already, and gets only one copy, however many ways lead to it.",
+                self.binding.destination.name()
+            );
+        }
+        text
     }
 }
 
@@ -81,11 +125,6 @@ impl Alternate {
 
 impl Amendment {
     pub fn label(&self) -> String {
-        let terms = |it: &crate::topology::Binding| match (&*it.key, it.arguments.is_empty()) {
-            ("", true) => "an empty key".into(),
-            ("", false) => it.arguments.to_string(),
-            (key, _) => key.into(),
-        };
         match self {
             Amendment::Key(key) if key.is_empty() => "Try an empty key".into(),
             Amendment::Key(key) => format!("Try {key}"),
@@ -93,6 +132,17 @@ impl Amendment {
             Amendment::Widen(binding) => format!("Change the binding to {}", terms(binding)),
             Amendment::Add(binding) => format!("Also bind with {}", terms(binding)),
         }
+    }
+}
+
+/// What a binding asks for, in a few words.
+fn terms(binding: &Binding) -> String {
+    if !binding.key.is_empty() {
+        binding.key.to_string()
+    } else if binding.arguments.is_empty() {
+        "an empty key".into()
+    } else {
+        binding.arguments.to_string()
     }
 }
 

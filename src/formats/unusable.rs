@@ -2,7 +2,7 @@
 
 use super::Note;
 use crate::document::Document;
-use crate::topology::{EdgeId, ExchangeType, NodeId, Set};
+use crate::topology::{EdgeId, NodeId, Set};
 
 /// For the summary of an import.
 pub fn unusable(document: &Document) -> Vec<Note> {
@@ -14,8 +14,7 @@ pub fn unusable(document: &Document) -> Vec<Note> {
             let edge = EdgeId::from(&**binding);
             dangling += usize::from(!exists(edge.from) || !exists(edge.to));
         }
-        plugins +=
-            vhost.exchanges.iter().filter(|it| matches!(it.kind, ExchangeType::Other(_))).count();
+        plugins += vhost.exchanges.iter().filter(|it| !it.kind.is_simulated()).count();
     }
     let mut notes = Vec::new();
     if dangling > 0 {

@@ -2,7 +2,6 @@
 
 use super::{Chrome, ChromeMsg, ComposerMsg, DiagramMsg, EmbedMsg, Msg, Out, Popup};
 use super::{Signal, SimulationMsg, TraceMsg};
-use crate::analysis::sample_message;
 use crate::document::Vhost;
 use crate::form::{Binder, Row, Section, message_fields};
 use crate::playback::{Playback, Tone};
@@ -228,7 +227,7 @@ impl Composer {
             return;
         }
         let Some(binding) = vhost.bindings.iter().find(|it| it.source == *exchange) else { return };
-        let sample = sample_message(scene.type_of(exchange), binding);
+        let sample = scene.type_of(exchange).sample_message(binding);
         let draft = Rc::make_mut(&mut self.draft);
         draft.routing_key = sample.routing_key;
         draft.headers = sample.headers;

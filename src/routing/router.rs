@@ -1,6 +1,6 @@
 //! The exchanges and bindings that exist, kept indexed as they change.
 
-use super::{BindingId, Index, index_for};
+use crate::exchange_types::{BindingId, Index};
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
 use rustc_hash::FxHashMap;
 use slab::Slab;
@@ -12,13 +12,15 @@ pub(super) struct Junction {
     /// A policy that could not be decided may give it another alternate, or none.
     pub is_alternate_unknown: bool,
     pub index: Option<Box<dyn Index>>,
+    /// Whether the index is asked about the keys in `CC` and `BCC` too.
+    pub compares_keys: bool,
     outgoing: Set<BindingId>,
 }
 
 impl Junction {
     /// The index that the binding belongs in. One that can match no key is in none.
     fn index_of(&mut self, binding: &Binding) -> Option<&mut Box<dyn Index>> {
-        let matches_nothing = binding.lacks_key && self.exchange.kind.reads_keys();
+        let matches_nothing = self.exchange.kind.is_keyless(binding);
         self.index.as_mut().filter(|_| !matches_nothing)
     }
 }
@@ -76,12 +78,13 @@ impl Router {
     }
 
     pub fn add_exchange(&mut self, exchange: Rc<Exchange>) {
-        let (name, index) = (exchange.name.clone(), index_for(&exchange.kind));
+        let name = exchange.name.clone();
         let junction = Junction {
+            index: exchange.rules().index(&exchange),
+            compares_keys: exchange.kind.compares_keys(),
             exchange,
             alternate: None,
             is_alternate_unknown: false,
-            index,
             outgoing: Set::default(),
         };
         self.junctions.entry(name).or_insert(junction);

@@ -1,8 +1,9 @@
 //! Routes many keys, and only counts. It follows the rules of `walk.rs`, and builds no routes.
 
+use super::Router;
 use super::locality::in_batches;
 use super::router::Junction;
-use super::{BindingId, Router};
+use crate::exchange_types::BindingId;
 use crate::topology::{Destination, Name, Set, Table};
 
 #[derive(Debug, Default, PartialEq)]

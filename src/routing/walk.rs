@@ -114,8 +114,8 @@ impl Router {
     fn exits(&self, junction: &Junction, address: Address) -> Vec<(Destination, Via)> {
         let Some(index) = &junction.index else { return Vec::new() };
         let mut ids = Vec::new();
-        let reads_keys = junction.exchange.kind.reads_keys();
-        for key in address.keys.iter().take(if reads_keys { usize::MAX } else { 1 }) {
+        let key_count = if junction.compares_keys { address.keys.len() } else { 1 };
+        for key in address.keys.iter().take(key_count) {
             index.find(key, address.headers, &mut ids);
         }
         // Any match rules the alternate out, even one that leads to no queue.

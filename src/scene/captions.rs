@@ -2,32 +2,34 @@
 
 use crate::broker::queue::{QueueType, Settings};
 use crate::document::{Behaviour, Client, Consumer, Role};
+use crate::exchange_types::Terms;
+use crate::exchange_types::headers::{Mode, written_conditions};
 use crate::formats::text::write_pairs;
 use crate::playback::duration;
-use crate::routing::headers::{Mode, X_MATCH};
 use crate::topology::{Binding, Exchange, ExchangeType, Policy, Queue, plural};
 
 pub(super) const ANY_KEY: &str = "(any key)";
 
 /// What a binding asks of a message, on an exchange of this type.
 pub fn binding_text(binding: &Binding, kind: &ExchangeType) -> String {
-    match kind {
-        ExchangeType::Headers => {
-            let mut conditions = binding.arguments.clone();
-            conditions.remove(X_MATCH);
-            let mode = Mode::of(&binding.arguments).map_or("invalid", Mode::name);
-            if conditions.is_empty() {
-                format!("{mode}: (no conditions)")
-            } else {
-                format!("{mode}: {}", write_pairs(&conditions))
-            }
-        }
-        ExchangeType::Fanout if binding.key.is_empty() => ANY_KEY.into(),
-        ExchangeType::Fanout => format!("{} (ignored)", binding.key),
-        _ if binding.lacks_key => "(no key)".into(),
-        _ if binding.key.is_empty() => "(empty key)".into(),
-        _ if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),
-        _ => binding.key.to_string(),
+    match kind.rules().terms() {
+        Terms::Conditions => conditions_text(binding),
+        Terms::Nothing if binding.key.is_empty() => ANY_KEY.into(),
+        Terms::Nothing => format!("{} (ignored)", binding.key),
+        Terms::Key if binding.lacks_key => "(no key)".into(),
+        Terms::Key if binding.key.is_empty() => "(empty key)".into(),
+        Terms::Key if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),
+        Terms::Key => binding.key.to_string(),
+    }
+}
+
+fn conditions_text(binding: &Binding) -> String {
+    let conditions = written_conditions(binding);
+    let mode = Mode::of(&binding.arguments).map_or("invalid", Mode::name);
+    if conditions.is_empty() {
+        format!("{mode}: (no conditions)")
+    } else {
+        format!("{mode}: {}", write_pairs(&conditions))
     }
 }
 
@@ -55,7 +57,7 @@ impl Caption {
 pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> String {
     Caption(exchange.kind.as_str().into())
         .when(exchange.internal, "internal")
-        .when(matches!(exchange.kind, ExchangeType::Other(_)), "not simulated")
+        .when(!exchange.kind.is_simulated(), "not simulated")
         .under(policy)
 }
 

@@ -1,6 +1,7 @@
 //! The vocabulary of AMQP 0-9-1: names, typed values, messages, exchanges, queues and bindings.
 
 mod entities;
+mod exchange_type;
 mod extras;
 mod frame;
 mod message;
@@ -10,7 +11,8 @@ mod printable;
 mod value;
 mod version;
 
-pub use entities::{Binding, Destination, Exchange, ExchangeType, Queue};
+pub use entities::{Binding, Destination, Exchange, Queue};
+pub use exchange_type::ExchangeType;
 pub use extras::Extras;
 pub use frame::Frame;
 pub use message::Message;

@@ -3,7 +3,7 @@
 use crate::support::{self, QUEUES, for_seeds, vhost};
 use hoplab::broker::Envelope;
 use hoplab::document::{Provisioned, Vhost};
-use hoplab::explain::{Amendment, Break, Reason, binding_for};
+use hoplab::explain::{Amendment, Break, Details, binding_for};
 use hoplab::routing::{Route, Via};
 use hoplab::topology::{Binding, Destination, Message};
 use std::rc::Rc;
@@ -212,7 +212,7 @@ fn every_binding_on_the_way_gets_the_routers_verdict() {
             for verdict in &stop.verdicts {
                 assert_eq!(verdict.matched, takes(&route, &verdict.binding), "{verdict:?}");
                 assert!(verdict.sentence().ends_with('.'));
-                if let Reason::Topic(alignment) = &verdict.reason {
+                if let Details::Words(alignment) = verdict.details() {
                     assert_eq!(alignment.first_fault().is_none(), verdict.matched);
                 }
             }

@@ -4,6 +4,7 @@ mod analysis;
 mod broker;
 mod cli;
 mod conformance;
+mod exchange_types;
 mod explain;
 mod formats;
 mod layers;

@@ -153,7 +153,7 @@ fn one_pattern_matches_as_the_router_does() {
         let message = Message::new("x", &key);
         let is_routed = !route(&router, &message).queues.is_empty();
         assert_eq!(
-            hoplab::routing::topic::matches(&pattern, &key),
+            hoplab::exchange_types::topic::matches(&pattern, &key),
             is_routed,
             "{pattern} on {key}"
         );

@@ -183,10 +183,9 @@ fn redundant(source: &str, to: &str, kind: &ExchangeType) -> String {
         "The other bindings from {source} to {to} match all that this one does, and {to} gets \
          one copy."
     );
-    match kind {
-        ExchangeType::Fanout => format!("{fact} A fanout exchange ignores keys. Remove it."),
-        ExchangeType::Direct => format!("{fact} A direct exchange ignores arguments. Remove it."),
-        _ => format!("{fact} Remove it."),
+    match kind.rules().wording().why_redundant {
+        Some(why) => format!("{fact} {why} Remove it."),
+        None => format!("{fact} Remove it."),
     }
 }
 

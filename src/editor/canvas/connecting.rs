@@ -3,9 +3,9 @@
 use super::editing::new_id;
 use crate::broker::rules;
 use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
+use crate::exchange_types::Terms;
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, DiagramMsg, Failure, Handled};
-use crate::routing::headers::X_MATCH;
 use crate::scene::{Item, Port};
 use crate::topology::{Binding, Destination, ExchangeType, Kind, Link, NodeId};
 use kurbo::{Point, Vec2};
@@ -138,7 +138,7 @@ pub(super) fn join(
     out: &mut Out,
 ) -> Handled {
     let link = check_connection(&from, &to, port, cx)?;
-    let kind = cx.scene().type_of(&from.name);
+    let has_terms = cx.scene().type_of(&from.name).rules().terms() != Terms::Nothing;
     let binding = (link == Link::Binding).then(|| new_binding(&from, &to, cx));
     let mut edits = Vec::new();
     if let Some(centre) = new_at {
@@ -159,7 +159,7 @@ pub(super) fn join(
 
     let is_new = binding.as_ref().is_none_or(|binding| !cx.vhost().bindings.contains(binding));
     match binding {
-        Some(binding) if *kind != ExchangeType::Fanout => {
+        Some(binding) if has_terms => {
             out.send(CanvasMsg::EditInPlace { item: Item::Binding(binding), is_new })
         }
         _ if new_at.is_some() => out.send(CanvasMsg::EditInPlace { item: Item::Node(to), is_new }),
@@ -174,22 +174,9 @@ pub(super) fn join(
 
 /// A binding that works as it is, and differs from the others between the pair where it can.
 fn new_binding(from: &NodeId, to: &NodeId, cx: Context) -> Rc<Binding> {
-    let mut binding = Binding::new(&from.name, destination(to), "");
-    binding.key = match cx.scene().type_of(&from.name) {
-        ExchangeType::Fanout => return Rc::new(binding),
-        ExchangeType::Headers => {
-            binding.arguments.insert(X_MATCH, "all");
-            return Rc::new(binding);
-        }
-        ExchangeType::Topic => "#".into(),
-        _ => to.name.clone(),
-    };
-    let mut number = 1;
-    while cx.vhost().bindings.iter().any(|other| **other == binding) {
-        number += 1;
-        binding.key = format!("key-{number}").into();
-    }
-    Rc::new(binding)
+    let blank = Binding::new(&from.name, destination(to), "");
+    let is_taken = |binding: &Binding| cx.vhost().bindings.iter().any(|other| **other == *binding);
+    Rc::new(cx.scene().type_of(&from.name).rules().new_binding(blank, &is_taken))
 }
 
 fn destination(node: &NodeId) -> Destination {

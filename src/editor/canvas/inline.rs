@@ -2,10 +2,11 @@
 
 use super::Canvas;
 use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
+use crate::exchange_types::Terms;
+use crate::exchange_types::headers::{X_MATCH, written_conditions};
 use crate::formats::text::{read_pairs, write_pairs};
 use crate::playback::Tone;
 use crate::player::{Failure, FocusTarget};
-use crate::routing::headers::X_MATCH;
 use crate::scene::Item;
 use crate::topology::{Binding, Exchange, ExchangeType, Kind};
 use std::rc::Rc;
@@ -45,13 +46,15 @@ impl Inline {
 }
 
 fn retyped(old: &Binding, typed: &str, cx: Context) -> Result<Binding, Failure> {
-    if *cx.scene().type_of(&old.source) != ExchangeType::Headers {
-        return Ok(Binding { key: typed.into(), ..old.clone() });
+    match cx.scene().type_of(&old.source).rules().terms() {
+        Terms::Key | Terms::Nothing => Ok(Binding { key: typed.into(), ..old.clone() }),
+        Terms::Conditions => {
+            let mut arguments = read_pairs(typed)?;
+            let mode = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
+            arguments.set(X_MATCH, mode);
+            Ok(Binding { arguments, ..old.clone() })
+        }
     }
-    let mut arguments = read_pairs(typed)?;
-    let mode = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
-    arguments.set(X_MATCH, mode);
-    Ok(Binding { arguments, ..old.clone() })
 }
 
 /// The label, the hint and the text of an item's field. `None` if it has nothing to type in place.
@@ -61,17 +64,18 @@ fn field_for(item: &Item, cx: Context) -> Option<(&'static str, &'static str, St
         Item::Node(id) => {
             cx.scene().nodes.get(id)?.can_be_renamed().then(|| ("Name", "", id.name.to_string()))
         }
-        Item::Binding(binding) => Some(match cx.scene().type_of(&binding.source) {
-            ExchangeType::Headers => {
-                let mut conditions = binding.arguments.clone();
-                conditions.remove(X_MATCH);
-                ("Header conditions", "As in type=log level=error", write_pairs(&conditions))
-            }
-            ExchangeType::Topic => {
-                ("Binding key", "* is one word, # is zero or more", binding.key.to_string())
-            }
-            _ => ("Binding key", "", binding.key.to_string()),
-        }),
+        Item::Binding(binding) => {
+            let rules = cx.scene().type_of(&binding.source).rules();
+            Some(match rules.terms() {
+                Terms::Conditions => {
+                    let text = write_pairs(&written_conditions(binding));
+                    ("Header conditions", "As in type=log level=error", text)
+                }
+                Terms::Key | Terms::Nothing => {
+                    ("Binding key", rules.wording().key_hint, binding.key.to_string())
+                }
+            })
+        }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use crate::document::Vhost;
 use crate::editor::{Context, DialogMsg, DocumentMsg, Msg};
+use crate::exchange_types::topic;
 use crate::form::{Button, Control, Field, Row, Section};
 use crate::player::{ChromeMsg, FocusTarget};
-use crate::routing::topic;
 use crate::scene::Item;
-use crate::topology::{Binding, ExchangeType, NodeId, Set, plural};
+use crate::topology::{Binding, NodeId, Set, plural};
 
 const LISTED: usize = 100;
 
@@ -25,9 +25,9 @@ pub fn find(query: &str, cx: Context) -> Vec<Item> {
         cx.vhost().nodes().chain(cx.scene().nodes.keys().cloned()).collect();
     nodes.retain(|id| has_words(id.title(), &words));
     let is_found = |binding: &Binding| {
-        let is_topic = *cx.scene().type_of(&binding.source) == ExchangeType::Topic;
+        let is_pattern = cx.scene().type_of(&binding.source).has_patterns();
         has_words(&format!("{} {}", binding.key, binding.arguments), &words)
-            || is_topic && key.contains('.') && topic::matches(&binding.key, key)
+            || is_pattern && key.contains('.') && topic::matches(&binding.key, key)
     };
     let bindings =
         cx.vhost().bindings.iter().filter(|binding| !key.is_empty() && is_found(binding));

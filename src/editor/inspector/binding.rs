@@ -4,11 +4,12 @@ use super::Inspector;
 use super::binding_list::{self, link};
 use crate::broker::ReplyCode;
 use crate::editor::{Context, Edit, Msg};
+use crate::exchange_types::Terms;
+use crate::exchange_types::headers::{Mode, X_MATCH, written_conditions};
 use crate::form::{Binder, Control, Row, Section};
 use crate::playback::Tone;
-use crate::routing::headers::{Mode, X_MATCH};
 use crate::scene::Item;
-use crate::topology::{Binding, EdgeId, ExchangeType, Link};
+use crate::topology::{Binding, EdgeId, Link};
 use std::rc::Rc;
 
 pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> {
@@ -16,15 +17,10 @@ pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> 
     let form = Binder::new("", (**binding).clone(), move |new| {
         Edit::ReplaceBinding(old.clone(), new).into()
     });
-    let kind = cx.scene().type_of(&binding.source);
-    let key_help = match kind {
-        ExchangeType::Topic => "Words between dots. * is one word, # is zero or more.",
-        ExchangeType::Direct => "Must equal the routing key exactly.",
-        _ => "This type of exchange does not route by it.",
-    };
+    let rules = cx.scene().type_of(&binding.source).rules();
     let key = form.row(
         ("binding-key", "Binding key"),
-        key_help,
+        rules.wording().key_help,
         Control::Text("(empty key)"),
         (*binding.key).into(),
         |binding, value| binding.key = value.text().into(),
@@ -39,7 +35,7 @@ pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> 
         };
         head.rows.push(Row::toned(Tone::Warning, why));
     }
-    if *kind == ExchangeType::Headers {
+    if rules.terms() == Terms::Conditions {
         head.rows.extend(condition_fields(&form, binding));
         return vec![head, Section::folded("More settings", vec![key])];
     }
@@ -54,8 +50,7 @@ pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> 
 }
 
 fn condition_fields(form: &Binder<Binding, Msg>, binding: &Binding) -> [Row<Msg>; 2] {
-    let mut conditions = binding.arguments.clone();
-    conditions.remove(X_MATCH);
+    let conditions = written_conditions(binding);
     [
         form.row(
             ("match", "Match"),

@@ -9,18 +9,7 @@ use crate::topology::{Exchange, ExchangeType, Kind, NodeId, Value};
 type Form = Binder<Exchange, Msg>;
 
 fn how_it_routes(exchange: &Exchange) -> &'static str {
-    match exchange.kind {
-        _ if exchange.name.is_empty() => "Sends a message to the queue that its routing key names.",
-        ExchangeType::Direct => "A binding matches when its key equals the routing key exactly.",
-        ExchangeType::Fanout => "Every binding matches. Keys are ignored.",
-        ExchangeType::Topic => {
-            "Keys are words between dots. In a binding, * is one word and # is zero or more."
-        }
-        ExchangeType::Headers => "A binding matches on the message's headers. Keys are ignored.",
-        ExchangeType::Other(_) => {
-            "This type comes from a plugin. Routing through it is not simulated."
-        }
-    }
+    exchange.rules().wording().how_it_routes
 }
 
 pub(super) fn sections(
@@ -57,9 +46,9 @@ pub(super) fn sections(
 }
 
 fn type_field(form: &Form, exchange: &Exchange) -> Row<Msg> {
-    let built_in = ExchangeType::BUILT_IN;
-    let mut types: Vec<&str> = built_in.iter().map(ExchangeType::as_str).collect();
-    if !built_in.contains(&exchange.kind) {
+    let simulated: Vec<ExchangeType> = ExchangeType::simulated().collect();
+    let mut types: Vec<&str> = simulated.iter().map(ExchangeType::as_str).collect();
+    if !exchange.kind.is_simulated() {
         types.push(exchange.kind.as_str());
     }
     form.row(

@@ -4,8 +4,8 @@ use super::LessonRun;
 use crate::broker::{Event, EventKind, Exit, Release, Settlement};
 use crate::document::{Goal, Move};
 use crate::editor::{Context, LessonMsg, Out};
+use crate::exchange_types::topic;
 use crate::playback::Tone;
-use crate::routing::topic;
 use crate::topology::{Name, listed};
 
 impl LessonRun {

@@ -86,10 +86,11 @@ pub(super) fn link(vhost: &mut Vhost, EdgeId { from, to, link }: &EdgeId) {
 
 fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
     let escaped = other.name.replace('/', "%2F");
-    let is_topic = vhost.any_exchange(&other.name).is_some_and(|it| it.kind == ExchangeType::Topic);
+    let has_patterns =
+        vhost.any_exchange(&other.name).is_some_and(|exchange| exchange.kind.has_patterns());
     let path = match other.kind {
         Kind::Queue => format!("/amq/queue/{escaped}"),
-        _ if link == Link::Consume && is_topic => format!("/exchange/{escaped}/#"),
+        _ if link == Link::Consume && has_patterns => format!("/exchange/{escaped}/#"),
         _ => format!("/exchange/{escaped}"),
     };
     vhost.clients.update_where(

@@ -11,7 +11,7 @@ pub use python::python;
 
 use crate::broker::Command;
 use crate::document::{Provisioned, Vhost};
-use crate::explain::sample_key;
+use crate::exchange_types::Terms;
 use crate::topology::{Destination, Exchange, ExchangeType, Message, Value, plural};
 use demo::Demo;
 use std::rc::Rc;
@@ -131,13 +131,14 @@ fn timestamp(message: &Message) -> Option<u64> {
 
 /// For a document that offers no message: one that matches a binding, or else names a queue.
 fn samples(vhost: &Vhost) -> impl Iterator<Item = Rc<Message>> {
-    let bound = vhost.bindings.iter().map(|it| {
-        match vhost.any_exchange(&it.source).map(|source| source.kind.clone()) {
-            Some(ExchangeType::Topic) => Message::new(&it.source, &sample_key(&it.key, 1)),
-            Some(ExchangeType::Headers) => {
-                Message { headers: it.arguments.clone(), ..Message::new(&it.source, "") }
+    let bound = vhost.bindings.iter().map(|binding| {
+        let source = vhost.any_exchange(&binding.source);
+        let kind = source.map_or_else(ExchangeType::unknown, |source| source.kind.clone());
+        match kind.rules().terms() {
+            Terms::Conditions => {
+                Message { headers: binding.arguments.clone(), ..Message::new(&binding.source, "") }
             }
-            _ => Message::new(&it.source, &it.key),
+            Terms::Key | Terms::Nothing => kind.sample_message(binding),
         }
     });
     bound

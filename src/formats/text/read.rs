@@ -197,17 +197,17 @@ impl Reader {
         let naming = Naming::read(Declaration::Exchange, line)?;
         let typed =
             line.next_token().ok_or_else(|| line.missing(Part::Keyword(Term::ExchangeType)))?;
-        let kind = match ExchangeType::from(&*typed.text.to_ascii_lowercase()) {
-            _ if typed.quoted || typed.text.starts_with("x-") => ExchangeType::from(&*typed.text),
-            ExchangeType::Other(_) => {
-                return Err(line.unknown(
-                    Term::ExchangeType,
-                    &typed.text,
-                    &["direct", "fanout", "topic", "headers"],
-                ));
-            }
-            kind => kind,
+        let is_verbatim = typed.quoted || typed.text.starts_with("x-");
+        let kind = if is_verbatim {
+            ExchangeType::from(&*typed.text)
+        } else {
+            ExchangeType::from(&*typed.text.to_ascii_lowercase())
         };
+        if !is_verbatim && !kind.is_built_in() {
+            const BUILT_IN: &[ExchangeType; 4] = &ExchangeType::BUILT_IN;
+            let names = BUILT_IN.each_ref().map(ExchangeType::as_str);
+            return Err(line.unknown(Term::ExchangeType, &typed.text, &names));
+        }
         self.counts.0 += 1;
         line.flag("durable");
         let exchange = Exchange {

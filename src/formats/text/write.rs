@@ -7,7 +7,7 @@ use crate::document::{
     Behaviour, Client, Consumer, Document, Omitted, Origin, Producer, Role, Stomp, Vhost,
 };
 use crate::topology::{
-    Destination, Exchange, ExchangeType, Extras, Frame, Message, Name, Policy, Set, Table, Value,
+    Destination, Exchange, Extras, Frame, Message, Name, Policy, Set, Table, Value,
 };
 
 /// The text form of a document. It leaves out the positions of the nodes.
@@ -114,11 +114,12 @@ impl Text {
     fn topology(&mut self, vhost: &Vhost) {
         self.paragraph();
         for it in vhost.exchanges.iter() {
-            let kind = match &it.kind {
-                ExchangeType::Other(kind) if !kind.starts_with("x-") => {
-                    Value::from(&**kind).to_string()
-                }
-                kind => word(kind.as_str()),
+            let name = it.kind.as_str();
+            // Without quotes, the reader takes any other type for a typo.
+            let kind = if it.kind.is_built_in() || name.starts_with("x-") {
+                word(name)
+            } else {
+                Value::from(name).to_string()
             };
             self.line("exchange")
                 .name(&it.name)

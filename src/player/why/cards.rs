@@ -3,7 +3,7 @@
 use super::Why;
 use super::legs::Leg;
 use crate::explain::{
-    Alternate, Amendment, Condition, ConditionResult, Fit, Reason, Stop, Verdict, WordFit,
+    Alternate, Amendment, Condition, ConditionResult, Details, Fit, Reason, Stop, Verdict, WordFit,
 };
 use crate::form::{Button, Card, Cell, Content, Row, Section};
 use crate::playback::Tone;
@@ -42,11 +42,11 @@ fn condition_cell(Condition { name, wanted, outcome }: &Condition) -> Cell {
     Cell { tone, wanted, found }
 }
 
-fn cells(reason: &Reason) -> Vec<Cell> {
-    match reason {
-        Reason::Topic(alignment) => alignment.0.iter().map(word_cell).collect(),
-        Reason::Headers { conditions, .. } => conditions.iter().map(condition_cell).collect(),
-        _ => Vec::new(),
+fn cells(details: Details) -> Vec<Cell> {
+    match details {
+        Details::Words(alignment) => alignment.0.iter().map(word_cell).collect(),
+        Details::Conditions(conditions) => conditions.iter().map(condition_cell).collect(),
+        Details::None => Vec::new(),
     }
 }
 
@@ -83,7 +83,7 @@ impl Why<'_> {
         let binding = &verdict.binding;
         let tone = if verdict.matched {
             Tone::Good
-        } else if verdict.reason == Reason::Unknown {
+        } else if matches!(verdict.reason, Reason::Unknown) {
             Tone::Warning
         } else {
             Tone::Bad
@@ -96,7 +96,7 @@ impl Why<'_> {
             mark: verdict.mark(),
             title: binding_text(binding, stop.map_or(today, |stop| &stop.exchange.kind)),
             aside: format!("→ {}", binding.destination.name()),
-            cells: cells(&verdict.reason),
+            cells: cells(verdict.details()),
             text: verdict.sentence(),
             buttons: self.offer_buttons(verdict, leg),
         })

@@ -118,7 +118,7 @@ fn InlineField(props: &InlineProps) -> Html {
 }
 
 fn types(send: &Callback<Msg>, chosen: &ExchangeType) -> Html {
-    let buttons = ExchangeType::BUILT_IN.map(|kind| {
+    let buttons = ExchangeType::simulated().map(|kind| {
         let (label, is_chosen) = (kind.as_str().to_string(), kind == *chosen);
         html! {
             <button

@@ -298,7 +298,7 @@ fn needs_key(exchange: &Exchange) -> bool {
 }
 
 fn reads_key(exchange: &Exchange) -> bool {
-    matches!(routing_type(exchange), "direct" | "topic")
+    ExchangeType::from(routing_type(exchange)).compares_keys()
 }
 
 /// `queue_type` is that of the destination, if it is a queue.
@@ -314,7 +314,7 @@ fn check_binding(
         None => Destination::Exchange(STAND_IN.into()),
     };
     let binding = Binding { arguments, ..Binding::new(STAND_IN, destination, key) };
-    if !matches!(source.kind, ExchangeType::Other(_)) {
+    if source.kind.is_built_in() {
         return rules::check_binding(&binding, &source.kind);
     }
     // A plugin may also look at the destination, so this takes a whole broker.

@@ -2,23 +2,27 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Difference {
+    /// They are equal.
     None,
     /// What the message has is empty.
     Empty,
     /// What the binding wants is empty.
     WantsEmpty,
+    /// They differ in case, and perhaps in white space too.
     Case,
+    /// They differ only in white space.
     WhiteSpace,
     /// The binding has a `*` or a `#` that is only a character.
     Wildcard,
+    /// They are plainly different.
     Other,
 }
 
 impl Difference {
     pub fn between(wanted: &str, found: &str) -> Difference {
-        let squeezed = |text: &str| {
-            text.replace(|it: char| it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}'), "")
-        };
+        let is_blank =
+            |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
+        let squeezed = |text: &str| text.replace(is_blank, "");
         match (wanted, found) {
             _ if wanted == found => Difference::None,
             (_, "") => Difference::Empty,

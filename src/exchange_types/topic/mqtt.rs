@@ -12,6 +12,7 @@ pub(super) fn is_filter(key: &str) -> bool {
 
 /// As the broker's MQTT plugin spells it.
 pub(super) fn translate(topic: &str) -> String {
-    let levels: Vec<&str> = topic.split('/').map(|it| if it == "+" { "*" } else { it }).collect();
+    let levels: Vec<&str> =
+        topic.split('/').map(|level| if level == "+" { "*" } else { level }).collect();
     levels.join(".")
 }

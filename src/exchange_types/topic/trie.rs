@@ -4,7 +4,7 @@
 use super::links::{Links, NOWHERE};
 use super::vocabulary::{UNKNOWN, Vocabulary, Word};
 use super::words;
-use crate::routing::{BindingId, Index, forget};
+use crate::exchange_types::index::{BindingId, Index, remove_id};
 use crate::topology::{Binding, Table};
 use std::cell::{Cell, RefCell};
 
@@ -43,20 +43,29 @@ pub struct Trie {
 
 impl Default for Trie {
     fn default() -> Trie {
-        let (unused, vocabulary, literals, search) = Default::default();
-        let scratch = RefCell::new([vec![ROOT], vec![ROOT]]);
-        Trie { nodes: vec![Node::default()], unused, vocabulary, literals, search, scratch }
+        Trie {
+            nodes: vec![Node::default()],
+            unused: Vec::new(),
+            vocabulary: Vocabulary::default(),
+            literals: Links::default(),
+            search: Cell::new(0),
+            scratch: RefCell::new([vec![ROOT], vec![ROOT]]),
+        }
     }
 }
 
 /// Matching word by word, for the analysis. A frontier is the nodes of the partial matches.
 impl Trie {
+    /// The trie of these patterns, which it knows by their positions.
     pub fn of<'a>(patterns: impl Iterator<Item = &'a str>) -> Trie {
         let mut trie = Trie::default();
-        patterns.enumerate().for_each(|(id, pattern)| trie.add(id, pattern));
+        for (id, pattern) in patterns.enumerate() {
+            trie.add(id, pattern);
+        }
         trie
     }
 
+    /// The frontier before the first word.
     pub fn start(&self) -> Vec<usize> {
         let [frontier, _] = &mut *self.scratch.borrow_mut();
         let length = self.begin(frontier);
@@ -66,10 +75,14 @@ impl Trie {
     /// The frontier after one more word. `None` is a word that no pattern has.
     pub fn step(&self, frontier: &[usize], word: Option<&str>) -> Vec<usize> {
         self.search.set(self.search.get() + 1);
-        frontier.iter().for_each(|&at| self.nodes[at].reached_by.set(self.search.get()));
-        let word = word.map_or(UNKNOWN, |it| self.vocabulary.read(it.as_bytes(), &mut 0));
+        for &at in frontier {
+            self.nodes[at].reached_by.set(self.search.get());
+        }
+        let word = word.map_or(UNKNOWN, |word| self.vocabulary.read(word.as_bytes(), &mut 0));
         let [room, next] = &mut *self.scratch.borrow_mut();
-        room.iter_mut().zip(frontier).for_each(|(place, &at)| *place = at as u32);
+        for (place, &at) in room.iter_mut().zip(frontier) {
+            *place = at as u32;
+        }
         let length = self.advance(room, frontier.len(), word, next);
         in_order(&next[..length])
     }
@@ -97,8 +110,11 @@ impl Trie {
 
     #[inline(always)]
     fn advance(&self, frontier: &[u32], width: usize, word: Word, next: &mut [u32]) -> usize {
-        let (nodes, search) = (self.nodes.as_slice(), self.search.get());
-        let (bit, mut length, mut position) = (bit_of(word), 0, 0);
+        let nodes = self.nodes.as_slice();
+        let search = self.search.get();
+        let bit = bit_of(word);
+        let mut length = 0;
+        let mut position = 0;
         while position < width {
             let at = frontier[position];
             let node = &nodes[at as usize];
@@ -175,7 +191,9 @@ impl Trie {
             if at == NOWHERE {
                 at = self.unused.pop().unwrap_or_else(|| {
                     self.nodes.push(Node::default());
-                    self.scratch.get_mut().iter_mut().for_each(|room| room.push(ROOT));
+                    for room in self.scratch.get_mut() {
+                        room.push(ROOT);
+                    }
                     self.nodes.len() as u32 - 1
                 });
                 self.nodes[at as usize] = Node { repeats: word == "#", ..Node::default() };
@@ -192,12 +210,13 @@ impl Index for Trie {
     }
 
     fn remove(&mut self, id: BindingId, binding: &Binding) {
-        let (mut path, mut at) = (Vec::new(), ROOT);
+        let mut path = Vec::new();
+        let mut at = ROOT;
         for word in words(&binding.key) {
             path.push((at, word));
             at = self.child(at, word);
         }
-        forget(&mut self.nodes[at as usize].bindings, id);
+        remove_id(&mut self.nodes[at as usize].bindings, id);
 
         while let Node { children: 0, bindings, .. } = &self.nodes[at as usize]
             && bindings.is_empty()
@@ -212,8 +231,10 @@ impl Index for Trie {
     fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
         let mut scratch = self.scratch.borrow_mut();
         let [frontier, next] = &mut *scratch;
-        let (mut frontier, mut next) = (frontier.as_mut_slice(), next.as_mut_slice());
-        let (mut length, mut at) = (self.begin(frontier), usize::from(key.is_empty()));
+        let mut frontier = frontier.as_mut_slice();
+        let mut next = next.as_mut_slice();
+        let mut length = self.begin(frontier);
+        let mut at = usize::from(key.is_empty());
         while at <= key.len() && length > 0 {
             let word = self.vocabulary.read(key.as_bytes(), &mut at);
             length = self.advance(frontier, length, word, next);

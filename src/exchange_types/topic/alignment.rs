@@ -1,6 +1,6 @@
 //! Aligns a topic pattern with a key, word by word, with as few faults as there can be.
 
-use crate::routing::topic::{matches, words};
+use super::{matches, words};
 
 /// Stands for any word in a key that is made up.
 const ANY_WORD: &str = "x";
@@ -9,12 +9,16 @@ const ANY_WORD: &str = "x";
 const WRONG_WORD: u32 = 3;
 const GAP: u32 = 4;
 
+/// How one part of a pattern fits the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fit {
+    /// The key has the same word.
     Same,
+    /// A `*` takes one word.
     Star,
-    /// With the number of words that it takes.
+    /// A `#` takes this many words.
     Hash(usize),
+    /// The key has another word.
     Differs,
     /// The key has no word for this part of the pattern.
     Missing,
@@ -23,28 +27,48 @@ pub enum Fit {
 }
 
 impl Fit {
+    fn of_pair(part: &str, word: &str) -> Fit {
+        if part == "*" {
+            Fit::Star
+        } else if part == word {
+            Fit::Same
+        } else {
+            Fit::Differs
+        }
+    }
+
     fn is_fault(self) -> bool {
         matches!(self, Fit::Differs | Fit::Missing | Fit::Extra)
     }
 }
 
+/// One step of an alignment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WordFit {
+    /// The part of the pattern. It is empty for an extra word of the key.
     pub part: String,
+    /// The words of the key that the part takes, with their dots.
     pub taken: String,
+    /// How the two fit.
     pub fit: Fit,
     /// How many words of the key come before it.
     pub after: usize,
 }
 
+/// A pattern and a key side by side.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Alignment(pub Vec<WordFit>);
+pub struct Alignment(
+    /// The steps, from the first word on.
+    pub Vec<WordFit>,
+);
 
 fn cost(part: &str, word: &str) -> u32 {
-    match part {
-        _ if part == "*" || part == word => 0,
-        _ if part.eq_ignore_ascii_case(word) => 1,
-        _ => WRONG_WORD,
+    if part == "*" || part == word {
+        0
+    } else if part.eq_ignore_ascii_case(word) {
+        1
+    } else {
+        WRONG_WORD
     }
 }
 
@@ -58,9 +82,13 @@ fn cost_of_lacking(part: &str) -> u32 {
 fn prepend(part: &str, key: &[&str], row: &mut [u32]) {
     let end = key.len();
     if part == "#" {
-        return (0..end).rev().for_each(|n| row[n] = row[n].min(row[n + 1]));
+        for n in (0..end).rev() {
+            row[n] = row[n].min(row[n + 1]);
+        }
+        return;
     }
-    let (mut diagonal, lacking) = (row[end], cost_of_lacking(part));
+    let mut diagonal = row[end];
+    let lacking = cost_of_lacking(part);
     row[end] += lacking;
     for n in (0..end).rev() {
         let paired = diagonal + cost(part, key[n]);
@@ -92,15 +120,20 @@ pub(super) fn distance(pattern: &str, key: &[&str], row: &mut Vec<u32>) -> usize
 }
 
 impl Alignment {
+    /// The alignment with the fewest faults, which has none if the key matches.
     pub fn of(pattern: &str, key: &str) -> Alignment {
-        let (parts, key): (Vec<_>, Vec<_>) = (words(pattern).collect(), words(key).collect());
+        let parts: Vec<&str> = words(pattern).collect();
+        let key: Vec<&str> = words(key).collect();
         let mut rows = vec![Vec::new(); parts.len() + 1];
         last_row(&key, &mut rows[parts.len()]);
         for at in (0..parts.len()).rev() {
             rows[at] = rows[at + 1].clone();
             prepend(parts[at], &key, &mut rows[at]);
         }
-        let (mut steps, mut at, mut n) = (Vec::new(), 0, 0);
+        let mut steps = Vec::new();
+        // The next part of the pattern, and the next word of the key.
+        let mut at = 0;
+        let mut n = 0;
         while at < parts.len() || n < key.len() {
             let best = rows[at][n];
             let (fit, count) = match (parts.get(at), key.get(n)) {
@@ -109,16 +142,9 @@ impl Alignment {
                         rows[at + 1][n..].iter().rposition(|cost| *cost == best).unwrap_or(0);
                     (Fit::Hash(count), count)
                 }
-                (Some(part), Some(word)) if rows[at + 1][n + 1] + cost(part, word) == best => (
-                    if *part == "*" {
-                        Fit::Star
-                    } else if part == word {
-                        Fit::Same
-                    } else {
-                        Fit::Differs
-                    },
-                    1,
-                ),
+                (Some(part), Some(word)) if rows[at + 1][n + 1] + cost(part, word) == best => {
+                    (Fit::of_pair(part, word), 1)
+                }
                 (Some(part), _) if rows[at + 1][n] + cost_of_lacking(part) == best => {
                     (Fit::Missing, 0)
                 }
@@ -131,17 +157,21 @@ impl Alignment {
                 fit,
                 after: n,
             });
-            (at, n) = (at + usize::from(fit != Fit::Extra), n + count);
+            if fit != Fit::Extra {
+                at += 1;
+            }
+            n += count;
         }
         Alignment(steps)
     }
 
+    /// The position of the first step that keeps the key from matching.
     pub fn first_fault(&self) -> Option<usize> {
         self.0.iter().position(|step| step.fit.is_fault())
     }
 
     /// Whether the step at this position is a word too many, in a run of them beside a `*`.
-    pub fn overfills_star(&self, at: usize) -> bool {
+    pub(super) fn overfills_star(&self, at: usize) -> bool {
         let is_kept = |step: &&WordFit| step.fit != Fit::Extra;
         let beside = [self.0[..at].iter().rfind(is_kept), self.0[at..].iter().find(is_kept)];
         self.0[at].fit == Fit::Extra
@@ -154,18 +184,18 @@ impl Alignment {
             Fit::Extra | Fit::Hash(0) => None,
             Fit::Missing if step.part == "*" => Some(ANY_WORD),
             Fit::Missing | Fit::Differs => Some(&step.part),
-            _ => Some(&step.taken),
+            Fit::Same | Fit::Star | Fit::Hash(_) => Some(&step.taken),
         });
-        Some(kept.collect::<Vec<_>>().join("."))
-            .filter(|key| matches(pattern, key))
-            .unwrap_or_else(|| sample_key(pattern, 1))
+        let key = kept.collect::<Vec<_>>().join(".");
+        if matches(pattern, &key) { key } else { sample_key(pattern, 1) }
     }
 
     /// The pattern, changed as little as it must be to match, and whether that only widens it.
     pub(super) fn mended_pattern(&self, key: &str) -> (String, bool) {
-        let (mut parts, mut only_widens) = (Vec::new(), true);
+        let mut parts = Vec::new();
+        let mut only_widens = true;
         for (at, step) in self.0.iter().enumerate() {
-            let is_extra = |at: usize| self.0.get(at).is_some_and(|it| it.fit == Fit::Extra);
+            let is_extra = |at: usize| self.0.get(at).is_some_and(|step| step.fit == Fit::Extra);
             let part = match step.fit {
                 Fit::Star if is_extra(at + 1) || is_extra(at.wrapping_sub(1)) => "#",
                 Fit::Missing if step.part == "*" => "#",
@@ -175,19 +205,18 @@ impl Alignment {
                     only_widens = false;
                     if step.fit == Fit::Missing { continue } else { &step.taken }
                 }
-                _ => &step.part,
+                Fit::Same | Fit::Star | Fit::Hash(_) => &step.part,
             };
             parts.push(part);
         }
         parts.dedup_by(|a, b| *a == "#" && *b == "#");
-        Some((parts.join("."), only_widens))
-            .filter(|(pattern, _)| matches(pattern, key))
-            .unwrap_or_else(|| (key.into(), false))
+        let pattern = parts.join(".");
+        if matches(&pattern, key) { (pattern, only_widens) } else { (key.into(), false) }
     }
 }
 
 /// A key that matches, in which each `#` takes this many words.
-pub fn sample_key(pattern: &str, per_hash: usize) -> String {
+pub(crate) fn sample_key(pattern: &str, per_hash: usize) -> String {
     let filled = words(pattern).flat_map(|part| match part {
         "*" => std::iter::repeat_n(ANY_WORD, 1),
         "#" => std::iter::repeat_n(ANY_WORD, per_hash),

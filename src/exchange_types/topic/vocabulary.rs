@@ -19,9 +19,11 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn learn(&mut self, word: &str) -> Word {
-        let (mut number, mut at) = (START, 0);
+        let mut number = START;
+        let mut at = 0;
         while at <= word.len() {
-            let (before, (piece, _)) = (number, next_piece(word.as_bytes(), &mut at));
+            let before = number;
+            let (piece, _) = next_piece(word.as_bytes(), &mut at);
             number = self.pieces.follow(before, piece);
             if number == NOWHERE {
                 number = self.pieces.len() as u32 + 1;

@@ -1,45 +1,10 @@
-//! A headers exchange compares a binding's arguments with the message's headers.
+//! Finds the headers bindings that match, without comparing them all.
 
-use super::{BindingId, Index, forget};
+use super::{compared_conditions, satisfies};
+use crate::exchange_types::index::{BindingId, Index, remove_id};
 use crate::topology::{Binding, Table, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
-
-pub const X_MATCH: &str = "x-match";
-
-/// What a binding's `x-match` argument asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mode {
-    /// One condition is enough.
-    pub any: bool,
-    /// Arguments that start with `x-` are conditions too.
-    pub with_x: bool,
-}
-
-impl Mode {
-    pub const NAMES: [&str; 4] = ["all", "any", "all-with-x", "any-with-x"];
-
-    /// `None` if `x-match` holds something that the broker refuses.
-    pub fn of(arguments: &Table) -> Option<Mode> {
-        let Some(value) = arguments.get(X_MATCH) else { return Some(Mode::default()) };
-        let name = value.as_text().filter(|name| Self::NAMES.contains(name))?;
-        Some(Mode { any: name.starts_with("any"), with_x: name.ends_with("with-x") })
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[usize::from(self.any) + 2 * usize::from(self.with_x)]
-    }
-
-    /// Whether the argument of this name is compared with the headers.
-    pub fn counts(self, name: &str) -> bool {
-        name != X_MATCH && (self.with_x || !name.starts_with("x-"))
-    }
-}
-
-/// A null in a binding only asks that the header be there.
-pub fn satisfies(wanted: &Value, header: Option<&Value>) -> bool {
-    header.is_some_and(|value| *wanted == Value::Null || wanted == value)
-}
 
 struct Rule {
     any: bool,
@@ -59,7 +24,7 @@ impl Rule {
 /// Files each rule under conditions of which a matching message must meet at least one, so that a
 /// message is compared only with rules that share a header with it.
 #[derive(Default)]
-pub(super) struct Headers {
+pub(super) struct Buckets {
     rules: FxHashMap<BindingId, Rule>,
     buckets: FxHashMap<u64, Vec<BindingId>>,
 }
@@ -71,11 +36,9 @@ fn bucket(name: &str, value: &Value) -> u64 {
     FxBuildHasher.hash_one((name, value))
 }
 
-impl Index for Headers {
+impl Index for Buckets {
     fn insert(&mut self, id: BindingId, binding: &Binding) {
-        let mode = Mode::of(&binding.arguments).unwrap_or_default();
-        let counted = binding.arguments.iter().filter(|(name, _)| mode.counts(name));
-        let conditions: Table = counted.map(|(name, value)| (name, value.clone())).collect();
+        let (mode, conditions) = compared_conditions(binding);
         let buckets = conditions.iter().map(|(name, value)| bucket(name, value));
         let filed_under = if mode.any {
             buckets.collect()
@@ -92,7 +55,7 @@ impl Index for Headers {
     fn remove(&mut self, id: BindingId, _: &Binding) {
         for key in self.rules.remove(&id).into_iter().flat_map(|rule| rule.filed_under) {
             let ids = self.buckets.entry(key).or_default();
-            forget(ids, id);
+            remove_id(ids, id);
             if ids.is_empty() {
                 self.buckets.remove(&key);
             }

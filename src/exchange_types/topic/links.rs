@@ -64,7 +64,9 @@ impl Links {
         self.used += 1;
         if self.used * 2 > self.slots.len() {
             let larger = vec![Slot::default(); self.slots.len() * 2].into();
-            std::mem::replace(&mut self.slots, larger).into_iter().for_each(|slot| self.put(slot));
+            for slot in std::mem::replace(&mut self.slots, larger) {
+                self.put(slot);
+            }
         }
         self.put(Slot { label, from, to });
     }

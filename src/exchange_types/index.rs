@@ -1,0 +1,32 @@
+//! How the router finds the bindings that match.
+
+use crate::topology::{Binding, Name, Table};
+
+/// A binding's slot in the router.
+pub(crate) type BindingId = usize;
+
+/// What exchanges look at in a message.
+#[derive(Clone, Copy)]
+pub struct Address<'a> {
+    /// The routing key, then those from `CC` and `BCC`. There is always at least one.
+    pub keys: &'a [Name],
+    /// The headers, without `BCC`.
+    pub headers: &'a Table,
+}
+
+/// An exchange's bindings, compiled for its type.
+pub(crate) trait Index {
+    /// Adds a binding that is not in the index.
+    fn insert(&mut self, id: BindingId, binding: &Binding);
+    /// Removes a binding that is in the index.
+    fn remove(&mut self, id: BindingId, binding: &Binding);
+    /// Appends the bindings that match, in any order and perhaps more than once.
+    fn find(&self, key: &str, headers: &Table, found: &mut Vec<BindingId>);
+}
+
+/// Removes one id from a list whose order does not matter.
+pub(super) fn remove_id(ids: &mut Vec<BindingId>, id: BindingId) {
+    if let Some(position) = ids.iter().rposition(|&other| other == id) {
+        ids.swap_remove(position);
+    }
+}

@@ -113,6 +113,7 @@ fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, ou
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem).into();
         }
+        import.notes.extend(import.verdict_note());
         import.notes.extend(formats::unusable(&import.document));
         file = Some(Rc::new(SourceFile::of(name, &import)));
     }

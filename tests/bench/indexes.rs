@@ -2,7 +2,8 @@
 
 use hoplab::broker::Command;
 use hoplab::document::{Document, Vhost};
-use hoplab::editor::Editor;
+use hoplab::editor::{Edit, Editor};
+use hoplab::player::Model;
 use hoplab::routing::Address;
 use hoplab::topology::{Binding, Destination, Exchange, ExchangeType, Name, Queue, Table};
 use std::rc::Rc;
@@ -75,9 +76,10 @@ fn main() {
 
 fn edit_in_editor(size: usize) -> f64 {
     let vhosts = vec![Rc::new(vhost(ExchangeType::Direct, size))];
-    let mut editor = Editor::new(Document { vhosts, ..Document::default() });
+    let mut editor = Editor::with_document(Document { vhosts, ..Document::default() });
     best(&["one", "other"], |key| {
-        let old = editor.vhost().bindings[0].clone();
-        editor.change_binding(&old, |it| it.key = (*key).into()).unwrap();
+        let old = editor.workspace().vhost().bindings[0].clone();
+        let new = Binding { key: (*key).into(), ..(*old).clone() };
+        assert!(editor.try_update(Edit::ReplaceBinding(old, new).into()).failure.is_none());
     })
 }

@@ -5,6 +5,7 @@ mod broker;
 mod cli;
 mod conformance;
 mod exchange_types;
+mod editor;
 mod explain;
 mod formats;
 mod layers;

@@ -1,11 +1,24 @@
 //! A lab in the test page, driven through its DOM.
 
 use gloo::utils::{body, document};
-use hoplab::ui::Lab;
+use hoplab::editor::{DocumentMsg, Editor, Msg, Source};
+use hoplab::player::Mode;
+use hoplab::ui::{self, Handle, Host, Lab};
 use js_sys::{Function, Reflect};
-use wasm_bindgen::JsCast;
+use std::time::Duration;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event, EventInit, HtmlElement, KeyboardEvent, KeyboardEventInit};
-use yew::scheduler::flush;
+
+/// Yew draws in microtasks, and all of those run before a timer does.
+async fn drawn() {
+    yew::platform::time::sleep(Duration::ZERO).await;
+}
+
+/// One that has every method, and does nothing.
+fn idle_host() -> Host {
+    let make = Function::new_no_args("return new Proxy({}, { get: () => () => {} })");
+    make.call0(&JsValue::NULL).unwrap().unchecked_into()
+}
 
 pub struct Mounted {
     pub lab: Lab,
@@ -16,16 +29,11 @@ impl Mounted {
     pub async fn new(source: &str) -> Mounted {
         let root = document().create_element("div").unwrap();
         body().append_child(&root).unwrap();
-        let lab = Lab::embedded(
-            root.clone(),
-            String::new(),
-            Function::new_no_args(""),
-            source,
-            true,
-            false,
-        )
-        .unwrap();
-        flush().await;
+        let handle = Handle::new(Editor::new(ui::options(Mode::Editable, String::new(), false)));
+        let open = Msg::from(DocumentMsg::Open(source.into(), Source::Script));
+        handle.try_send(open.then(DocumentMsg::ForgetPast)).unwrap();
+        let lab = Lab::mount(root.clone(), idle_host(), handle);
+        drawn().await;
         Mounted { lab, root }
     }
 
@@ -48,7 +56,7 @@ impl Mounted {
 
     pub async fn click(&self, selector: &str) {
         self.find(selector).click();
-        flush().await;
+        drawn().await;
     }
 
     /// Types into a field, or chooses from a list, and commits.
@@ -60,7 +68,7 @@ impl Mounted {
         for name in ["input", "change"] {
             field.dispatch_event(&Event::new_with_event_init_dict(name, &init).unwrap()).unwrap();
         }
-        flush().await;
+        drawn().await;
     }
 
     pub async fn press_on_canvas(&self, key: &str) {
@@ -69,7 +77,7 @@ impl Mounted {
         init.set_key(key);
         let event = KeyboardEvent::new_with_keyboard_event_init_dict("keydown", &init).unwrap();
         self.find(".canvas").dispatch_event(&event).unwrap();
-        flush().await;
+        drawn().await;
     }
 }
 

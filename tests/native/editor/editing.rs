@@ -1,16 +1,14 @@
+use crate::support::user::{User, open};
 use hoplab::document::Document;
-use hoplab::editor::{Editor, Item, Pointer, actions};
-use hoplab::formats::read_document;
+use hoplab::editor::{Action, CanvasMsg, DocumentMsg, Editor, Msg, example};
 use hoplab::playback::Tone;
+use hoplab::player::{ChromeMsg, ComposerMsg, DiagramMsg, Model, Pointer, PointerMsg};
+use hoplab::scene::{Item, Port};
 use hoplab::topology::{Kind, Message, NodeId};
 use kurbo::Point;
 use std::rc::Rc;
 
 const SHOP: &str = "exchange orders topic\nqueue audit\nqueue spare\nbind orders -> audit order.#";
-
-fn open(text: &str) -> Editor {
-    Editor::new(read_document(text).unwrap())
-}
 
 fn exchange(name: &str) -> NodeId {
     NodeId::new(Kind::Exchange, name)
@@ -21,13 +19,11 @@ fn queue(name: &str) -> NodeId {
 }
 
 fn centre(editor: &Editor, node: &NodeId) -> Point {
-    editor.viewport.to_screen(editor.scene().nodes[node].area.center())
+    editor.viewport().to_screen(editor.scene().nodes[node].area.center())
 }
 
 fn handle(editor: &Editor, node: &NodeId) -> Point {
-    editor
-        .viewport
-        .to_screen(editor.scene().nodes[node].handle(hoplab::editor::Way::Onward).unwrap())
+    editor.viewport().to_screen(editor.scene().nodes[node].handle(Port::Onward).unwrap())
 }
 
 fn mouse(at: Point) -> Pointer {
@@ -35,18 +31,13 @@ fn mouse(at: Point) -> Pointer {
 }
 
 fn drag(editor: &mut Editor, from: Point, to: Point) {
-    editor.press(mouse(from));
-    editor.drag(mouse(from.midpoint(to)));
-    editor.release(mouse(to));
+    editor.send(PointerMsg::Press(mouse(from)));
+    editor.send(PointerMsg::Move(mouse(from.midpoint(to))));
+    editor.update(PointerMsg::Release(mouse(to)).into());
 }
 
 fn drag_handle(editor: &mut Editor, from: &NodeId, to: &NodeId) {
     drag(editor, handle(editor, from), centre(editor, to));
-}
-
-fn enter(editor: &mut Editor, text: &str) {
-    let number = editor.inline().expect("a field is open").number;
-    editor.finish_inline(number, text, true);
 }
 
 fn bindings(editor: &Editor) -> Vec<String> {
@@ -55,20 +46,20 @@ fn bindings(editor: &Editor) -> Vec<String> {
 }
 
 fn publish(editor: &mut Editor, exchange: &str, key: &str) {
-    editor.publish(Rc::new(Message::new(exchange, key))).unwrap();
+    editor.publish(Message::new(exchange, key));
 }
 
 /// The counts once all dots have landed, by name.
 fn settled(editor: &mut Editor) -> Vec<(&str, usize)> {
-    (0..100).for_each(|_| _ = editor.tick(200.0));
-    assert!(editor.playback.is_at_rest());
-    let mut counts: Vec<_> = editor.counts().collect();
+    editor.settle();
+    assert!(editor.playback().is_at_rest());
+    let mut counts: Vec<_> = editor.player().simulation().counts().collect();
     counts.sort();
     counts
 }
 
 fn complaint(editor: &Editor) -> &str {
-    let notice = editor.notice.as_ref().expect("the user is told");
+    let notice = editor.notice().expect("the user is told");
     assert_eq!(notice.tone, Tone::Bad);
     &notice.text
 }
@@ -77,30 +68,30 @@ fn complaint(editor: &Editor) -> &str {
 fn dragging_from_a_handle_binds_and_binding_with_its_key_is_one_step_to_undo() {
     let mut editor = open(SHOP);
     drag_handle(&mut editor, &exchange("orders"), &queue("spare"));
-    enter(&mut editor, "*.paid");
+    editor.enter("*.paid");
     assert_eq!(bindings(&editor), ["orders -> audit order.#", "orders -> spare *.paid"]);
-    editor.run(&actions::UNDO);
+    editor.send(Action::Undo);
     assert_eq!(bindings(&editor), ["orders -> audit order.#"]);
-    assert!(!editor.can(&actions::UNDO));
+    assert!(!editor.can(Action::Undo));
     publish(&mut editor, "orders", "order.paid");
-    editor.run(&actions::REDO);
+    editor.send(Action::Redo);
     publish(&mut editor, "orders", "order.paid");
     assert_eq!(settled(&mut editor), [("audit", 2), ("spare", 1)]);
 }
 
 #[test]
 fn a_drop_on_empty_canvas_makes_the_queue_and_its_binding() {
-    let mut editor = Editor::new(Document::default());
-    editor.click_palette(Kind::Exchange);
-    enter(&mut editor, "orders");
+    let mut editor = Editor::with_document(Document::default());
+    editor.send(CanvasMsg::ClickPalette(Kind::Exchange));
+    editor.enter("orders");
     for (pattern, y) in [("order.*.success", -120.0), ("order.#", 0.0), ("#.success", 120.0)] {
         let from = handle(&editor, &exchange("orders"));
         drag(&mut editor, from, from + (170.0, y));
-        enter(&mut editor, pattern);
+        editor.enter(pattern);
     }
-    editor.change_draft(|draft| draft.routing_key = "order.pay.failed".into());
-    assert_eq!(editor.forecast().1, "reaches 1 of 3 queues");
-    editor.publish_draft();
+    editor.type_key("order.pay.failed");
+    assert_eq!(editor.player().forecast().1, "reaches 1 of 3 queues");
+    editor.send(ComposerMsg::PublishDraft);
     assert_eq!(settled(&mut editor), [("queue", 0), ("queue-2", 1), ("queue-3", 0)]);
 }
 
@@ -108,13 +99,13 @@ fn a_drop_on_empty_canvas_makes_the_queue_and_its_binding() {
 fn a_binding_can_be_made_by_keyboard() {
     let mut editor = open("exchange orders topic\nqueue audit\nbind orders -> audit a");
     for key in ["ArrowRight", "b", "Enter"] {
-        assert!(editor.key(key, true));
+        editor.key(key);
     }
-    enter(&mut editor, "b");
+    editor.enter("b");
     for key in ["Escape", "ArrowRight", "b", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter"] {
-        assert!(editor.key(key, true));
+        editor.key(key);
     }
-    enter(&mut editor, "c");
+    editor.enter("c");
     assert_eq!(bindings(&editor)[1..], ["orders -> queue b", "orders -> orders c"]);
 }
 
@@ -125,8 +116,8 @@ fn renaming_keeps_bindings_references_and_messages() {
     settled(&mut editor);
     publish(&mut editor, "front", "order.flying");
     editor.tick(100.0);
-    editor.rename(&queue("audit"), "审计").unwrap();
-    editor.rename(&exchange("orders"), "events").unwrap();
+    editor.rename(&queue("audit"), "审计");
+    editor.rename(&exchange("orders"), "events");
     assert_eq!(bindings(&editor), ["events -> 审计 order.#"]);
     publish(&mut editor, "front", "order.later");
     assert_eq!(settled(&mut editor), [("spare", 0), ("审计", 3)]);
@@ -143,35 +134,35 @@ fn a_refused_connection_says_why_and_changes_nothing() {
         (exchange("orders"), exchange(""), "default exchange"),
         (exchange(""), queue("audit"), "default exchange"),
     ] {
-        editor.notice = None;
+        editor.send(ChromeMsg::DismissNotice);
         drag_handle(&mut editor, &from, &to);
         assert!(complaint(&editor).contains(why), "{}", complaint(&editor));
     }
-    assert!(!editor.can(&actions::UNDO));
+    assert!(!editor.can(Action::Undo));
 }
 
 #[test]
 fn a_refused_name_says_why_and_keeps_the_field_open() {
     let mut editor = open(SHOP);
     editor.select([Item::Node(queue("audit"))]);
-    editor.key("F2", true);
+    editor.key("F2");
     for (name, why) in [
         ("spare", "Another queue"),
         (" ", "needs a name"),
         ("amq.mine", "belong to the broker"),
         (&"订".repeat(86), "258 bytes"),
     ] {
-        enter(&mut editor, name);
-        let error = editor.inline().unwrap().error.clone().unwrap();
+        editor.enter(name);
+        let error = editor.canvas().inline().unwrap().error.clone().unwrap();
         assert!(error.contains(why), "{error}");
     }
-    assert!(!editor.can(&actions::UNDO));
+    assert!(!editor.can(Action::Undo));
 }
 
 #[test]
 fn a_refused_publish_says_why() {
     let mut editor = open("exchange inner fanout internal");
-    editor.send(Rc::new(Message::new("inner", "")));
+    editor.update(ComposerMsg::Send(Rc::new(Message::new("inner", ""))).into());
     assert!(complaint(&editor).contains("is internal"), "{}", complaint(&editor));
 }
 
@@ -179,22 +170,22 @@ fn a_refused_publish_says_why() {
 fn escape_abandons_a_move() {
     let mut editor = open(SHOP);
     let from = centre(&editor, &queue("audit"));
-    editor.press(mouse(from));
-    editor.drag(mouse(from + (0.0, 90.0)));
+    editor.send(PointerMsg::Press(mouse(from)));
+    editor.send(PointerMsg::Move(mouse(from + (0.0, 90.0))));
     assert_ne!(centre(&editor, &queue("audit")), from);
-    editor.key("Escape", true);
-    editor.release(mouse(from + (0.0, 90.0)));
+    editor.key("Escape");
+    editor.send(PointerMsg::Release(mouse(from + (0.0, 90.0))));
     assert_eq!(centre(&editor, &queue("audit")), from);
-    assert!(!editor.can(&actions::UNDO));
+    assert!(!editor.can(Action::Undo));
 }
 
 #[test]
 fn a_node_is_duplicated_and_deleted_with_its_bindings() {
     let mut editor = open(SHOP);
     editor.select([Item::Node(queue("audit"))]);
-    editor.run(&actions::DUPLICATE);
+    editor.send(Action::Duplicate);
     editor.select([Item::Node(queue("audit"))]);
-    editor.run(&actions::DELETE);
+    editor.send(Action::Delete);
     assert_eq!(bindings(&editor), ["orders -> audit-2 order.#"]);
     publish(&mut editor, "orders", "order");
     assert_eq!(settled(&mut editor), [("audit-2", 1), ("spare", 0)]);
@@ -206,17 +197,17 @@ fn an_unreadable_file_leaves_the_document_and_undo_takes_back_new() {
     let before = editor.document().clone();
     assert!(editor.load("queue").unwrap_err().starts_with("line 1"));
     assert_eq!(*editor.document(), before);
-    editor.run(&actions::NEW);
+    editor.send(Action::New);
     assert!(editor.scene().nodes.is_empty());
-    editor.run(&actions::UNDO);
+    editor.send(Action::Undo);
     assert_eq!(*editor.document(), before);
 }
 
 #[test]
 fn the_example_starts_with_a_message_that_reaches_some_queues_and_not_others() {
-    let mut editor = Editor::new(Editor::example());
-    editor.demonstrate();
-    assert_eq!(editor.playback.dots().count(), 1);
+    let mut editor = Editor::with_document(example());
+    editor.send(DocumentMsg::Demonstrate);
+    assert_eq!(editor.playback().dots().count(), 1);
     let counts = settled(&mut editor);
     assert!(counts.iter().any(|it| it.1 == 1) && counts.iter().any(|it| it.1 == 0), "{counts:?}");
 }
@@ -224,19 +215,19 @@ fn the_example_starts_with_a_message_that_reaches_some_queues_and_not_others() {
 #[test]
 fn a_new_client_says_how_it_is_connected() {
     for (kind, advice) in [(Kind::Producer, "to an exchange"), (Kind::Consumer, "Select a queue")] {
-        let mut editor = Editor::new(Editor::example());
-        assert_eq!(editor.next_step(), None);
-        editor.add(kind, None);
-        assert!(editor.next_step().unwrap().1.contains(advice));
+        let mut editor = Editor::with_document(example());
+        assert_eq!(editor.canvas().hint(editor.context()), None);
+        editor.send(CanvasMsg::Add(kind, None));
+        assert!(editor.canvas().hint(editor.context()).unwrap().1.contains(advice));
     }
 }
 
 #[test]
 fn going_to_a_node_at_the_edge_moves_the_view_no_more_than_it_must() {
-    let mut editor = Editor::new(Editor::example());
-    let id = hoplab::topology::NodeId::new(Kind::Exchange, "orders");
+    let mut editor = Editor::with_document(example());
+    let id = NodeId::new(Kind::Exchange, "orders");
     let area = editor.scene().nodes[&id].area;
-    editor.viewport.pan((-editor.viewport.to_screen(area.center()).x, 0.0).into());
-    editor.go_to(hoplab::editor::Item::Node(id));
-    assert!((editor.viewport.visible().x0 - area.x0).abs() < 1.0);
+    editor.send(DiagramMsg::Pan((-editor.viewport().to_screen(area.center()).x, 0.0).into()));
+    editor.send(Msg::go_to(Item::Node(id)));
+    assert!((editor.viewport().visible().x0 - area.x0).abs() < 1.0);
 }

@@ -1,7 +1,10 @@
 //! Find, and editing while focused.
 
-use hoplab::editor::{Editor, Item, actions};
-use hoplab::formats::read_document;
+use crate::support::user::{User, open};
+use hoplab::editor::dialogs::find;
+use hoplab::editor::{Action, CanvasMsg, Edit, Editor, Msg};
+use hoplab::player::{ComposerMsg, DiagramMsg, Model};
+use hoplab::scene::Item;
 use hoplab::topology::{Kind, NodeId};
 use kurbo::Point;
 
@@ -14,9 +17,15 @@ fn queue(name: &str) -> NodeId {
 }
 
 fn focused() -> Editor {
-    let mut editor = Editor::new(read_document(DEPOT).unwrap());
-    editor.focus_on(&queue("vans"));
+    let mut editor = open(DEPOT);
+    editor.select([Item::Node(queue("vans"))]);
+    editor.send(Action::Focus);
     editor
+}
+
+/// The node in focus, and how many it hides.
+fn focus(editor: &Editor) -> Option<(&NodeId, usize)> {
+    Some((editor.player().diagram().focus()?, editor.scene().hidden.len()))
 }
 
 fn shown(editor: &Editor) -> Vec<&str> {
@@ -32,7 +41,7 @@ fn find_takes_words_of_a_name_a_binding_key_or_a_routing_key() {
             Item::Binding(binding) => binding.key.to_string(),
             Item::Edge(_) => unreachable!("only nodes and bindings are found"),
         };
-        editor.find(query).into_iter().map(name).collect()
+        find(query, editor.context()).into_iter().map(name).collect()
     };
     assert_eq!(found(" VANS "), ["vans", "vans.late"]);
     assert_eq!(found("late van"), ["vans.late"]);
@@ -45,11 +54,11 @@ fn find_takes_words_of_a_name_a_binding_key_or_a_routing_key() {
 fn focus_shows_both_streams_and_ends_at_what_is_found_outside() {
     let mut editor = focused();
     assert_eq!(shown(&editor), ["scans", "strays", "vans", "lost"]);
-    assert_eq!(editor.focus(), Some((&queue("vans"), 3)));
-    editor.go_to(Item::Node(queue("apart")));
-    assert_eq!((editor.focus(), shown(&editor).len()), (None, 7));
-    editor.run(&actions::FOCUS);
-    assert_eq!(&*editor.draft().exchange, "other");
+    assert_eq!(focus(&editor), Some((&queue("vans"), 3)));
+    editor.send(Msg::go_to(Item::Node(queue("apart"))));
+    assert_eq!((focus(&editor), shown(&editor).len()), (None, 7));
+    editor.send(Action::Focus);
+    assert_eq!(&*editor.player().draft().exchange, "other");
 }
 
 #[test]
@@ -57,25 +66,25 @@ fn edits_that_are_undone_while_focused_leave_every_position_alone() {
     let mut editor = focused();
     let before = editor.document().clone();
     editor.select([Item::Node(queue("lost"))]);
-    editor.run(&actions::DELETE);
+    editor.send(Action::Delete);
     editor.undo();
-    editor.rename(&queue("lost"), "found").unwrap();
+    editor.rename(&queue("lost"), "found");
     editor.undo();
-    editor.run(&actions::ARRANGE);
-    assert!(editor.focus().is_some());
-    editor.unfocus();
+    editor.send(Action::Arrange);
+    assert!(focus(&editor).is_some());
+    editor.send(DiagramMsg::Unfocus);
     assert_eq!(*editor.document(), before);
-    assert_eq!(*editor.document(), *Editor::new(read_document(DEPOT).unwrap()).document());
+    assert_eq!(*editor.document(), *open(DEPOT).document());
 }
 
 #[test]
 fn a_node_made_while_focused_gets_room_in_the_whole_diagram() {
     let mut editor = focused();
     let taken: Point = editor.vhost().places[&queue("apart")];
-    editor.add(Kind::Queue, Some(taken));
+    editor.send(CanvasMsg::Add(Kind::Queue, Some(taken)));
     assert_eq!(editor.scene().nodes[&queue("queue")].area.center(), taken);
     assert!(!editor.vhost().places.contains_key(&queue("queue")));
-    editor.unfocus();
+    editor.send(DiagramMsg::Unfocus);
     let nodes = &editor.scene().nodes;
     assert_eq!(
         nodes.values().filter(|it| it.area.overlaps(nodes[&queue("queue")].area)).count(),
@@ -86,18 +95,18 @@ fn a_node_made_while_focused_gets_room_in_the_whole_diagram() {
 #[test]
 fn focus_takes_in_what_an_edit_connects_and_ends_with_its_node() {
     let mut editor = focused();
-    let divert =
-        |it: &mut hoplab::topology::Queue| it.arguments.insert("x-dead-letter-exchange", "other");
-    editor.change_queue(&"vans".into(), divert).unwrap();
+    let mut vans = (**editor.vhost().queue("vans").unwrap()).clone();
+    vans.arguments.insert("x-dead-letter-exchange", "other");
+    editor.send(Edit::SetQueue(vans));
     assert_eq!(shown(&editor), ["scans", "strays", "other", "vans", "lost", "apart"]);
-    editor.run(&actions::DELETE);
-    assert_eq!(editor.focus(), None);
+    editor.send(Action::Delete);
+    assert_eq!(focus(&editor), None);
 }
 
 #[test]
 fn find_puts_an_equal_key_before_names_and_keys_that_contain_it() {
     let text = "exchange x direct\nqueue k-12s\nbind x -> k-12s k-120\nbind x -> k-12s k-12";
-    let found = Editor::new(read_document(text).unwrap()).find("k-12");
+    let found = find("k-12", open(text).context());
     assert!(matches!(&found[..], [Item::Binding(first), _, _] if &*first.key == "k-12"));
 }
 
@@ -105,23 +114,29 @@ fn find_puts_an_equal_key_before_names_and_keys_that_contain_it() {
 fn the_draft_follows_an_import_and_a_focus_until_the_user_writes_it() {
     let mut editor = focused();
     editor.open_file("depot", DEPOT).unwrap();
-    assert_eq!(editor.forecast().1, "reaches 1 of 4 queues");
-    editor.focus_on(&queue("apart"));
-    assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("other", "k"));
-    editor.aim_at("scans");
-    assert_eq!(editor.forecast().1, "reaches 1 of 4 queues");
-    editor.aim_at("other");
-    editor.change_draft(|draft| draft.routing_key = "mine".into());
-    editor.focus_on(&queue("vans"));
-    assert_eq!((&*editor.draft().exchange, &*editor.draft().routing_key), ("scans", "mine"));
+    assert_eq!(editor.player().forecast().1, "reaches 1 of 4 queues");
+    editor.send(DiagramMsg::Focus(queue("apart")));
+    assert_eq!(
+        (&*editor.player().draft().exchange, &*editor.player().draft().routing_key),
+        ("other", "k")
+    );
+    editor.send(ComposerMsg::AimAt("scans".into()));
+    assert_eq!(editor.player().forecast().1, "reaches 1 of 4 queues");
+    editor.send(ComposerMsg::AimAt("other".into()));
+    editor.type_key("mine");
+    editor.send(DiagramMsg::Focus(queue("vans")));
+    assert_eq!(
+        (&*editor.player().draft().exchange, &*editor.player().draft().routing_key),
+        ("scans", "mine")
+    );
 }
 
 #[test]
 fn the_summary_offers_find_when_names_are_too_small_to_read() {
     let mut editor = focused();
-    for (count, offer) in [(3, None), (300, Some(actions::FIND.label))] {
+    for (count, offer) in [(3, None), (300, Some(Action::Find))] {
         let text: String = (0..count).map(|at| format!("queue q{at}\n")).collect();
         editor.open_file("queues", &text).unwrap();
-        assert_eq!(editor.notice.as_ref().unwrap().offer.map(|it| it.label), offer);
+        assert_eq!(editor.offer(), offer);
     }
 }

@@ -1,10 +1,13 @@
 //! Every lesson, played with the buttons of its card.
 
+use crate::support::user::User;
 use crate::support::{for_seeds, pick};
 use hoplab::document::{Goal, Move, Step};
 use hoplab::editor::lesson::{LESSONS, LessonCard};
-use hoplab::editor::{Editor, Errand, Request, Tab};
+use hoplab::editor::{Action, CanvasMsg, DocumentMsg, Editor, LessonMsg, Source, Tab, example};
+use hoplab::library::MemoryStore;
 use hoplab::playback::Tone;
+use hoplab::player::{DiagramMsg, Model, Options};
 use hoplab::topology::{Kind, Message};
 use std::rc::Rc;
 
@@ -27,52 +30,56 @@ fn source(name: &str) -> String {
 }
 
 fn begin(source: &str) -> Editor {
-    let mut editor = Editor::new(Editor::example());
+    let mut editor = Editor::with_document(example());
     editor.load(source).unwrap();
     editor
 }
 
 fn card(editor: &Editor) -> LessonCard {
-    editor.lesson_card(editor.lesson().unwrap())
+    editor.lesson().unwrap().card(editor.context())
 }
 
 fn press(editor: &mut Editor, label: &str) {
     let card = card(editor);
     let button = card.buttons.iter().chain(&card.ways).find(|it| it.label == label);
-    (button.unwrap_or_else(|| panic!("no “{label}” at: {}", card.text)).deed)(editor);
-    editor.catch_up();
+    editor.update(button.unwrap_or_else(|| panic!("no “{label}” at: {}", card.text)).msg.clone());
 }
 
 fn wait(editor: &mut Editor) {
-    (0..150).for_each(|_| _ = editor.tick(100.0));
+    for _ in 0..150 {
+        editor.tick(100.0);
+    }
 }
 
 fn is_done(editor: &Editor) -> bool {
-    editor.lesson().is_some_and(|it| it.done[it.at])
+    editor.lesson().is_some_and(|it| it.done()[it.at()])
 }
 
 /// Calls `play` at each step of each lesson, once its setup has played out.
 fn at_every_step(play: impl Fn(&mut Editor, &Step, &str)) {
     for (name, _) in LESSONS {
-        let mut editor = begin(&source(name));
+        let mut editor = Editor::with_store(Options::default(), Box::new(MemoryStore::default()));
+        let address = Source::Address { fragment: format!("lesson={name}"), message: None };
+        editor.send(DocumentMsg::Open(source(name).into(), address));
         let mut answers = PREDICTIONS.iter().filter(|it| it.0 == name).flat_map(|it| it.1);
-        for step in editor.lesson().unwrap().steps.clone().iter() {
+        for step in editor.lesson().unwrap().steps().to_vec() {
             wait(&mut editor);
             assert!(!is_done(&editor), "done by itself: {}", step.text);
             play(
                 &mut editor,
-                step,
+                &step,
                 step.prediction.as_ref().map_or("", |_| answers.next().unwrap()),
             );
-            let has_error = editor.notice.as_ref().is_some_and(|it| it.tone == Tone::Bad);
+            let has_error = editor.notice().is_some_and(|it| it.tone == Tone::Bad);
             assert!(!has_error || step.goals == [Goal::Saw("error")], "{}", step.text);
             let may_skip = card(&editor).ways.iter().any(|it| it.label == "Skip");
             press(&mut editor, if may_skip { "Skip" } else { "Next" });
         }
         assert_eq!(answers.next(), None);
-        let is_whole = !editor.lesson().unwrap().done.contains(&false);
-        let finished = Request::Library(Errand::FinishLesson(name));
-        assert_eq!(editor.take_requests().contains(&finished), is_whole, "{name}");
+        let is_whole = !editor.lesson().unwrap().done().contains(&false);
+        editor.send(Action::Lessons);
+        let finished = editor.storage().unwrap().finished_lessons();
+        assert_eq!(finished == [name], is_whole, "{name}");
     }
 }
 
@@ -82,7 +89,7 @@ fn solve(editor: &mut Editor, step: &Step, queues: &str) {
     }
     step.choices.iter().filter(|it| it.is_right).for_each(|it| press(editor, &it.text));
     for it in &step.solution {
-        editor.make_move(it);
+        editor.send(LessonMsg::Make(it.clone()));
         wait(editor);
     }
     assert_solved(editor, step);
@@ -125,7 +132,7 @@ fn wrong_answers_pass_no_step() {
                 let queue = editor.vhost().queues.iter().find(|it| [it.name.clone()] != wanted[..]);
                 let key = queue.map_or("nowhere".into(), |it| it.name.clone());
                 assert_ne!(key, right.routing_key);
-                editor.make_move(&Move::Publish(Rc::new(Message::new("", &key))));
+                editor.send(LessonMsg::Make(Move::Publish(Rc::new(Message::new("", &key)))));
                 wait(editor);
                 assert!(card(editor).reply.1.starts_with("Not yet"), "{}", step.text);
             }
@@ -147,9 +154,11 @@ fn a_wrong_prediction_can_be_put_right() {
 fn any_step_can_be_done_after_skipping_all_before_it() {
     for (name, _) in LESSONS {
         let mut answers = PREDICTIONS.iter().filter(|it| it.0 == name).flat_map(|it| it.1);
-        for (at, step) in begin(&source(name)).lesson().unwrap().steps.iter().enumerate() {
+        for (at, step) in begin(&source(name)).lesson().unwrap().steps().iter().enumerate() {
             let mut editor = begin(&source(name));
-            (0..at).for_each(|_| press(&mut editor, "Skip"));
+            for _ in 0..at {
+                press(&mut editor, "Skip");
+            }
             wait(&mut editor);
             solve(
                 &mut editor,
@@ -174,7 +183,11 @@ fn show_me_reaches_the_goals() {
 #[test]
 fn no_forecast_gives_a_prediction_away() {
     at_every_step(|editor, step, _| {
-        assert!(step.prediction.is_none() || editor.forecast().1.is_empty(), "{}", step.text);
+        assert!(
+            step.prediction.is_none() || editor.player().forecast().1.is_empty(),
+            "{}",
+            step.text
+        );
     });
 }
 
@@ -184,7 +197,7 @@ fn a_step_shows_its_own_exchanges_and_the_log_of_what_its_button_sends() {
     for exchange in ["", "amq.topic", "alerts"] {
         let exchanges = editor.scene().nodes.keys().filter(|it| it.kind == Kind::Exchange);
         assert_eq!(exchanges.map(|it| &*it.name).collect::<Vec<_>>(), [exchange]);
-        assert_eq!(editor.tab, Tab::Log);
+        assert_eq!(editor.tab(), Tab::Log);
         ["Send one", "Skip"].into_iter().for_each(|it| press(&mut editor, it));
     }
 }
@@ -192,7 +205,7 @@ fn a_step_shows_its_own_exchanges_and_the_log_of_what_its_button_sends() {
 #[test]
 fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
     for_seeds(24, |rng| {
-        let mut editor = Editor::new(Editor::example());
+        let mut editor = Editor::with_document(example());
         let own = editor.document().clone();
         editor.load(&source(pick(rng, &LESSONS).0)).unwrap();
         for _ in 0..30 {
@@ -202,7 +215,7 @@ fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
             press(&mut editor, &pick(rng, &labels));
             editor.tick(rng.f64() * 400.0);
         }
-        editor.leave_lesson();
+        editor.send(DocumentMsg::LeaveLesson);
         assert_eq!(*editor.document(), own);
     });
 }
@@ -211,8 +224,8 @@ fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
 fn the_manuals_lesson_can_be_played() {
     let examples = crate::support::manual::examples("docs/text-form.md", "hoplab");
     let mut editor = begin(examples.iter().find(|it| it.contains("\nstep ")).unwrap());
-    for step in editor.lesson().unwrap().steps.clone().iter() {
-        solve(&mut editor, step, "errors");
+    for step in editor.lesson().unwrap().steps().to_vec() {
+        solve(&mut editor, &step, "errors");
         press(&mut editor, "Next");
     }
 }
@@ -223,18 +236,20 @@ fn undo_takes_back_the_readers_edits_and_not_a_steps_setup() {
         let mut editor = begin(&source(name));
         for _ in 0..3 {
             let described = editor.vhost().clone();
-            editor.add(Kind::Queue, None);
-            (0..5).for_each(|_| editor.run(&hoplab::editor::actions::UNDO));
+            editor.send(CanvasMsg::Add(Kind::Queue, None));
+            for _ in 0..5 {
+                editor.send(Action::Undo);
+            }
             assert_eq!(editor.vhost(), &described, "{name}");
-            editor.next_step_of_lesson();
+            editor.send(LessonMsg::Next);
         }
     }
 }
 
 #[test]
 fn on_a_phone_deliveries_leave_a_queue_downwards() {
-    let mut editor = Editor::new(Editor::example());
-    editor.resize((390.0, 500.0).into());
+    let mut editor = Editor::with_document(example());
+    editor.send(DiagramMsg::Resize((390.0, 500.0).into()));
     editor.load(&source("work-queue")).unwrap();
     let scene = editor.scene();
     let deliveries = scene.edges.values().filter(|it| it.id.to.kind == Kind::Consumer);

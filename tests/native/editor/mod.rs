@@ -6,5 +6,6 @@ mod lessons;
 mod mending;
 mod monkey;
 mod opening;
+mod saving;
 mod sharing;
 mod why;

@@ -1,8 +1,9 @@
 //! A large document is opened in steps, to the same effect as at once.
 
-use hoplab::editor::Editor;
+use crate::support::user::User;
+use hoplab::editor::{Editor, example};
+use hoplab::player::{Model, OpeningMsg};
 use hoplab::topology::Message;
-use std::rc::Rc;
 
 fn large() -> String {
     let bindings = (0..9000).map(|at| format!("bind x -> q{} key.{at}\n", at % 3));
@@ -10,22 +11,28 @@ fn large() -> String {
         + &bindings.collect::<String>()
 }
 
+/// Gives the share that is done.
+fn prepare_more(editor: &mut Editor) -> f64 {
+    editor.send(OpeningMsg::DeclareMore);
+    editor.player().opening().progress()
+}
+
 #[test]
 fn steps_make_progress_and_leave_the_open_document_alone() {
     let (mut stepwise, mut direct) =
-        (Editor::new(Editor::example()), Editor::new(Editor::example()));
-    stepwise.prepare(large());
-    let mut shares = vec![stepwise.prepare_more()];
+        (Editor::with_document(example()), Editor::with_document(example()));
+    stepwise.send(OpeningMsg::Read(large().into()));
+    let mut shares = vec![prepare_more(&mut stepwise)];
     while shares.last() != Some(&1.0) {
-        shares.push(stepwise.prepare_more());
+        shares.push(prepare_more(&mut stepwise));
     }
     assert!(shares.len() > 2 && shares.is_sorted_by(|a, b| a < b), "{shares:?}");
     assert_eq!(stepwise.document(), direct.document());
 
     for editor in [&mut stepwise, &mut direct] {
         editor.load(&large()).unwrap();
-        assert_eq!(editor.playback.broker().router().bindings_from("x").count(), 9000);
-        let receipt = editor.publish(Rc::new(Message::new("x", "key.8999"))).unwrap();
+        assert_eq!(editor.playback().broker().router().bindings_from("x").count(), 9000);
+        let receipt = editor.publish_and_wait(Message::new("x", "key.8999"));
         assert_eq!(receipt.route.queues, ["q2".into()]);
     }
     assert_eq!(stepwise.document(), direct.document());
@@ -34,12 +41,12 @@ fn steps_make_progress_and_leave_the_open_document_alone() {
 
 #[test]
 fn what_was_prepared_stands_in_only_for_the_same_text() {
-    let mut editor = Editor::new(Editor::example());
-    editor.prepare("queue a".into());
+    let mut editor = Editor::with_document(example());
+    editor.send(OpeningMsg::Read("queue a".into()));
     editor.load("queue b").unwrap();
-    assert_eq!(editor.counts().collect::<Vec<_>>(), [("b", 0)]);
+    assert_eq!(editor.player().simulation().counts().collect::<Vec<_>>(), [("b", 0)]);
 
-    editor.prepare("{\"queues\": [".into());
-    assert_eq!(editor.prepare_more(), 1.0);
+    editor.send(OpeningMsg::Read("{\"queues\": [".into()));
+    assert_eq!(prepare_more(&mut editor), 1.0);
     assert!(editor.load("{\"queues\": [").unwrap_err().starts_with("line 1"));
 }

@@ -1,10 +1,11 @@
 //! What a link or an embed holds, and what a download is called.
 
+use crate::support::user::{self, User};
 use crate::support::{self, for_seeds, pick};
 use hoplab::document::Document;
-use hoplab::editor::export::{Content, Download, Excerpt, Format, Scope, Snippets, SourceFile};
-use hoplab::editor::form::Row;
-use hoplab::editor::{Editor, Request, actions};
+use hoplab::editor::{Action, Editor, Effect, Msg};
+use hoplab::export::{Content, Download, Excerpt, Format, Scope, Snippets, SourceFile};
+use hoplab::form::{Row, Section};
 use hoplab::formats::{read_document, read_message};
 use hoplab::topology::{ExchangeType, Message, Table, Value};
 use serde_json::json;
@@ -22,26 +23,26 @@ fn with_argument(name: &str, value: &serde_json::Value) -> Excerpt {
 }
 
 fn opened(name: &str, source: &str) -> Editor {
-    let mut editor = Editor::new(Document::default());
+    let mut editor = Editor::with_document(Document::default());
     editor.open_file(name, source).unwrap();
     editor
 }
 
-fn rows(editor: &Editor) -> impl Iterator<Item = Row> + use<> {
-    editor.dialog().unwrap().1.into_iter().flat_map(|section| section.rows)
+fn dialog(editor: &Editor) -> Vec<Section<Msg>> {
+    editor.dialog().unwrap().1
 }
 
-fn last_link(editor: &mut Editor) -> String {
-    let mut links = editor.take_requests().into_iter().filter_map(|request| match request {
-        Request::MakeLink { document, .. } => Some(document),
+fn last_link(effects: Vec<Effect>) -> String {
+    let mut links = effects.into_iter().filter_map(|effect| match effect {
+        Effect::MakeLink { document, .. } => Some(document),
         _ => None,
     });
     links.next_back().unwrap()
 }
 
-fn saved(editor: &mut Editor) -> (String, String) {
-    match editor.take_requests().pop() {
-        Some(Request::Download { name, text }) => (name, text),
+fn saved(mut effects: Vec<Effect>) -> (String, String) {
+    match effects.pop() {
+        Some(Effect::Download { name, text }) => (name, text),
         other => panic!("no download: {other:?}"),
     }
 }
@@ -155,7 +156,7 @@ fn messages_go_the_same_way_without_their_credentials() {
         table.iter().map(|(name, value)| (rename(name), value.clone())).collect()
     }
     fn reached(document: Document, message: Message) -> Vec<Rc<str>> {
-        Editor::new(document).publish(Rc::new(message)).unwrap().route.queues.clone()
+        Editor::with_document(document).publish_and_wait(message).route.queues.clone()
     }
     for_seeds(60, |rng| {
         let mut vhost = support::topology(rng);
@@ -177,21 +178,16 @@ fn messages_go_the_same_way_without_their_credentials() {
 
 #[test]
 fn every_vhost_is_shared_only_when_asked_for_each_time() {
-    for action in [&actions::SHARE, &actions::EMBED] {
+    for action in [Action::Share, Action::Embed] {
         let mut editor = opened("a.hoplab", TWO_VHOSTS);
-        editor.run(action);
-        assert!(!last_link(&mut editor).contains("customer"));
+        assert!(!last_link(editor.send(action)).contains("customer"));
 
-        let all = rows(&editor).find_map(|row| match row {
-            Row::Field(field) if field.label == "Include all vhosts" => Some(field),
-            _ => None,
-        });
-        editor.set_field(&all.unwrap(), Value::Bool(true));
-        let link = last_link(&mut editor);
+        let fields = user::fields(dialog(&editor));
+        let all = fields.iter().find(|field| field.label == "Include all vhosts").unwrap();
+        let link = last_link(editor.set_field(all, Value::Bool(true)));
         assert!(link.contains("payroll") && !link.contains("hunter2"));
 
-        editor.run(action);
-        assert!(!last_link(&mut editor).contains("customer"));
+        assert!(!last_link(editor.send(action)).contains("customer"));
     }
 }
 
@@ -208,28 +204,25 @@ fn a_snippet_of_all_vhosts_names_the_one_on_show() {
 #[test]
 fn the_file_that_stands_in_for_a_link_holds_no_more_than_the_link() {
     let mut editor = opened("a.hoplab", TWO_VHOSTS);
-    editor.run(&actions::SHARE);
-    let buttons = rows(&editor).find_map(|row| match row {
+    editor.send(Action::Share);
+    let buttons = user::rows(dialog(&editor)).find_map(|row| match row {
         Row::Buttons(buttons) => Some(buttons),
         _ => None,
     });
-    (buttons.unwrap().last().unwrap().deed)(&mut editor);
-    let (_, text) = saved(&mut editor);
+    let (_, text) = saved(editor.send(buttons.unwrap().pop().unwrap().msg));
     assert!(text.contains("public") && !text.contains("payroll"));
 }
 
 #[test]
 fn a_save_that_lacks_part_of_its_file_has_another_name_and_says_so() {
     let mut editor = opened("definitions.json", WITH_USERS);
-    editor.run(&actions::DOWNLOAD);
-    let (name, text) = saved(&mut editor);
+    let (name, text) = saved(editor.send(Action::Download));
     assert_eq!(name, "definitions-hoplab.json");
-    assert!(editor.notice.as_ref().unwrap().text.ends_with("definitions.json: 1 user."));
+    assert!(editor.notice().unwrap().text.ends_with("definitions.json: 1 user."));
 
     let mut editor = opened(&name, &text);
-    editor.run(&actions::DOWNLOAD);
     assert_eq!(
-        saved(&mut editor).0,
+        saved(editor.send(Action::Download)).0,
         name,
         "the copy is whole, and must not go back to the old name"
     );
@@ -256,8 +249,8 @@ fn a_download_takes_the_name_of_its_file_only_if_it_is_whole() {
         let editor = opened(file, source);
         let content =
             format.map_or(Content::Document, |it| Content::Export(it, &editor.vhost().name));
-        let stored = SourceFile::from_json(&editor.source_file().unwrap().to_json());
-        assert_eq!(stored.as_ref(), editor.source_file());
+        let stored = SourceFile::from_json(&editor.workspace().source_file().unwrap().to_json());
+        assert_eq!(stored.as_ref(), editor.workspace().source_file());
         assert_eq!(Download::of(content, editor.document(), stored.as_ref()).name, expected);
     }
 }
@@ -265,8 +258,8 @@ fn a_download_takes_the_name_of_its_file_only_if_it_is_whole() {
 #[test]
 fn each_document_remembers_its_own_file() {
     let mut editor = opened("shop.json", WITH_USERS);
-    editor.open_blank();
-    assert_eq!(editor.source_file(), None);
+    editor.send(Action::New);
+    assert_eq!(editor.workspace().source_file(), None);
     editor.undo();
-    assert_eq!(editor.source_file().unwrap().name, "shop.json");
+    assert_eq!(editor.workspace().source_file().unwrap().name, "shop.json");
 }

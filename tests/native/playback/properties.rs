@@ -169,15 +169,19 @@ fn meddle(rng: &mut Rng, playback: &mut Playback, versions: &mut Vec<Rc<Vhost>>)
 }
 
 /// Stops every client that acts by itself from doing so, with what it holds left in its hands.
-pub fn come_to_rest(playback: &mut Playback) {
+pub fn calmed(vhost: &Vhost) -> Rc<Vhost> {
     const A_YEAR: u64 = 31_536_000_000;
-    let mut vhost = (**playback.vhost()).clone();
+    let mut vhost = vhost.clone();
     vhost.clients.update_all(&|client| match &mut client.role {
         Role::Producer(it) => it.every = None,
         Role::Consumer(it) => it.work = A_YEAR,
         Role::Stomp(_) => {}
     });
-    playback.sync(Rc::new(vhost));
+    Rc::new(vhost)
+}
+
+fn come_to_rest(playback: &mut Playback) {
+    playback.sync(calmed(playback.vhost()));
     playback.clock.set_paused(false);
     assert!((0..2000).any(|_| (playback.tick(250.0), playback.is_at_rest()).1), "it never rests");
 }

@@ -9,6 +9,8 @@ RABBITMQ_VERSION=4.2.5
 PIKA_VERSION=1.5.2
 MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.8.3
+SHELLCHECK_VERSION=0.11.0
+RUFF_VERSION=0.16.9
 # conda-forge has the wasm target for only some releases of Rust.
 CONDA_RUST_VERSION=1.96.0
 RUSTUP_SECONDS=${HOPLAB_RUSTUP_SECONDS:-300}
@@ -123,6 +125,26 @@ need_lint_components() {
   cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
   has rustup && run within "$RUSTUP_SECONDS" rustup component add rustfmt clippy && return
   fail "rustfmt or clippy is missing. Run \`rustup component add rustfmt clippy\`."
+}
+
+# Releases differ in what they find, so the pinned one comes first. Failing that, any will do.
+need_shellcheck() {
+  has_shellcheck || use_cached shellcheck
+  has_shellcheck || conda_install shellcheck "shellcheck=$SHELLCHECK_VERSION" ||
+    has shellcheck || apt_install shellcheck ||
+    fail "Put shellcheck on PATH, or install micromamba to get it from conda-forge."
+}
+
+has_shellcheck() { [[ $(shellcheck --version 2>/dev/null) == *"version: $SHELLCHECK_VERSION"* ]]; }
+
+# Other releases format differently, so only this one counts.
+need_ruff() {
+  has_version ruff "$RUFF_VERSION" || use_cached ruff
+  has_version ruff "$RUFF_VERSION" && return
+  conda_install ruff "ruff=$RUFF_VERSION" && return
+  need_python
+  run python3 -m pip install --quiet --upgrade --target "$CACHE/ruff" "ruff==$RUFF_VERSION"
+  use_cached ruff
 }
 
 need_trunk() {

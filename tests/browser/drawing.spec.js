@@ -4,6 +4,23 @@ import { button, centre, click, counts, drag, expect, node, open, publish, start
 /** @param {import("@playwright/test").Page} page @param {string} name */
 const handle = (page, name) => node(page, name).locator(".handle");
 
+/** Lists the gestures that reach the page from now on: a click or a drag, a run of typing, or another key.
+ * @param {import("@playwright/test").Page} page */
+const watchGestures = (page) =>
+  page.evaluateHandle(() => {
+    /** @type {string[]} */
+    const seen = [];
+    addEventListener("pointerdown", () => seen.push("pointer"), { capture: true });
+    /** @param {KeyboardEvent} event */
+    const onKey = (event) => {
+      const isTyping = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
+      if (!isTyping) seen.push(event.key);
+      else if (seen.at(-1) !== "typing") seen.push("typing");
+    };
+    addEventListener("keydown", onKey, { capture: true });
+    return seen;
+  });
+
 test("the first visit shows an example at work, and New a hint", async ({ page }) => {
   await open(page);
   await expect(page.locator(".notice")).toContainText("press Enter");
@@ -21,18 +38,18 @@ test("three topic bindings and a publish take at most 12 gestures", async ({ pag
   // Slow drawing is when keys could arrive before their field has the focus.
   const cdp = await page.context().newCDPSession(page);
   await cdp.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-  const gestures = [
-    () => button(page, "+ Exchange").click(),
-    ...["order.*.success", "order.#", "#.success"].flatMap((key, row) => [
-      () => drag(page, handle(page, "exchange"), { x: 700, y: 200 + 150 * row }),
-      () => page.keyboard.type(key),
-    ]),
-    () => page.locator("#routing-key").click(),
-    () => page.keyboard.type("order.pay.failed"),
-    () => page.keyboard.press("Enter"),
-  ];
-  expect(gestures.length).toBeLessThanOrEqual(12);
-  for (const gesture of gestures) await gesture();
+  const gestures = await watchGestures(page);
+  await button(page, "+ Exchange").click();
+  for (const [row, key] of ["order.*.success", "order.#", "#.success"].entries()) {
+    await drag(page, handle(page, "exchange"), { x: 700, y: 200 + 150 * row });
+    await page.keyboard.type(key);
+  }
+  await page.locator("#routing-key").click();
+  await page.keyboard.type("order.pay.failed");
+  await page.keyboard.press("Enter");
+  const seen = await gestures.jsonValue();
+  expect(new Set(seen)).toEqual(new Set(["pointer", "typing", "Enter"]));
+  expect(seen.length, seen.join(", ")).toBeLessThanOrEqual(12);
   await expect(keys(page)).toHaveText(["✕ order.*.success", "✓ order.#", "✕ #.success"]);
   await expect.poll(() => counts(page)).toEqual({ queue: 0, "queue-2": 1, "queue-3": 0 });
 });

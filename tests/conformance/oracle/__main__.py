@@ -34,7 +34,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--only", choices=["scripts", "exports", "imports"], help="default: the first two"
     )
-    parser.add_argument("--documents", type=int, default=6, help="random ones to export (default 6)")
+    parser.add_argument(
+        "--documents", type=int, default=6, help="random ones to export (default 6)"
+    )
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.count < 1 or options.jobs < 1:

@@ -48,7 +48,9 @@ def expect_same(what: str, found: list[Any], wanted: list[Any]) -> None:
     """In any order. As JSON, since Python takes 1, 1.0 and True for equal."""
     got, want = (sorted(json.dumps(it, sort_keys=True) for it in side) for side in (found, wanted))
     if got != want:
-        extra, lacking = ([it for it in a if it not in b][:2] for a, b in ((got, want), (want, got)))
+        extra, lacking = (
+            [it for it in a if it not in b][:2] for a, b in ((got, want), (want, got))
+        )
         counts = f"{len(got)} in place of {len(want)}"
         raise Different(f"{what}: {counts}, with {extra!s:.400} and without {lacking!s:.400}")
 
@@ -274,5 +276,7 @@ def prove_exports(hoplab: str, seed: int, count: int, jobs: int) -> bool:
         faults = [it for found in pool.map(faults_of, tried, [hoplab] * len(tried)) for it in found]
     for fault in faults:
         print(f"different: {fault}")
-    print(f"{3 * len(tried) - len(faults)} exports as predicted, {len(faults)} different", flush=True)
+    print(
+        f"{3 * len(tried) - len(faults)} exports as predicted, {len(faults)} different", flush=True
+    )
     return not faults

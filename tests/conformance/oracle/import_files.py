@@ -224,7 +224,9 @@ def of_one_vhost(file: File) -> File:
     one["original_vhost_name"] = "v0"
     for section in ("parameters", "policies", "exchanges", "queues", "bindings"):
         entries = whole.get(section, [])
-        one[section] = [{k: v for k, v in it.items() if (k, v) != ("vhost", "v0")} for it in entries]
+        one[section] = [
+            {k: v for k, v in it.items() if (k, v) != ("vhost", "v0")} for it in entries
+        ]
     return File(f"one vhost: {file.name}", json.dumps(one))
 
 

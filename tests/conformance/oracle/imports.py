@@ -50,9 +50,16 @@ def what_it_made(vhost: str) -> Json:
         queues = [it for it in list_queues(vhost) if it["name"] not in ("from", "to")]
         made["queue_types"] = {it["name"]: it["type"] for it in queues}
     for answer, key in PROBES.items():
-        message = {"routing_key": key, "properties": {}, "payload": "", "payload_encoding": "string"}
+        message = {
+            "routing_key": key,
+            "properties": {},
+            "payload": "",
+            "payload_encoding": "string",
+        }
         with suppress(Refused):
-            made[answer] = request("POST", "exchanges", vhost, "x", "publish", body=message)["routed"]
+            made[answer] = request("POST", "exchanges", vhost, "x", "publish", body=message)[
+                "routed"
+            ]
     return made
 
 

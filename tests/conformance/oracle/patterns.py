@@ -8,6 +8,13 @@ import re
 from .draft import Draft
 
 PATTERNS_IN_A_SCRIPT = 20
+
+
+def words(text: str) -> list[str]:
+    """A list of short tokens, written without their quotes and commas."""
+    return text.split()
+
+
 NAMES = [
     "a", "b", "ab", "aa", "ba", "abab", "aab", "abba", "AB", "Ab.a", "a.b", "a-b", "a_b", "a b",
     "a1", "12", "b.1.a", "{a}", "a{,2}", "[a]", "a\\b", "a\tb", "#a", "é", "aÉ", "订a", "a$", "8",
@@ -18,23 +25,23 @@ USUAL = [
     r"^[\w-.]+$", r"^(a|b)\1", r"^\Qa.b\E$", r"(?x) ^a \. b # why", r"^(?<x>.)(?P=x)",
 ]  # fmt: skip
 LITERALS = [*"aaaabbbAB1._- é#{}],", "ab", r"\.", "orders", "订"]
-ESCAPES = (
+ESCAPES = words(
     r"\d \D \w \W \s \S \h \H \v \V \N \R \X \C \t \e \- \\ \$ \i \y \x61 \x{62} \x \xc3 \141 \0 "
     r"\8 \18 \o{101} \cI \pL \p{Lu} \P{Ll} \p{^N} \p{Latin} \p{Han} \p{Xwd} \Qa.\E \Q\E \E \Q{"
-).split()
-ANCHORS = r"^ ^ ^ $ $ \A \z \Z \b \B \G \K [[:<:]] [[:>:]] (*F) (?!) (?#x) (?C1)".split()
-FLAGS = "i i i -i x x -x s m U J X ix i-x".split()
-MEMBERS = (
+)
+ANCHORS = words(r"^ ^ ^ $ $ \A \z \Z \b \B \G \K [[:<:]] [[:>:]] (*F) (?!) (?#x) (?C1)")
+FLAGS = words("i i i -i x x -x s m U J X ix i-x")
+MEMBERS = words(
     r"a b A 1 . - - _ ^ ] [ é a-b A-Z 0-9 +-a \d \w \W \s \b \] \\ \x61 \141 \8 \pL \Qa-\E \E \R "
     r"[:alpha:] [:^digit:] [:upper:] [:^lower:] [:punct:] [:word:] [:space:] [:ascii:] \x80-\xff"
-).split()
-REFERENCES = r"\1 \1 \1 \2 \g1 \g{1} \g{-1} \g-2 \k<n> \k'm' \k{n} \g{n} (?P=n)".split()
-OPENINGS = "( ( ( ( (?: (?: (?> (?| (?= (?! (?<= (?<! (?<n> (?P<m> (?'n' (?i: (?-i: (?x:".split()
-CONDITIONS = "(1) (1) (2) (-1) (<n>) ('n') (n) (?=a) (?!a) (?<=a) (?<!b) (DEFINE)".split()
-COUNTS = "* * * + + + ? ? {2} {0} {1} {1,} {2,} {0,2} {1,2} {,2}".split()
+)
+REFERENCES = words(r"\1 \1 \1 \2 \g1 \g{1} \g{-1} \g-2 \k<n> \k'm' \k{n} \g{n} (?P=n)")
+OPENINGS = words("( ( ( ( (?: (?: (?> (?| (?= (?! (?<= (?<! (?<n> (?P<m> (?'n' (?i: (?-i: (?x:")
+CONDITIONS = words("(1) (1) (2) (-1) (<n>) ('n') (n) (?=a) (?!a) (?<=a) (?<!b) (DEFINE)")
+COUNTS = words("* * * + + + ? ? {2} {0} {1} {1,} {2,} {0,2} {1,2} {,2}")
 DAMAGE = [
     *"()[]{}*+?|\\^$-:<>=!'#P, 0",
-    *r"(? \p \g \k \c \o \u0061 \L \N{a} \x{100} \400 {2,1} {70000} [:x:] [.a.] \p{Alpha}".split(),
+    *words(r"(? \p \g \k \c \o \u0061 \L \N{a} \x{100} \400 {2,1} {70000} [:x:] [.a.] \p{Alpha}"),
 ]
 UNDECIDED = re.compile(r"\(\?[-+]?\d|\(\?[R&]|\(\?P>|\\g[<']")
 

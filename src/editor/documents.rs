@@ -124,7 +124,7 @@ fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, ou
         workspace.open(Rc::new(import.document), workspace.free_slot(), file);
         out.send(ProblemsMsg::KeepImported(import.findings));
     } else {
-        workspace.open_lesson(Rc::new(import.document));
+        workspace.open_lesson(Rc::new(import.document), file);
         out.send(LessonMsg::Begin(import.steps.into(), lesson_id(&source)));
     }
     match source {

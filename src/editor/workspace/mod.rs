@@ -167,9 +167,9 @@ impl Workspace {
     }
 
     /// Shows a lesson. Leaving it goes back to what was open before any lesson.
-    pub fn open_lesson(&mut self, document: Rc<Document>) {
+    pub fn open_lesson(&mut self, document: Rc<Document>, file: Option<Rc<SourceFile>>) {
         let before = self.before_lesson.take().unwrap_or_else(|| self.history.present().clone());
-        self.open(document, self.free_slot(), None);
+        self.open(document, self.free_slot(), file);
         self.mark_visit("");
         self.before_lesson = Some(before);
     }

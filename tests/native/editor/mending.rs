@@ -255,5 +255,5 @@ fn opening_a_file_says_what_a_broker_would_make_of_it() {
     let verdict = import_file(source).unwrap().verdict_note().expect("a broker refuses it");
     let mut editor = open("");
     editor.open_file("definitions.json", source).unwrap();
-    assert!(editor.notice().unwrap().text.contains(&verdict.text));
+    assert!(editor.notice().unwrap().text.contains(&verdict.to_string()));
 }

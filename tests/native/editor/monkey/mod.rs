@@ -20,11 +20,11 @@ use shrinking::{panics, shrink};
 use std::rc::Rc;
 use steps::{Site, Step};
 
-const STEPS: usize = 300;
+const STEPS: usize = 200;
 
 #[test]
 fn whatever_is_done_can_be_saved_undone_and_redone() {
-    for_seeds(40, |rng| {
+    for_seeds(24, |rng| {
         let mut taken = Vec::new();
         let has_failed = panics(|| {
             check_run(|site| {

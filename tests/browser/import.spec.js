@@ -37,7 +37,8 @@ for (const [way, bringIn] of Object.entries(WAYS_IN)) {
   test(`${way} opens a broker's export without its secrets`, async ({ page }) => {
     await open(page);
     await bringIn(page, await sample("definitions/whole-broker.json"));
-    await expect(notice(page)).toContainText(/3 exchanges, 3 queues, 3 bindings, 2 policies.*2 users.*1 operator policy/s);
+    await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 2 policies.");
+    await expect(notice(page)).toContainText("1 operator policy, 1 permission, 1 topic permission, 2 users.");
     await expect(node(page, "later")).toContainText("not simulated");
     await expectStatus(page, "saved");
     const file = await savedFile(page);

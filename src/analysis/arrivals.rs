@@ -102,7 +102,7 @@ impl Analysis {
         if !self.trails.onward_patterns.contains_key(exchange) {
             let mut keys = Vec::new();
             for binding in self.router().bindings_from(exchange) {
-                if !binding.lacks_key && self.survey.is_fruitful(&binding.destination) {
+                if !binding.lacks_key && self.survey.may_reach_queue(&binding.destination) {
                     keys.push(&*binding.key);
                 }
             }

@@ -93,7 +93,7 @@ impl Analysis {
             *all_routed = false;
         }
         let exchange = letter.exchange.clone();
-        if !exchange.is_empty() && !self.survey.fruitful.contains(&exchange) {
+        if !exchange.is_empty() && !self.survey.reaching_queues.contains(&exchange) {
             *all_routed = false;
             let absent = self.survey.cut_off_from.get(&exchange).cloned();
             self.report_loss(queue, arrival, Fault::DeadLettersLeadNowhere { exchange }, absent);
@@ -118,7 +118,7 @@ impl Analysis {
         let may_pass = |name: &Name| {
             let exchange = self.router().exchange(name);
             let reads_headers = exchange.is_some_and(|exchange| exchange.reads() == Reads::Headers);
-            reads_headers && self.survey.fruitful.contains(name)
+            reads_headers && self.survey.reaching_queues.contains(name)
                 || self.survey.shovelled.contains(name)
         };
         route.queues.is_empty()

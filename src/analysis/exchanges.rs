@@ -122,7 +122,7 @@ impl Analysis {
         let name = &exchange.name;
         if bindings.is_empty()
             || self.survey.shovelled.contains(name)
-            || bindings.iter().any(|binding| self.survey.is_fruitful(&binding.destination))
+            || bindings.iter().any(|binding| self.survey.may_reach_queue(&binding.destination))
         {
             return;
         }

@@ -13,7 +13,12 @@ pub enum Fault {
     /// A client's queue or exchange is not declared.
     DanglingClient(Missing),
     /// A STOMP destination names what is not declared.
-    DanglingDestination { destination: String, missing: Missing },
+    DanglingDestination {
+        /// The destination, as the client wrote it.
+        destination: String,
+        /// What it names.
+        missing: Missing,
+    },
     /// A queue's dead-letter exchange is not declared.
     MissingDeadLetterExchange(Missing),
     /// An exchange's alternate is not declared.
@@ -22,69 +27,186 @@ pub enum Fault {
     /// The broker refuses a declaration.
     Refused(Refusal),
     /// The broker refuses a STOMP destination, with this message and advice.
-    RefusedDestination { destination: String, message: String, advice: String },
+    RefusedDestination {
+        /// The destination, as the client wrote it.
+        destination: String,
+        /// The `message` header of the broker's ERROR frame.
+        message: String,
+        /// What to change.
+        advice: String,
+    },
     /// An export has a queue whose name a broker made up.
     GeneratedName,
 
-    /// A direct exchange has a pattern for a key. `can_be_topic` is false if retyping is no help.
-    WildcardOnDirect { key: Name, exchange: Name, can_be_topic: bool },
+    /// A direct exchange has a pattern for a key.
+    WildcardOnDirect {
+        /// The binding key.
+        key: Name,
+        /// The direct exchange.
+        exchange: Name,
+        /// Whether making it a topic exchange would help.
+        can_be_topic: bool,
+    },
     /// A word of a topic pattern has a wildcard in it.
-    WildcardInWord { word: String },
+    WildcardInWord {
+        /// The word.
+        word: String,
+    },
     /// A topic pattern is spelt as MQTT spells it.
-    MqttFilter { key: Name, pattern: String },
+    MqttFilter {
+        /// The binding key.
+        key: Name,
+        /// The topic pattern that was meant.
+        pattern: String,
+    },
     /// The other bindings between the same two nodes match all that this one does.
-    Redundant { source: Name, destination: Name, kind: ExchangeType },
+    Redundant {
+        /// The exchange that the bindings lead from.
+        source: Name,
+        /// The node that they lead to.
+        destination: Name,
+        /// The type of the source.
+        kind: ExchangeType,
+    },
     /// A fanout's bindings have keys that were meant to choose.
-    IgnoredKeys { keys: Vec<Name>, destinations: Vec<Name>, is_built_in: bool },
+    IgnoredKeys {
+        /// The keys.
+        keys: Vec<Name>,
+        /// The nodes that all get every message.
+        destinations: Vec<Name>,
+        /// The exchange is predeclared, so its type cannot change.
+        is_built_in: bool,
+    },
 
     /// An exchange drops some messages.
-    Unmatched { dropped: Dropped, catcher: Catcher },
-    /// An exchange has no bindings. `feeder` is an exchange that passes messages to it.
-    Unbound { feeder: Option<Name> },
+    Unmatched {
+        /// One such message.
+        dropped: Dropped,
+        /// What would catch them.
+        catcher: Catcher,
+    },
+    /// An exchange has no bindings.
+    Unbound {
+        /// An exchange that passes messages to it.
+        feeder: Option<Name>,
+    },
     /// An exchange's bindings lead to these exchanges, and on to no queue.
-    DeadEnd { ends: Vec<Name> },
+    DeadEnd {
+        /// The exchanges that its bindings lead to.
+        ends: Vec<Name>,
+    },
 
     /// A binding spells `x-match` this way.
-    MisspeltMode { name: String },
-    /// All of a binding's conditions start with `x-`. `mode` would count them.
-    IgnoredConditions { names: Vec<String>, is_any: bool, mode: &'static str },
+    MisspeltMode {
+        /// The name of the argument, as it is written.
+        name: String,
+    },
+    /// All of a binding's conditions start with `x-`.
+    IgnoredConditions {
+        /// The names of the conditions.
+        names: Vec<String>,
+        /// The binding is `any`, so it matches nothing. Otherwise it matches everything.
+        is_any: bool,
+        /// The value of `x-match` that would count them.
+        mode: &'static str,
+    },
     /// A binding is `any`, with no condition.
     AnyOfNothing,
     /// A headers binding has a key and no condition.
     KeyOnHeaders,
     /// A binding has conditions, and its exchange is of another type.
-    ConditionsOnOtherType { exchange: Name, kind: ExchangeType },
+    ConditionsOnOtherType {
+        /// The source of the binding.
+        exchange: Name,
+        /// Its type.
+        kind: ExchangeType,
+    },
     /// An exchange has `x-match`.
-    ModeOnExchange { is_headers: bool },
+    ModeOnExchange {
+        /// It is a headers exchange, whose bindings could use the mode.
+        is_headers: bool,
+    },
     /// A queue has `x-match`.
     ModeOnQueue,
 
-    /// An argument is nearly one that the broker knows. `is_set` if that one is there too.
-    MisspeltArgument { name: String, meant: &'static str, is_set: bool },
+    /// An argument is nearly one that the broker knows.
+    MisspeltArgument {
+        /// The name, as it is written.
+        name: String,
+        /// The name that the broker knows.
+        meant: &'static str,
+        /// The argument that was meant is there too.
+        is_set: bool,
+    },
     /// An exchange or a binding has an argument of queues.
-    QueueArgumentElsewhere { name: String, meant: &'static str },
+    QueueArgumentElsewhere {
+        /// The name, as it is written.
+        name: String,
+        /// The name that a queue knows.
+        meant: &'static str,
+    },
     /// A queue or a binding has an argument of exchanges.
-    ExchangeArgumentElsewhere { name: String, meant: &'static str },
+    ExchangeArgumentElsewhere {
+        /// The name, as it is written.
+        name: String,
+        /// The name that an exchange knows.
+        meant: &'static str,
+    },
 
     /// Nothing leads from a dead-letter exchange to a queue.
-    DeadLettersLeadNowhere { exchange: Name },
-    /// A dead letter with this key reaches no queue. `is_kept` if the queue sets no key.
-    DeadLetterKeyLost { exchange: Name, key: Name, is_kept: bool },
+    DeadLettersLeadNowhere {
+        /// The dead-letter exchange.
+        exchange: Name,
+    },
+    /// A dead letter with this key reaches no queue.
+    DeadLetterKeyLost {
+        /// The dead-letter exchange.
+        exchange: Name,
+        /// The routing key of the dead letter.
+        key: Name,
+        /// The queue sets no key, so the message keeps its own.
+        is_kept: bool,
+    },
     /// Dead letters go through these queues and back to the first, with no rejection.
-    DeadLetterCycle { queues: Vec<Name> },
-    /// A queue's dead letters come straight back. `policy` sets its dead-letter exchange.
-    DeadLettersReturn { exchange: Name, key: Name, policy: Option<Name> },
-    /// A queue can expire with waiting messages. With no `ttl` they have their own.
-    ExpiresWhileWaiting { expires: Millis, ttl: Option<Millis>, policy: Option<Name> },
+    DeadLetterCycle {
+        /// The queues, in the order in which the dead letters pass them.
+        queues: Vec<Name>,
+    },
+    /// A queue's dead letters come straight back.
+    DeadLettersReturn {
+        /// The dead-letter exchange.
+        exchange: Name,
+        /// The routing key with which they come back.
+        key: Name,
+        /// The policy that sets the dead-letter exchange, if one does.
+        policy: Option<Name>,
+    },
+    /// A queue can expire with waiting messages.
+    ExpiresWhileWaiting {
+        /// How long the queue may go unused.
+        expires: Millis,
+        /// The queue's time to live for messages. With none, they have their own.
+        ttl: Option<Millis>,
+        /// The policy that sets the expiry, if one does.
+        policy: Option<Name>,
+    },
     /// A consumer requeues, and the queue discards a message after this many deliveries.
-    SilentDiscard { consumer: Name, deliveries: u64 },
+    SilentDiscard {
+        /// The consumer that requeues.
+        consumer: Name,
+        /// How often a message is delivered before it is discarded.
+        deliveries: u64,
+    },
 
     /// An exchange has a plugin's type.
     PluginExchange(ExchangeType),
     /// A queue is a stream.
     Stream,
     /// Something uses an exchange that only some brokers have.
-    OptionalBuiltIn { exchange: Name },
+    OptionalBuiltIn {
+        /// The name of the exchange.
+        exchange: Name,
+    },
     /// A client uses direct reply-to.
     DirectReplyTo,
     /// The file has something that changes where messages go.
@@ -93,8 +215,11 @@ pub enum Fault {
     TransientQueue,
     /// A topic pattern has more than two `#`.
     ManyHashes,
-    /// This many questions were left undecided.
-    BudgetExhausted { undecided: usize },
+    /// Some questions were left undecided.
+    BudgetExhausted {
+        /// How many.
+        undecided: usize,
+    },
 }
 
 /// A message that matches no binding.

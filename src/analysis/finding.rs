@@ -84,9 +84,9 @@ pub fn gravest_first(findings: Vec<Finding>) -> Vec<Finding> {
 pub struct Missing {
     /// The missing name.
     pub node: NodeId,
-    /// The node whose name is a slip of the fingers away.
+    /// The node whose name is a typo away.
     pub meant: Option<NodeId>,
-    /// Nothing uses `meant` and no broker is known to have it, so the slip may be in its name.
+    /// Nothing uses `meant` and no broker is known to have it, so the typo may be in its name.
     pub is_meant_unused: bool,
     /// A queue has the missing exchange's name, or an exchange the missing queue's.
     pub is_other_kind: bool,
@@ -96,7 +96,7 @@ pub struct Missing {
 
 impl Missing {
     /// Whether its name is the broker's to give.
-    pub fn is_reserved(&self) -> bool {
+    pub(crate) fn is_reserved(&self) -> bool {
         self.node.name.starts_with("amq.")
     }
 }

@@ -21,7 +21,7 @@ pub enum Coverage {
 pub struct Patterns {
     trie: Trie,
     /// A word that none of them has.
-    stranger: String,
+    unused_word: String,
 }
 
 /// How far into the pattern a key has got, and what else it matches so far.
@@ -45,13 +45,13 @@ impl Patterns {
     pub fn new(patterns: &[&str]) -> Patterns {
         let all_words = patterns.iter().flat_map(|pattern| words(pattern));
         let used: Set<Name> = all_words.filter(|it| it.starts_with('x')).map(Name::from).collect();
-        let mut stranger = String::from("x");
+        let mut unused_word = String::from("x");
         let mut number = 1;
-        while used.contains(&*stranger) {
+        while used.contains(&*unused_word) {
             number += 1;
-            stranger = format!("x{number}");
+            unused_word = format!("x{number}");
         }
-        Patterns { trie: Trie::of(patterns.iter().copied()), stranger }
+        Patterns { trie: Trie::of(patterns.iter().copied()), unused_word }
     }
 
     /// Whether those that `count` cover the pattern. Of its gaps, one of the shortest is given,
@@ -102,7 +102,7 @@ impl Patterns {
                 trail.push((at, None));
             }
             if states.insert(taking) {
-                trail.push((at, Some(literal.unwrap_or(&self.stranger))));
+                trail.push((at, Some(literal.unwrap_or(&self.unused_word))));
             }
         }
         result

@@ -10,7 +10,7 @@ pub(super) struct Survey {
     /// Declared, but not on the broker.
     pub refused: Set<NodeId>,
     /// The exchanges from which some way leads to a queue, or may.
-    pub fruitful: Set<Name>,
+    pub reaching_queues: Set<Name>,
     /// The exchanges that a shovel takes messages from, through a binding of its own.
     pub shovelled: Set<Name>,
     /// For each alternate exchange, those that it is the alternate of.
@@ -47,17 +47,18 @@ impl Survey {
         survey.note_clients(vhost, router);
         survey.note_shovels(vhost);
         survey.note_alternates(router);
-        survey.find_fruitful(built);
+        survey.find_reaching_queues(built);
         survey.spread_cuts(router);
         survey.note_missed();
         survey
     }
 
-    pub fn is_fruitful(&self, destination: &Destination) -> bool {
-        matches!(destination, Destination::Queue(_)) || self.fruitful.contains(destination.name())
+    pub fn may_reach_queue(&self, destination: &Destination) -> bool {
+        matches!(destination, Destination::Queue(_))
+            || self.reaching_queues.contains(destination.name())
     }
 
-    /// Whether the want of this node may be the cause of other findings.
+    /// Whether the lack of this node may be the cause of other findings.
     pub fn is_missed(&self, node: &NodeId) -> bool {
         self.missed.contains(node)
             || node.kind == Kind::Queue && self.named_queues.contains(&node.name)
@@ -178,7 +179,7 @@ impl Survey {
         feeders
     }
 
-    fn find_fruitful(&mut self, built: &Provisioned) {
+    fn find_reaching_queues(&mut self, built: &Provisioned) {
         let router = built.broker.router();
         for exchange in router.exchanges() {
             let name = &exchange.name;
@@ -187,14 +188,14 @@ impl Survey {
                 || router.is_alternate_unknown(name);
             let mut bindings = router.bindings_from(name);
             if is_unknown || bindings.any(|it| matches!(it.destination, Destination::Queue(_))) {
-                self.fruitful.insert(name.clone());
+                self.reaching_queues.insert(name.clone());
             }
         }
         // The set grows while it is walked.
         let mut at = 0;
-        while let Some(name) = self.fruitful.get_index(at) {
+        while let Some(name) = self.reaching_queues.get_index(at) {
             let feeders = self.feeders(name, router);
-            self.fruitful.extend(feeders);
+            self.reaching_queues.extend(feeders);
             at += 1;
         }
     }
@@ -205,7 +206,7 @@ impl Survey {
         while let Some((name, end)) = self.cut_off_from.get_index(at) {
             let end = end.clone();
             for feeder in self.feeders(name, router) {
-                if !self.fruitful.contains(&feeder) {
+                if !self.reaching_queues.contains(&feeder) {
                     self.cut_off_from.entry(feeder).or_insert(end.clone());
                 }
             }
@@ -215,7 +216,7 @@ impl Survey {
 
     fn note_missed(&mut self) {
         for (exchange, end) in &self.cut_off_from {
-            if !self.fruitful.contains(exchange) {
+            if !self.reaching_queues.contains(exchange) {
                 self.missed.insert(end.clone());
             }
         }

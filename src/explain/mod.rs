@@ -23,41 +23,56 @@ use std::rc::Rc;
 /// One message, and the topology that it meets.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
+    /// The exchanges, queues and bindings that exist.
     pub router: &'a Router,
     /// Bindings that were asked for, and that the broker does not have.
     pub absent: &'a [Rc<Binding>],
+    /// The exchange that the message is published to.
     pub exchange: &'a Name,
+    /// The message's keys and headers.
     pub address: Address<'a>,
 }
 
+/// Where a message goes, with the reasons at each exchange.
 pub struct Explanation {
+    /// The message's routing key.
     pub key: Name,
+    /// Where it goes.
     pub route: Route,
     /// One for each exchange that the message visits.
     pub stops: Vec<Stop>,
 }
 
+/// Why one exchange does what it does with the message.
 pub struct Stop {
+    /// The exchange.
     pub exchange: Rc<Exchange>,
     /// Matches, then misses from the nearest.
     pub verdicts: Vec<Verdict>,
+    /// How many of its bindings match.
     pub matched: usize,
-    /// Of all its bindings, some of which may have no verdict listed.
+    /// How many bindings it has, some of which may have no verdict listed.
     pub total: usize,
+    /// The name of its alternate exchange, and what became of that. `None` if it has none, or the
+    /// way on is unknown.
     pub alternate: Option<(Name, Alternate)>,
 }
 
+/// Whether a message goes to an alternate exchange.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alternate {
+    /// No binding matched, so it does.
     Used,
+    /// A binding matched.
     NotNeeded,
     /// A binding matched, and yet the message reaches no queue.
     RuledOut,
+    /// No binding matched, and the alternate exchange does not exist.
     Missing,
 }
 
 impl Question<'_> {
-    /// Lists up to `limit` matches, and as many misses, at each exchange.
+    /// Routes the message, and lists up to `limit` matches, and as many misses, at each exchange.
     pub fn explain(&self, limit: usize) -> Explanation {
         let route = self.router.route(self.exchange, self.address);
         let mut absent = Map::<Name, Vec<Rc<Binding>>>::default();
@@ -65,10 +80,13 @@ impl Question<'_> {
             absent.entry(binding.source.clone()).or_default().push(binding.clone());
         }
         let is_lost = route.is_lost();
-        let stops = route.visits.iter().filter_map(|visit| {
-            self.stop(visit, absent.get(&visit.exchange).map_or(&[], |it| it), is_lost, limit)
-        });
-        let stops = stops.collect();
+        let mut stops = Vec::new();
+        for visit in &route.visits {
+            let absent = absent.get(&visit.exchange).map_or(&[][..], Vec::as_slice);
+            if let Some(stop) = self.stop(visit, absent, is_lost, limit) {
+                stops.push(stop);
+            }
+        }
         Explanation { key: self.address.keys[0].clone(), route, stops }
     }
 
@@ -80,7 +98,8 @@ impl Question<'_> {
         limit: usize,
     ) -> Option<Stop> {
         let exchange = self.router.exchange(&visit.exchange)?.clone();
-        let (mut verdicts, mut matches) = (Vec::new(), Set::default());
+        let mut verdicts = Vec::new();
+        let mut matches = Set::default();
         for hop in &visit.hops {
             let implicit = [Rc::new(Binding::new("", hop.to.clone(), hop.to.name()))];
             let bindings = match &hop.via {
@@ -99,25 +118,38 @@ impl Question<'_> {
             }
         }
         // Those that would match come first, since the answer turns on them.
-        let (wanted, others): (Vec<_>, Vec<_>) = absent.iter().partition(|it| self.would_match(it));
-        verdicts.extend(wanted.into_iter().chain(others).take(limit).map(|it| self.judge(it)));
+        let (wanted, others): (Vec<_>, Vec<_>) =
+            absent.iter().partition(|binding| self.would_match(binding));
+        for binding in wanted.into_iter().chain(others).take(limit) {
+            verdicts.push(self.judge(binding));
+        }
         let is_match = |binding: &Rc<Binding>| matches.contains(binding);
-        verdicts.extend(
-            self.nearest_misses(&exchange, &is_match, limit).iter().map(|it| self.judge(it)),
-        );
-        let alternate =
-            self.router.alternate(&exchange.name).filter(|_| visit.simulated).map(|name| {
-                let outcome = match self.router.exchange(name) {
-                    _ if !matches.is_empty() && is_lost => Alternate::RuledOut,
-                    _ if !matches.is_empty() => Alternate::NotNeeded,
-                    Some(_) => Alternate::Used,
-                    None => Alternate::Missing,
-                };
-                (name.clone(), outcome)
-            });
+        for binding in self.nearest_misses(&exchange, &is_match, limit) {
+            verdicts.push(self.judge(&binding));
+        }
+        let alternate = self.alternate_at(visit, !matches.is_empty(), is_lost);
         let total =
             (self.router.bindings_from(&exchange.name).count() + absent.len()).max(verdicts.len());
         Some(Stop { exchange, verdicts, matched: matches.len(), total, alternate })
+    }
+
+    fn alternate_at(
+        &self,
+        visit: &Visit,
+        has_match: bool,
+        is_lost: bool,
+    ) -> Option<(Name, Alternate)> {
+        let name = self.router.alternate(&visit.exchange).filter(|_| visit.simulated)?;
+        let outcome = if has_match && is_lost {
+            Alternate::RuledOut
+        } else if has_match {
+            Alternate::NotNeeded
+        } else if self.router.exchange(name).is_some() {
+            Alternate::Used
+        } else {
+            Alternate::Missing
+        };
+        Some((name.clone(), outcome))
     }
 
     fn nearest_misses(
@@ -128,12 +160,12 @@ impl Question<'_> {
     ) -> Vec<Rc<Binding>> {
         if exchange.name.is_empty() {
             let key = &self.address.keys[0];
-            let meant =
-                nearest_name(key, &mut self.router.queues().iter()).filter(|name| name != key);
-            return meant
-                .map(|name| Rc::new(Binding::new("", Destination::Queue(name.clone()), &name)))
-                .into_iter()
-                .collect();
+            return match nearest_name(key, &mut self.router.queues().iter()) {
+                Some(meant) if meant != *key => {
+                    vec![Rc::new(Binding::new("", Destination::Queue(meant.clone()), &meant))]
+                }
+                _ => Vec::new(),
+            };
         }
         // A list for each distance, in place of sorting what may be 100,000 bindings.
         let mut by_distance = vec![Vec::new(); FARTHEST + 1];

@@ -1,13 +1,17 @@
+//! Guesses which name a typo means.
+
 use crate::topology::Name;
 
 /// The name that a mistyped one most likely means, if any is near enough.
 pub fn nearest_name(typed: &str, names: &mut dyn Iterator<Item = &Name>) -> Option<Name> {
     let typed = typed.as_bytes();
-    let (mut nearest, mut most_edits) = (None, (typed.len() / 3).clamp(1, 3));
+    let mut nearest = None;
+    let mut most_edits = (typed.len() / 3).clamp(1, 3);
     let mut row = Vec::new();
     for name in names {
         if let Some(edits) = edits_within(typed, name.as_bytes(), most_edits, &mut row) {
-            (nearest, most_edits) = (Some(name.clone()), edits.saturating_sub(1));
+            nearest = Some(name.clone());
+            most_edits = edits.saturating_sub(1);
             if edits == 0 {
                 break;
             }
@@ -26,7 +30,7 @@ fn edits_within(a: &[u8], b: &[u8], most: usize, row: &mut Vec<usize>) -> Option
     if let ([p, q, a @ ..], [r, s, b @ ..]) = (&a[start..], &b[start..])
         && (p, q, a) == (s, r, b)
     {
-        return Some(1).filter(|_| most > 0);
+        return (most > 0).then_some(1);
     }
     row.clear();
     row.extend(0..=b.len() - start);

@@ -69,7 +69,7 @@ impl Question<'_> {
     }
 
     /// Whether the message would match a binding of an exchange that exists, if the broker had it.
-    pub fn would_match(&self, binding: &Binding) -> bool {
+    pub(crate) fn would_match(&self, binding: &Binding) -> bool {
         let source = self.router.exchange(&binding.source);
         source.is_some_and(|source| Ruler::new(self, source).distance(binding) == 0)
     }

@@ -5,6 +5,7 @@ use crate::exchange_types::Reads;
 use crate::topology::{Binding, Exchange, listed, plural};
 
 impl Explanation {
+    /// The outcome in one line, such as “a.b reaches audit”.
     pub fn headline(&self) -> String {
         let ignores_keys = |stop: &Stop| match stop.exchange.reads() {
             Reads::Headers | Reads::Nothing => true,
@@ -25,14 +26,18 @@ impl Explanation {
 
     /// What becomes of a published message that reaches no queue.
     pub fn fate(&self, is_mandatory: bool) -> Option<&'static str> {
-        self.route.is_lost().then_some(match is_mandatory {
-            true => "Returned to the publisher, because it is mandatory.",
-            false => "Dropped, and without mandatory the publisher is not told.",
-        })
+        if !self.route.is_lost() {
+            None
+        } else if is_mandatory {
+            Some("Returned to the publisher, because it is mandatory.")
+        } else {
+            Some("Dropped, and without mandatory the publisher is not told.")
+        }
     }
 }
 
 impl Stop {
+    /// What happens at this exchange, in one sentence.
     pub fn heading(&self) -> String {
         if self.exchange.kind.is_unknown() {
             return format!("At {}, the type is unknown, and so is the route.", self.exchange.name);
@@ -103,6 +108,7 @@ impl Verdict {
 }
 
 impl Alternate {
+    /// A tick if it is used, a cross if it is missing, and otherwise a dash.
     pub fn mark(self) -> &'static str {
         match self {
             Alternate::Used => "✓",
@@ -111,6 +117,7 @@ impl Alternate {
         }
     }
 
+    /// Why it is used, or is not.
     pub fn reason(self) -> &'static str {
         match self {
             Alternate::Used => "Used, because no binding matched.",
@@ -124,6 +131,7 @@ impl Alternate {
 }
 
 impl Amendment {
+    /// The text of a button that makes the change.
     pub fn label(&self) -> String {
         match self {
             Amendment::Key(key) if key.is_empty() => "Try an empty key".into(),
@@ -147,7 +155,7 @@ fn terms(binding: &Binding) -> String {
 }
 
 impl WhyNot {
-    /// `exchange` is where the message starts.
+    /// Where the path breaks, in words. `exchange` is where the message starts.
     pub fn sentence(&self, exchange: &str) -> String {
         let (queue, exchange) = (&self.queue, Exchange::title(exchange));
         let mut text = match &self.at {
@@ -155,10 +163,10 @@ impl WhyNot {
             Break::Unknown(at) => {
                 format!("Whether it gets past {at} is unknown, since its routing is not simulated.")
             }
-            Break::Binding(it) => format!(
+            Break::Binding(verdict) => format!(
                 "The nearest path breaks between {} and {}.",
-                Exchange::title(&it.binding.source),
-                it.binding.destination.name()
+                Exchange::title(&verdict.binding.source),
+                verdict.binding.destination.name()
             ),
             Break::Alternate(at) => format!(
                 "The nearest path is the alternate route of {at}, which is not used because a binding of {at} matched."

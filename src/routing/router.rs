@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use slab::Slab;
 use std::rc::Rc;
 
-pub(super) struct Junction {
+/// An exchange with its bindings.
+pub(super) struct IndexedExchange {
     pub exchange: Rc<Exchange>,
     pub alternate: Option<Name>,
     /// A policy that could not be decided may give it another alternate, or none.
@@ -17,7 +18,7 @@ pub(super) struct Junction {
     outgoing: Set<BindingId>,
 }
 
-impl Junction {
+impl IndexedExchange {
     /// The index that the binding belongs in. One that can match no key is in none.
     fn index_of(&mut self, binding: &Binding) -> Option<&mut Box<dyn Index>> {
         let matches_nothing = self.exchange.kind.is_keyless(binding);
@@ -25,10 +26,11 @@ impl Junction {
     }
 }
 
-/// Takes every change as given: deciding what is allowed is the broker's job.
+/// The exchanges, queues and bindings of one vhost, indexed for routing. It takes every change as
+/// given: deciding what is allowed is the broker's job.
 #[derive(Default)]
 pub struct Router {
-    pub(super) junctions: Map<Name, Junction>,
+    pub(super) exchanges: Map<Name, IndexedExchange>,
     pub(super) queues: Set<Name>,
     pub(super) bindings: Slab<Rc<Binding>>,
     ids: FxHashMap<Rc<Binding>, BindingId>,
@@ -40,46 +42,55 @@ pub struct Router {
 }
 
 impl Router {
+    /// The exchange of this name.
     pub fn exchange(&self, name: &str) -> Option<&Rc<Exchange>> {
-        self.junctions.get(name).map(|junction| &junction.exchange)
+        self.exchanges.get(name).map(|indexed| &indexed.exchange)
     }
 
+    /// Every exchange.
     pub fn exchanges(&self) -> impl Iterator<Item = &Rc<Exchange>> {
-        self.junctions.values().map(|junction| &junction.exchange)
+        self.exchanges.values().map(|indexed| &indexed.exchange)
     }
 
+    /// The name of every queue.
     pub fn queues(&self) -> &Set<Name> {
         &self.queues
     }
 
+    /// The name of an exchange's alternate exchange, which need not exist.
     pub fn alternate(&self, exchange: &str) -> Option<&Name> {
-        self.junctions.get(exchange)?.alternate.as_ref()
+        self.exchanges.get(exchange)?.alternate.as_ref()
     }
 
+    /// Whether the exchange or the queue exists.
     pub fn contains(&self, destination: &Destination) -> bool {
         match destination {
             Destination::Queue(name) => self.queues.contains(name),
-            Destination::Exchange(name) => self.junctions.contains_key(name),
+            Destination::Exchange(name) => self.exchanges.contains_key(name),
         }
     }
 
+    /// Whether the binding exists.
     pub fn is_bound(&self, binding: &Binding) -> bool {
         self.ids.contains_key(binding)
     }
 
+    /// The bindings whose source is this exchange.
     pub fn bindings_from(&self, exchange: &str) -> impl Iterator<Item = &Rc<Binding>> {
-        let ids = self.junctions.get(exchange).map(|junction| &junction.outgoing);
+        let ids = self.exchanges.get(exchange).map(|indexed| &indexed.outgoing);
         ids.into_iter().flatten().map(|&id| &self.bindings[id])
     }
 
+    /// The bindings that lead to this exchange or queue.
     pub fn bindings_to(&self, destination: &Destination) -> impl Iterator<Item = &Rc<Binding>> {
         let ids = self.target_numbers.get(destination).map(|&number| &self.targets[number].1);
         ids.into_iter().flatten().map(|&id| &self.bindings[id])
     }
 
+    /// Adds an exchange with no alternate, unless one of its name exists.
     pub fn add_exchange(&mut self, exchange: Rc<Exchange>) {
         let name = exchange.name.clone();
-        let junction = Junction {
+        let indexed = IndexedExchange {
             index: exchange.rules().index(&exchange),
             compares_keys: exchange.kind.compares_keys(),
             exchange,
@@ -87,32 +98,34 @@ impl Router {
             is_alternate_unknown: false,
             outgoing: Set::default(),
         };
-        self.junctions.entry(name).or_insert(junction);
+        self.exchanges.entry(name).or_insert(indexed);
     }
 
+    /// Gives an exchange an alternate exchange, or takes it away.
     pub fn set_alternate(&mut self, exchange: &str, alternate: Option<Name>) {
-        if let Some(junction) = self.junctions.get_mut(exchange) {
-            junction.alternate = alternate;
+        if let Some(indexed) = self.exchanges.get_mut(exchange) {
+            indexed.alternate = alternate;
         }
     }
 
     /// Makes the route unknown for what matches no binding of this exchange, or known again.
-    pub fn set_alternate_unknown(&mut self, exchange: &str, is_unknown: bool) {
-        if let Some(junction) = self.junctions.get_mut(exchange) {
-            junction.is_alternate_unknown = is_unknown;
+    pub(crate) fn set_alternate_unknown(&mut self, exchange: &str, is_unknown: bool) {
+        if let Some(indexed) = self.exchanges.get_mut(exchange) {
+            indexed.is_alternate_unknown = is_unknown;
         }
     }
 
     /// See [`Router::set_alternate_unknown`].
-    pub fn is_alternate_unknown(&self, exchange: &str) -> bool {
-        self.junctions.get(exchange).is_some_and(|junction| junction.is_alternate_unknown)
+    pub(crate) fn is_alternate_unknown(&self, exchange: &str) -> bool {
+        self.exchanges.get(exchange).is_some_and(|indexed| indexed.is_alternate_unknown)
     }
 
     /// Whether the rules of this exchange's type are known.
-    pub fn simulates(&self, exchange: &str) -> bool {
-        self.junctions.get(exchange).is_some_and(|junction| junction.index.is_some())
+    pub(crate) fn simulates(&self, exchange: &str) -> bool {
+        self.exchanges.get(exchange).is_some_and(|indexed| indexed.index.is_some())
     }
 
+    /// Adds a queue, unless it exists.
     pub fn add_queue(&mut self, name: Name) {
         self.queues.insert(name);
     }
@@ -125,15 +138,15 @@ impl Router {
         }
         gone.retain(|binding| self.unbind(binding));
         match node {
-            Destination::Exchange(name) => drop(self.junctions.swap_remove(name)),
+            Destination::Exchange(name) => drop(self.exchanges.swap_remove(name)),
             Destination::Queue(name) => drop(self.queues.swap_remove(name)),
         }
         gone
     }
 
-    /// False if the binding was there already, or its source is not.
+    /// Adds a binding. False if it was there already, or its source is not.
     pub fn bind(&mut self, binding: &Rc<Binding>) -> bool {
-        let Some(junction) = self.junctions.get_mut(&binding.source) else { return false };
+        let Some(indexed) = self.exchanges.get_mut(&binding.source) else { return false };
         if self.ids.contains_key(binding) {
             return false;
         }
@@ -146,14 +159,14 @@ impl Router {
         self.targets[target].1.insert(id);
         self.target_of.resize(self.target_of.len().max(id + 1), 0);
         self.target_of[id] = target as u32;
-        junction.outgoing.insert(id);
-        if let Some(index) = junction.index_of(binding) {
+        indexed.outgoing.insert(id);
+        if let Some(index) = indexed.index_of(binding) {
             index.insert(id, binding);
         }
         true
     }
 
-    /// False if there was no such binding.
+    /// Removes a binding. False if there was none.
     pub fn unbind(&mut self, binding: &Binding) -> bool {
         let Some(id) = self.ids.remove(binding) else { return false };
         self.bindings.remove(id);
@@ -162,9 +175,9 @@ impl Router {
         if self.targets[target].1.is_empty() {
             self.target_numbers.remove(&self.targets.remove(target).0);
         }
-        if let Some(junction) = self.junctions.get_mut(&binding.source) {
-            junction.outgoing.swap_remove(&id);
-            if let Some(index) = junction.index_of(binding) {
+        if let Some(indexed) = self.exchanges.get_mut(&binding.source) {
+            indexed.outgoing.swap_remove(&id);
+            if let Some(index) = indexed.index_of(binding) {
                 index.remove(id, binding);
             }
         }

@@ -2,23 +2,28 @@
 
 use super::Router;
 use super::locality::in_batches;
-use super::router::Junction;
+use super::router::IndexedExchange;
 use crate::exchange_types::BindingId;
 use crate::topology::{Destination, Name, Set, Table};
 
+/// Where many keys go, in numbers.
 #[derive(Debug, Default, PartialEq)]
 pub struct Tally {
+    /// How many keys were routed.
     pub keys: usize,
+    /// How many copies reach queues, in all.
     pub deliveries: usize,
+    /// How many keys are certain to reach no queue.
     pub unrouted: usize,
     /// The keys whose route is unknown in part. They may reach more, so they are never unrouted.
     pub uncertain: usize,
-    /// Those that get anything.
+    /// The queues that get anything, each with its number of messages.
     pub queues: Vec<(Name, usize)>,
-    /// Those that any key visits, starting with the one that they are published to.
+    /// The exchanges that any key visits, starting with the one that they are published to.
     pub exchanges: Vec<Name>,
 }
 
+/// What has arrived at one exchange or queue.
 #[derive(Clone, Copy, Default)]
 struct Stop {
     /// The latest key that came, counted from 1.
@@ -53,7 +58,9 @@ impl<'a> Stops<'a> {
         }
         let is_exchange = matches!(destination, Destination::Exchange(_));
         let (position, is_new) = self.unbound.insert_full(destination);
-        self.all.extend(is_new.then_some(Stop { is_exchange, ..Stop::default() }));
+        if is_new {
+            self.all.push(Stop { is_exchange, ..Stop::default() });
+        }
         self.router.targets.capacity() + position
     }
 
@@ -68,10 +75,12 @@ impl<'a> Stops<'a> {
     fn arrive(&mut self, number: usize) {
         let stop = &mut self.all.as_mut_slice()[number];
         if stop.latest != self.turn {
-            (stop.latest, stop.arrivals) = (self.turn, stop.arrivals + 1);
-            match stop.is_exchange {
-                true => self.pending.push(number),
-                false => self.deliveries += 1,
+            stop.latest = self.turn;
+            stop.arrivals += 1;
+            if stop.is_exchange {
+                self.pending.push(number);
+            } else {
+                self.deliveries += 1;
             }
         }
     }
@@ -80,56 +89,63 @@ impl<'a> Stops<'a> {
     #[inline(always)]
     fn leave(
         &mut self,
-        junction: &Junction,
+        indexed: &IndexedExchange,
         key: &str,
         headers: &Table,
         is_default: bool,
         found: &mut Vec<BindingId>,
     ) -> bool {
-        let Some(index) = &junction.index else { return false };
+        let Some(index) = &indexed.index else { return false };
         found.clear();
         index.find(key, headers, found);
         for &id in found.as_slice() {
             self.arrive(self.router.target_of.as_slice()[id] as usize);
         }
         if found.is_empty() {
-            if junction.is_alternate_unknown {
+            if indexed.is_alternate_unknown {
                 return false;
             }
-            let otherwise = match is_default {
-                true => self.router.queues.get(key).cloned().map(Destination::Queue),
-                false => self.router.alternate_of(junction),
+            let otherwise = if is_default {
+                self.router.queues.get(key).cloned().map(Destination::Queue)
+            } else {
+                self.router.alternate_of(indexed)
             };
-            if let Some(number) = otherwise.map(|it| self.number(it)) {
+            if let Some(destination) = otherwise {
+                let number = self.number(destination);
                 self.arrive(number);
             }
         }
         true
     }
 
-    fn next_exchange(&mut self) -> Option<&'a Junction> {
+    fn next_exchange(&mut self) -> Option<&'a IndexedExchange> {
         let number = self.pending.pop()?;
-        self.router.junctions.get(self.destination(number).name())
+        self.router.exchanges.get(self.destination(number).name())
     }
 }
 
 impl Router {
+    /// Routes a message with each of these keys, all with the same headers, and counts where they
+    /// go.
     pub fn tally(&self, exchange: &str, keys: &[&str], headers: &Table) -> Tally {
         let mut tally = Tally { keys: keys.len(), ..Tally::default() };
-        let Some(start) = self.junctions.get(exchange) else {
+        let Some(start) = self.exchanges.get(exchange) else {
             return Tally { unrouted: keys.len(), ..tally };
         };
-        let (mut stops, mut found) = (Stops::new(self), Vec::new());
+        let mut stops = Stops::new(self);
+        let mut found = Vec::new();
         let entrance = stops.number(Destination::Exchange(exchange.into()));
 
         in_batches(keys, self.bindings.len(), &mut |batch| {
             for &key in batch {
                 stops.turn += 1;
                 stops.all.as_mut_slice()[entrance].latest = stops.turn;
-                let (before, mut is_certain, mut next) = (stops.deliveries, true, Some(start));
-                while let Some(junction) = next {
+                let before = stops.deliveries;
+                let mut is_certain = true;
+                let mut next = Some(start);
+                while let Some(indexed) = next {
                     is_certain &=
-                        stops.leave(junction, key, headers, exchange.is_empty(), &mut found);
+                        stops.leave(indexed, key, headers, exchange.is_empty(), &mut found);
                     next = stops.next_exchange();
                 }
                 tally.uncertain += usize::from(!is_certain);

@@ -1,6 +1,6 @@
 //! The walk from the exchange that a message enters to the queues that it reaches.
 
-use super::router::Junction;
+use super::router::IndexedExchange;
 use super::{Address, Router};
 use crate::topology::{Binding, Destination, EdgeId, Kind, Link, Map, Name, Set, sort_indexes};
 use std::rc::Rc;
@@ -14,9 +14,12 @@ pub struct Route {
     pub queues: Vec<Name>,
 }
 
+/// What one exchange does with the message.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Visit {
+    /// The name of the exchange.
     pub exchange: Name,
+    /// Where it sends the message, with one hop for each destination.
     pub hops: Vec<Hop>,
     /// False where the way on is unknown, as at a plugin's exchange.
     pub simulated: bool,
@@ -25,18 +28,22 @@ pub struct Visit {
 /// One step out of an exchange.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hop {
+    /// The exchange or the queue that it leads to.
     pub to: Destination,
+    /// Why the message goes there.
     pub via: Via,
     /// False where an earlier hop got there, so that this one adds nothing.
     pub first: bool,
 }
 
+/// What takes a message out of an exchange.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Via {
     /// The bindings between the two that match.
     Bindings(Vec<Rc<Binding>>),
     /// The default exchange's implicit binding to the queue that a key names.
     QueueName,
+    /// No binding matches, and the destination is the alternate exchange.
     Alternate,
 }
 
@@ -69,14 +76,15 @@ impl Router {
     pub fn route(&self, exchange: &str, address: Address) -> Route {
         let mut route = Route::default();
         let mut reached = Set::<Destination>::default();
-        let mut pending: Vec<&Junction> = self.junctions.get(exchange).into_iter().collect();
-        reached.extend(pending.iter().map(|it| Destination::Exchange(it.exchange.name.clone())));
-        while let Some(junction) = pending.get(route.visits.len()).copied() {
+        let Some(start) = self.exchanges.get(exchange) else { return route };
+        reached.insert(Destination::Exchange(start.exchange.name.clone()));
+        let mut pending = vec![start];
+        while let Some(indexed) = pending.get(route.visits.len()).copied() {
             // The default exchange routes only what is published to it, not as an alternate.
             let exits = if exchange.is_empty() {
                 self.queues_named(address.keys)
             } else {
-                self.exits(junction, address)
+                self.exits(indexed, address)
             };
             let mut hops = Vec::with_capacity(exits.len());
             for (to, via) in exits {
@@ -84,15 +92,15 @@ impl Router {
                 match &to {
                     Destination::Queue(name) if first => route.queues.push(name.clone()),
                     Destination::Exchange(name) if first => {
-                        pending.extend(self.junctions.get(name))
+                        pending.extend(self.exchanges.get(name))
                     }
-                    _ => {}
+                    Destination::Queue(_) | Destination::Exchange(_) => {}
                 }
                 hops.push(Hop { to, via, first });
             }
-            let is_left_open = junction.is_alternate_unknown && hops.is_empty();
-            let simulated = junction.index.is_some() && !is_left_open;
-            route.visits.push(Visit { exchange: junction.exchange.name.clone(), hops, simulated });
+            let is_left_open = indexed.is_alternate_unknown && hops.is_empty();
+            let simulated = indexed.index.is_some() && !is_left_open;
+            route.visits.push(Visit { exchange: indexed.exchange.name.clone(), hops, simulated });
         }
         route
     }
@@ -104,27 +112,30 @@ impl Router {
     }
 
     /// Its alternate exchange, if that is known and exists.
-    pub(super) fn alternate_of(&self, junction: &Junction) -> Option<Destination> {
-        if junction.is_alternate_unknown {
+    pub(super) fn alternate_of(&self, indexed: &IndexedExchange) -> Option<Destination> {
+        if indexed.is_alternate_unknown {
             return None;
         }
-        junction.alternate.clone().map(Destination::Exchange).filter(|it| self.contains(it))
+        indexed
+            .alternate
+            .clone()
+            .map(Destination::Exchange)
+            .filter(|alternate| self.contains(alternate))
     }
 
-    fn exits(&self, junction: &Junction, address: Address) -> Vec<(Destination, Via)> {
-        let Some(index) = &junction.index else { return Vec::new() };
+    fn exits(&self, indexed: &IndexedExchange, address: Address) -> Vec<(Destination, Via)> {
+        let Some(index) = &indexed.index else { return Vec::new() };
         let mut ids = Vec::new();
-        let key_count = if junction.compares_keys { address.keys.len() } else { 1 };
+        let key_count = if indexed.compares_keys { address.keys.len() } else { 1 };
         for key in address.keys.iter().take(key_count) {
             index.find(key, address.headers, &mut ids);
         }
         // Any match rules the alternate out, even one that leads to no queue.
         if ids.is_empty() {
-            return self
-                .alternate_of(junction)
-                .map(|it| (it, Via::Alternate))
-                .into_iter()
-                .collect();
+            return match self.alternate_of(indexed) {
+                Some(alternate) => vec![(alternate, Via::Alternate)],
+                None => Vec::new(),
+            };
         }
         sort_indexes(&mut ids, &|id| id as f64);
         ids.dedup();

@@ -2,22 +2,29 @@
 
 use super::Name;
 
+/// The rule by which an exchange chooses among its bindings.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExchangeType {
+    /// A binding matches if its key equals the routing key.
     Direct,
+    /// Every binding matches.
     Fanout,
+    /// A binding's key is a pattern, in which `*` is one word and `#` is any number.
     Topic,
+    /// A binding's arguments are conditions on the message's headers.
     Headers,
     /// A plugin's type, or a mistake.
     Other(Name),
 }
 
 impl ExchangeType {
+    /// The types that every broker has.
     pub const BUILT_IN: [ExchangeType; 4] =
         [Self::Direct, Self::Fanout, Self::Topic, Self::Headers];
 
     const UNKNOWN: &str = "x-unknown";
 
+    /// The name that a declaration gives it, such as `topic`.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Direct => "direct",
@@ -28,12 +35,12 @@ impl ExchangeType {
         }
     }
 
-    /// That of an exchange which must exist, and which nothing describes.
+    /// The type of an exchange that must exist, and that no file describes.
     pub fn unknown() -> ExchangeType {
         Self::Other(Self::UNKNOWN.into())
     }
 
-    /// See [`ExchangeType::unknown`].
+    /// Whether it is [`ExchangeType::unknown`].
     pub fn is_unknown(&self) -> bool {
         self.as_str() == Self::UNKNOWN
     }

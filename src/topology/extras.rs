@@ -1,3 +1,5 @@
+//! Fields of a file that a broker ignores.
+
 use super::Table;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -8,6 +10,7 @@ use std::rc::Rc;
 pub struct Extras(Option<Rc<Table>>);
 
 impl Extras {
+    /// The fields, in the order of their names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &super::Value)> {
         self.0.iter().flat_map(|table| table.iter())
     }

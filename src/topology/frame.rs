@@ -1,16 +1,23 @@
+//! A frame of the STOMP protocol.
+
 /// A STOMP frame, with its headers unescaped and in their order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Frame {
+    /// The first line, such as `SEND`.
     pub command: String,
+    /// The names and values. A name may repeat.
     pub headers: Vec<(String, String)>,
+    /// What follows the headers.
     pub body: String,
 }
 
 impl Frame {
+    /// A frame with no headers and no body.
     pub fn new(command: &str) -> Frame {
         Frame { command: command.into(), ..Frame::default() }
     }
 
+    /// The frame with one more header at the end.
     pub fn with(mut self, name: &str, value: &str) -> Frame {
         self.headers.push((name.into(), value.into()));
         self
@@ -25,7 +32,7 @@ impl Frame {
         }
     }
 
-    /// Of a repeated header, the first counts.
+    /// The value of a header. If it is repeated, the first counts.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(other, _)| other == name).map(|(_, value)| &**value)
     }

@@ -1,25 +1,36 @@
+//! A message, before a broker has it.
+
 use super::{Name, Table, Value};
 
 /// A message as its publisher hands it over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Message {
+    /// The exchange that it is published to. The empty name is the default exchange.
     pub exchange: Name,
+    /// The key that exchanges compare with their bindings.
     pub routing_key: Name,
+    /// Its headers. `CC` and `BCC` add routing keys.
     pub headers: Table,
+    /// Its content, which plays no part in routing.
     pub body: String,
+    /// It is returned to the publisher if it reaches no queue.
     pub mandatory: bool,
+    /// It survives a restart in a durable queue.
     pub persistent: bool,
+    /// Its priority, for a queue that has priorities.
     pub priority: Option<u8>,
-    /// Milliseconds, as text: AMQP carries it so, and the broker refuses what is no number.
+    /// Its time to live in milliseconds, as text: AMQP carries it so, and the broker refuses what
+    /// is no number.
     pub expiration: Option<String>,
-    /// Those that change nothing in a broker, such as `reply-to`, by their STOMP names.
+    /// The properties that change nothing in a broker, such as `reply-to`, by their STOMP names.
     pub properties: Table,
 }
 
 impl Message {
     /// The headers that add routing keys.
-    pub const KEY_HEADERS: [&str; 2] = ["CC", "BCC"];
+    pub(crate) const KEY_HEADERS: [&str; 2] = ["CC", "BCC"];
 
+    /// A message with no headers, no properties and an empty body.
     pub fn new(exchange: &str, routing_key: &str) -> Message {
         Message { exchange: exchange.into(), routing_key: routing_key.into(), ..Message::default() }
     }

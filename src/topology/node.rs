@@ -2,19 +2,27 @@
 
 use super::{Binding, Destination, Exchange, Name};
 
+/// What a node of a diagram is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
+    /// An AMQP client that publishes.
     Producer,
+    /// An exchange.
     Exchange,
+    /// A queue.
     Queue,
+    /// An AMQP client that takes messages from a queue.
     Consumer,
+    /// A STOMP client, which may both send and subscribe.
     Stomp,
 }
 
 impl Kind {
+    /// Every kind.
     pub const ALL: [Kind; 5] =
         [Kind::Producer, Kind::Exchange, Kind::Queue, Kind::Consumer, Kind::Stomp];
 
+    /// The word that files use for it.
     pub fn as_str(self) -> &'static str {
         match self {
             Kind::Producer => "producer",
@@ -30,10 +38,12 @@ impl Kind {
         if self == Kind::Stomp { "STOMP client" } else { self.as_str() }
     }
 
+    /// Whether it is outside the broker.
     pub fn is_client(self) -> bool {
         !matches!(self, Kind::Exchange | Kind::Queue)
     }
 
+    /// The node of this kind with this name.
     pub fn named(self, name: &Name) -> NodeId {
         NodeId { kind: self, name: name.clone() }
     }
@@ -42,28 +52,34 @@ impl Kind {
 /// An exchange, a queue or a client, whether or not it exists.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId {
+    /// What it is. Nodes of different kinds may share a name.
     pub kind: Kind,
+    /// Its name.
     pub name: Name,
 }
 
 impl NodeId {
+    /// The node of this kind with this name.
     pub fn new(kind: Kind, name: &str) -> NodeId {
         NodeId { kind, name: name.into() }
     }
 
+    /// Its name as it reads in a sentence. See [`Exchange::title`].
     pub fn title(&self) -> &str {
         Exchange::title(&self.name)
     }
 
+    /// Whether it is an exchange that every vhost starts with.
     pub fn is_predeclared(&self) -> bool {
         self.kind == Kind::Exchange && Exchange::is_predeclared(&self.name)
     }
 
+    /// The node as the end of a binding. `None` for a client.
     pub fn as_destination(&self) -> Option<Destination> {
         match self.kind {
             Kind::Exchange => Some(Destination::Exchange(self.name.clone())),
             Kind::Queue => Some(Destination::Queue(self.name.clone())),
-            _ => None,
+            Kind::Producer | Kind::Consumer | Kind::Stomp => None,
         }
     }
 }
@@ -80,10 +96,13 @@ impl From<&Destination> for NodeId {
 /// The ways in which a message gets from one node to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Link {
+    /// From an exchange, by one or more bindings.
     Binding,
     /// The default exchange's implicit binding to a queue.
     QueueName,
+    /// From an exchange to its alternate exchange.
     Alternate,
+    /// From a queue to where its dead letters go.
     DeadLetter,
     /// From a client to an exchange.
     Publish,
@@ -92,16 +111,20 @@ pub enum Link {
 }
 
 impl Link {
+    /// The edge of this kind between two nodes.
     pub fn between(self, from: NodeId, to: NodeId) -> EdgeId {
         EdgeId { from, to, link: self }
     }
 }
 
-/// All the bindings between one pair of nodes share an edge.
+/// An edge of a diagram. All the bindings between one pair of nodes share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct EdgeId {
+    /// Where messages come from.
     pub from: NodeId,
+    /// Where they go.
     pub to: NodeId,
+    /// How they get there.
     pub link: Link,
 }
 

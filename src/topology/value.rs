@@ -8,11 +8,17 @@ use std::hash::{Hash, Hasher};
 /// An AMQP field value. `1`, `1.0`, `"1"` and `true` are four different values.
 #[derive(Clone, Debug)]
 pub enum Value {
+    /// No value, which AMQP calls void.
     Null,
+    /// True or false.
     Bool(bool),
+    /// An integer of any width.
     Int(i64),
+    /// A floating-point number. Two are equal if their bits are.
     Float(f64),
+    /// A string.
     Text(String),
+    /// An array.
     List(Vec<Value>),
     /// A table inside a value. The broker compares these field by field, so order counts.
     Nested(Vec<(String, Value)>),
@@ -34,14 +40,17 @@ impl Value {
         }
     }
 
+    /// The string, if it is one.
     pub fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
 
+    /// The integer, if it is one.
     pub fn as_int(&self) -> Option<i64> {
         if let Value::Int(number) = self { Some(*number) } else { None }
     }
 
+    /// How its type reads in a sentence.
     pub fn type_name(&self) -> &'static str {
         match self {
             Value::Null => "null",
@@ -198,18 +207,22 @@ impl Table {
         self.0.binary_search_by(|(key, _)| key.as_str().cmp(name))
     }
 
+    /// The value of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.position(name).ok().map(|at| &self.0[at].1)
     }
 
+    /// The value of this name, if it is a string.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.get(name).and_then(Value::as_text)
     }
 
+    /// Sets a value, in place of any that the name had.
     pub fn insert(&mut self, name: &str, value: impl Into<Value>) {
         self.set(name, Some(value.into()));
     }
 
+    /// Removes a name, and returns the value that it had.
     pub fn remove(&mut self, name: &str) -> Option<Value> {
         self.position(name).ok().map(|at| self.0.remove(at).1)
     }
@@ -224,14 +237,17 @@ impl Table {
         }
     }
 
+    /// The names and values, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> + Clone {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    /// How many names it has.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Whether it has no names.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -245,6 +261,7 @@ impl<N: Into<String>> FromIterator<(N, Value)> for Table {
 }
 
 impl Table {
+    /// A table of these fields. Where a name repeats, its last value wins.
     pub fn from_fields(mut fields: Vec<(String, Value)>) -> Table {
         fields.reverse();
         fields.sort_by(|a, b| a.0.cmp(&b.0));
@@ -257,7 +274,10 @@ impl Table {
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (position, (name, value)) in self.iter().enumerate() {
-            write!(f, "{}{name}={}", if position > 0 { ", " } else { "" }, value.to_typed())?;
+            if position > 0 {
+                f.write_str(", ")?;
+            }
+            write!(f, "{name}={}", value.to_typed())?;
         }
         Ok(())
     }

@@ -1,0 +1,24 @@
+//! Maps, sets and sorting whose results repeat exactly, and that add little to the wasm.
+
+/// A hash map whose order depends only on what was done to it, so runs repeat exactly.
+pub type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// A hash set whose order depends only on what was done to it.
+pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+/// A stable sort. Each other use of `sort_by` would add its own copy of the algorithm to the wasm.
+pub(crate) fn sort_indexes(indexes: &mut [usize], key: &dyn Fn(usize) -> f64) {
+    indexes.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+}
+
+/// A stable sort of anything, by way of [`sort_indexes`].
+pub(crate) fn sorted<T>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> f64,
+) -> impl Iterator<Item = T> {
+    let (keys, mut items): (Vec<f64>, Vec<Option<T>>) =
+        items.into_iter().map(|item| (key(&item), Some(item))).unzip();
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    sort_indexes(&mut order, &|at| keys[at]);
+    order.into_iter().filter_map(move |at| items[at].take())
+}

@@ -1,0 +1,26 @@
+//! Counts and lists, as English sentences have them.
+
+/// A count with its noun: "1 queue", "2 queues".
+pub fn plural(count: usize, noun: &str) -> String {
+    if count == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with('e')) {
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+/// A list in a sentence: "a", "a and b", "a, b and c", "a, b, c, d and 5 more".
+pub fn listed<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let mut words: Vec<String> = items.iter().take(SHOWN).map(|it| it.as_ref().into()).collect();
+    if items.len() > SHOWN {
+        words[SHOWN - 1] = format!("{} more", items.len() - SHOWN + 1);
+    }
+    match words.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}

@@ -18,7 +18,7 @@ pub mod queue;
 mod reason;
 mod refusal;
 mod restart;
-pub mod rules;
+pub(crate) mod rules;
 mod settling;
 mod shape;
 pub mod stomp;

@@ -66,7 +66,8 @@ impl Broker {
         let released = self.record(cause, EventKind::Released { delivery: delivery.clone(), why });
         let (name, mut copy) = (delivery.queue.clone(), delivery.copy.clone());
         let Some(queue) = self.queues.get_mut(&name) else { return released };
-        (copy.returns, copy.redelivered) = (copy.returns.saturating_add(1), true);
+        copy.returns = copy.returns.saturating_add(1);
+        copy.redelivered = true;
         if queue.settings.kind == QueueType::Quorum && why == Release::Disconnected {
             Rc::make_mut(&mut copy.envelope).has_failed = true;
         }

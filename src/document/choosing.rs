@@ -36,7 +36,7 @@ impl Document {
     }
 
     /// The one to show first: `/` or else the first that holds anything.
-    pub fn main_vhost(&self) -> usize {
+    pub(crate) fn main_vhost(&self) -> usize {
         let position = |is_it: &dyn Fn(&Vhost) -> bool| {
             self.vhosts.iter().position(|it| !it.is_empty() && is_it(it))
         };
@@ -45,7 +45,7 @@ impl Document {
 
     /// The position of the one that is named. With no name it is the first, which is how a link
     /// says which, unless that is empty.
-    pub fn vhost_to_show(&self, name: Option<&str>) -> Result<usize, VhostError> {
+    pub(crate) fn vhost_to_show(&self, name: Option<&str>) -> Result<usize, VhostError> {
         match name {
             Some(name) => {
                 let wanted = self.vhost(name)?;

@@ -154,21 +154,21 @@ impl Client {
 
     /// Its settings, if it is a producer.
     pub fn producer(&self) -> Option<&Producer> {
-        if let Role::Producer(it) = &self.role { Some(it) } else { None }
+        if let Role::Producer(producer) = &self.role { Some(producer) } else { None }
     }
 
     /// Its settings, if it is a consumer.
     pub fn consumer(&self) -> Option<&Consumer> {
-        if let Role::Consumer(it) = &self.role { Some(it) } else { None }
+        if let Role::Consumer(consumer) = &self.role { Some(consumer) } else { None }
     }
 
     /// Its frames, if it is a STOMP client.
     pub fn stomp(&self) -> Option<&Stomp> {
-        if let Role::Stomp(it) = &self.role { Some(it) } else { None }
+        if let Role::Stomp(stomp) = &self.role { Some(stomp) } else { None }
     }
 
     /// The time between messages, for a producer that is sending by itself.
-    pub fn pace(&self) -> Option<Millis> {
+    pub(crate) fn pace(&self) -> Option<Millis> {
         self.producer().filter(|it| it.target.is_some() && self.is_connected)?.every
     }
 
@@ -211,12 +211,12 @@ impl Consumer {
     pub const REJECT_EVERY: RangeInclusive<i64> = 1..=1000;
 
     /// Whether it settles messages by itself, after `work`.
-    pub fn is_worker(&self) -> bool {
+    pub(crate) fn is_worker(&self) -> bool {
         matches!(self.behaviour, Behaviour::Ack | Behaviour::Reject)
     }
 
     /// `suspects` counts the messages so far that had the key to reject.
-    pub fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
+    pub(crate) fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
         let has_key =
             |pattern: &Name| crate::exchange_types::topic::matches(pattern, envelope.routing_key());
         if self.behaviour != Behaviour::Reject || !self.reject_key.as_ref().is_none_or(has_key) {

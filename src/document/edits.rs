@@ -11,7 +11,7 @@ type Renames = Map<NodeId, Name>;
 
 impl Vhost {
     /// `stem`, or else `stem-2`, `stem-3`… whichever no node of this kind has.
-    pub fn unused_name(&self, kind: Kind, stem: &str) -> Name {
+    pub(crate) fn unused_name(&self, kind: Kind, stem: &str) -> Name {
         let nodes = self.nodes().chain(self.places.keys().cloned());
         unused(
             stem,
@@ -31,26 +31,31 @@ impl Vhost {
     fn rename_all(&mut self, renames: &Renames) {
         let new: Renamer = &|kind, name| renames.get(&NodeId::new(kind, name)).cloned();
         let rename = |kind: Kind, name: &mut Name| *name = new(kind, name).unwrap_or(name.clone());
-        self.exchanges.update_all(&|it| {
-            rename(Kind::Exchange, &mut it.name);
-            rename_in_table(&mut it.arguments, "x-", new);
+        self.exchanges.update_all(&|exchange| {
+            rename(Kind::Exchange, &mut exchange.name);
+            rename_in_table(&mut exchange.arguments, "x-", new);
         });
-        self.queues.update_all(&|it| {
-            rename(Kind::Queue, &mut it.name);
-            rename_in_table(&mut it.arguments, "x-", new);
+        self.queues.update_all(&|queue| {
+            rename(Kind::Queue, &mut queue.name);
+            rename_in_table(&mut queue.arguments, "x-", new);
         });
-        self.bindings.update_all(&|it| {
-            rename(Kind::Exchange, &mut it.source);
-            rename_destination(&mut it.destination, new);
+        self.bindings.update_all(&|binding| {
+            rename(Kind::Exchange, &mut binding.source);
+            rename_destination(&mut binding.destination, new);
         });
-        self.messages.update_all(&|it| match it.exchange.is_empty() {
-            // The default exchange finds a queue by name, so such a key is a reference too.
-            true => rename(Kind::Queue, &mut it.routing_key),
-            false => rename(Kind::Exchange, &mut it.exchange),
+        self.messages.update_all(&|message| {
+            if message.exchange.is_empty() {
+                // The default exchange finds a queue by name, so such a key is a reference too.
+                rename(Kind::Queue, &mut message.routing_key);
+            } else {
+                rename(Kind::Exchange, &mut message.exchange);
+            }
         });
         self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
         self.clients.update_all(&|it| it.follow_renames(new));
-        self.stomp_topic_exchange.iter_mut().for_each(|name| rename(Kind::Exchange, name));
+        if let Some(name) = &mut self.stomp_topic_exchange {
+            rename(Kind::Exchange, name);
+        }
         let places = self.places.iter().map(|(node, centre)| {
             (node.kind.named(renames.get(node).unwrap_or(&node.name)), *centre)
         });
@@ -84,18 +89,28 @@ impl Vhost {
         copies.exchanges.remove_where(|it| !copied(Kind::Exchange, &it.name));
         copies.queues.remove_where(|it| !copied(Kind::Queue, &it.name));
         copies.clients.remove_where(|it| !renames.contains_key(&it.id()));
-        copies.bindings.remove_where(|it| {
-            !copied(Kind::Exchange, &it.source)
-                && !renames.contains_key(&NodeId::from(&it.destination))
+        copies.bindings.remove_where(|binding| {
+            !copied(Kind::Exchange, &binding.source)
+                && !renames.contains_key(&NodeId::from(&binding.destination))
         });
         Rc::make_mut(&mut copies.places).retain(|node, _| renames.contains_key(node));
         copies.rename_all(&renames);
 
-        copies.exchanges.iter().for_each(|it| self.exchanges.push(it.clone()));
-        copies.queues.iter().for_each(|it| self.queues.push(it.clone()));
-        copies.clients.iter().for_each(|it| self.clients.push(it.clone()));
-        copies.bindings.iter().for_each(|it| self.bindings.push(it.clone()));
-        copies.places.iter().for_each(|(node, centre)| self.place(node.clone(), *centre + offset));
+        for exchange in copies.exchanges.iter() {
+            self.exchanges.push(exchange.clone());
+        }
+        for queue in copies.queues.iter() {
+            self.queues.push(queue.clone());
+        }
+        for client in copies.clients.iter() {
+            self.clients.push(client.clone());
+        }
+        for binding in copies.bindings.iter() {
+            self.bindings.push(binding.clone());
+        }
+        for (node, centre) in copies.places.iter() {
+            self.place(node.clone(), *centre + offset);
+        }
         copies.nodes().collect()
     }
 }

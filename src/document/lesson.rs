@@ -88,8 +88,8 @@ pub enum Move {
 impl Vhost {
     /// Makes those of the moves that declare something.
     pub fn declare(&mut self, moves: &[Move]) {
-        for it in moves {
-            if let Move::Declare(more) = it {
+        for next_move in moves {
+            if let Move::Declare(more) = next_move {
                 self.merge(more);
             }
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 pub struct List<T>(Rc<Vec<Rc<T>>>);
 
 /// How one list differs from an earlier one. A changed item is in both halves.
-pub struct Changes<T> {
+pub(crate) struct Changes<T> {
     /// The items that only the earlier list has.
     pub removed: Vec<Rc<T>>,
     /// The items that only the later list has.
@@ -69,7 +69,7 @@ impl<T: Clone + PartialEq> List<T> {
 
 impl<T: Eq + Hash> List<T> {
     /// Only the stretch between the first and the last difference is hashed.
-    pub fn changes_since(&self, old: &List<T>) -> Changes<T> {
+    pub(crate) fn changes_since(&self, old: &List<T>) -> Changes<T> {
         let same = |(a, b): &(&Rc<T>, &Rc<T>)| Rc::ptr_eq(a, b);
         let start = self.iter().zip(old.iter()).take_while(same).count();
         let (new, old) = (&self[start..], &old[start..]);

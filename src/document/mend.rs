@@ -39,7 +39,7 @@ pub enum Change {
 
 impl Change {
     /// Leaves a name out of a policy. `None` if the pattern would not survive being put in a group.
-    pub fn exempt(policy: &Policy, name: &Name) -> Option<Change> {
+    pub(crate) fn exempt(policy: &Policy, name: &Name) -> Option<Change> {
         let is_fragile = ["(*", "#", "\\Q", "(?R"].iter().any(|it| policy.pattern.contains(it));
         let change = Change::ExemptFromPolicy { policy: policy.name.clone(), name: name.clone() };
         (!is_fragile).then_some(change)

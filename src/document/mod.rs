@@ -22,7 +22,8 @@ pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use error::{PublishError, VhostError};
 pub use lesson::{Choice, Goal, Move, Step};
-pub use list::{Changes, List};
+pub(crate) use list::Changes;
+pub use list::List;
 pub use mend::{Change, Mend};
 pub use origin::{Omitted, Origin};
 pub use provision::Provisioned;
@@ -66,7 +67,7 @@ impl Document {
     }
 
     /// Whether it says the same as another, wherever their nodes stand.
-    pub fn equals_but_for_places(&self, other: &Document) -> bool {
+    pub(crate) fn equals_but_for_places(&self, other: &Document) -> bool {
         let mut pairs = self.vhosts.iter().zip(&other.vhosts);
         self.title == other.title
             && self.vhosts.len() == other.vhosts.len()

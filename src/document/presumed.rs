@@ -28,7 +28,7 @@ impl Vhost {
     }
 
     /// This vhost with those nodes declared. The exchanges among them are of unknown type.
-    pub fn with_presumed(&self, presumed: &Set<NodeId>) -> Vhost {
+    pub(crate) fn with_presumed(&self, presumed: &Set<NodeId>) -> Vhost {
         let mut vhost = self.clone();
         for node in presumed {
             if node.kind == Kind::Queue {

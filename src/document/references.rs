@@ -44,15 +44,20 @@ impl Client {
     pub(super) fn follow_renames(&mut self, new: Renamer) {
         self.name = new(self.id().kind, &self.name).unwrap_or(self.name.clone());
         match &mut self.role {
-            Role::Producer(it) => it.target.iter_mut().for_each(|it| rename_destination(it, new)),
-            Role::Consumer(it) => {
-                it.queue = it.queue.take().map(|name| new(Kind::Queue, &name).unwrap_or(name));
+            Role::Producer(producer) => {
+                if let Some(target) = &mut producer.target {
+                    rename_destination(target, new);
+                }
             }
-            Role::Stomp(it) => {
-                it.subscriptions
-                    .iter_mut()
-                    .chain([&mut it.send])
-                    .for_each(|it| rename_in_frame(it, new));
+            Role::Consumer(consumer) => {
+                consumer.queue =
+                    consumer.queue.take().map(|name| new(Kind::Queue, &name).unwrap_or(name));
+            }
+            Role::Stomp(stomp) => {
+                for frame in &mut stomp.subscriptions {
+                    rename_in_frame(frame, new);
+                }
+                rename_in_frame(&mut stomp.send, new);
             }
         }
     }
@@ -60,11 +65,11 @@ impl Client {
     /// The edge of a producer or a consumer. A STOMP client's edges are the broker's to say.
     pub fn edge(&self) -> Option<EdgeId> {
         match &self.role {
-            Role::Producer(it) => {
-                Some(Link::Publish.between(self.id(), entrance(it.target.as_ref()?)))
+            Role::Producer(producer) => {
+                Some(Link::Publish.between(self.id(), entrance(producer.target.as_ref()?)))
             }
-            Role::Consumer(it) => {
-                Some(Link::Consume.between(Kind::Queue.named(it.queue.as_ref()?), self.id()))
+            Role::Consumer(consumer) => {
+                Some(Link::Consume.between(Kind::Queue.named(consumer.queue.as_ref()?), self.id()))
             }
             Role::Stomp(_) => None,
         }
@@ -77,9 +82,11 @@ impl Client {
                 && is_unwanted(&Link::QueueName.between(entrance(to), to.into()))
         };
         match &mut self.role {
-            Role::Producer(it) => _ = it.target.take_if(|to| is_cut || is_cut_by_name(to)),
-            Role::Consumer(it) => _ = it.queue.take_if(|_| is_cut),
-            Role::Stomp(it) => it.subscriptions.retain(|frame| {
+            Role::Producer(producer) => {
+                _ = producer.target.take_if(|to| is_cut || is_cut_by_name(to))
+            }
+            Role::Consumer(consumer) => _ = consumer.queue.take_if(|_| is_cut),
+            Role::Stomp(stomp) => stomp.subscriptions.retain(|frame| {
                 !frame.target().is_some_and(|from| {
                     is_unwanted(&Link::Consume.between((&from).into(), id.clone()))
                 })
@@ -102,22 +109,22 @@ impl Vhost {
         let is_cut = |link: Link, from: NodeId, to: Option<&str>| {
             to.is_some_and(|to| is_unwanted(&link.between(from, NodeId::new(Kind::Exchange, to))))
         };
-        self.exchanges.update_all(&|it| {
+        self.exchanges.update_all(&|exchange| {
             if is_cut(
                 Link::Alternate,
-                Kind::Exchange.named(&it.name),
-                it.arguments.text(Exchange::ALTERNATE),
+                Kind::Exchange.named(&exchange.name),
+                exchange.arguments.text(Exchange::ALTERNATE),
             ) {
-                it.arguments.remove(Exchange::ALTERNATE);
+                exchange.arguments.remove(Exchange::ALTERNATE);
             }
         });
-        self.queues.update_all(&|it| {
+        self.queues.update_all(&|queue| {
             if is_cut(
                 Link::DeadLetter,
-                Kind::Queue.named(&it.name),
-                it.arguments.text(Queue::DEAD_LETTER_EXCHANGE),
+                Kind::Queue.named(&queue.name),
+                queue.arguments.text(Queue::DEAD_LETTER_EXCHANGE),
             ) {
-                it.dead_letter_to(None);
+                queue.dead_letter_to(None);
             }
         });
         self.clients.update_all(&|it| it.unlink(is_unwanted));

@@ -82,7 +82,7 @@ impl Vhost {
     }
 
     /// Whether it says the same as another, wherever their nodes stand.
-    pub fn equals_but_for_places(&self, other: &Vhost) -> bool {
+    pub(crate) fn equals_but_for_places(&self, other: &Vhost) -> bool {
         Vhost { places: other.places.clone(), ..self.clone() } == *other
     }
 

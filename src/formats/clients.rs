@@ -73,32 +73,33 @@ impl Object {
         match &client.role {
             Role::Producer(producer) => start.producer(producer),
             Role::Consumer(consumer) => start.consumer(consumer),
-            Role::Stomp(it) => start
-                .with("subscriptions", list(it.subscriptions.iter().map(frame)))
-                .with("send", frame(&it.send)),
+            Role::Stomp(stomp) => start
+                .with("subscriptions", list(stomp.subscriptions.iter().map(frame)))
+                .with("send", frame(&stomp.send)),
         }
     }
 
-    fn producer(self, it: &Producer) -> Object {
+    fn producer(self, producer: &Producer) -> Object {
         let message = |message: &Message| Object::default().message(message);
-        it.target
+        producer
+            .target
             .iter()
             .fold(self, Object::destination)
-            .with_some("every", it.every.map(u64::cast_signed))
-            .unless("burst", i64::from(it.burst), Producer::default().burst.into())
-            .with("messages", list(it.messages.iter().map(message)))
+            .with_some("every", producer.every.map(u64::cast_signed))
+            .unless("burst", i64::from(producer.burst), Producer::default().burst.into())
+            .with("messages", list(producer.messages.iter().map(message)))
     }
 
-    pub(crate) fn consumer(self, it: &Consumer) -> Object {
-        self.with_some("queue", it.queue.as_deref())
-            .unless("prefetch", i64::from(it.prefetch), 0)
-            .unless("work", it.work.cast_signed(), Consumer::default().work.cast_signed())
-            .unless("behaviour", it.behaviour.name(), "ack")
-            .unless("reject_every", i64::from(it.reject_every), 1)
-            .with_some("reject_key", it.reject_key.as_deref())
-            .with_any("requeue", it.requeue)
-            .unless("priority", it.priority, 0)
-            .with_any("exclusive", it.exclusive)
+    pub(crate) fn consumer(self, consumer: &Consumer) -> Object {
+        self.with_some("queue", consumer.queue.as_deref())
+            .unless("prefetch", i64::from(consumer.prefetch), 0)
+            .unless("work", consumer.work.cast_signed(), Consumer::default().work.cast_signed())
+            .unless("behaviour", consumer.behaviour.name(), "ack")
+            .unless("reject_every", i64::from(consumer.reject_every), 1)
+            .with_some("reject_key", consumer.reject_key.as_deref())
+            .with_any("requeue", consumer.requeue)
+            .unless("priority", consumer.priority, 0)
+            .with_any("exclusive", consumer.exclusive)
     }
 }
 

@@ -78,8 +78,8 @@ impl Duplicates {
 
     /// What the document lacks for it.
     pub fn left_out(&self) -> Option<LeftOut> {
-        (!self.differing.is_empty())
-            .then(|| LeftOut::Entries(self.differing.len(), EntryKind::Repeated))
+        let count = self.differing.len();
+        (count > 0).then_some(LeftOut::Entries(count, EntryKind::Repeated))
     }
 }
 

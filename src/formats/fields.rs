@@ -213,7 +213,7 @@ pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
 }
 
 /// Parses JSON. The error gives the cause without serde's own "at line … column …".
-pub fn parse_json(text: &str) -> Result<Value, ReadError> {
+pub(crate) fn parse_json(text: &str) -> Result<Value, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);

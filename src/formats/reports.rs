@@ -18,14 +18,14 @@ pub fn queues(route: &Route) -> Object {
 
 /// The queues, a verdict on each binding, and what that rests on.
 pub fn explanation(explanation: &Explanation, caveats: &[Caveat]) -> Object {
-    let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|it| {
+    let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|verdict| {
         Object::default()
-            .with("source", &*it.binding.source)
-            .destination(&it.binding.destination)
-            .with("routing_key", &*it.binding.key)
-            .with("arguments", &it.binding.arguments)
-            .with("matched", it.matched)
-            .with("reason", &*it.sentence())
+            .with("source", &*verdict.binding.source)
+            .destination(&verdict.binding.destination)
+            .with("routing_key", &*verdict.binding.key)
+            .with("arguments", &verdict.binding.arguments)
+            .with("matched", verdict.matched)
+            .with("reason", &*verdict.sentence())
     });
     queues(&explanation.route)
         .with("bindings", list(verdicts))

@@ -72,16 +72,19 @@ impl Board<'_> {
         while !rest.is_empty() {
             let (mut count, mut height) = (1, room(rest[0]));
             while count < rest.len() && height + room(rest[count]) / 2.0 <= total / stacks {
-                (count, height) = (count + 1, height + room(rest[count]));
+                height += room(rest[count]);
+                count += 1;
             }
-            (total, stacks) = (total - height, (stacks - 1.0).max(1.0));
+            total -= height;
+            stacks = (stacks - 1.0).max(1.0);
             let (stack, others) = rest.split_at(count);
             rest = others;
 
             let (mut above, mut top) = (0, 0.0);
             while aisle > 0.0 && above + 1 < count && room(stack[above]) / 2.0 - top < height / 2.0
             {
-                (above, top) = (above + 1, top - room(stack[above]));
+                top -= room(stack[above]);
+                above += 1;
             }
             let (mut aligned, mut right) = (Vec::new(), left);
             top -= (aisle - ISLAND_GAP).max(0.0) / 2.0 - ISLAND_GAP / 2.0;

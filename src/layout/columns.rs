@@ -31,11 +31,15 @@ pub struct Board<'a> {
 impl Board<'_> {
     /// Makes these nodes a group and places it by itself. Returns the area that it covers.
     pub fn place(&mut self, nodes: &[usize]) -> Rect {
-        nodes.iter().for_each(|&node| self.group[node] = nodes[0]);
+        for &node in nodes {
+            self.group[node] = nodes[0];
+        }
         let mut columns = self.columns(nodes);
         let branches = nodes.iter().filter(|&&node| self.is_branch(node)).count();
         for column in &columns {
-            column.iter().for_each(|&node| self.wishes[node] = 0.0);
+            for &node in column.iter() {
+                self.wishes[node] = 0.0;
+            }
             self.stack(column);
         }
         let count = columns.len();
@@ -77,7 +81,9 @@ impl Board<'_> {
                 after = f64::max(after, labels::room_after(self.graph, node).width);
             }
             left += before;
-            column.iter().for_each(|&it| self.centres[it].x = left + self.sizes[it].width / 2.0);
+            for &node in column.iter() {
+                self.centres[node].x = left + self.sizes[node].width / 2.0;
+            }
             left += width + after;
             least = MIN_COLUMN_GAP;
         }
@@ -85,7 +91,9 @@ impl Board<'_> {
     }
 
     pub fn shift(&mut self, nodes: &[usize], by: Vec2) {
-        nodes.iter().for_each(|&node| self.centres[node] += by);
+        for &node in nodes {
+            self.centres[node] += by;
+        }
     }
 
     /// Covers these nodes and the height of their labels.
@@ -149,12 +157,14 @@ impl Board<'_> {
             for arc in self.graph.arcs_at(node).filter(|arc| !arc.is_aside()) {
                 let other = arc.other(node);
                 let is_on_side = column[arc.from] < column[arc.to] && (arc.to == node) == with_left;
-                let pulls = match self.is_reversed(arc) {
-                    true => arc.to == node,
-                    false => is_on_side && band[other] <= band[node],
+                let pulls = if self.is_reversed(arc) {
+                    arc.to == node
+                } else {
+                    is_on_side && band[other] <= band[node]
                 };
                 if pulls && self.group[other] == self.group[node] {
-                    (sum, count) = (sum + self.centres[other].y, count + 1.0);
+                    sum += self.centres[other].y;
+                    count += 1.0;
                 }
             }
             self.wishes[node] = if count > 0.0 { sum / count } else { self.centres[node].y };
@@ -166,9 +176,10 @@ impl Board<'_> {
                     && band[arc.from] < band[node]
                     && self.group[arc.from] == self.group[node]
             });
-            let under = sources.map(|arc| match column[arc.from] == column[node] {
-                true => self.wishes[arc.from] + 1e-6,
-                false => {
+            let under = sources.map(|arc| {
+                if column[arc.from] == column[node] {
+                    self.wishes[arc.from] + 1e-6
+                } else {
                     self.centres[arc.from].y + self.sizes[arc.from].height + HEADROOM + ROW_GAP
                 }
             });

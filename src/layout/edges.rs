@@ -165,7 +165,7 @@ impl Router<'_> {
             }
         }
         let corners = self.detour(arc, start, end).find(self.tries);
-        corners.map_or_else(|| bent(start.x, end.x), |it| turning(&it))
+        corners.map_or_else(|| bent(start.x, end.x), |corners| turning(&corners))
     }
 
     /// For an edge that leads down, up or back: the plainest free shape that is not `used`.
@@ -214,14 +214,14 @@ impl Router<'_> {
             (1.0, lowest.max(to.y1 + BELOW) + BELOW + 6.0)
         };
         if (drops || merges)
-            && let Some(it) = self.detour(arc, start, port(to, 0.0, side)).upright(lane)
+            && let Some(corners) = self.detour(arc, start, port(to, 0.0, side)).upright(lane)
         {
-            return (None, turning(&it));
+            return (None, turning(&corners));
         }
         if arc.from != arc.to
-            && let Some(it) = self.detour(arc, start, port(to, -1.0, 0.0)).find(self.tries)
+            && let Some(corners) = self.detour(arc, start, port(to, -1.0, 0.0)).find(self.tries)
         {
-            return (None, turning(&it));
+            return (None, turning(&corners));
         }
         let shape = unused().next().unwrap_or(if is_stacked { Vertical } else { Under(150.0) });
         (Some(shape), shape.curve(from, to))

@@ -31,9 +31,13 @@ impl Grid {
     pub fn hit(&self, area: Rect) -> Option<Rect> {
         const MAX_CELLS: usize = 48;
         for cell in cells(area).take(MAX_CELLS) {
-            for it in self.cells.get(&cell).map_or(&[][..], Vec::as_slice) {
-                if it.x0 < area.x1 && area.x0 < it.x1 && it.y0 < area.y1 && area.y0 < it.y1 {
-                    return Some(*it);
+            for other in self.cells.get(&cell).map_or(&[][..], Vec::as_slice) {
+                if other.x0 < area.x1
+                    && area.x0 < other.x1
+                    && other.y0 < area.y1
+                    && area.y0 < other.y1
+                {
+                    return Some(*other);
                 }
             }
         }

@@ -22,10 +22,15 @@ pub fn rank(graph: &Graph) -> Ranking {
     let mut order = flow_order(graph, &is_main);
     sort_indexes(&mut order, &|node| band[node] as f64);
     let mut place = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(at, &node)| place[node] = at);
-    let leads_on = |arc: &Arc| match arc.is_aside() {
-        true => band[arc.to] > band[arc.from],
-        false => counts(arc) && place[arc.to] > place[arc.from],
+    for (at, &node) in order.iter().enumerate() {
+        place[node] = at;
+    }
+    let leads_on = |arc: &Arc| {
+        if arc.is_aside() {
+            band[arc.to] > band[arc.from]
+        } else {
+            counts(arc) && place[arc.to] > place[arc.from]
+        }
     };
 
     let mut column = vec![0_usize; order.len()];
@@ -80,7 +85,9 @@ fn bands(graph: &Graph, counts: Filter, is_main: Filter) -> Vec<usize> {
     };
     spread(graph.nodes().filter(|&node| !graph.arcs_to(node).any(counts)).collect());
     // No source leads to some cycles. Each is entered where the flow order enters it.
-    flow_order(graph, counts).into_iter().for_each(|entrance| spread(vec![entrance]));
+    for entrance in flow_order(graph, counts) {
+        spread(vec![entrance]);
+    }
     band
 }
 

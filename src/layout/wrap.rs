@@ -29,7 +29,9 @@ impl Board<'_> {
         let is_tall = island.area.height() > TALL.max(island.area.width());
         let split = if is_tall { self.split(&island.nodes, marks) } else { None };
         let Some(Split { front, behind, pieces }) = split else { return island };
-        island.nodes.iter().for_each(|&node| self.group[node] = UNMARKED);
+        for &node in &island.nodes {
+            self.group[node] = UNMARKED;
+        }
 
         let pieces: Vec<Piece> = pieces.into_iter().map(|nodes| self.piece(nodes)).collect();
         let mut order: Vec<usize> = (0..pieces.len()).collect();
@@ -47,9 +49,10 @@ impl Board<'_> {
         }
         if let Some(&hub) = behind.first() {
             let area = self.place(&behind);
-            let by = match self.graph.arcs_to(hub).any(Arc::is_aside) {
-                true => Vec2::new(0.0, bottom + HUB_GAP - area.y0),
-                false => Vec2::new(right + HUB_GAP, -self.centres[hub].y),
+            let by = if self.graph.arcs_to(hub).any(Arc::is_aside) {
+                Vec2::new(0.0, bottom + HUB_GAP - area.y0)
+            } else {
+                Vec2::new(right + HUB_GAP, -self.centres[hub].y)
             };
             self.shift(&behind, by);
             right = right.max(area.x1 + by.x);
@@ -72,8 +75,12 @@ impl Board<'_> {
         sort_indexes(&mut in_order, &|node| node as f64);
         let mut split = Split::default();
         for &hub in hubs.iter().take(MAX_HUBS).filter(|&&hub| edges(hub) >= MIN_HUB_EDGES) {
-            island.iter().for_each(|&node| marks[node] = UNMARKED);
-            split.front.iter().chain(&split.behind).for_each(|&node| marks[node] = node);
+            for &node in island.iter() {
+                marks[node] = UNMARKED;
+            }
+            for &node in split.front.iter().chain(&split.behind) {
+                marks[node] = node;
+            }
             let fans_out = graph.outgoing[hub].len() >= graph.incoming[hub].len();
             let away = |arc: &Arc, end| leads_on(arc) && (arc.to == end) == fans_out;
             let side = if fans_out { &mut split.front } else { &mut split.behind };

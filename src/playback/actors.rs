@@ -67,8 +67,8 @@ impl Playback {
         };
         let wait = match &client.role {
             Role::Producer(_) => client.pace(),
-            Role::Consumer(it) if it.is_worker() => {
-                self.broker.unacked(name).next().map(|_| it.work)
+            Role::Consumer(consumer) if consumer.is_worker() => {
+                self.broker.unacked(name).next().map(|_| consumer.work)
             }
             _ => None,
         };
@@ -159,7 +159,9 @@ impl Playback {
                     self.subscription_bindings.remove_where(|it| *it == **binding)
                 }
                 EventKind::Disconnected { client } => {
-                    self.actors.get_mut(client).into_iter().for_each(|actor| actor.due = None);
+                    if let Some(actor) = self.actors.get_mut(client) {
+                        actor.due = None;
+                    }
                     self.wake(client);
                 }
                 _ => {}
@@ -170,9 +172,9 @@ impl Playback {
     /// The log hears of a trouble once, however often it recurs.
     pub(super) fn set_trouble(&mut self, name: &Name, trouble: Option<String>) {
         if self.actors[name].trouble != trouble {
-            trouble.iter().for_each(|it| {
-                self.log.note(self.broker.now(), Tone::Bad, format!("{name}: {it}"))
-            });
+            if let Some(trouble) = &trouble {
+                self.log.note(self.broker.now(), Tone::Bad, format!("{name}: {trouble}"));
+            }
             self.actors[name].trouble = trouble;
             self.shown.shape += 1;
         }

@@ -31,7 +31,8 @@ impl Clock {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        (self.paused, self.step) = (paused, None);
+        self.paused = paused;
+        self.step = None;
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -39,7 +40,8 @@ impl Clock {
     }
 
     pub(super) fn step(&mut self, length: Option<Millis>) {
-        (self.paused, self.step) = (true, length);
+        self.paused = true;
+        self.step = length;
     }
 
     /// How much picture time passes in this much real time.

@@ -17,10 +17,13 @@ impl Playback {
             let (name, kept) = (&old.name, new.get(&old.name));
             // What a subscription is bound to takes the binding with it when it is declared anew.
             let mut frames = old.stomp().into_iter().flat_map(|it| &it.subscriptions);
-            let is_uprooted = frames
-                .any(|it| self.source_of(it).is_some_and(|it| redeclared.contains(&it)))
-                || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
-            let connection = |it: &Client| (it.id(), it.is_connected, it.subscription());
+            let lost_source = frames.any(|frame| {
+                self.source_of(frame).is_some_and(|source| redeclared.contains(&source))
+            });
+            let is_uprooted =
+                lost_source || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
+            let connection =
+                |client: &Client| (client.id(), client.is_connected, client.subscription());
             if is_uprooted || kept.is_none_or(|it| connection(it) != connection(&old)) {
                 let comes_back = kept.map_or(renamed.is_some(), |it| it.is_connected);
                 self.disconnect(name, comes_back, redeclared);
@@ -29,19 +32,24 @@ impl Playback {
                 self.shown.used_edges.retain(|edge| edge.from != old.id());
             }
             if kept != Some(&old) {
-                let pace = |it: &Client| {
-                    (it.producer().map(|it| it.every), it.consumer().map(|it| it.work))
+                let pace = |client: &Client| {
+                    let every = client.producer().map(|producer| producer.every);
+                    let work = client.consumer().map(|consumer| consumer.work);
+                    (every, work)
                 };
                 let actor = &mut self.actors[name];
-                actor.due.take_if(|_| kept.is_none_or(|it| pace(it) != pace(&old)));
-                (actor.is_cut_off, actor.trouble) = (false, None);
+                actor.due.take_if(|_| kept.is_none_or(|client| pace(client) != pace(&old)));
+                actor.is_cut_off = false;
+                actor.trouble = None;
             }
         }
         if let Some((from, to)) = renamed {
             self.hand_over(&from, to);
         }
         self.actors.retain(|name, _| new.contains_key(name));
-        new.keys().for_each(|name| _ = self.actors.entry(name.clone()).or_default());
+        for name in new.keys() {
+            self.actors.entry(name.clone()).or_default();
+        }
         self.shown.keep_clients(&new);
         self.clients = new;
     }
@@ -49,8 +57,8 @@ impl Playback {
     /// An edit that only makes a client reconnect should lose nothing, so it is said if it does.
     fn disconnect(&mut self, name: &Name, comes_back: bool, redeclared: &Set<NodeId>) {
         let events = self.broker.apply_as(name, Command::Disconnect).events;
-        let is_lost = |it: &&Event| {
-            matches!(&it.what, EventKind::Removed { why: Exit::QueueDeleted, queue, .. }
+        let is_lost = |event: &&Event| {
+            matches!(&event.what, EventKind::Removed { why: Exit::QueueDeleted, queue, .. }
                 if !redeclared.contains(&Kind::Queue.named(queue)))
         };
         let lost = events.iter().filter(is_lost).count();
@@ -87,7 +95,7 @@ impl Playback {
             match &client.role {
                 _ if !client.is_connected || self.actors[&client.name].is_cut_off => {}
                 Role::Consumer(_) => self.connect_consumer(&client),
-                Role::Stomp(it) => self.follow_subscriptions(&client.name, &it.subscriptions),
+                Role::Stomp(stomp) => self.follow_subscriptions(&client.name, &stomp.subscriptions),
                 Role::Producer(_) => {}
             }
             self.wake(&client.name);
@@ -191,7 +199,8 @@ impl Playback {
         for (_, actor) in
             self.actors.iter_mut().filter(|(name, _)| only.is_none_or(|it| it == *name))
         {
-            (actor.is_cut_off, actor.trouble) = (false, None);
+            actor.is_cut_off = false;
+            actor.trouble = None;
         }
         self.shown.shape += 1;
         self.connect_clients();

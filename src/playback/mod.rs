@@ -196,8 +196,11 @@ impl Playback {
         let owner = |queue: &Name| self.broker.queue(queue)?.owner.clone();
         let client = match command {
             Command::DeclareQueue(queue) if queue.exclusive => owner(&queue.name).or_else(|| {
-                let reads_it =
-                    |it: &&Rc<Client>| it.subscription().is_some_and(|it| it.queue == queue.name);
+                let reads_it = |client: &&Rc<Client>| {
+                    client
+                        .subscription()
+                        .is_some_and(|subscription| subscription.queue == queue.name)
+                };
                 self.clients.values().find(reads_it).map(|it| it.name.clone())
             }),
             Command::DeleteQueue { name, .. } | Command::Purge(name) => owner(name),
@@ -240,7 +243,9 @@ impl Playback {
                 Cue::Event(moment) => {
                     self.shown.apply(&moment.event, self.schedule.now, &self.clients);
                     self.journeys.record(&moment);
-                    self.news.iter_mut().for_each(|news| news.push(moment.event.clone()));
+                    if let Some(news) = &mut self.news {
+                        news.push(moment.event.clone());
+                    }
                     self.log.record(moment.event);
                 }
                 Cue::Arrived { delivery, auto_ack } => self.shown.arrive(delivery, auto_ack),

@@ -96,7 +96,9 @@ impl Schedule {
                     _ = self.anchors.insert(copy.id, anchor)
                 }
                 EventKind::Delivered { delivery, auto_ack } => {
-                    self.anchors.extend((!auto_ack).then_some((delivery.copy.id, anchor)));
+                    if !auto_ack {
+                        self.anchors.insert(delivery.copy.id, anchor);
+                    }
                     arrival =
                         Some(Cue::Arrived { delivery: delivery.clone(), auto_ack: *auto_ack });
                 }
@@ -110,7 +112,9 @@ impl Schedule {
                     subscriptions: setting.subscriptions.clone(),
                 }),
             );
-            arrival.into_iter().for_each(|cue| self.cue(lands, cue));
+            if let Some(cue) = arrival {
+                self.cue(lands, cue);
+            }
         }
         last
     }
@@ -144,12 +148,14 @@ impl Schedule {
         let is_end = matches!(path, Path::End(..));
         let max_lag = if setting.has_stream { HOLD_AT_LAG } else { MAX_LAG };
         let slack = (self.now + max_lag).saturating_sub(starts);
-        let mut lands = starts
-            + match setting.reduced_motion {
-                _ if is_end => path.duration(),
-                true => INSTANT.min(slack),
-                false => path.duration().min(slack / 4),
-            };
+        let travel = if is_end {
+            path.duration()
+        } else if setting.reduced_motion {
+            INSTANT.min(slack)
+        } else {
+            path.duration().min(slack / 4)
+        };
+        let mut lands = starts + travel;
         match what {
             // A dot slows down rather than arrive before its queue is ready to count it.
             EventKind::Hopped { hop, .. } if matches!(hop.to, Destination::Queue(_)) => {

@@ -74,7 +74,9 @@ impl Shown {
 
     pub(super) fn keep_clients(&mut self, clients: &Clients) {
         self.clients.retain(|name, _| clients.contains_key(name));
-        clients.keys().for_each(|name| _ = self.clients.entry(name.clone()).or_default());
+        for name in clients.keys() {
+            self.clients.entry(name.clone()).or_default();
+        }
     }
 
     pub(super) fn rename_client(&mut self, from: &Name, to: Name) {
@@ -85,7 +87,9 @@ impl Shown {
 
     pub(super) fn arrive(&mut self, delivery: Rc<Delivery>, auto_ack: bool) {
         let Some(client) = self.clients.get_mut(&delivery.consumer.client) else { return };
-        client.unacked.extend((!auto_ack).then(|| delivery.clone()));
+        if !auto_ack {
+            client.unacked.push_back(delivery.clone());
+        }
         client.received_count += 1;
         remember(&mut client.received, delivery);
     }

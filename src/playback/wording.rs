@@ -136,8 +136,12 @@ pub fn sentence(what: &EventKind) -> String {
         EventKind::ExchangeDeleted { name, why } | EventKind::QueueDeleted { name, why } => {
             format!("{name} was deleted: {}.", why.reason())
         }
-        EventKind::Bound(it) => format!("Bound {} to {}.", it.destination.name(), it.source),
-        EventKind::Unbound(it) => format!("Unbound {} from {}.", it.destination.name(), it.source),
+        EventKind::Bound(binding) => {
+            format!("Bound {} to {}.", binding.destination.name(), binding.source)
+        }
+        EventKind::Unbound(binding) => {
+            format!("Unbound {} from {}.", binding.destination.name(), binding.source)
+        }
     }
 }
 
@@ -179,14 +183,17 @@ fn hopped(from: &str, hop: &Hop) -> String {
 }
 
 fn unroutable(envelope: &Envelope, returned: bool) -> String {
-    let cause = match envelope.exchange.is_empty() {
-        true => format!("no queue is named “{}”", envelope.routing_key()),
-        false => "it reached no queue".into(),
+    let cause = if envelope.exchange.is_empty() {
+        format!("no queue is named “{}”", envelope.routing_key())
+    } else {
+        "it reached no queue".into()
     };
-    match returned {
-        true => format!("Returned to the publisher: {cause}, and it is mandatory."),
-        false if !envelope.deaths.is_empty() => format!("The dead letter was dropped: {cause}."),
-        false => format!("Dropped: {cause}. It is not mandatory, so the publisher is not told."),
+    if returned {
+        format!("Returned to the publisher: {cause}, and it is mandatory.")
+    } else if !envelope.deaths.is_empty() {
+        format!("The dead letter was dropped: {cause}.")
+    } else {
+        format!("Dropped: {cause}. It is not mandatory, so the publisher is not told.")
     }
 }
 

@@ -54,9 +54,10 @@ fn blame(path: &Path, cause: impl Display) -> String {
 }
 
 fn decode(path: &Path) -> Result<(String, &'static Encoding), String> {
-    let source: Box<dyn Read> = match path == "-" {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| error.to_string())?),
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| error.to_string())?)
     };
     let mut bytes = Vec::new();
     let mut bounded = source.take(limits::FILE_BYTES as u64 + 1);

@@ -11,7 +11,7 @@ const LEADER_LOCATOR: Shape =
     Shape::OneOf(&["client-local", "balanced", "random", "least-leaders"]);
 
 /// Each key, what it holds, and the types of queue that a policy with it passes over.
-pub const KEYS: [(&str, Shape, &[QueueType]); 22] = [
+pub(crate) const KEYS: [(&str, Shape, &[QueueType]); 22] = [
     ("alternate-exchange", Shape::Text, &[]),
     ("message-ttl", Shape::COUNT, &[Stream]),
     ("expires", Shape::POSITIVE, &[Stream]),
@@ -37,7 +37,7 @@ pub const KEYS: [(&str, Shape, &[QueueType]); 22] = [
 ];
 
 /// Those of the federation and sharding plugins.
-pub const PLUGIN_KEYS: [&str; 5] = [
+pub(crate) const PLUGIN_KEYS: [&str; 5] = [
     "federation-upstream",
     "federation-upstream-set",
     "federation-upstream-pattern",
@@ -46,7 +46,7 @@ pub const PLUGIN_KEYS: [&str; 5] = [
 ];
 
 /// Those that 4.0 removed.
-pub const MIRRORING_KEYS: [&str; 6] = [
+pub(crate) const MIRRORING_KEYS: [&str; 6] = [
     "ha-mode",
     "ha-params",
     "ha-sync-mode",
@@ -56,7 +56,7 @@ pub const MIRRORING_KEYS: [&str; 6] = [
 ];
 
 /// Those that 4.3 added.
-pub const LATER_KEYS: [&str; 4] = [
+pub(crate) const LATER_KEYS: [&str; 4] = [
     "delayed-retry-type",
     "delayed-retry-min",
     "delayed-retry-max",
@@ -64,7 +64,7 @@ pub const LATER_KEYS: [&str; 4] = [
 ];
 
 /// What the modelled release takes for this key, if it knows the key without plugins.
-pub fn shape_of(key: &str) -> Option<Shape> {
+pub(crate) fn shape_of(key: &str) -> Option<Shape> {
     KEYS.iter().find(|(known, ..)| *known == key).map(|(_, shape, _)| *shape)
 }
 

@@ -4,7 +4,8 @@ mod keys;
 mod pattern;
 mod set;
 
-pub use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, check_policy, shape_of};
+pub use keys::check_policy;
+pub(crate) use keys::{KEYS, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, shape_of};
 pub use pattern::{Construct, Pattern, PatternError, Problem};
 pub use set::Policies;
 

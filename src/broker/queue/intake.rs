@@ -28,7 +28,9 @@ impl Broker {
 
     pub(in crate::broker) fn enqueue(&mut self, letter: Letter) {
         let Some(queue) = self.queues.get_mut(&letter.queue) else { return };
-        letter.publisher.iter().for_each(|it| queue.meet(it));
+        if let Some(publisher) = &letter.publisher {
+            queue.meet(publisher);
+        }
         let is_refused = queue.refuses(&letter);
         let Letter { queue: name, envelope, cause, .. } = letter;
         if is_refused {

@@ -31,7 +31,9 @@ impl Ready {
     pub(crate) fn take_where(&mut self, is_taken: fn(&Stored) -> bool) -> Vec<Stored> {
         let (taken, kept): (Vec<_>, Vec<_>) =
             std::mem::take(self).copies.into_iter().partition(is_taken);
-        kept.into_iter().for_each(|copy| self.insert(copy));
+        for copy in kept {
+            self.insert(copy);
+        }
         taken
     }
 

@@ -30,7 +30,7 @@ impl Frame {
     }
 
     /// The queue that this frame describes, as yet unnamed.
-    pub fn queue_for(&self, endpoint: &Endpoint) -> Result<Queue, Fault> {
+    pub(crate) fn queue_for(&self, endpoint: &Endpoint) -> Result<Queue, Fault> {
         let said = self.headers.iter().rfind(|(name, _)| name == "durable" || name == "persistent");
         let durable = match said {
             Some((name, _)) => {

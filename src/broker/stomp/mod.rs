@@ -10,7 +10,7 @@ mod subscribing;
 pub use destination::{Endpoint, TOPIC_EXCHANGE};
 pub use fault::{Fault, HeaderFormat};
 pub use sending::message_of;
-pub use subscribing::subscription_tag;
+pub(crate) use subscribing::subscription_tag;
 
 use super::{Broker, EventKind};
 use crate::topology::{Frame, Map, Name, Set};

@@ -12,7 +12,7 @@ pub(super) fn id_tag(id: &str) -> Name {
 }
 
 /// The consumer tag of a subscription: from its `id` or, with none, its destination.
-pub fn subscription_tag(frame: &Frame) -> Result<Name, Fault> {
+pub(crate) fn subscription_tag(frame: &Frame) -> Result<Name, Fault> {
     match (frame.header("id"), frame.header("destination")) {
         (Some(id), _) if id.starts_with("/temp-queue/") => Err(Fault::ReservedId),
         (Some(id), _) => Ok(id_tag(id)),

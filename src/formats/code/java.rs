@@ -105,7 +105,7 @@ fn text(text: &str) -> String {
 
 fn literal(value: &Value) -> String {
     match value {
-        Value::Text(it) => text(it),
+        Value::Text(content) => text(content),
         Value::Int(number) => format!("{number}L"),
         Value::List(items) => format!(
             "Arrays.asList(new Object[] {{{}}})",
@@ -129,43 +129,44 @@ fn arguments(table: &Table) -> String {
 
 fn declaration(command: &Command) -> Option<String> {
     Some(match command {
-        Command::DeclareExchange(it) => format!(
+        Command::DeclareExchange(exchange) => format!(
             "channel.exchangeDeclare({}, {}, {}, {}, {}, {});",
-            text(&it.name),
-            text(it.kind.as_str()),
-            it.durable,
-            it.auto_delete,
-            it.internal,
-            arguments(&it.arguments)
+            text(&exchange.name),
+            text(exchange.kind.as_str()),
+            exchange.durable,
+            exchange.auto_delete,
+            exchange.internal,
+            arguments(&exchange.arguments)
         ),
-        Command::DeclareQueue(it) => format!(
+        Command::DeclareQueue(queue) => format!(
             "channel.queueDeclare({}, {}, {}, {}, {});",
-            text(&it.name),
-            it.durable,
-            it.exclusive,
-            it.auto_delete,
-            arguments(&it.arguments)
+            text(&queue.name),
+            queue.durable,
+            queue.exclusive,
+            queue.auto_delete,
+            arguments(&queue.arguments)
         ),
-        Command::Bind(it) => bind(it, text),
+        Command::Bind(binding) => bind(binding, text),
         _ => return None,
     })
 }
 
-fn publish(it: &Message) -> String {
+fn publish(message: &Message) -> String {
     let properties = [
-        (!it.headers.is_empty()).then(|| format!(".headers({})", arguments(&it.headers))),
-        it.persistent.then(|| ".deliveryMode(2)".into()),
-        it.priority.map(|priority| format!(".priority({priority})")),
-        it.expiration.as_deref().map(|millis| format!(".expiration({})", text(millis))),
-        super::timestamp(it).map(|seconds| format!(".timestamp(new Date({seconds}L * 1000))")),
+        (!message.headers.is_empty()).then(|| format!(".headers({})", arguments(&message.headers))),
+        message.persistent.then(|| ".deliveryMode(2)".into()),
+        message.priority.map(|priority| format!(".priority({priority})")),
+        message.expiration.as_deref().map(|millis| format!(".expiration({})", text(millis))),
+        super::timestamp(message).map(|seconds| format!(".timestamp(new Date({seconds}L * 1000))")),
     ];
-    let others = super::properties(it).map(|([_, name, _], it)| format!(".{name}({})", text(&it)));
+    let others = super::properties(message)
+        .map(|([_, name, _], message)| format!(".{name}({})", text(&message)));
     let properties: String = properties.into_iter().flatten().chain(others).collect();
     format!(
         "channel.basicPublish({}, {}, {}, properties(){properties}.build(), utf8({}));",
-        copy(&it.exchange),
-        text(&it.routing_key),
-        it.mandatory,
-        text(&it.body)
+        copy(&message.exchange),
+        text(&message.routing_key),
+        message.mandatory,
+        text(&message.body)
     )
 }

@@ -36,10 +36,10 @@ impl Plan {
             let is_refused = built.refused.pop().is_some();
             match &command {
                 Command::SetPolicy(_) => {}
-                Command::DeclareExchange(it) if Exchange::is_predeclared(&it.name) => {}
+                Command::DeclareExchange(exchange) if Exchange::is_predeclared(&exchange.name) => {}
                 _ if is_refused => refused += 1,
-                Command::DeclareQueue(it) if is_reserved(&it.name) => refused += 1,
-                Command::Bind(it) if matches!(&it.destination, Destination::Queue(name) if is_reserved(name)) => {
+                Command::DeclareQueue(queue) if is_reserved(&queue.name) => refused += 1,
+                Command::Bind(binding) if matches!(&binding.destination, Destination::Queue(name) if is_reserved(name)) => {
                     refused += 1
                 }
                 _ => declarations.push(command),
@@ -48,8 +48,9 @@ impl Plan {
         let broker = &built.broker;
 
         let producers = vhost.clients.iter().filter_map(|it| it.producer());
-        let produced =
-            producers.flat_map(|it| (0..it.messages.len()).filter_map(|at| it.message(at)));
+        let produced = producers.flat_map(|producer| {
+            (0..producer.messages.len()).filter_map(|at| producer.message(at))
+        });
         let mut messages: Vec<_> = vhost
             .messages
             .iter()

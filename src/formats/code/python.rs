@@ -99,41 +99,47 @@ fn arguments(table: &Table) -> String {
 
 fn declaration(command: &Command) -> Option<String> {
     Some(match command {
-        Command::DeclareExchange(it) => {
+        Command::DeclareExchange(exchange) => {
             let flags = flags(&[
-                ("durable", it.durable),
-                ("auto_delete", it.auto_delete),
-                ("internal", it.internal),
+                ("durable", exchange.durable),
+                ("auto_delete", exchange.auto_delete),
+                ("internal", exchange.internal),
             ]);
             format!(
                 "channel.exchange_declare({}, {}{flags}{})",
-                name(&it.name),
-                text(it.kind.as_str()),
-                arguments(&it.arguments)
+                name(&exchange.name),
+                text(exchange.kind.as_str()),
+                arguments(&exchange.arguments)
             )
         }
-        Command::DeclareQueue(it) => {
+        Command::DeclareQueue(queue) => {
             let flags = flags(&[
-                ("durable", it.durable),
-                ("auto_delete", it.auto_delete),
-                ("exclusive", it.exclusive),
+                ("durable", queue.durable),
+                ("auto_delete", queue.auto_delete),
+                ("exclusive", queue.exclusive),
             ]);
-            format!("channel.queue_declare({}{flags}{})", name(&it.name), arguments(&it.arguments))
+            format!(
+                "channel.queue_declare({}{flags}{})",
+                name(&queue.name),
+                arguments(&queue.arguments)
+            )
         }
-        Command::Bind(it) => bind(it, name),
+        Command::Bind(binding) => bind(binding, name),
         _ => return None,
     })
 }
 
-fn publish(it: &Message) -> String {
+fn publish(message: &Message) -> String {
     let properties = [
-        (!it.headers.is_empty()).then(|| format!("headers={}", literal(&(&it.headers).into()))),
-        it.persistent.then(|| "delivery_mode=2".into()),
-        it.priority.map(|priority| format!("priority={priority}")),
-        it.expiration.as_deref().map(|millis| format!("expiration={}", text(millis))),
-        super::timestamp(it).map(|seconds| format!("timestamp={seconds}")),
+        (!message.headers.is_empty())
+            .then(|| format!("headers={}", literal(&(&message.headers).into()))),
+        message.persistent.then(|| "delivery_mode=2".into()),
+        message.priority.map(|priority| format!("priority={priority}")),
+        message.expiration.as_deref().map(|millis| format!("expiration={}", text(millis))),
+        super::timestamp(message).map(|seconds| format!("timestamp={seconds}")),
     ];
-    let others = super::properties(it).map(|([.., name], it)| format!("{name}={}", text(&it)));
+    let others = super::properties(message)
+        .map(|([.., name], message)| format!("{name}={}", text(&message)));
     let properties = properties.into_iter().flatten().chain(others).collect::<Vec<_>>().join(", ");
     let properties = if properties.is_empty() {
         properties
@@ -142,9 +148,9 @@ fn publish(it: &Message) -> String {
     };
     format!(
         "channel.basic_publish({}, {}, {}{properties}{})",
-        copy(&it.exchange),
-        text(&it.routing_key),
-        text(&it.body),
-        flags(&[("mandatory", it.mandatory)])
+        copy(&message.exchange),
+        text(&message.routing_key),
+        text(&message.body),
+        flags(&[("mandatory", message.mandatory)])
     )
 }

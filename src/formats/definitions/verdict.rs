@@ -99,12 +99,14 @@ impl Refused {
         let mut refused = Refused::default();
         for (command, _) in vhost.provision().refused {
             match command {
-                Command::DeclareExchange(it) => {
-                    refused.nodes.insert(Kind::Exchange.named(&it.name))
+                Command::DeclareExchange(exchange) => {
+                    refused.nodes.insert(Kind::Exchange.named(&exchange.name))
                 }
-                Command::DeclareQueue(it) => refused.nodes.insert(Kind::Queue.named(&it.name)),
-                Command::SetPolicy(it) => refused.policies.insert(it.name.clone()),
-                Command::Bind(it) => refused.bindings.insert(it),
+                Command::DeclareQueue(queue) => {
+                    refused.nodes.insert(Kind::Queue.named(&queue.name))
+                }
+                Command::SetPolicy(policy) => refused.policies.insert(policy.name.clone()),
+                Command::Bind(binding) => refused.bindings.insert(binding),
                 _ => false,
             };
         }

@@ -192,7 +192,9 @@ fn noun(expected: Expected) -> String {
 pub fn named(subject: &Subject) -> String {
     match subject {
         Subject::Node(node) => format!("{} “{}”", node.kind.noun(), node.name),
-        Subject::Binding(it) => format!("binding “{}” → “{}”", it.source, it.destination.name()),
+        Subject::Binding(binding) => {
+            format!("binding “{}” → “{}”", binding.source, binding.destination.name())
+        }
         Subject::Policy(name) => format!("policy “{name}”"),
         Subject::Entry(place) => place.clone(),
     }
@@ -230,8 +232,8 @@ pub fn caution(cause: &Cause, subject: &Subject, vhost: Option<&str>, others: us
     let thing = match subject {
         Subject::Node(node) if *cause == Cause::LineBreak => Value::from(&*node.name).to_string(),
         Subject::Node(node) => format!("the {} “{}”", node.kind.noun(), node.name),
-        Subject::Binding(it) => {
-            format!("the binding from “{}” to “{}”", it.source, it.destination.name())
+        Subject::Binding(binding) => {
+            format!("the binding from “{}” to “{}”", binding.source, binding.destination.name())
         }
         Subject::Policy(name) => format!("the policy “{name}”"),
         Subject::Entry(place) => place.clone(),

@@ -12,7 +12,9 @@ pub fn step(outcome: &Outcome) -> Value {
         Some(EventKind::Restarted) => {}
         first => {
             let has_confirms = matches!(first, Some(EventKind::Published { .. }));
-            outcome.events.iter().for_each(|event| seen.note(&event.what, has_confirms));
+            for event in outcome.events.iter() {
+                seen.note(&event.what, has_confirms);
+            }
         }
     }
     seen.cancelled.sort_unstable();

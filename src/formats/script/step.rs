@@ -59,8 +59,9 @@ impl Driver {
         };
         let (body, multiple) = (fields.text("message")?, fields.flag("multiple")?);
         let mut held = self.broker.unacked(client);
-        let named =
-            held.find(|it| body.as_ref().is_none_or(|body| it.copy.envelope.message.body == *body));
+        let named = held.find(|delivery| {
+            body.as_ref().is_none_or(|body| delivery.copy.envelope.message.body == *body)
+        });
         Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, settlement }))
     }
 

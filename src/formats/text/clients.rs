@@ -65,16 +65,16 @@ impl Reader {
         let name = line.word(Part::Client)?;
         let at = self.clients.get_index_of(&name);
         match at.map(|at| &mut self.vhost.clients.at_mut(at).role) {
-            Some(Role::Producer(it)) if is_send => {
+            Some(Role::Producer(producer)) if is_send => {
                 // The first message replaces the blank one that a producer starts with.
                 if self.senders.insert(name) {
-                    it.messages.clear();
+                    producer.messages.clear();
                 }
-                it.messages.push(line.message("")?);
+                producer.messages.push(line.message("")?);
             }
-            Some(Role::Stomp(it)) if is_send => it.send = frame(line, None),
-            Some(Role::Stomp(it)) => {
-                it.subscriptions.push(frame(line, Some(usual_id(it.subscriptions.len()))))
+            Some(Role::Stomp(stomp)) if is_send => stomp.send = frame(line, None),
+            Some(Role::Stomp(stomp)) => {
+                stomp.subscriptions.push(frame(line, Some(usual_id(stomp.subscriptions.len()))))
             }
             _ if is_send => return Err(line.error(SyntaxError::UnknownSender(name.to_string()))),
             _ => return Err(line.error(SyntaxError::UnknownSubscriber(name.to_string()))),
@@ -119,16 +119,16 @@ fn frame(line: &mut Statement, mut usual_id: Option<String>) -> Frame {
     frame.body = line.text_option("body").unwrap_or_default();
     let destination = line.peek().filter(|it| !it.is_keyword("->")).map(|it| it.column);
     let mut after_destination = 0;
-    while let Some(it) =
-        line.take(&|it| Some(it.column) == destination || it.value.is_some() && !it.is_marked())
-    {
-        if it.value.is_none() {
-            frame.headers.push(("destination".into(), it.text));
+    while let Some(token) = line.take(&|token| {
+        Some(token.column) == destination || token.value.is_some() && !token.is_marked()
+    }) {
+        if token.value.is_none() {
+            frame.headers.push(("destination".into(), token.text));
             after_destination = frame.headers.len();
-        } else if !it.is_keyword("id") || usual_id.take().is_none() {
-            frame.headers.push((it.text, it.spelling));
-        } else if it.value != Some(Value::Null) {
-            frame.headers.push(("id".into(), it.spelling));
+        } else if !token.is_keyword("id") || usual_id.take().is_none() {
+            frame.headers.push((token.text, token.spelling));
+        } else if token.value != Some(Value::Null) {
+            frame.headers.push(("id".into(), token.spelling));
         }
     }
     if let Some(id) = usual_id {

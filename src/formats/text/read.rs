@@ -373,8 +373,8 @@ fn settled(
         }
     }
     for at in producers {
-        if let Role::Producer(it) = &mut vhost.clients.at_mut(at).role {
-            it.target = it.target.as_ref().and_then(decided).or(it.target.take());
+        if let Role::Producer(producer) = &mut vhost.clients.at_mut(at).role {
+            producer.target = producer.target.as_ref().and_then(decided).or(producer.target.take());
         }
     }
     vhost.bindings.remove_duplicates();

@@ -152,8 +152,8 @@ impl Statement {
     }
 
     fn table(&mut self, marked: bool) -> Table {
-        let taken = self.rest.extract_if(.., |it| {
-            it.value.is_some() && marked == it.is_marked() && !it.is_no_argument()
+        let taken = self.rest.extract_if(.., |token| {
+            token.value.is_some() && marked == token.is_marked() && !token.is_no_argument()
         });
         let pair = |it: Token| Some((it.text[usize::from(marked)..].into(), it.value?));
         Table::from_fields(taken.filter_map(pair).collect())

@@ -31,9 +31,13 @@ pub fn write(document: &Document) -> String {
         if let Some(name) = &vhost.stomp_topic_exchange {
             text.line("set stomp.default_topic_exchange").name(name);
         }
-        vhost.clients.iter().for_each(|it| text.client(it));
+        for client in vhost.clients.iter() {
+            text.client(client);
+        }
         text.paragraph();
-        vhost.messages.iter().for_each(|it| text.line("publish").name(&it.exchange).message(it));
+        for message in vhost.messages.iter() {
+            text.line("publish").name(&message.exchange).message(message);
+        }
     }
     if text.written.is_empty() { text.written } else { text.written + "\n" }
 }
@@ -100,7 +104,9 @@ impl Text {
     }
 
     fn extras(&mut self, extras: &Extras) {
-        extras.iter().for_each(|(name, value)| self.marked(name, value));
+        for (name, value) in extras.iter() {
+            self.marked(name, value);
+        }
     }
 
     fn arrow(&mut self, destination: &Destination) -> &mut Text {
@@ -113,41 +119,45 @@ impl Text {
 
     fn topology(&mut self, vhost: &Vhost) {
         self.paragraph();
-        for it in vhost.exchanges.iter() {
-            let name = it.kind.as_str();
+        for exchange in vhost.exchanges.iter() {
+            let name = exchange.kind.as_str();
             // Without quotes, the reader takes any other type for a typo.
-            let kind = if it.kind.is_built_in() || name.starts_with("x-") {
+            let kind = if exchange.kind.is_built_in() || name.starts_with("x-") {
                 word(name)
             } else {
                 Value::from(name).to_string()
             };
             self.line("exchange")
-                .name(&it.name)
+                .name(&exchange.name)
                 .flag(true, &kind)
-                .flag(!it.durable, "transient")
-                .flag(it.auto_delete, "auto-delete");
-            self.flag(it.internal, "internal").table(&it.arguments, &[]).extras(&it.extras);
+                .flag(!exchange.durable, "transient")
+                .flag(exchange.auto_delete, "auto-delete");
+            self.flag(exchange.internal, "internal")
+                .table(&exchange.arguments, &[])
+                .extras(&exchange.extras);
         }
-        for it in vhost.queues.iter() {
+        for queue in vhost.queues.iter() {
             self.line("queue")
-                .name(&it.name)
-                .flag(!it.durable, "transient")
-                .flag(it.auto_delete, "auto-delete");
-            self.flag(it.exclusive, "exclusive").table(&it.arguments, &[]).extras(&it.extras);
+                .name(&queue.name)
+                .flag(!queue.durable, "transient")
+                .flag(queue.auto_delete, "auto-delete");
+            self.flag(queue.exclusive, "exclusive")
+                .table(&queue.arguments, &[])
+                .extras(&queue.extras);
         }
         self.paragraph();
-        for it in vhost.bindings.iter() {
+        for binding in vhost.bindings.iter() {
             self.line("bind")
-                .name(&it.source)
-                .arrow(&it.destination)
-                .flag(!it.key.is_empty(), &word(&it.key))
-                .flag(it.lacks_key && it.key.is_empty(), "routing_key=null")
-                .table(&it.arguments, &[])
-                .extras(&it.extras);
+                .name(&binding.source)
+                .arrow(&binding.destination)
+                .flag(!binding.key.is_empty(), &word(&binding.key))
+                .flag(binding.lacks_key && binding.key.is_empty(), "routing_key=null")
+                .table(&binding.arguments, &[])
+                .extras(&binding.extras);
         }
         self.paragraph();
-        for it in vhost.policies.iter() {
-            self.line("policy").policy(it);
+        for policy in vhost.policies.iter() {
+            self.line("policy").policy(policy);
         }
     }
 
@@ -180,65 +190,76 @@ impl Text {
         }
     }
 
-    fn message(&mut self, it: &Message) {
+    fn message(&mut self, message: &Message) {
         self.flag(
-            !it.routing_key.is_empty() || it.mandatory || it.persistent,
-            &word(&it.routing_key),
+            !message.routing_key.is_empty() || message.mandatory || message.persistent,
+            &word(&message.routing_key),
         );
-        self.table(&it.headers, &["body", "priority", "expiration"])
-            .flag(it.mandatory, "mandatory")
-            .flag(it.persistent, "persistent");
-        self.number("priority", it.priority.map_or(-1, i64::from), -1)
-            .text("expiration", it.expiration.as_deref());
-        it.properties.iter().for_each(|(name, value)| self.marked(name, value));
-        self.text("body", Some(&*it.body).filter(|body| !body.is_empty()));
+        self.table(&message.headers, &["body", "priority", "expiration"])
+            .flag(message.mandatory, "mandatory")
+            .flag(message.persistent, "persistent");
+        self.number("priority", message.priority.map_or(-1, i64::from), -1)
+            .text("expiration", message.expiration.as_deref());
+        for (name, value) in message.properties.iter() {
+            self.marked(name, value);
+        }
+        self.text("body", Some(&*message.body).filter(|body| !body.is_empty()));
     }
 
     fn client(&mut self, client: &Client) {
         self.line(client.id().kind.as_str()).name(&client.name);
         match &client.role {
-            Role::Producer(it) => self.producer(client, it),
-            Role::Consumer(it) => _ = self.consumer(it).flag(!client.is_connected, "disconnected"),
-            Role::Stomp(it) => {
-                self.flag(!client.is_connected, "disconnected").stomp(&client.name, it)
+            Role::Producer(producer) => self.producer(client, producer),
+            Role::Consumer(consumer) => {
+                _ = self.consumer(consumer).flag(!client.is_connected, "disconnected")
+            }
+            Role::Stomp(stomp) => {
+                self.flag(!client.is_connected, "disconnected").stomp(&client.name, stomp)
             }
         }
     }
 
-    fn producer(&mut self, client: &Client, it: &Producer) {
+    fn producer(&mut self, client: &Client, producer: &Producer) {
         let usual = Producer::default();
-        it.target.iter().for_each(|target| _ = self.arrow(target));
-        self.number("every", it.every.map_or(0, u64::cast_signed), 0)
-            .number("burst", it.burst.into(), usual.burst.into())
+        if let Some(target) = &producer.target {
+            self.arrow(target);
+        }
+        self.number("every", producer.every.map_or(0, u64::cast_signed), 0)
+            .number("burst", producer.burst.into(), usual.burst.into())
             .flag(!client.is_connected, "stopped");
-        if it.messages != usual.messages {
-            it.messages
-                .iter()
-                .for_each(|message| self.line("send").name(&client.name).message(message));
+        if producer.messages != usual.messages {
+            for message in &producer.messages {
+                self.line("send").name(&client.name).message(message);
+            }
         }
     }
 
-    fn consumer(&mut self, it: &Consumer) -> &mut Text {
-        it.queue.iter().for_each(|queue| _ = self.name(queue));
-        self.number("prefetch", it.prefetch.into(), 0).number(
+    fn consumer(&mut self, consumer: &Consumer) -> &mut Text {
+        if let Some(queue) = &consumer.queue {
+            self.name(queue);
+        }
+        self.number("prefetch", consumer.prefetch.into(), 0).number(
             "work",
-            it.work.cast_signed(),
+            consumer.work.cast_signed(),
             Consumer::default().work.cast_signed(),
         );
-        self.text("behaviour", (it.behaviour != Behaviour::Ack).then(|| it.behaviour.name()))
-            .number("reject-every", it.reject_every.into(), 1);
-        self.text("reject-key", it.reject_key.as_deref())
-            .flag(it.requeue, "requeue")
-            .number("priority", it.priority, 0)
-            .flag(it.exclusive, "exclusive")
+        self.text(
+            "behaviour",
+            (consumer.behaviour != Behaviour::Ack).then(|| consumer.behaviour.name()),
+        )
+        .number("reject-every", consumer.reject_every.into(), 1);
+        self.text("reject-key", consumer.reject_key.as_deref())
+            .flag(consumer.requeue, "requeue")
+            .number("priority", consumer.priority, 0)
+            .flag(consumer.exclusive, "exclusive")
     }
 
-    fn stomp(&mut self, name: &str, it: &Stomp) {
-        for (at, frame) in it.subscriptions.iter().enumerate() {
+    fn stomp(&mut self, name: &str, stomp: &Stomp) {
+        for (at, frame) in stomp.subscriptions.iter().enumerate() {
             self.line("subscribe").name(name).frame(frame, Some(usual_id(at)));
         }
-        if it.send != Stomp::default().send {
-            self.line("send").name(name).frame(&it.send, None);
+        if stomp.send != Stomp::default().send {
+            self.line("send").name(name).frame(&stomp.send, None);
         }
     }
 

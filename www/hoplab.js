@@ -218,10 +218,14 @@ function quote(text, cause) {
 function rescueButtons() {
   const buttons = [make("button", { textContent: "Reload", onclick: () => location.reload() })];
   try {
-    // The keys are those of src/library/catalogue.rs.
+    // See src/library/catalogue.rs and record.rs.
     const saved = localStorage.getItem(localStorage.getItem("hoplab.current") ?? "hoplab.document");
-    const onclick = () =>
-      make("a", { href: URL.createObjectURL(new Blob([saved ?? ""])), download: "hoplab-saved.json" }).click();
+    const onclick = async () => {
+      const record = saved?.startsWith('{"stored":') ? JSON.parse(saved) : {};
+      const large = record.large && (await new (await import("./large.js")).LargeTexts().read()).get(record.large);
+      const href = URL.createObjectURL(new Blob([large ?? record.document ?? saved]));
+      make("a", { href, download: "hoplab-saved.json" }).click();
+    };
     if (saved) buttons.push(make("button", { textContent: "Download your last saved diagram", onclick }));
   } catch {
     // Storage is blocked, so nothing was saved.

@@ -64,7 +64,8 @@ async function fetchParts(element, loaded) {
  * @param {AbortSignal} signal @param {(cause: string) => void} onPanic */
 export async function run(element, loaded, signal, onPanic) {
   const isSite = element.hasAttribute("site");
-  const { wasm, source } = await fetchParts(element, loaded);
+  const reading = isSite ? import("./large.js").then(({ LargeTexts }) => new LargeTexts().read()) : undefined;
+  const [{ wasm, source }, large] = await Promise.all([fetchParts(element, loaded), reading]);
   signal.throwIfAborted();
 
   const root = /** @type {ShadowRoot} */ (element.shadowRoot);
@@ -101,6 +102,11 @@ export async function run(element, loaded, signal, onPanic) {
     abandon("The element was removed");
   });
 
+  if (large) {
+    large.onSettled = () => editor?.storeChanged();
+    addEventListener("storage", () => large.read().then(large.onSettled), { signal });
+  }
+
   const services = new Services(element, { lab: () => alive(lab), editor: () => alive(editor), calls }, signal);
   services.lesson = loaded === undefined ? option(element, "lesson") : null;
   const load = (/** @type {string} */ text) =>
@@ -113,7 +119,7 @@ export async function run(element, loaded, signal, onPanic) {
     const first = isLarge ? "" : source;
     const autoplays = option(element, "autoplay") !== null;
     if ("Editor" in wasm) {
-      editor = isSite ? wasm.Editor.site(services.site) : wasm.Editor.embedded(services.site, first, autoplays);
+      editor = large ? wasm.Editor.site(services.site, large) : wasm.Editor.embedded(services.site, first, autoplays);
       lab = editor.mount(mount, services);
     } else {
       lab = wasm.mountPlayer(mount, services, services.site, first, autoplays);

@@ -1,9 +1,9 @@
 //! The wasm of the site, of a lesson and of an editable diagram. `www/wasm.js` loads it.
 
-use hoplab::editor::{self, DialogMsg, DocumentMsg, Msg, Source};
+use hoplab::editor::{self, DialogMsg, DocumentMsg, Source, StorageMsg};
 use hoplab::formats::read_message;
 use hoplab::player::Mode;
-use hoplab::ui::{self, BrowserStore, Handle, Host, Lab};
+use hoplab::ui::{self, BrowserStore, Handle, Host, Lab, LargeTexts};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
@@ -14,16 +14,15 @@ pub struct Editor(Handle<editor::Editor>);
 #[wasm_bindgen]
 impl Editor {
     /// The site, at this address. It opens what the browser has saved, and saves every change.
-    pub fn site(site: String) -> Editor {
+    pub fn site(site: String, large: LargeTexts) -> Editor {
         let options = ui::options(Mode::Site, site, false);
-        Editor(Handle::new(editor::Editor::with_store(options, Box::new(BrowserStore::new()))))
+        Editor(Handle::new(editor::Editor::with_store(options, Box::new(BrowserStore::new(large)))))
     }
 
     /// One in somebody's page. It stores nothing.
     pub fn embedded(site: String, source: &str, autoplays: bool) -> Result<Editor, String> {
         let handle = Handle::new(editor::Editor::new(ui::options(Mode::Editable, site, autoplays)));
-        let open = Msg::from(DocumentMsg::Open(source.into(), Source::Script));
-        handle.try_send(open.then(DocumentMsg::ForgetPast))?;
+        handle.try_send(DocumentMsg::Open(source.into(), Source::Script))?;
         Ok(Editor(handle))
     }
 
@@ -48,6 +47,12 @@ impl Editor {
     #[wasm_bindgen(js_name = endVisit)]
     pub fn end_visit(&self) {
         self.0.send(DocumentMsg::EndVisit);
+    }
+
+    /// Another tab has written to the store, or a large text has been written.
+    #[wasm_bindgen(js_name = storeChanged)]
+    pub fn store_changed(&self) {
+        self.0.send(StorageMsg::StoreChanged);
     }
 
     /// The answer to the host's `makeLink`.

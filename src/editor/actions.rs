@@ -5,6 +5,7 @@
 pub enum Action {
     New,
     Example,
+    Back,
     Open,
     Download,
     Documents,
@@ -57,7 +58,7 @@ pub enum Action {
 }
 
 /// Each action with its label and its keys, in the order of the help sheet. `Mod` is Ctrl or ⌘.
-pub const ACTIONS: [(Action, &str, &[&str]); 51] = [
+pub const ACTIONS: [(Action, &str, &[&str]); 52] = [
     (Action::AddExchange, "Add an exchange", &["e"]),
     (Action::AddQueue, "Add a queue", &["q"]),
     (Action::AddProducer, "Add a producer", &["p"]),
@@ -99,6 +100,7 @@ pub const ACTIONS: [(Action, &str, &[&str]); 51] = [
     (Action::Help, "Help and keys", &["?"]),
     (Action::New, "New", &[]),
     (Action::Example, "Open the example", &[]),
+    (Action::Back, "Back", &[]),
     (Action::Documents, "My diagrams…", &[]),
     (Action::Paste, "Paste a document…", &[]),
     (Action::Embed, "Embed", &[]),

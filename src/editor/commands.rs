@@ -18,6 +18,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
     Some(match action {
         Action::New => DocumentMsg::OpenBlank.into(),
         Action::Example => DocumentMsg::OpenExample.into(),
+        Action::Back => editor.workspace().way_back().map(|_| DocumentMsg::GoBack)?.into(),
         Action::Open => DialogMsg::Ask(Effect::PickFile).into(),
         Action::Download => DialogMsg::SaveDocument.into(),
         Action::Documents => DialogMsg::Open(dialogs::DOCUMENTS).into(),

@@ -7,6 +7,7 @@ use super::{StorageMsg, Tab};
 use crate::document::Document;
 use crate::export::SourceFile;
 use crate::formats::{self, Import};
+use crate::library::Work;
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, Handled, Player};
 use crate::topology::{Kind, Message};
@@ -24,6 +25,7 @@ pub(super) fn update(
     msg: DocumentMsg,
     workspace: &mut Workspace,
     player: &mut Player,
+    has_storage: bool,
     out: &mut Out,
 ) -> Handled {
     match msg {
@@ -35,23 +37,26 @@ pub(super) fn update(
                 Source::Script | Source::Address { .. } => player.read(&text, formats::import)?,
             };
             clear_chrome(out);
-            open_import(import, source, workspace, out);
+            open_import(import, text, source, workspace, out);
         }
         DocumentMsg::OpenStored(loaded) => {
-            workspace.open(loaded.document, loaded.slot, loaded.source_file);
+            workspace.open(loaded.slot, loaded.work);
             clear_chrome(out);
         }
         DocumentMsg::OpenBlank => {
-            workspace.open(Rc::default(), workspace.free_slot(), None);
+            workspace.open(workspace.free_slot(), Work::default());
             clear_chrome(out);
-            if !player.scene().nodes.is_empty() {
-                out.notify(Tone::Plain, "A blank canvas. Undo brings your diagram back.");
+            if workspace.way_back().is_some() {
+                out.notify(Tone::Plain, "A blank canvas.");
+                out.send(PanelMsg::Offer(Action::Back));
             }
         }
         DocumentMsg::OpenExample => {
-            workspace.open(Rc::new(example()), workspace.free_slot(), None);
+            let work = Work { document: Rc::new(example()), ..Work::default() };
+            workspace.open(workspace.free_slot(), work);
             workspace.mark_visit("");
             out.send(DocumentMsg::Demonstrate);
+            out.send(DocumentMsg::OfferWayBack);
         }
         DocumentMsg::Demonstrate => {
             out.send(ComposerMsg::PublishDraft);
@@ -71,7 +76,29 @@ pub(super) fn update(
                 out.send(StorageMsg::Resume);
             }
         }
-        DocumentMsg::LeaveLesson => workspace.leave_lesson(),
+        DocumentMsg::GoBack => match workspace.way_back() {
+            // Another tab may have changed it since.
+            Some(back) if has_storage => out.send(StorageMsg::Reopen(back.slot)),
+            Some(back) => out.send(DocumentMsg::Resume(back.slot)),
+            None => out.send(DocumentMsg::OpenBlank),
+        },
+        DocumentMsg::Resume(slot) => {
+            if workspace.resume(slot) {
+                clear_chrome(out);
+            } else {
+                workspace.set_way_back(None);
+                out.send(DocumentMsg::OpenBlank);
+            }
+        }
+        DocumentMsg::OfferWayBack => {
+            if workspace.way_back().is_some() {
+                if player.chrome().notice().is_none() {
+                    out.notify(Tone::Plain, format!("Opened “{}”.", workspace.document().name()));
+                }
+                out.send(PanelMsg::Offer(Action::Back));
+            }
+        }
+        DocumentMsg::SetWayBack(way_back) => workspace.set_way_back(way_back),
         DocumentMsg::KeepLesson => {
             workspace.keep_lesson();
             out.send(DiagramMsg::Fit);
@@ -97,7 +124,6 @@ pub(super) fn update(
             out.send(CanvasMsg::CloseInline);
             out.announce("Redone.");
         }
-        DocumentMsg::ForgetPast => workspace.forget_past(),
     }
     Ok(())
 }
@@ -107,7 +133,13 @@ fn clear_chrome(out: &mut Out) {
     out.send(ChromeMsg::ClosePopup);
 }
 
-fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, out: &mut Out) {
+fn open_import(
+    mut import: Import,
+    text: Rc<str>,
+    source: Source,
+    workspace: &mut Workspace,
+    out: &mut Out,
+) {
     let mut file = None;
     if let Source::File(name) = &source {
         if import.document.title.is_empty() {
@@ -117,16 +149,19 @@ fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, ou
         import.notes.extend(formats::unusable(&import.document));
         file = Some(Rc::new(SourceFile::of(name, &import)));
     }
+    let greeting = greeting(&import, &source);
+    let work = Work { document: Rc::new(import.document), source_file: file, ..Work::default() };
     if import.steps.is_empty() {
-        if let Some((tone, text)) = greeting(&import, &source) {
+        if let Some((tone, text)) = greeting {
             out.notify(tone, text);
         }
-        workspace.open(Rc::new(import.document), workspace.free_slot(), file);
+        workspace.open(workspace.free_slot(), work);
         out.send(ProblemsMsg::KeepImported(import.findings));
     } else {
-        workspace.open_lesson(Rc::new(import.document), file);
+        workspace.open_lesson(work, text);
         out.send(LessonMsg::Begin(import.steps.into(), lesson_id(&source)));
     }
+    let offers_way_back = !workspace.is_in_lesson() && !matches!(source, Source::Script);
     match source {
         Source::Script => {}
         Source::File(_) => {
@@ -139,7 +174,11 @@ fn open_import(mut import: Import, source: Source, workspace: &mut Workspace, ou
             if let Some(message) = message {
                 out.send(DocumentMsg::PublishFromLink(message));
             }
+            out.send(StorageMsg::ResumePlace);
         }
+    }
+    if offers_way_back {
+        out.send(DocumentMsg::OfferWayBack);
     }
 }
 

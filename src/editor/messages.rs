@@ -1,12 +1,12 @@
 //! All that can be asked of an editor, and all that it asks of the browser.
 
 use super::actions::Action;
-use super::workspace::{Edit, Grouping};
+use super::workspace::{Edit, Grouping, WayBack};
 use crate::analysis::{Cause, Finding};
 use crate::document::{Mend, Move, Step};
 use crate::export::{Format, Scope};
 use crate::form::Commit;
-use crate::library::Loaded;
+use crate::library::{FieldDraft, Loaded, Slot};
 use crate::playback::Tone;
 use crate::player::{self, Pointer, Popup, wrap_messages};
 use crate::scene::{Item, Port};
@@ -52,7 +52,13 @@ pub enum DocumentMsg {
     PublishFromLink(Message),
     /// The browser's Back button has taken the link or the lesson out of the address.
     EndVisit,
-    LeaveLesson,
+    /// Shows the diagram that was on show before, which also leaves a lesson.
+    GoBack,
+    /// Shows a diagram that this tab had open, as it was left.
+    Resume(Slot),
+    /// Puts the way back on the notice, or on a new one.
+    OfferWayBack,
+    SetWayBack(Option<WayBack>),
     KeepLesson,
     /// By its name, or with no name the first, which is how a link says which.
     ShowVhost(Option<Name>),
@@ -60,8 +66,6 @@ pub enum DocumentMsg {
     SwitchVhost(usize),
     Undo,
     Redo,
-    /// Leaves nothing to undo.
-    ForgetPast,
 }
 
 /// Where a text that is being opened comes from.
@@ -178,6 +182,9 @@ pub enum TextMsg {
 pub enum InspectorMsg {
     /// A keystroke in the field with this id.
     Type(String, String),
+    /// Selects what a restored draft was typed about.
+    ShowDraft(FieldDraft),
+    DiscardTyping,
     FilterBindings(String),
     ShowMoreBindings,
     SetFrame(String),
@@ -200,6 +207,11 @@ pub enum LessonMsg {
     Next,
     /// Begins a step with the diagram that its words describe, whatever was done to it since.
     ReturnTo(usize),
+    /// Goes on from where a reload interrupted it.
+    Resume {
+        at: usize,
+        done: Vec<bool>,
+    },
     ShowSolution,
     /// Picks a queue for a prediction, or unpicks it.
     Pick(Name),
@@ -225,7 +237,10 @@ pub enum DialogMsg {
     GoToFirstMatch,
     SetPasted(String),
     OpenPasted,
-    ConfirmDelete(String),
+    /// The stored diagram with this key.
+    Delete(String),
+    /// The store has no room to keep it among the deleted.
+    OfferErase(String),
     SetFormat(Format),
     SetScope(Scope),
     SetPublishes(bool),
@@ -264,19 +279,25 @@ pub enum StorageMsg {
     Save,
     /// The document on show is as it was just read.
     MarkSaved,
-    /// Another tab has written to the store.
+    /// Another tab has written to the store, or the store has finished with a large text.
     StoreChanged,
     List,
+    /// By its key, as in those that follow.
     Open(String),
+    Delete(String),
+    Restore(String),
+    /// Deletes it for good.
+    Erase(String),
+    Download(String),
+    /// Opens a diagram that this tab had open.
+    Reopen(Slot),
     /// Opens the user's own document that was open last.
     Resume,
-    Delete(String),
+    /// Returns to where the user was before a reload, if that was in the diagram on show.
+    ResumePlace,
     FinishLesson(&'static str),
-    /// Saves this tab's document over whatever is stored.
-    Overwrite,
-    /// Shows what is stored in place of this tab's document.
-    Reload,
-    DownloadStored,
+    /// Ends a conflict, with this tab's version as a diagram of its own.
+    KeepBoth,
 }
 
 /// What only the browser can do.

@@ -26,6 +26,8 @@ pub mod lesson;
 
 mod documents;
 
+mod place;
+
 pub mod storage;
 
 pub mod dialogs;
@@ -45,7 +47,7 @@ pub use workspace::{Edit, Grouping};
 
 use crate::document::Document;
 use crate::form::Section;
-use crate::library::{Library, Loaded, Store};
+use crate::library::{Library, Loaded, Store, Work};
 use crate::player::{Model, Options, Outbox, Player, Repaint};
 use canvas::Canvas;
 use dialogs::Dialogs;
@@ -104,24 +106,18 @@ impl Editor {
     /// One that shows a document, with nothing to undo, and saves nothing.
     pub fn with_document(document: Document) -> Editor {
         let mut editor = Editor::new(Options::default());
-        let loaded = Loaded { slot: 0, document: Rc::new(document), source_file: None };
-        editor.update(Msg::from(DocumentMsg::OpenStored(loaded)).then(DocumentMsg::ForgetPast));
+        let work = Work { document: Rc::new(document), ..Work::default() };
+        let loaded = Loaded { slot: editor.workspace.free_slot(), work, is_saved: false };
+        editor.update(DocumentMsg::OpenStored(loaded).into());
         editor
     }
 
     /// The site. It opens what the store has saved or, on a first visit, the example.
     pub fn with_store(options: Options, store: Box<dyn Store>) -> Editor {
-        let mut library = Library::new(store);
-        let start = match library.resume(0) {
-            Some(loaded) => storage::opening(loaded),
-            None => {
-                let example = Loaded { slot: 0, document: Rc::new(example()), source_file: None };
-                storage::opening(example).then(DocumentMsg::Demonstrate)
-            }
-        };
+        let (storage, start) = Storage::start(Library::new(store));
         let mut editor = Editor::new(options);
-        editor.storage = Some(Storage::new(library));
-        editor.effects = editor.update(start.then(DocumentMsg::ForgetPast)).effects;
+        editor.storage = Some(storage);
+        editor.effects = editor.update(start).effects;
         editor
     }
 
@@ -166,8 +162,17 @@ impl Editor {
     }
 
     /// What the user may want to do about the notice on show.
-    pub fn offer(&self) -> Option<Action> {
-        self.panel.offer(self.player.chrome()).filter(|action| self.can(*action))
+    pub fn offers(&self) -> Vec<Action> {
+        let offers = self.panel.offers(self.player.chrome());
+        offers.iter().copied().filter(|action| self.can(*action)).collect()
+    }
+
+    /// What an action's button says now.
+    pub fn label(&self, action: Action) -> String {
+        match self.workspace.way_back() {
+            Some(back) if action == Action::Back => format!("Back to “{}”", back.name),
+            _ => action.label().into(),
+        }
     }
 
     /// Whether an action would do anything.

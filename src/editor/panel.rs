@@ -1,4 +1,4 @@
-//! Which tab the panel shows, and the button that a notice offers.
+//! Which tab the panel shows, and the buttons that a notice offers.
 
 use super::{Action, Out, PanelMsg, Tab};
 use crate::player::{Chrome, ChromeMsg, FocusTarget};
@@ -22,8 +22,9 @@ impl Tab {
 #[derive(Default)]
 pub(super) struct Panel {
     tab: Tab,
-    /// With the number of the notice that it belongs to.
-    offer: Option<(u64, Action)>,
+    offers: Vec<Action>,
+    /// The number of the notice that they belong to.
+    notice: Option<u64>,
 }
 
 impl Panel {
@@ -32,9 +33,12 @@ impl Panel {
     }
 
     /// What the user may want to do about the notice on show.
-    pub fn offer(&self, chrome: &Chrome) -> Option<Action> {
-        let (number, action) = self.offer?;
-        (chrome.notice()?.number == number).then_some(action)
+    pub fn offers(&self, chrome: &Chrome) -> &[Action] {
+        if chrome.notice().is_some_and(|notice| Some(notice.number) == self.notice) {
+            &self.offers
+        } else {
+            &[]
+        }
     }
 
     pub fn update(&mut self, msg: PanelMsg, chrome: &Chrome, out: &mut Out) {
@@ -49,7 +53,8 @@ impl Panel {
                 out.focus(FocusTarget::Panel);
             }
             PanelMsg::Offer(action) => {
-                self.offer = chrome.notice().map(|notice| (notice.number, action));
+                self.offers = [self.offers(chrome), &[action]].concat();
+                self.notice = chrome.notice().map(|notice| notice.number);
             }
         }
     }

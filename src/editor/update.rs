@@ -1,10 +1,12 @@
 //! How an editor changes: each message goes to its owner, and one refresh follows it.
 
 use super::lesson::LessonRun;
+use super::place::Place;
 use super::{CanvasMsg, Context, DocumentMsg, Edit, Editor, Effect, Grouping, LessonMsg, Msg, Out};
-use super::{DialogMsg, PanelMsg, ProblemsMsg, Source, Tab, commands, documents};
+use super::{DialogMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, commands, documents};
 use crate::broker::Event;
 use crate::form::Commit;
+use crate::library::{Draft, Slot};
 use crate::playback::Tone;
 use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Model};
 use crate::player::{Output, Player, Repaint, Signal, Surroundings, Update};
@@ -14,6 +16,7 @@ use std::rc::Rc;
 /// What the last refresh saw.
 #[derive(Default)]
 pub(super) struct Seen {
+    slot: Slot,
     openings: u64,
     changes: u64,
     scene: u64,
@@ -80,7 +83,8 @@ impl Editor {
             Msg::Player(player::Msg::Report(tone, text)) => out.send(DialogMsg::Report(tone, text)),
             Msg::Player(msg) => self.player.handle(msg)?,
             Msg::Document(msg) => {
-                documents::update(msg, &mut self.workspace, &mut self.player, out)?
+                let has_storage = self.storage.is_some();
+                documents::update(msg, &mut self.workspace, &mut self.player, has_storage, out)?
             }
             Msg::Canvas(msg) => self.canvas.update(msg, cx, &self.problems, out)?,
             Msg::Problems(msg) => {
@@ -90,7 +94,7 @@ impl Editor {
                 }
             }
             Msg::Text(msg) => self.text.update(msg, cx, out),
-            Msg::Inspector(msg) => self.inspector.update(msg, cx, out)?,
+            Msg::Inspector(msg) => self.inspector.update(msg, self.canvas.selection(), cx, out)?,
             Msg::Lesson(LessonMsg::Begin(steps, id)) => {
                 self.lesson = Some(LessonRun::begin(steps, id, cx, out));
             }
@@ -103,7 +107,12 @@ impl Editor {
             Msg::Panel(msg) => self.panel.update(msg, self.player.chrome(), out),
             Msg::Storage(msg) => {
                 if let Some(storage) = &mut self.storage {
-                    storage.update(msg, &self.workspace, out);
+                    let is_save = matches!(msg, StorageMsg::Save);
+                    storage.update(msg, cx, out);
+                    if is_save {
+                        let place = Place::of(cx, self.panel.tab(), self.lesson.as_ref());
+                        storage.remember(place, &self.workspace);
+                    }
                 }
             }
         }
@@ -111,11 +120,11 @@ impl Editor {
     }
 
     fn commit(&mut self, Commit { field, typed, msg }: Commit<Msg>, out: &mut Out) {
-        self.inspector.finish_typing(&field);
         self.attempt(ChromeMsg::ClearRejection.into());
         let handled = msg.and_then(|msg| self.handle(*msg).map_err(|cause| cause.to_string()));
-        if let Err(cause) = handled {
-            out.send(ChromeMsg::Reject { field, typed, cause });
+        match handled {
+            Ok(()) => self.inspector.finish_typing(&field),
+            Err(cause) => out.send(ChromeMsg::Reject { field, typed, cause }),
         }
     }
 
@@ -154,14 +163,15 @@ impl Editor {
             self.seen.scene = self.player.diagram().revision();
             self.canvas.follow_scene(self.player.scene());
         }
-        self.inspector.refresh(self.canvas.selection());
+        self.inspector.refresh(self.canvas.selection(), cx);
         self.problems.refresh(cx);
-        if self.panel.tab() == Tab::Text {
+        if self.panel.tab() == Tab::Text && self.seen.slot == self.workspace.slot() {
             self.text.refresh(cx);
         }
         if let Some(lesson) = &mut self.lesson {
             lesson.refresh(&news, cx, &mut out);
         }
+        self.refresh_draft(&mut out);
         if let Some(storage) = &mut self.storage {
             storage.refresh(&self.workspace, &mut out);
         }
@@ -185,7 +195,6 @@ impl Editor {
             self.player.open(self.workspace.document().clone(), self.workspace.shown());
             self.canvas.clear();
             self.problems.clear();
-            self.text.clear();
         } else if is_changed {
             self.player.follow(self.workspace.document().clone(), self.workspace.shown());
             self.canvas.end_gesture();
@@ -200,6 +209,20 @@ impl Editor {
         self.seen.openings = self.workspace.openings();
         self.seen.changes = self.workspace.changes();
         self.seen.is_focused = is_focused;
+    }
+
+    /// A draft belongs to its diagram, so the panels hand theirs over, or get that of a new one.
+    fn refresh_draft(&mut self, out: &mut Out) {
+        if self.seen.slot == self.workspace.slot() {
+            let draft = Draft { text: self.text.draft(), field: self.inspector.draft() };
+            self.workspace.set_draft(draft);
+            return;
+        }
+        self.seen.slot = self.workspace.slot();
+        let cx = Context { workspace: &self.workspace, player: &self.player };
+        let Draft { text, field } = self.workspace.draft().clone();
+        self.inspector.restore(field, out);
+        self.text.restore(text, cx, out);
     }
 
     /// Writes into the document where its nodes were put, so that they open there again.

@@ -1,183 +1,271 @@
 //! The rules of saving, over a [`Store`]: several diagrams, other tabs, a full store.
+//!
+//! A tab never writes over a record that it has not read. If another tab has changed or deleted the
+//! diagram, this tab's next change is saved as a copy.
 
 mod catalogue;
+mod memory;
+mod record;
 mod shelf;
 mod store;
+mod trouble;
+mod work;
 
-pub use catalogue::StoredDocument;
-pub use shelf::Trouble;
-pub use store::{Disk, MemoryStore, Store, StoreError};
+pub use catalogue::{DAYS_KEPT, StoredDocument};
+pub use memory::{Disk, MemoryStore};
+pub use store::{Progress, Store};
+pub use trouble::{Conflict, OpenError, StoreError, Trouble};
+pub use work::{Draft, FieldDraft, Work};
 
-use crate::document::Document;
-use crate::export::SourceFile;
 use crate::topology::Map;
 use shelf::Shelf;
-use std::rc::Rc;
 
-/// Tells apart the documents that one tab has opened. Each is stored apart from the others.
+const LESSONS: &str = "hoplab.lessons";
+const PLACE: &str = "hoplab.place";
+
+/// Tells apart the diagrams that one tab has opened. A slot that is given out again holds the same
+/// work as when it was left, so its history still applies.
 pub type Slot = u32;
 
-/// The document that a tab shows.
-#[derive(Clone)]
-pub struct OnShow {
-    pub slot: Slot,
-    pub document: Rc<Document>,
-    pub source_file: Option<Rc<SourceFile>>,
-    /// It came from a link or a lesson, and has not been made the user's own.
-    pub is_visit: bool,
-}
-
-/// A document, as it was read from the store.
+/// A diagram to put on show.
 #[derive(Clone, Debug)]
 pub struct Loaded {
     pub slot: Slot,
-    pub document: Rc<Document>,
-    pub source_file: Option<Rc<SourceFile>>,
+    pub work: Work,
+    /// False for work that this tab has not managed to save.
+    pub is_saved: bool,
 }
 
 /// One tab's dealings with a store.
 pub struct Library {
     store: Box<dyn Store>,
     shelves: Map<Slot, Shelf>,
-    /// What was on show last, if that was the user's own.
-    latest: Option<OnShow>,
+    /// What is on show, if that is the user's own.
+    on_show: Option<(Slot, Work)>,
+    /// Counts the changes of that.
+    revision: u64,
 }
 
 impl Library {
     /// One that has read nothing yet.
-    pub fn new(store: Box<dyn Store>) -> Library {
-        Library { store, shelves: Map::default(), latest: None }
+    pub fn new(mut store: Box<dyn Store>) -> Library {
+        catalogue::sweep(&mut *store);
+        Library { store, shelves: Map::default(), on_show: None, revision: 0 }
     }
 
-    /// The key of the document that was open last.
+    /// The key of the diagram that was open last.
     pub fn current(&self) -> Option<String> {
         catalogue::current(&*self.store)
     }
 
-    /// Reads the document that was open last into a slot. If it cannot be read, that slot has the
-    /// trouble, and nothing is saved over it.
-    pub fn resume(&mut self, slot: Slot) -> Option<Loaded> {
-        let key = self.current()?;
-        catalogue::set_current(&mut *self.store, &key);
-        self.shelves.insert(slot, Shelf::at(Some(key)));
-        self.reload(slot).ok()
-    }
-
-    /// Reads a document, into the slot that had it or else into `free_slot`.
-    pub fn open(&mut self, key: &str, free_slot: Slot) -> Result<Loaded, Trouble> {
-        let mut shelf = Shelf::at(Some(key.into()));
-        let document = Rc::new(shelf.read(&*self.store)?);
-        // Work that could not be saved keeps its slot, where Undo finds it.
-        let mut shelves = self.shelves.iter();
-        let holder = shelves.find(|(_, other)| other.key == shelf.key && !other.is_behind);
-        let slot = holder.map_or(free_slot, |(slot, _)| *slot);
-        self.shelves.insert(slot, shelf);
-        catalogue::set_current(&mut *self.store, key);
-        Ok(Loaded { slot, document, source_file: self.source_file(slot) })
-    }
-
-    /// Reads what is stored for a slot now.
-    pub fn reload(&mut self, slot: Slot) -> Result<Loaded, Trouble> {
-        let document = Rc::new(self.shelves.entry(slot).or_default().read(&*self.store)?);
-        Ok(Loaded { slot, document, source_file: self.source_file(slot) })
-    }
-
-    fn source_file(&self, slot: Slot) -> Option<Rc<SourceFile>> {
-        catalogue::source_file(&*self.store, self.key(slot)?).map(Rc::new)
-    }
-
-    fn key(&self, slot: Slot) -> Option<&str> {
+    /// That of the diagram in a slot, once it has been saved.
+    pub fn key(&self, slot: Slot) -> Option<&str> {
         self.shelves.get(&slot)?.key.as_deref()
     }
 
-    /// Says that this document needs no saving, as when it has just been read.
-    pub fn mark_saved(&mut self, on_show: &OnShow) {
-        self.shelves.entry(on_show.slot).or_default().mark_saved(&on_show.document);
+    /// Changes when there is something new to save.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Reads the diagram that was open last into a slot. If it cannot be read, that slot has the
+    /// trouble.
+    pub fn resume(&mut self, slot: Slot) -> Option<Loaded> {
+        let key = self.current()?;
+        match self.open(&key, slot) {
+            Ok(loaded) => Some(loaded),
+            Err(error) => {
+                self.shelf(slot).conflict = Some((key, Conflict::NotOpened(error)));
+                None
+            }
+        }
+    }
+
+    /// Gives a slot to a stored diagram, which is read if that slot is ever asked for.
+    pub fn reserve(&mut self, slot: Slot, key: &str) {
+        self.shelves.insert(slot, Shelf::unread(key));
+    }
+
+    /// Reads a diagram: into the slot that had it if it is unchanged, or else into `free_slot`.
+    pub fn open(&mut self, key: &str, free_slot: Slot) -> Result<Loaded, OpenError> {
+        let mut slot = free_slot;
+        for (holder, shelf) in &self.shelves {
+            if shelf.key.as_deref() != Some(key) {
+                continue;
+            }
+            if let Some(work) = shelf.unsaved.clone() {
+                return Ok(Loaded { slot: *holder, work, is_saved: false });
+            }
+            if shelf.is_current(&*self.store) {
+                slot = *holder;
+            }
+        }
+        let (shelf, work) = Shelf::read(key, &*self.store)?;
+        self.shelves.insert(slot, shelf);
+        Ok(Loaded { slot, work, is_saved: true })
+    }
+
+    /// As [`Library::open`], for the diagram that a slot had. `None` if there was nothing to save.
+    pub fn reopen(&mut self, slot: Slot, free_slot: Slot) -> Option<Result<Loaded, OpenError>> {
+        if let Some(work) = self.shelves.get(&slot)?.unsaved.clone() {
+            return Some(Ok(Loaded { slot, work, is_saved: false }));
+        }
+        let key = self.key(slot)?.to_string();
+        Some(self.open(&key, free_slot))
+    }
+
+    fn shelf(&mut self, slot: Slot) -> &mut Shelf {
+        self.shelves.entry(slot).or_default()
+    }
+
+    /// Says that what is on show needs no saving, as when it has just been read.
+    pub fn mark_saved(&mut self) {
+        if let Some((slot, work)) = self.on_show.clone() {
+            self.shelf(slot).mark_saved(&work);
+        }
     }
 
     /// Notes what is on show. What was there before is saved first, or dropped if it is blank.
-    pub fn follow(&mut self, on_show: &OnShow) {
-        if let Some(left) = self.latest.take_if(|latest| latest.slot != on_show.slot) {
-            self.put_away(&left);
-            if let Some(key) = self.key(on_show.slot).map(String::from) {
-                catalogue::set_current(&mut *self.store, &key);
+    /// A visit is a link or a lesson that the user has not made their own.
+    pub fn follow(&mut self, slot: Slot, work: Work, is_visit: bool) {
+        if let Some((left, work)) = self.on_show.take_if(|(shown, _)| *shown != slot) {
+            let shelf = self.shelves.entry(left).or_default();
+            shelf.save(&mut *self.store, &work);
+            if shelf.unsaved.is_none() && work.is_blank() {
+                shelf.remove(&mut *self.store);
             }
         }
-        let is_own = !on_show.is_visit || self.key(on_show.slot).is_some();
-        self.latest = is_own.then(|| on_show.clone());
-    }
-
-    fn put_away(&mut self, left: &OnShow) {
-        let shelf = self.shelves.entry(left.slot).or_default();
-        shelf.save(&mut *self.store, &left.document, left.source_file.as_deref());
-        if shelf.trouble.is_none() && *left.document == Document::default() {
-            if let Some(key) = shelf.key.take() {
-                catalogue::remove(&mut *self.store, &key);
-            }
-            shelf.accept_stored(&*self.store);
+        let is_new = self.on_show.is_none();
+        if self.on_show.as_ref().is_some_and(|(_, old)| !old.is_same_as(&work)) || is_new {
+            self.revision += 1;
+        }
+        let is_own = !is_visit || self.key(slot).is_some();
+        self.on_show = is_own.then_some((slot, work));
+        if is_own && is_new {
+            self.shelf(slot);
+            self.remember_current();
         }
     }
 
-    /// Saves what is on show, if it is the user's own and has changed.
+    fn remember_current(&mut self) {
+        let key = self.on_show.as_ref().and_then(|(slot, _)| self.key(*slot));
+        if let Some(key) = key.map(String::from) {
+            catalogue::set_current(&mut *self.store, &key);
+        }
+    }
+
+    /// Saves what is on show if it has changed, and tries again with all that failed before.
     pub fn save(&mut self) {
-        if let Some(OnShow { slot, document, source_file, .. }) = &self.latest {
-            let shelf = self.shelves.entry(*slot).or_default();
-            shelf.save(&mut *self.store, document, source_file.as_deref());
+        self.save_where(|_| true);
+    }
+
+    /// For when another tab has written to the store, or the store has finished a large text.
+    pub fn follow_store(&mut self) {
+        if let Some((slot, _)) = &self.on_show {
+            self.shelves.entry(*slot).or_default().look_for_other_tab(&*self.store);
+        }
+        // A failure ends here too, so trying again here would never stop.
+        self.save_where(|shelf| shelf.error.is_none() || shelf.is_writing());
+    }
+
+    fn save_where(&mut self, is_wanted: fn(&Shelf) -> bool) {
+        let mut has_new_key = false;
+        for (slot, shelf) in self.shelves.iter_mut().filter(|(_, shelf)| is_wanted(shelf)) {
+            let work = match &self.on_show {
+                Some((shown, work)) if shown == slot => Some(work.clone()),
+                _ => shelf.unsaved.clone(),
+            };
+            if let Some(work) = work {
+                let old_key = shelf.key.clone();
+                shelf.save(&mut *self.store, &work);
+                has_new_key |= shelf.key != old_key;
+            }
+        }
+        if has_new_key {
+            self.remember_current();
         }
     }
 
-    /// Whether what is on show needs no saving.
+    /// Whether what is on show has not changed since it was saved.
     pub fn is_saved(&self) -> bool {
-        let Some(latest) = &self.latest else { return true };
-        self.shelves.get(&latest.slot).is_some_and(|shelf| shelf.is_saved(&latest.document))
+        let Some((slot, work)) = &self.on_show else { return true };
+        self.shelves.get(slot).is_some_and(|shelf| shelf.is_saved(work))
     }
 
-    /// Whether closing the tab would lose anything.
-    pub fn has_unsaved_work(&self) -> bool {
-        !self.is_saved() || self.shelves.values().any(|shelf| shelf.is_behind)
+    /// The work that is in this tab alone, by its slot.
+    pub fn unsaved(&self) -> impl Iterator<Item = (Slot, &Work)> {
+        self.shelves.iter().filter_map(|(slot, shelf)| Some((*slot, shelf.unsaved.as_ref()?)))
     }
 
-    /// Why the document in a slot is not being saved.
+    /// What the user needs to know about the saving of the diagram in a slot.
     pub fn trouble(&self, slot: Slot) -> Option<Trouble> {
         if self.store.is_blocked() {
             return Some(Trouble::Store(StoreError::Blocked));
         }
-        self.shelves.get(&slot)?.trouble.clone()
+        let shelf = self.shelves.get(&slot)?;
+        if let Some(error) = shelf.error {
+            return Some(Trouble::Store(error));
+        }
+        let (key, conflict) = shelf.conflict.clone()?;
+        let has_copy = shelf.key.as_ref().is_some_and(|own| *own != key);
+        Some(Trouble::Conflict { key, conflict, has_copy })
     }
 
-    /// For when another tab has written to the store.
-    pub fn look_for_other_tab(&mut self, slot: Slot) {
-        self.shelves.entry(slot).or_default().look_for_other_tab(&*self.store);
+    /// Ends a conflict with this tab's version as a diagram of its own.
+    pub fn keep_both(&mut self, slot: Slot) {
+        let shelf = self.shelf(slot);
+        if shelf.is_superseded() {
+            shelf.split_off();
+        }
+        shelf.conflict = None;
+        self.save();
     }
 
-    /// Lets the next save replace whatever is stored for a slot.
-    pub fn allow_overwriting(&mut self, slot: Slot) {
-        self.shelves.entry(slot).or_default().accept_stored(&*self.store);
+    /// What is stored under a key, to download.
+    pub fn text(&self, key: &str) -> Result<String, OpenError> {
+        catalogue::text(&*self.store, key)
     }
 
-    /// The text that is stored for a slot.
-    pub fn stored_text(&self, slot: Slot) -> Option<String> {
-        self.shelves.get(&slot)?.stored(&*self.store)
+    /// Moves a diagram among the deleted, where it stays for [`DAYS_KEPT`] days.
+    pub fn delete(&mut self, key: &str) -> Result<(), StoreError> {
+        catalogue::set_deleted(&mut *self.store, key, true)
     }
 
-    /// Removes a document. Undo may bring it back, and then it is a new one.
-    pub fn delete(&mut self, key: &str) {
-        catalogue::remove(&mut *self.store, key);
-        self.shelves.retain(|_, shelf| shelf.key.as_deref() != Some(key));
+    /// Brings a deleted diagram back.
+    pub fn restore(&mut self, key: &str) -> Result<(), StoreError> {
+        catalogue::set_deleted(&mut *self.store, key, false)
     }
 
-    /// Newest first.
-    pub fn list(&self, open: Slot) -> Vec<StoredDocument> {
-        catalogue::list(&*self.store, self.key(open))
+    /// Deletes a diagram for good.
+    pub fn erase(&mut self, key: &str) {
+        catalogue::erase(&mut *self.store, key);
+    }
+
+    /// Newest first, with the deleted ones that can be restored.
+    pub fn list(&self) -> Vec<StoredDocument> {
+        catalogue::list(&*self.store)
+    }
+
+    /// What [`Library::set_place`] was given before this tab was reloaded.
+    pub fn place(&self) -> Option<String> {
+        self.store.get_for_tab(PLACE)
+    }
+
+    /// Remembers, for this tab only, where the user is.
+    pub fn set_place(&mut self, text: &str) {
+        self.store.set_for_tab(PLACE, text);
     }
 
     /// Their ids.
     pub fn finished_lessons(&self) -> Vec<String> {
-        catalogue::finished_lessons(&*self.store)
+        self.store.get(LESSONS).unwrap_or_default().split_whitespace().map(String::from).collect()
     }
 
     /// Remembers that a lesson is finished.
     pub fn finish_lesson(&mut self, id: &str) {
-        catalogue::finish_lesson(&mut *self.store, id);
+        if !self.finished_lessons().iter().any(|finished| finished == id) {
+            let all = format!("{} {id}", self.store.get(LESSONS).unwrap_or_default());
+            self.store.set(LESSONS, &all).ok();
+        }
     }
 }

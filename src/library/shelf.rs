@@ -1,122 +1,199 @@
-//! Keeps one document in a store, and never writes over what it has not read.
+//! Keeps one diagram in a store, and never writes over what it has not read.
 
-use super::{Store, StoreError, catalogue};
+use super::record::{Body, Record};
+use super::{Conflict, OpenError, Progress, Store, StoreError, Work, catalogue};
 use crate::document::Document;
-use crate::export::SourceFile;
-use crate::formats::{self, ReadError, definitions};
-use std::fmt;
+use crate::formats::definitions;
 use std::rc::Rc;
 
-/// Why changes are not being saved.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
-    Store(StoreError),
-    Unreadable(ReadError),
-    OtherTab,
-    Gone,
-}
+/// Bytes. A longer document goes among the large texts. A shorter one is written at once, which
+/// works even while the tab is closing.
+const INLINE_LIMIT: usize = 500_000;
 
-impl fmt::Display for Trouble {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Trouble::Store(error) => error.fmt(f),
-            Trouble::Unreadable(cause) => write!(
-                f,
-                "The saved diagram cannot be read ({cause}). It is kept, and nothing is saved over it."
-            ),
-            Trouble::OtherTab => f.write_str(
-                "Another tab changed this diagram. Changes here are not saved until you choose.",
-            ),
-            Trouble::Gone => f.write_str("That diagram is no longer there."),
-        }
-    }
+/// A document that is among the store's large texts, or on its way there.
+struct LargeText {
+    document: Rc<Document>,
+    id: String,
+    /// The stored record names it.
+    is_in_record: bool,
 }
-
-impl std::error::Error for Trouble {}
 
 #[derive(Default)]
 pub(super) struct Shelf {
     /// `None` until it is first saved.
     pub key: Option<String>,
-    /// The stored text as this tab last read or wrote it.
+    /// The record as this tab last read or wrote it.
     seen: Option<String>,
-    /// The document that needs no saving.
-    saved: Option<Rc<Document>>,
-    /// The last attempt to save failed.
-    pub is_behind: bool,
-    pub trouble: Option<Trouble>,
+    /// What needs no saving.
+    saved: Option<Work>,
+    /// What was to be saved, and is not in the store yet.
+    pub unsaved: Option<Work>,
+    large: Option<LargeText>,
+    is_copy: bool,
+    /// Why the last attempt to save failed.
+    pub error: Option<StoreError>,
+    /// With the key that it is about. Once the work is saved as a copy, that is not the shelf's own.
+    pub conflict: Option<(String, Conflict)>,
 }
 
 impl Shelf {
-    pub fn at(key: Option<String>) -> Shelf {
-        Shelf { key, ..Shelf::default() }
+    /// One for a stored diagram that this tab has not read.
+    pub fn unread(key: &str) -> Shelf {
+        Shelf { key: Some(key.into()), ..Shelf::default() }
     }
 
-    pub fn stored(&self, store: &dyn Store) -> Option<String> {
-        store.get(self.key.as_ref()?)
+    pub fn read(key: &str, store: &dyn Store) -> Result<(Shelf, Work), OpenError> {
+        let text = store.get(key).ok_or(OpenError::Gone)?;
+        let record = Record::read(&text);
+        if record.deleted.is_some() && record.body != Body::Erased {
+            return Err(OpenError::Deleted);
+        }
+        let work = record.work(store)?;
+        let shelf = Shelf { seen: Some(text), is_copy: record.is_copy, ..Shelf::unread(key) };
+        Ok((shelf, work))
     }
 
-    pub fn read(&mut self, store: &dyn Store) -> Result<Document, Trouble> {
-        self.accept_stored(store);
-        let text = self.seen.as_ref().ok_or(Trouble::Gone)?;
-        let read = formats::read_document(text).map_err(Trouble::Unreadable);
-        self.trouble = read.as_ref().err().cloned();
-        read
+    /// Whether the store holds what this tab last read or wrote.
+    pub fn is_current(&self, store: &dyn Store) -> bool {
+        self.seen.is_some() && self.key.as_ref().and_then(|key| store.get(key)) == self.seen
     }
 
-    /// Allows the next save to replace what is stored now.
-    pub fn accept_stored(&mut self, store: &dyn Store) {
-        self.seen = self.stored(store);
-        self.saved = None;
-        self.trouble = None;
+    /// Whether what this tab has is no longer what its key holds.
+    pub fn is_superseded(&self) -> bool {
+        self.conflict.as_ref().is_some_and(|(key, _)| Some(key) == self.key.as_ref())
     }
 
-    pub fn mark_saved(&mut self, document: &Rc<Document>) {
-        self.saved = Some(document.clone());
-        self.is_behind = false;
+    pub fn is_saved(&self, work: &Work) -> bool {
+        self.saved.as_ref().is_some_and(|saved| saved.is_same_as(work))
     }
 
-    pub fn is_saved(&self, document: &Rc<Document>) -> bool {
-        self.saved.as_ref().is_some_and(|saved| Rc::ptr_eq(saved, document))
+    /// Whether it waits for the store to finish with a large text.
+    pub fn is_writing(&self) -> bool {
+        self.large.as_ref().is_some_and(|large| !large.is_in_record)
+    }
+
+    pub fn mark_saved(&mut self, work: &Work) {
+        self.saved = Some(work.clone());
+        self.unsaved = None;
+        self.error = None;
     }
 
     pub fn look_for_other_tab(&mut self, store: &dyn Store) {
-        match self.stored(store) {
-            stored if stored == self.seen => {}
-            Some(_) => self.trouble = Some(Trouble::OtherTab),
+        let Some(key) = self.key.clone() else { return };
+        match store.get(&key) {
+            stored if stored == self.seen => {
+                // The other tab has restored what it deleted.
+                self.conflict.take_if(|(about, _)| *about == key);
+            }
+            Some(text) if Record::read(&text).deleted.is_some() => {
+                self.conflict = Some((key, Conflict::Deleted));
+            }
+            Some(_) => self.conflict = Some((key, Conflict::Changed)),
+            None if matches!(self.conflict, Some((_, Conflict::Deleted))) => {}
             // The store was cleared, so this tab has the only copy.
-            None => self.accept_stored(store),
+            None => {
+                self.conflict = None;
+                self.forget_record();
+            }
         }
     }
 
-    pub fn save(
-        &mut self,
-        store: &mut dyn Store,
-        document: &Rc<Document>,
-        file: Option<&SourceFile>,
-    ) {
-        if self.is_saved(document) {
+    /// Lets go of the key, so that the next save makes a diagram of its own.
+    pub fn split_off(&mut self) {
+        self.key = None;
+        self.is_copy = true;
+        self.forget_record();
+    }
+
+    fn forget_record(&mut self) {
+        self.seen = None;
+        self.saved = None;
+        self.large.take_if(|large| large.is_in_record);
+    }
+
+    /// Takes the diagram out of the store, if this tab was the last to write it.
+    pub fn remove(&mut self, store: &mut dyn Store) {
+        if self.is_current(store)
+            && let Some(key) = self.key.take()
+        {
+            store.remove(&key);
+            self.forget_record();
+        }
+    }
+
+    /// A large document takes two calls: the second once the store has finished with its text.
+    pub fn save(&mut self, store: &mut dyn Store, work: &Work) {
+        if self.is_saved(work) {
+            self.abandon_writing(store);
+            self.mark_saved(work);
             return;
         }
         self.look_for_other_tab(store);
-        self.saved = None;
-        self.is_behind = true;
-        if !matches!(self.trouble, None | Some(Trouble::Store(_))) {
-            return;
+        if self.is_superseded() {
+            self.split_off();
         }
-        let text = definitions::write(document).to_string();
-        let key = self.key.clone().unwrap_or_else(|| catalogue::free_key(store));
-        if let Err(error) = catalogue::write(store, &key, &text, file) {
-            self.trouble = Some(Trouble::Store(error));
-            if self.key.is_none() {
-                catalogue::remove(store, &key);
+        self.unsaved = Some(work.clone());
+        if let Err(error) = self.write(store, work) {
+            self.error = Some(error);
+            self.abandon_writing(store);
+        }
+    }
+
+    fn write(&mut self, store: &mut dyn Store, work: &Work) -> Result<(), StoreError> {
+        let id = match &self.large {
+            Some(large) if Rc::ptr_eq(&large.document, &work.document) => large.id.clone(),
+            _ => {
+                self.abandon_writing(store);
+                self.large = None;
+                let text = definitions::write(&work.document).to_string();
+                if text.len() <= INLINE_LIMIT {
+                    let written = self.write_record(store, work, Body::Inline(text.clone()));
+                    if written != Err(StoreError::Full) {
+                        return written;
+                    }
+                }
+                let id = store.start_writing_large(&text);
+                let document = work.document.clone();
+                self.large = Some(LargeText { document, id: id.clone(), is_in_record: false });
+                id
             }
-            return;
+        };
+        match store.progress(&id) {
+            Progress::Writing => Ok(()),
+            Progress::Failed(error) => Err(error),
+            Progress::Written => self.write_record(store, work, Body::Large(id)),
         }
-        catalogue::set_current(store, &key);
+    }
+
+    fn abandon_writing(&mut self, store: &mut dyn Store) {
+        if let Some(large) = self.large.take_if(|large| !large.is_in_record) {
+            store.remove_large(&large.id);
+        }
+    }
+
+    /// The old version goes only once the new one is safe.
+    fn write_record(
+        &mut self,
+        store: &mut dyn Store,
+        work: &Work,
+        body: Body,
+    ) -> Result<(), StoreError> {
+        let record = Record { is_copy: self.is_copy, ..Record::new(work, body, store.now()) };
+        let key = self.key.clone().unwrap_or_else(|| catalogue::free_key(store));
+        let text = record.write();
+        store.set(&key, &text)?;
+
+        let old = self.seen.replace(text).map(|text| Record::read(&text));
+        if let Some(old_id) = old.as_ref().and_then(Record::large_id)
+            && record.large_id() != Some(old_id)
+        {
+            store.remove_large(old_id);
+        }
+        if let Some(large) = &mut self.large {
+            large.is_in_record = true;
+        }
         self.key = Some(key);
-        self.seen = Some(text);
-        self.trouble = None;
-        self.mark_saved(document);
+        self.mark_saved(work);
+        Ok(())
     }
 }

@@ -133,6 +133,7 @@ impl Diagram {
             DiagramMsg::Pan(by) => self.viewport.pan(by),
             DiagramMsg::ZoomAt(at, factor) => self.viewport.zoom_at(at, factor),
             DiagramMsg::ZoomBy(factor) => self.viewport.zoom_by(factor),
+            DiagramMsg::SetView { offset, zoom } => self.viewport.set(offset, zoom),
             DiagramMsg::Fit => self.fit(),
             DiagramMsg::Resize(size) => self.resize(size, out),
             DiagramMsg::MakeRoom(notice) => {

@@ -94,6 +94,11 @@ pub enum DiagramMsg {
     /// Keeps what is under this point of the screen in place.
     ZoomAt(Point, f64),
     ZoomBy(f64),
+    /// Returns to an earlier view.
+    SetView {
+        offset: Vec2,
+        zoom: f64,
+    },
     Fit,
     Resize(Size),
     /// Moves the diagram from under a notice in this part of the screen.

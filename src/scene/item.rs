@@ -1,6 +1,6 @@
 //! The things on the canvas that can be pointed at.
 
-use crate::topology::{Binding, EdgeId, Kind, Link, NodeId};
+use crate::topology::{Binding, EdgeId, Kind, Link, NodeId, Value};
 use std::rc::Rc;
 
 /// Something on the canvas that can be selected.
@@ -18,6 +18,20 @@ impl Item {
         match self {
             Item::Node(id) => Some(id),
             Item::Binding(_) | Item::Edge(_) => None,
+        }
+    }
+
+    /// Tells it from the other items of its vhost, in a form that can be stored.
+    pub fn id(&self) -> String {
+        let node = |id: &NodeId| Value::Text(format!("{} {}", id.kind.as_str(), id.name));
+        let ends = |edge: &EdgeId| format!("{} {}", node(&edge.from), node(&edge.to));
+        match self {
+            Item::Node(id) => node(id).to_string(),
+            Item::Edge(edge) => format!("{} {}", ends(edge), edge.link as u8),
+            Item::Binding(binding) => {
+                let arguments = Value::from(&binding.arguments);
+                format!("{} {arguments} {}", ends(&EdgeId::from(&**binding)), binding.key)
+            }
         }
     }
 

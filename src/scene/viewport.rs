@@ -106,6 +106,17 @@ impl Viewport {
         self.zoom >= READING_ZOOM / 2.0
     }
 
+    /// Whether it is as Fit left it.
+    pub fn is_fitted(&self) -> bool {
+        self.fitted.is_some()
+    }
+
+    /// Returns to an earlier view.
+    pub fn set(&mut self, offset: Vec2, zoom: f64) {
+        self.zoom = zoom.clamp(MIN_ZOOM, MAX_ZOOM);
+        self.pan(offset - self.offset);
+    }
+
     pub fn resize(&mut self, size: Size) {
         if size.min_side() > 0.0 {
             self.size = size;

@@ -20,7 +20,7 @@ mod views;
 pub use bridge::{Host, Lab, Topology, options};
 pub use handle::Handle;
 pub use page::Page;
-pub use store::BrowserStore;
+pub use store::{BrowserStore, LargeTexts};
 
 use crate::broker::MessageId;
 use crate::playback::Tone;

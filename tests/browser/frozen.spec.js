@@ -1,5 +1,5 @@
-// What earlier versions stored must still open whole: see tests/formats/1.
-import { expectStatus, pick, sample, savedFile, visit } from "./support/documents.js";
+// What earlier versions stored must still open whole: see tests/formats.
+import { card, expectStatus, fileMenu, pick, sample, savedFile, visit } from "./support/documents.js";
 import { counts, expect, lab, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -31,3 +31,23 @@ for (const [name, openIt] of Object.entries(OPENERS)) {
     expect(file.match(/"kg": [\d.]+/g)).toEqual(['"kg": 1', '"kg": 1.0', '"kg": 1']);
   });
 }
+
+test("the storage of format 2 opens whole", async ({ page }) => {
+  const { localStorage: entries, indexedDB: texts } = JSON.parse(await sample("2/storage.json"));
+  await open(page);
+  await page.evaluate(async ([entries, texts]) => {
+    const opening = indexedDB.open("hoplab", 1);
+    await new Promise((done) => (opening.onsuccess = done));
+    const transaction = opening.result.transaction("texts", "readwrite");
+    for (const [id, text] of Object.entries(texts)) transaction.objectStore("texts").put(text, id);
+    await new Promise((done) => (transaction.oncomplete = done));
+    Object.assign(localStorage, entries);
+  }, [entries, texts]);
+  await page.reload();
+  await expect(page.getByLabel("The diagram as text")).toHaveValue("queue billing\nqeueu typo");
+  await page.getByRole("tab", { name: "Inspect" }).click();
+  await expect(page.getByLabel("Title")).toHaveValue("Half a tit");
+  await fileMenu(page, "My diagrams…");
+  await card(page, "Large").getByRole("button", { name: "Open" }).click();
+  expect(await counts(page)).toEqual({ archive: 0 });
+});

@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { expectNoViolations } from "./support/axe.js";
 import {
-  addQueue, card, dialog, expectStatus, fileMenu, notice, pick, sample, shareLink, storage,
+  addQueue, card, dialog, expectStatus, fileMenu, fillStorage, notice, pick, sample, shareLink, storage,
 } from "./support/documents.js";
 import { PHONE, button, counts, expect, load, node, open, startNew, test } from "./support/page.js";
 
@@ -33,19 +33,39 @@ test("several diagrams are kept, renamed and opened again", async ({ page }) => 
   await expect(titles(page)).toHaveText(["Third", "Second", "First"]);
 });
 
-test("Delete asks twice, and a diagram that Undo brings back is saved again", async ({ page }) => {
+test("a double click on Delete deletes one diagram, which can be restored or deleted for good", async ({ page }) => {
   await openTwo(page);
+  await load(page, "title Third\nqueue three");
   await fileMenu(page, "My diagrams…");
+  await expect(card(page, "First")).toContainText(String(new Date().getFullYear()));
+  await card(page, "Second").getByRole("button", { name: "Delete" }).dblclick();
+  await expect(dialog(page).getByRole("button", { name: "Restore" })).toHaveCount(1);
   await card(page, "First").getByRole("button", { name: "Delete" }).press("Enter");
-  await expect(button(page, "Delete it for good")).toBeFocused();
-  await page.keyboard.press("Enter");
-  await expect(titles(page)).toHaveText(["Second"]);
-  await expect(dialog(page).locator(":focus")).toHaveCount(1);
+  await expect(card(page, "First").getByRole("button", { name: "Restore" })).toBeFocused();
+
+  await page.reload();
+  await fileMenu(page, "My diagrams…");
+  await expect(titles(page).filter({ visible: true })).toHaveText(["Third"]);
+  await dialog(page).getByText("Recently deleted").click();
+  await card(page, "First").getByRole("button", { name: "Delete for good" }).click();
   expect(JSON.stringify(await storage(page))).not.toContain("First");
-  await page.keyboard.press("Escape");
+  await card(page, "Second").getByRole("button", { name: "Restore" }).click();
+  await card(page, "Second").getByRole("button", { name: "Open" }).click();
+  await expect(node(page, "two")).toBeVisible();
+});
+
+test("Undo stays within its diagram, and the way back has a name", async ({ page }) => {
+  await open(page, "title First\nqueue one");
+  await addQueue(page, "more");
+  await startNew(page);
+  await expect(notice(page).getByRole("button", { name: "Back to “First”" })).toBeVisible();
+  await addQueue(page, "other");
+  for (let count = 0; count < 4; count++) await page.keyboard.press("ControlOrMeta+z");
+  expect(await counts(page)).toEqual({});
+  await fileMenu(page, "Back to “First”");
+  expect(await counts(page)).toEqual({ one: 0, more: 0 });
   await button(page, "Undo").click();
-  await expectStatus(page, "saved");
-  expect(JSON.stringify(await storage(page))).toMatch(/First.*Second|Second.*First/);
+  expect(await counts(page)).toEqual({ one: 0 });
 });
 
 test("each tab keeps its own diagram through a reload", async ({ page, context }) => {
@@ -59,13 +79,17 @@ test("each tab keeps its own diagram through a reload", async ({ page, context }
 });
 
 test("leaving asks first while a diagram that is no longer on show is unsaved", async ({ page }) => {
-  await open(page, JSON.stringify({ queues: [{ name: "huge", note: "x".repeat(6 << 20) }] }));
+  await openTwo(page);
+  await fillStorage(page);
+  await load(page, "title Homeless\nqueue q");
   await expect(page.getByRole("alert")).toContainText("storage is full");
-  await load(page, "queue small");
+  await fileMenu(page, "My diagrams…");
+  await card(page, "First").getByRole("button", { name: "Open" }).click();
   await expectStatus(page, "saved");
   const mayLeave = () => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
   expect(await mayLeave()).toBe(false);
-  await button(page, "Undo").click();
+  await fileMenu(page, "My diagrams…");
+  await card(page, "Homeless").getByRole("button", { name: "Open" }).click();
   await expect(page.getByRole("alert")).toContainText("storage is full");
 });
 

@@ -1,12 +1,9 @@
-import { addQueue, downloadOf, expectStatus } from "./support/documents.js";
-import { button, counts, expect, lab, node, open, test } from "./support/page.js";
+import { addQueue, card, downloadOf, expectStatus, fileMenu, fillStorage, storedDocument as stored } from "./support/documents.js";
+import { button, counts, expect, lab, load, node, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
 const KEY = "hoplab.document";
-
-/** @param {Page} page */
-const stored = (page) => page.evaluate((key) => localStorage.getItem(key), KEY);
 
 /** @param {Page} page */
 async function openSaved(page) {
@@ -29,26 +26,58 @@ test("an edit is saved as definitions, and survives a reload made at once", asyn
   });
 });
 
-test("two tabs ask before one replaces the other's work", async ({ page, context }) => {
+test("a conflict between tabs keeps both versions", async ({ page, context }) => {
   await openSaved(page);
   const other = await context.newPage();
   await open(other);
   await addQueue(other, "theirs");
   await expect(page.getByRole("alert")).toContainText("Another tab changed");
-  await expect.poll(() => stored(page)).toContain('"theirs"');
   await expectStatus(other, "saved");
+  await expect.poll(() => stored(page)).toContain('"theirs"');
   await addQueue(page, "mine");
-  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
-  await expectStatus(page, "not saved");
-  expect(await stored(page)).toContain('"theirs"');
-
-  await button(page, "Keep this one").click();
+  await expect(page.getByRole("alert")).toContainText("is saved as a copy");
   await expectStatus(page, "saved");
-  await button(other, "Load the other tab's").click();
-  expect(await counts(other)).toEqual({ kept: 0, mine: 0 });
-  await expect(page.getByRole("alert")).toHaveCount(0);
-  await button(other, "Undo").click();
-  expect(await counts(other)).toEqual({ kept: 0, theirs: 0 });
+  await expect(button(page, "Keep both")).toBeVisible();
+
+  await button(page, "Load the other tab's").click();
+  expect(await counts(page)).toEqual({ kept: 0, theirs: 0 });
+  await expect(button(page, "Undo")).toBeDisabled();
+  await expectStatus(page, "saved");
+  await page.reload();
+  await fileMenu(page, "My diagrams…");
+  await card(page, "(copy)").getByRole("button", { name: "Open" }).click();
+  expect(await counts(page)).toEqual({ kept: 0, mine: 0 });
+  await expect(other.getByRole("alert")).toHaveCount(0);
+});
+
+test("a diagram that another tab deletes is not saved again", async ({ page, context }) => {
+  await open(page, "title Doomed\nqueue q");
+  await expectStatus(page, "saved");
+  const other = await context.newPage();
+  await open(other, "title Other\nqueue r");
+  await fileMenu(other, "My diagrams…");
+  await card(other, "Doomed").getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("alert")).toContainText("Another tab deleted");
+  await page.reload();
+  await expect(node(page, "r")).toBeVisible();
+});
+
+test("a document that is too large for localStorage is saved, and reaches other tabs", async ({ page, context }) => {
+  test.slow();
+  await openSaved(page);
+  const other = await context.newPage();
+  await open(other);
+  await load(page, JSON.stringify({ queues: [{ name: "huge", note: "x".repeat(6 << 20) }], hoplab: { title: "Huge" } }));
+  await expectStatus(page, "saved");
+  await page.reload();
+  await expect(node(page, "huge")).toBeVisible({ timeout: 20_000 });
+  await fileMenu(other, "My diagrams…");
+  await card(other, "Huge").getByRole("button", { name: "Open" }).click();
+  await expect(node(other, "huge")).toBeVisible();
+
+  await page.route("**/*.wasm", (route) => route.fulfill({ body: "not wasm" }));
+  await page.reload();
+  expect(JSON.parse(await downloaded(page, "Download your last saved diagram")).queues[0].note).toHaveLength(6 << 20);
 });
 
 test("work is saved again when another tab clears the storage", async ({ page, context }) => {
@@ -62,15 +91,7 @@ test("work is saved again when another tab clears the storage", async ({ page, c
 test("full storage keeps the last version, and saves what fits again", async ({ page }) => {
   await openSaved(page);
   const before = await stored(page);
-  await page.evaluate(() => {
-    for (let size = 1 << 22, count = 0; size > 0; ) {
-      try {
-        localStorage.setItem(`filler${count++}`, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  });
+  await fillStorage(page);
   await addQueue(page, "extra");
   await expect(page.getByRole("alert")).toContainText("storage is full");
   expect(await stored(page)).toBe(before);
@@ -96,7 +117,7 @@ for (const blocked of ["localStorage", "setItem"]) {
   });
 }
 
-test("an unreadable document is kept until the user replaces it", async ({ page }) => {
+test("an unreadable document is kept, and new work is saved beside it", async ({ page }) => {
   const broken = '{"queues": [';
   await open(page);
   await page.evaluate(([key, text]) => localStorage.setItem(key, text), [KEY, broken]);
@@ -105,9 +126,11 @@ test("an unreadable document is kept until the user replaces it", async ({ page 
   await expect(page.getByRole("alert")).toContainText("cannot be read");
   await page.evaluate(() => dispatchEvent(new Event("pagehide")));
   expect(await downloaded(page, "Download it")).toBe(broken);
-  await button(page, "Replace it with this one").click();
+  await button(page, "Dismiss").click();
   await expectStatus(page, "saved");
-  expect(await stored(page)).toContain('"mine"');
+  await page.reload();
+  await expect(node(page, "mine")).toBeVisible();
+  expect(await page.evaluate((key) => localStorage.getItem(key), KEY)).toBe(broken);
 });
 
 for (const [fault, response] of Object.entries({

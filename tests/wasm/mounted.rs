@@ -31,7 +31,7 @@ impl Mounted {
         body().append_child(&root).unwrap();
         let handle = Handle::new(Editor::new(ui::options(Mode::Editable, String::new(), false)));
         let open = Msg::from(DocumentMsg::Open(source.into(), Source::Script));
-        handle.try_send(open.then(DocumentMsg::ForgetPast)).unwrap();
+        handle.try_send(open).unwrap();
         let lab = Lab::mount(root.clone(), idle_host(), handle);
         drawn().await;
         Mounted { lab, root }

@@ -5,6 +5,7 @@ mod exporting;
 mod finding;
 mod rows;
 mod sharing;
+mod stored;
 
 pub use finding::find;
 
@@ -40,8 +41,7 @@ const FORMS: [Popup; 7] = [DOCUMENTS, PASTE, EXPORT, SHARE, EMBED, FIND, LESSONS
 /// What the dialogs hold between draws.
 #[derive(Default)]
 pub(super) struct Dialogs {
-    /// The key of a stored document whose Delete was pressed once.
-    confirming_delete: Option<String>,
+    my_diagrams: stored::MyDiagrams,
     pasted: String,
     query: String,
     exporting: exporting::Exporting,
@@ -80,7 +80,11 @@ impl Dialogs {
                 // It may hold passwords, so it is kept only while it needs mending.
                 out.send(Msg::Attempt(Box::new(open.then(DialogMsg::SetPasted(String::new())))));
             }
-            DialogMsg::ConfirmDelete(key) => self.confirming_delete = Some(key),
+            DialogMsg::Delete(key) => {
+                self.my_diagrams.just_deleted.push(key.clone());
+                out.send(StorageMsg::Delete(key));
+            }
+            DialogMsg::OfferErase(key) => self.my_diagrams.only_erasable = Some(key),
             DialogMsg::SetFormat(format) => {
                 self.feedback = None;
                 self.exporting = exporting::Exporting::of(format, cx);
@@ -100,7 +104,7 @@ impl Dialogs {
 
     fn open(&mut self, popup: Popup, cx: Context, out: &mut Out) {
         self.feedback = None;
-        self.confirming_delete = None;
+        self.my_diagrams = stored::MyDiagrams::default();
         match popup {
             DOCUMENTS | LESSONS => out.send(StorageMsg::List),
             FIND => self.query.clear(),
@@ -128,10 +132,7 @@ impl Dialogs {
         problems: &ProblemsPanel,
     ) -> Option<(&'static str, Vec<Section<Msg>>)> {
         let (title, mut sections) = match cx.player.chrome().popup()? {
-            DOCUMENTS => {
-                let stored = storage.map_or(&[][..], Storage::documents);
-                ("My diagrams", documents::stored(stored, self.confirming_delete.as_deref(), cx))
-            }
+            DOCUMENTS => ("My diagrams", self.my_diagrams.sections(storage?, cx)),
             LESSONS => {
                 ("Lessons", documents::lessons(storage.map_or(&[], Storage::finished_lessons)))
             }

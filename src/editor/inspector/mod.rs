@@ -12,17 +12,20 @@ mod producer;
 mod queue;
 mod queue_settings;
 mod stomp;
+mod typing;
 
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::editor::canvas::Selection;
 use crate::editor::problems::ProblemsPanel;
 use crate::editor::workspace::RetryLoop;
-use crate::editor::{Action, Context, Edit, InspectorMsg, Msg, Out};
+use crate::editor::{Action, Context, DocumentMsg, Edit, InspectorMsg, Msg, Out, PanelMsg, Tab};
 use crate::form::{Button, Control, Field, Row, Section};
+use crate::library::FieldDraft;
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
 use crate::scene::{Item, READING_ZOOM};
 use crate::topology::{Kind, Name, plural};
+use typing::Typing;
 
 /// A list shows this many entries, and says how many more there are.
 const LISTED: usize = 50;
@@ -30,10 +33,11 @@ const LISTED: usize = 50;
 /// What the user has typed into the inspector that is no part of the document.
 #[derive(Default)]
 pub(super) struct Inspector {
-    /// The revision of the selection that the next three are about.
+    typing: Typing,
+    /// The document's count of changes when the typing was last looked at.
+    changes: u64,
+    /// The revision of the selection that the next two are about.
     selection: u64,
-    /// The id of the field that is being typed into, and its text.
-    typing: Option<(String, String)>,
     binding_filter: String,
     /// How often more bindings were asked for.
     binding_pages: usize,
@@ -42,20 +46,55 @@ pub(super) struct Inspector {
 }
 
 impl Inspector {
-    pub fn refresh(&mut self, selection: &Selection) {
-        if self.selection != selection.revision() {
-            let frame = std::mem::take(&mut self.frame);
-            *self = Inspector { selection: selection.revision(), frame, ..Inspector::default() };
+    pub fn refresh(&mut self, selection: &Selection, cx: Context) {
+        let is_new_selection = self.selection != selection.revision();
+        if is_new_selection {
+            self.binding_filter.clear();
+            self.binding_pages = 0;
         }
+        // The field then shows the document's value again.
+        if !self.typing.is_restored && (is_new_selection || self.changes != cx.workspace.changes())
+        {
+            self.typing = Typing::default();
+        }
+        self.selection = selection.revision();
+        self.changes = cx.workspace.changes();
+    }
+
+    /// The field that is half typed, or whose value was refused.
+    pub fn draft(&self) -> Option<FieldDraft> {
+        self.typing.draft.clone()
+    }
+
+    /// Starts afresh on another diagram, with its draft if it has one.
+    pub fn restore(&mut self, draft: Option<FieldDraft>, out: &mut Out) {
+        if let Some(draft) = draft.clone() {
+            let show_vhost = DocumentMsg::ShowVhost(Some(draft.vhost.as_str().into()));
+            out.send(Msg::from(show_vhost).then(InspectorMsg::ShowDraft(draft)));
+        }
+        self.typing = Typing { is_restored: draft.is_some(), draft };
     }
 
     pub fn finish_typing(&mut self, field: &str) {
-        self.typing.take_if(|(id, _)| id == field);
+        if self.typing.text_in(field).is_some() {
+            self.typing = Typing::default();
+        }
     }
 
-    pub fn update(&mut self, msg: InspectorMsg, cx: Context, out: &mut Out) -> Handled {
+    pub fn update(
+        &mut self,
+        msg: InspectorMsg,
+        selection: &Selection,
+        cx: Context,
+        out: &mut Out,
+    ) -> Handled {
         match msg {
-            InspectorMsg::Type(field, text) => self.typing = Some((field, text)),
+            InspectorMsg::Type(field, text) => self.typing.set(field, text, selection, cx),
+            InspectorMsg::ShowDraft(draft) => show_draft(&draft, cx, out),
+            InspectorMsg::DiscardTyping => {
+                self.typing = Typing::default();
+                out.send(ChromeMsg::ClearRejection);
+            }
             InspectorMsg::FilterBindings(filter) => {
                 self.binding_filter = filter;
                 self.binding_pages = 0;
@@ -74,6 +113,17 @@ impl Inspector {
     }
 
     pub fn sections(
+        &self,
+        cx: Context,
+        selection: &Selection,
+        problems: &ProblemsPanel,
+    ) -> Vec<Section<Msg>> {
+        let mut sections = self.about_selection(cx, selection, problems);
+        self.typing.watch(&mut sections, selection, cx);
+        sections
+    }
+
+    fn about_selection(
         &self,
         cx: Context,
         selection: &Selection,
@@ -98,6 +148,15 @@ impl Inspector {
         sections.push(Section::plain(vec![Row::Buttons(buttons)]));
         sections
     }
+}
+
+fn show_draft(draft: &FieldDraft, cx: Context, out: &mut Out) {
+    let nodes = cx.scene().nodes.keys().cloned().map(Item::Node);
+    let edges = cx.scene().edges.keys().cloned().map(Item::Edge);
+    let bindings = cx.vhost().bindings.iter().cloned().map(Item::Binding);
+    let item = nodes.chain(edges).chain(bindings).find(|item| item.id() == draft.item);
+    out.send(Msg::pick(Vec::from_iter(item)));
+    out.send(PanelMsg::Show(Tab::Inspect));
 }
 
 /// A button that goes away when it is used, and so hands the focus to the canvas.

@@ -9,7 +9,6 @@ use crate::formats::frames;
 use crate::playback::{Tone, destinations};
 use crate::player::{ChromeMsg, Handled, SimulationMsg};
 use crate::topology::{Frame, Name, Value};
-use std::rc::Rc;
 
 fn stomp_of(client: &mut Client) -> Option<&mut Stomp> {
     match &mut client.role {
@@ -144,12 +143,10 @@ fn with_forecast(
     inspector: &Inspector,
     cx: Context,
 ) -> Row<Msg> {
-    let typed = inspector.typing.as_ref().filter(|(id, _)| *id == field.id);
+    let typed = inspector.typing.text_in(&field.id);
     let mut frame = frame.clone();
-    frame.set("destination", Some(typed.map_or(field.value.text(), |(_, text)| text)));
+    frame.set("destination", Some(typed.unwrap_or(field.value.text())));
     field.help = destinations::forecast(&frame, cx.playback().broker());
-    let id = field.id.clone();
-    field.on_type = Some(Rc::new(move |text| InspectorMsg::Type(id.clone(), text).into()));
     field.into()
 }
 

@@ -125,6 +125,13 @@ impl LessonRun {
             LessonMsg::Ready => self.ready(cx, out),
             LessonMsg::Next => self.next(out),
             LessonMsg::ReturnTo(at) => self.return_to(at.min(self.steps.len()), cx, out),
+            LessonMsg::Resume { at, done } => {
+                // The lesson may have been rewritten since.
+                if done.len() == self.done.len() {
+                    self.done = done;
+                    out.send(LessonMsg::ReturnTo(at));
+                }
+            }
             LessonMsg::ShowSolution => {
                 out.send(LessonMsg::ReturnTo(self.at));
                 out.send(SimulationMsg::SetPaused(false));

@@ -8,7 +8,7 @@ use crate::topology::{Binding, Kind, Map, Name, NodeId, Set};
 use std::hash::Hash;
 use std::rc::Rc;
 
-/// For each slot of a document that came from a file. Undo can bring any of them back.
+/// For each slot of a document that came from a file. Any of them can come back on show.
 #[derive(Default)]
 pub(super) struct ImportFindings(Map<Slot, Opened>);
 

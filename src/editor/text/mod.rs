@@ -4,7 +4,7 @@ mod places;
 
 use crate::document::Document;
 use crate::editor::workspace::Revision;
-use crate::editor::{Context, Edit, Grouping, Msg, Out, TextMsg};
+use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab, TextMsg};
 use crate::form::{Content, Control, Field, Row, Section};
 use crate::formats::{self, ReadError, text};
 use crate::playback::Tone;
@@ -47,8 +47,29 @@ impl TextPanel {
         self.typed.as_ref().map_or(0, |typed| typed.unread)
     }
 
-    pub(super) fn clear(&mut self) {
-        self.typed = None;
+    /// What the field holds, unless the document has all of it.
+    pub(super) fn draft(&self) -> Option<Rc<str>> {
+        let typed = self.typed.as_ref()?;
+        (typed.unread > 0 || typed.error.is_some() || typed.is_held).then(|| typed.source.clone())
+    }
+
+    /// Starts afresh on another diagram, with its draft if it has one.
+    pub(super) fn restore(&mut self, draft: Option<Rc<str>>, cx: Context, out: &mut Out) {
+        self.typed = draft.map(|source| Typed {
+            source,
+            document: cx.document().clone(),
+            unread: 1,
+            error: None,
+            is_held: false,
+            is_being_taken: false,
+            step: None,
+        });
+        if self.typed.is_some() {
+            out.send(PanelMsg::Show(Tab::Text));
+        } else {
+            // That is a message, and so a refresh, which prints the text if the tab is on show.
+            out.send(TextMsg::Discard);
+        }
     }
 
     /// Prints the document anew if it changed elsewhere, unless that would lose what was typed.

@@ -1,7 +1,6 @@
 //! Undo and redo, by snapshots.
 
 use crate::document::{Document, Vhost};
-use crate::library::Slot;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -15,7 +14,6 @@ pub type Revision = u64;
 pub(super) struct Version {
     pub document: Rc<Document>,
     pub shown: usize,
-    pub slot: Slot,
     pub revision: Revision,
 }
 
@@ -38,6 +36,16 @@ pub(super) struct History {
 }
 
 impl History {
+    /// One with nothing to undo.
+    pub fn of(document: Rc<Document>) -> History {
+        let present = Version { shown: document.main_vhost(), document, revision: 0 };
+        History { present, ..History::default() }
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.past.is_empty() || self.can_redo()
+    }
+
     pub fn present(&self) -> &Version {
         &self.present
     }
@@ -53,11 +61,7 @@ impl History {
     /// Adds a step.
     pub fn push(&mut self, version: Version) {
         self.latest_revision += 1;
-        self.push_as_is(Version { revision: self.latest_revision, ..version });
-    }
-
-    /// Adds a step that goes back to an earlier version, revision and all.
-    pub fn push_as_is(&mut self, version: Version) {
+        let version = Version { revision: self.latest_revision, ..version };
         if self.past.len() == UNDO_LIMIT {
             self.past.pop_front();
         }
@@ -68,10 +72,6 @@ impl History {
     /// Changes the latest step.
     pub fn amend(&mut self, version: Version) {
         self.present = version;
-    }
-
-    pub fn forget_past(&mut self) {
-        self.past.clear();
     }
 
     pub fn undo(&mut self) {

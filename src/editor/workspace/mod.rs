@@ -1,4 +1,4 @@
-//! The open document, its history, and where it came from. Only [`Workspace::apply`] edits it.
+//! The open diagram, and those that were open before. Only [`Workspace::apply`] edits a document.
 
 mod edit;
 mod edit_error;
@@ -12,10 +12,12 @@ pub use nodes::RetryLoop;
 
 use crate::document::{Document, Vhost};
 use crate::export::SourceFile;
-use crate::library::{OnShow, Slot};
-use crate::topology::Map;
+use crate::library::{Draft, Slot, Work};
 use history::{History, Version};
 use std::rc::Rc;
+
+/// So many diagrams keep their history while another is on show.
+const PARKED_LIMIT: usize = 8;
 
 /// How an edit enters the history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,25 +27,41 @@ pub enum Grouping {
     Amend(Revision),
 }
 
+/// The diagram that was on show before this one.
+#[derive(Clone, Debug)]
+pub struct WayBack {
+    pub slot: Slot,
+    pub name: String,
+}
+
 /// A link or a lesson is only looked at. It becomes the user's own document when they change it.
 struct Visit {
-    slot: Slot,
     revision: Revision,
     /// What the page's address says after the `#`.
     fragment: String,
 }
 
+/// One diagram, with a history of its own.
+#[derive(Default)]
+struct OpenDiagram {
+    slot: Slot,
+    history: History,
+    draft: Draft,
+    source_file: Option<Rc<SourceFile>>,
+    visit: Option<Visit>,
+    /// The text of the lesson, while one is played on this diagram.
+    lesson: Option<Rc<str>>,
+}
+
 /// See the module.
 #[derive(Default)]
 pub struct Workspace {
-    history: History,
+    open: OpenDiagram,
+    /// The latest is last.
+    parked: Vec<OpenDiagram>,
+    way_back: Option<WayBack>,
     /// The latest that was given out.
     latest_slot: Slot,
-    /// The file that the document in each slot was opened from.
-    source_files: Map<Slot, Rc<SourceFile>>,
-    visit: Option<Visit>,
-    /// While a lesson is on, what was open before it.
-    before_lesson: Option<Version>,
     /// Raised whenever the document on show may have changed.
     changes: u64,
     /// Raised when another document or another vhost comes on show.
@@ -53,22 +71,36 @@ pub struct Workspace {
 impl Workspace {
     /// The one that is open.
     pub fn document(&self) -> &Rc<Document> {
-        &self.history.present().document
+        &self.open.history.present().document
     }
 
     /// The position of the vhost on show.
     pub fn shown(&self) -> usize {
-        self.history.present().shown
+        self.open.history.present().shown
     }
 
     /// The one on show.
     pub fn vhost(&self) -> &Rc<Vhost> {
-        self.history.present().vhost()
+        self.open.history.present().vhost()
+    }
+
+    /// What was typed and is no part of the document yet.
+    pub fn draft(&self) -> &Draft {
+        &self.open.draft
+    }
+
+    /// All that is to be saved of the open diagram.
+    pub fn work(&self) -> Work {
+        Work {
+            document: self.document().clone(),
+            draft: self.open.draft.clone(),
+            source_file: self.open.source_file.clone(),
+        }
     }
 
     /// That of the open document.
     pub fn slot(&self) -> Slot {
-        self.history.present().slot
+        self.open.slot
     }
 
     /// The slot for a document that has none yet.
@@ -78,7 +110,7 @@ impl Workspace {
 
     /// That of the latest step.
     pub fn revision(&self) -> Revision {
-        self.history.present().revision
+        self.open.history.present().revision
     }
 
     /// Changes whenever the document on show may have.
@@ -93,53 +125,54 @@ impl Workspace {
 
     /// The document as it was one step ago.
     pub fn previous(&self) -> Option<&Rc<Document>> {
-        self.history.previous().map(|version| &version.document)
+        self.open.history.previous().map(|version| &version.document)
     }
 
     /// Whether there is a step to undo.
     pub fn can_undo(&self) -> bool {
-        self.history.previous().is_some()
+        self.open.history.previous().is_some()
     }
 
     /// Whether there is a step to redo.
     pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        self.open.history.can_redo()
+    }
+
+    /// See [`WayBack`].
+    pub fn way_back(&self) -> Option<&WayBack> {
+        self.way_back.as_ref()
     }
 
     /// The file that the open document came from, if it came from one.
     pub fn source_file(&self) -> Option<&SourceFile> {
-        self.source_files.get(&self.slot()).map(Rc::as_ref)
+        self.open.source_file.as_deref()
     }
 
     /// Whether the open document is a lesson that is being played.
     pub fn is_in_lesson(&self) -> bool {
-        self.before_lesson.is_some()
+        self.open.lesson.is_some()
+    }
+
+    /// The text of that lesson.
+    pub fn lesson_text(&self) -> Option<&Rc<str>> {
+        self.open.lesson.as_ref()
     }
 
     /// The fragment of what is being visited. `None` for a document of the user's own.
     pub fn visiting(&self) -> Option<&str> {
-        let visit = self.visit.as_ref().filter(|visit| visit.slot == self.slot())?;
-        (self.is_in_lesson() || visit.revision == self.revision()).then_some(&visit.fragment)
-    }
-
-    /// What the library needs to know.
-    pub fn on_show(&self) -> OnShow {
-        OnShow {
-            slot: self.slot(),
-            document: self.document().clone(),
-            source_file: self.source_files.get(&self.slot()).cloned(),
-            is_visit: self.visiting().is_some(),
-        }
+        let visit = self.open.visit.as_ref()?;
+        let is_untouched = visit.revision == self.revision() && *self.draft() == Draft::default();
+        (self.is_in_lesson() || is_untouched).then_some(&visit.fragment)
     }
 
     /// Whether an edit would be accepted.
     pub fn check(&self, edit: &Edit) -> Result<(), EditError> {
-        edit.clone().apply(&mut self.history.present().clone(), &mut Applied::default())
+        edit.clone().apply(&mut self.open.history.present().clone(), &mut Applied::default())
     }
 
     /// Makes an edit, or changes nothing and says why.
     pub fn apply(&mut self, edit: Edit, grouping: Grouping) -> Result<Applied, EditError> {
-        let mut version = self.history.present().clone();
+        let mut version = self.open.history.present().clone();
         let mut applied = Applied::default();
         edit.apply(&mut version, &mut applied)?;
         self.changes += 1;
@@ -147,81 +180,99 @@ impl Workspace {
             return Ok(applied);
         }
         if grouping == Grouping::Amend(self.revision()) {
-            self.history.amend(version);
+            self.open.history.amend(version);
         } else {
-            self.history.push(version);
+            self.open.history.push(version);
         }
         Ok(applied)
     }
 
-    /// Shows another document, in a slot. Undo goes back to the old one.
-    pub fn open(&mut self, document: Rc<Document>, slot: Slot, file: Option<Rc<SourceFile>>) {
+    /// Notes what is typed and is no part of the document yet.
+    pub fn set_draft(&mut self, draft: Draft) {
+        self.open.draft = draft;
+    }
+
+    /// Shows another diagram. One that was open in this slot before still has its history.
+    pub fn open(&mut self, slot: Slot, work: Work) {
+        if slot == self.slot() || self.resume(slot) {
+            return;
+        }
         self.latest_slot = self.latest_slot.max(slot);
-        match file {
-            Some(file) => self.source_files.insert(slot, file),
-            None => self.source_files.swap_remove(&slot),
+        let Work { document, draft, source_file } = work;
+        let history = History::of(document);
+        self.show(OpenDiagram { slot, history, draft, source_file, visit: None, lesson: None });
+    }
+
+    /// Shows a diagram that was open before. False if it is no longer at hand.
+    pub fn resume(&mut self, slot: Slot) -> bool {
+        let Some(position) = self.parked.iter().position(|parked| parked.slot == slot) else {
+            return false;
         };
-        self.history.push(Version { shown: document.main_vhost(), document, slot, revision: 0 });
-        self.before_lesson = None;
+        let diagram = self.parked.remove(position);
+        self.show(diagram);
+        true
+    }
+
+    fn show(&mut self, diagram: OpenDiagram) {
+        // Nobody wants to go back to a blank canvas, or to a lesson that they have left.
+        let is_worth_returning_to = !self.is_in_lesson() && !self.work().is_blank();
+        if is_worth_returning_to {
+            self.way_back =
+                Some(WayBack { slot: self.slot(), name: self.document().name().into() });
+        }
+        self.way_back.take_if(|back| back.slot == diagram.slot);
+        let left = std::mem::replace(&mut self.open, diagram);
+        if left.lesson.is_none() && (is_worth_returning_to || left.history.has_steps()) {
+            self.parked.push(left);
+        }
+        if self.parked.len() > PARKED_LIMIT {
+            self.parked.remove(0);
+        }
         self.openings += 1;
     }
 
-    /// Shows a lesson. Leaving it goes back to what was open before any lesson.
-    pub fn open_lesson(&mut self, document: Rc<Document>, file: Option<Rc<SourceFile>>) {
-        let before = self.before_lesson.take().unwrap_or_else(|| self.history.present().clone());
-        self.open(document, self.free_slot(), file);
+    /// Shows the diagram of a lesson, which was read from `text`.
+    pub fn open_lesson(&mut self, work: Work, text: Rc<str>) {
+        self.open(self.free_slot(), work);
         self.mark_visit("");
-        self.before_lesson = Some(before);
+        self.open.lesson = Some(text);
     }
 
     /// Says that the document which has just been opened is only being looked at.
     pub fn mark_visit(&mut self, fragment: &str) {
-        let (slot, revision) = (self.slot(), self.revision());
-        self.visit = Some(Visit { slot, revision, fragment: fragment.into() });
-    }
-
-    /// Goes back to what was open before the lesson.
-    pub fn leave_lesson(&mut self) {
-        if let Some(before) = self.before_lesson.take() {
-            self.history.push_as_is(before);
-            self.openings += 1;
-        }
+        self.open.visit = Some(Visit { revision: self.revision(), fragment: fragment.into() });
     }
 
     /// Makes the lesson's diagram the user's own.
     pub fn keep_lesson(&mut self) {
-        self.before_lesson = None;
-        self.visit = None;
+        self.open.lesson = None;
+        self.open.visit = None;
+    }
+
+    /// For when that diagram is deleted, or was open before a reload.
+    pub fn set_way_back(&mut self, way_back: Option<WayBack>) {
+        if let Some(back) = &way_back {
+            self.latest_slot = self.latest_slot.max(back.slot);
+        }
+        self.way_back = way_back;
     }
 
     /// Shows the vhost at this position. That is no step to undo.
     pub fn show_vhost(&mut self, shown: usize) {
-        self.history.amend(Version { shown, ..self.history.present().clone() });
+        let history = &mut self.open.history;
+        history.amend(Version { shown, ..history.present().clone() });
         self.openings += 1;
     }
 
     /// Goes one step back.
     pub fn undo(&mut self) {
-        self.travel(History::undo);
+        self.open.history.undo();
+        self.changes += 1;
     }
 
     /// Goes one step on.
     pub fn redo(&mut self) {
-        self.travel(History::redo);
-    }
-
-    fn travel(&mut self, go: fn(&mut History)) {
-        let slot = self.slot();
-        go(&mut self.history);
+        self.open.history.redo();
         self.changes += 1;
-        if self.slot() != slot {
-            self.before_lesson = None;
-            self.openings += 1;
-        }
-    }
-
-    /// Leaves nothing to undo.
-    pub fn forget_past(&mut self) {
-        self.history.forget_past();
     }
 }

@@ -25,21 +25,23 @@ pub fn toggle(ui: Ui, action: Action, icon: Icon, is_on: bool) -> Html {
 }
 
 pub fn menu_items(ui: Ui, actions: &[Action]) -> Html {
-    actions.iter().map(|action| menu_item(ui, *action)).collect()
+    // With nowhere to go back to, it would have no name.
+    let shown = actions.iter().filter(|action| **action != Action::Back || ui.editor.can(**action));
+    shown.map(|action| menu_item(ui, *action)).collect()
 }
 
 fn menu_item(ui: Ui, action: Action) -> Html {
     let shortcut = action
         .key()
         .map(|chord| html! { <small aria-hidden="true">{keys::written(chord)}</small> });
-    button(ui, action, "", None, html! { <>{action.label()}{shortcut}</> })
+    button(ui, action, "", None, html! { <>{ui.editor.label(action)}{shortcut}</> })
 }
 
 /// Not `disabled`, which would drop the focus when the last undo is used up.
 fn button(ui: Ui, action: Action, class: &'static str, is_on: Option<bool>, content: Html) -> Html {
     let title = match action.key() {
         Some(chord) => format!("{} ({})", action.label(), keys::written(chord)),
-        None => action.label().into(),
+        None => ui.editor.label(action),
     };
     // A menu item has no class and always shows its label, which then is its name.
     let name = (!class.is_empty()).then(|| action.label());

@@ -9,9 +9,10 @@ use yew::{Html, html};
 const FILE_MENU: Popup = Popup("file");
 
 /// A narrow header has no room for the last few as buttons.
-const SITE_MENU: [Action; 11] = [
+const SITE_MENU: [Action; 12] = [
     Action::New,
     Action::Documents,
+    Action::Back,
     Action::Open,
     Action::Paste,
     Action::Example,
@@ -22,7 +23,8 @@ const SITE_MENU: [Action; 11] = [
     Action::Find,
     Action::Help,
 ];
-const EMBEDDED_MENU: [Action; 4] = [Action::Download, Action::Export, Action::Find, Action::Help];
+const EMBEDDED_MENU: [Action; 5] =
+    [Action::Back, Action::Download, Action::Export, Action::Find, Action::Help];
 
 pub fn view(ui: Ui) -> Html {
     let workspace = ui.editor.workspace();

@@ -25,7 +25,7 @@ pub fn view(ui: Ui) -> Option<Html> {
                 <span class="pips" aria-hidden="true">{for pips}</span>
                 <span class="note">{progress}</span>
                 if ui.editor.storage().is_some() {
-                    {controls::icon_button(Icon::Close, "Leave the lesson", click(ui.send, DocumentMsg::LeaveLesson))}
+                    {controls::icon_button(Icon::Close, "Leave the lesson", click(ui.send, DocumentMsg::GoBack))}
                 }
             </div>
             <div class="lesson-body">

@@ -90,8 +90,9 @@ impl Page for Editor {
 
 fn workspace(ui: Ui, handle: &Handle<Editor>, canvas: Html) -> Html {
     let player = ui.editor.player();
-    let offer =
-        ui.editor.offer().map(|action| controls::button(action.label(), click(ui.send, action)));
+    let offer = |action| controls::button(&ui.editor.label(action), click(ui.send, action));
+    let offers =
+        html! { <div class="offers">{for ui.editor.offers().into_iter().map(offer)}</div> };
     html! {
         // The page around an embedded one has a main part of its own.
         <@{if ui.editor.storage().is_some() { "main" } else { "div" }} class="workspace">
@@ -105,7 +106,7 @@ fn workspace(ui: Ui, handle: &Handle<Editor>, canvas: Html) -> Html {
                         {toolbars::clock(ui)}
                         {toolbars::view_tools(ui)}
                     </div>
-                    {views::notice(player, ui.to_player, offer.unwrap_or_default())}
+                    {views::notice(player, ui.to_player, offers)}
                 </div>
                 {publish_bar::view(player, ui.to_player)}
             </div>

@@ -6,7 +6,8 @@ use crate::ui::Handle;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use web_sys::EventTarget;
+use wasm_bindgen::JsCast;
+use web_sys::{EventTarget, HtmlElement};
 use yew::prelude::*;
 
 /// The analysis waits for an edit to be drawn, and then works in slices too short to feel.
@@ -82,12 +83,10 @@ impl Component for Timers {
         let reader = handle.clone();
         self.typing.follow(unread, TYPING_PAUSE_MILLIS, move || reader.send(TextMsg::Read));
 
-        let needs_saving = editor.storage().is_some_and(|storage| storage.needs_saving());
-        let revision = editor.workspace().changes() + editor.workspace().openings();
+        let unsaved = editor.storage().filter(|storage| storage.needs_saving());
+        let revision = unsaved.map(|storage| storage.library().revision());
         let saver = handle.clone();
-        self.saving.follow(needs_saving.then_some(revision), SAVE_DELAY_MILLIS, move || {
-            saver.send(StorageMsg::Save)
-        });
+        self.saving.follow(revision, SAVE_DELAY_MILLIS, move || saver.send(StorageMsg::Save));
         if self.analysis.is_none() {
             self.analysis = analyse_later(context, ANALYSIS_DELAY_MILLIS);
         }
@@ -109,6 +108,7 @@ fn storage_listeners(handle: &Handle<Editor>) -> Vec<EventListener> {
     let leaving = handle.clone();
     let options = EventListenerOptions::enable_prevent_default();
     let warn = EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
+        finish_field_without_draft();
         leaving.send(StorageMsg::Save);
         if leaving.read().storage().is_some_and(|storage| storage.has_unsaved_work()) {
             event.prevent_default();
@@ -117,7 +117,13 @@ fn storage_listeners(handle: &Handle<Editor>) -> Vec<EventListener> {
     vec![
         sending(&window(), "pagehide", StorageMsg::Save),
         sending(&document(), "visibilitychange", StorageMsg::Save),
-        sending(&window(), "storage", StorageMsg::StoreChanged),
         warn,
     ]
+}
+
+/// A table's cell, a name on the canvas and a dialog's field keep no draft. Leaving one applies it.
+fn finish_field_without_draft() -> Option<()> {
+    let field = document().active_element()?.shadow_root()?.active_element()?;
+    field.closest(".table, .inline, dialog").ok()??;
+    field.unchecked_into::<HtmlElement>().blur().ok()
 }

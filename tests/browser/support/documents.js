@@ -40,6 +40,27 @@ export const savedFile = (page) => downloadOf(page, () => fileMenu(page, "Save a
 /** @param {Page} page @returns {Promise<Record<string, string>>} */
 export const storage = (page) => page.evaluate(() => ({ ...localStorage }));
 
+/** The document that the record under this key holds. @param {Page} page */
+export async function storedDocument(page, key = "hoplab.document") {
+  return JSON.parse((await storage(page))[key] ?? "{}").document;
+}
+
+/** Leaves no room in localStorage or in IndexedDB. @param {Page} page */
+export async function fillStorage(page) {
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+    for (let size = 1 << 22, count = 0; size > 0; ) {
+      try {
+        localStorage.setItem(`filler${count++}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+}
+
 /** Leaves the dialog open. @param {Page} page */
 export async function shareLink(page, { withMessage = false, withAllVhosts = false } = {}) {
   await fileMenu(page, "Share link");

@@ -137,6 +137,6 @@ fn the_summary_offers_find_when_names_are_too_small_to_read() {
     for (count, offer) in [(3, None), (300, Some(Action::Find))] {
         let text: String = (0..count).map(|at| format!("queue q{at}\n")).collect();
         editor.open_file("queues", &text).unwrap();
-        assert_eq!(editor.offer(), offer);
+        assert_eq!(editor.offers().into_iter().find(|offered| *offered != Action::Back), offer);
     }
 }

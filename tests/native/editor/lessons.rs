@@ -215,7 +215,7 @@ fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
             press(&mut editor, &pick(rng, &labels));
             editor.tick(rng.f64() * 400.0);
         }
-        editor.send(DocumentMsg::LeaveLesson);
+        editor.send(DocumentMsg::GoBack);
         assert_eq!(*editor.document(), own);
     });
 }

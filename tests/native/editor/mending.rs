@@ -97,7 +97,7 @@ fn what_is_shown_or_renamed_is_in_view_and_under_no_notice() {
     let mut editor = open("");
     editor.open_file("shop.hoplab", &crowded()).unwrap();
     editor.analyse();
-    assert_eq!(editor.offer(), Some(Action::Problems));
+    assert_eq!(editor.offers()[0], Action::Problems);
     editor.send(Msg::go_to(Item::Node(queue("billingg"))));
     assert!(editor.notice().is_none());
     press(&mut editor, Tab::Problems, "Show");
@@ -179,7 +179,7 @@ fn findings_with_one_cause_are_one_card_and_one_press() {
     assert!(editor.problems().badge(&queue("q2")).is_some());
     press(&mut editor, Tab::Problems, "Write x-message-ttl (3 places)");
     assert_eq!(editor.problems().count(), 0);
-    assert_eq!(editor.offer(), Some(Action::Undo));
+    assert_eq!(editor.offers(), [Action::Undo]);
 
     editor.undo();
     assert_eq!(*editor.document(), before);
@@ -243,7 +243,7 @@ fn a_finding_of_the_import_stays_until_it_is_mended_or_overtaken() {
     assert_eq!(count(&mut editor), 1);
     editor.load("queue jobs").unwrap();
     assert_eq!(count(&mut editor), 0, "it is another document's");
-    editor.undo();
+    editor.send(Action::Back);
     assert_eq!(count(&mut editor), 1);
     editor.rename(&queue("jobs"), "work");
     assert_eq!(count(&mut editor), 0);

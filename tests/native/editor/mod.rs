@@ -8,4 +8,5 @@ mod monkey;
 mod opening;
 mod saving;
 mod sharing;
+mod two_tabs;
 mod why;

@@ -260,6 +260,6 @@ fn each_document_remembers_its_own_file() {
     let mut editor = opened("shop.json", WITH_USERS);
     editor.send(Action::New);
     assert_eq!(editor.workspace().source_file(), None);
-    editor.undo();
+    editor.send(Action::Back);
     assert_eq!(editor.workspace().source_file().unwrap().name, "shop.json");
 }

@@ -1,6 +1,7 @@
 //! What earlier versions stored must still open whole. The browser tests open the links.
 
 use hoplab::formats::{definitions, import};
+use hoplab::library::{Library, MemoryStore};
 use serde_json::{Value, json};
 
 const SAVED: &str = include_str!("../../formats/1/saved.json");
@@ -53,4 +54,30 @@ fn the_saved_file_routes_as_it_did() {
         let (_, output, _) = crate::cli::call(&[&call[..], &[header]].concat(), SAVED);
         assert_eq!(serde_json::from_str::<Value>(&output).unwrap()["queues"], queues);
     }
+}
+
+#[test]
+fn the_storage_of_format_2_opens_whole() {
+    let sample: Value = serde_json::from_str(include_str!("../../formats/2/storage.json")).unwrap();
+    let texts = |table: &str| {
+        let entries = sample[table].as_object().unwrap().iter();
+        entries.map(|(key, text)| (key.clone(), text.as_str().unwrap().to_string())).collect()
+    };
+    let store = MemoryStore::default();
+    store.disk.borrow_mut().texts = texts("localStorage");
+    store.disk.borrow_mut().large = texts("indexedDB");
+    let mut library = Library::new(Box::new(store));
+
+    let mut opened = Vec::new();
+    for row in library.list() {
+        library.restore(&row.key).unwrap();
+        let work = library.open(&row.key, 1).unwrap().work;
+        opened.push((work.document.title.clone(), row.deleted.is_some(), row.is_copy));
+    }
+    let expected = [("Deleted", true, false), ("Large", false, true), ("Drafted", false, false)];
+    assert_eq!(opened, expected.map(|(title, deleted, copy)| (title.to_string(), deleted, copy)));
+    let work = library.resume(1).unwrap().work;
+    assert_eq!(work.draft.text.as_deref(), Some("queue billing\nqeueu typo"));
+    assert_eq!(work.draft.field.unwrap().text, "Half a tit");
+    assert_eq!(work.source_file.unwrap().left_out, ["2 users"]);
 }

@@ -76,9 +76,9 @@ fn take_and_check(site: &mut Site, step: Step) -> bool {
 /// Opens the site for the first time, lets `act` use it, and checks what it leaves behind.
 fn check_run(act: impl FnOnce(&mut Site)) {
     let mut site = Site::open(MemoryStore::default());
-    let first = without_built_in_places(site.editor.document());
     act(&mut site);
-    let Site { mut editor, store, .. } = site;
+    let Site { mut editor, store, opened, .. } = site;
+    let first = without_built_in_places(&opened[&editor.workspace().slot()]);
 
     // A node that is added during a focus gets its position when that ends.
     editor.send(Action::ShowAll);

@@ -1,15 +1,18 @@
 //! What the monkey can do. A step names what it acts on, and prints as the Rust that makes it.
 
 use crate::support::user::{self, User};
+use hoplab::document::Document;
 use hoplab::editor::{Action, CanvasMsg, DocumentMsg, Editor, Msg, PanelMsg, StorageMsg};
 use hoplab::editor::{Tab, TextMsg};
 use hoplab::form::{Field, Section};
 use hoplab::formats::read_document;
-use hoplab::library::MemoryStore;
+use hoplab::library::{MemoryStore, Slot};
 use hoplab::player::{self, ChromeMsg, ComposerMsg, Mode, Model, Options, Pointer, PointerMsg};
 use hoplab::scene::Port;
 use hoplab::topology::{ExchangeType, Kind, NodeId, Value};
 use kurbo::Point;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 pub type Text = &'static str;
 
@@ -75,6 +78,8 @@ pub enum Spot {
 pub struct Site {
     pub editor: Editor,
     pub store: MemoryStore,
+    /// Each diagram, as it was with nothing to undo.
+    pub opened: HashMap<Slot, Rc<Document>>,
     /// In milliseconds. It tells a double tap from two.
     time: f64,
 }
@@ -82,7 +87,9 @@ pub struct Site {
 impl Site {
     pub fn open(store: MemoryStore) -> Site {
         let options = Options { mode: Mode::Site, ..Options::default() };
-        Site { editor: Editor::with_store(options, Box::new(store.clone())), store, time: 0.0 }
+        let editor = Editor::with_store(options, Box::new(store.clone()));
+        let opened = HashMap::from([(editor.workspace().slot(), editor.document().clone())]);
+        Site { editor, store, opened, time: 0.0 }
     }
 
     /// The open dialog, or else the tab.
@@ -99,6 +106,9 @@ impl Site {
         self.store.disk.borrow_mut().now += 100;
         let msg = self.message(step)?;
         self.editor.update(msg);
+        if !self.editor.workspace().can_undo() && !self.editor.workspace().can_redo() {
+            self.opened.insert(self.editor.workspace().slot(), self.editor.document().clone());
+        }
         Some(())
     }
 

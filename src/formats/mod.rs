@@ -58,17 +58,22 @@ impl From<Document> for Import {
 
 /// Reads a document in either of its forms, JSON or text.
 pub fn import(source: &str) -> Result<Import, ReadError> {
-    import_with(source, text::read_file)
+    import_with(source, definitions::read, text::read_file)
 }
 
-fn import_with(
-    source: &str,
-    read_text: fn(&str) -> Result<Import, ReadError>,
-) -> Result<Import, ReadError> {
+/// As [`import`], for a caller that does not ask whether a broker would import the file.
+pub fn import_unjudged(source: &str) -> Result<Import, ReadError> {
+    import_with(source, definitions::read_unjudged, text::read_unjudged)
+}
+
+/// One of the functions that read a document.
+pub type Reader = fn(&str) -> Result<Import, ReadError>;
+
+fn import_with(source: &str, read_json: Reader, read_text: Reader) -> Result<Import, ReadError> {
     limits::check_file_size(source.len())?;
     let source = without_bom(source);
     if source.trim_start().starts_with(['{', '[']) {
-        return definitions::read(source);
+        return read_json(source);
     }
     read_text(source).map_err(|error| json_after_text(source).unwrap_or(error))
 }
@@ -89,7 +94,7 @@ pub fn import_file(source: &str) -> Result<Import, ReadError> {
 
 /// For a caller that shows no findings, so text that declares a name twice is refused.
 pub fn read_document(source: &str) -> Result<Document, ReadError> {
-    import_with(source, text::read).map(|it| it.document)
+    import_with(source, definitions::read_unjudged, text::read).map(|it| it.document)
 }
 
 /// The opposite of [`read_message`].

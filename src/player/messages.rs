@@ -54,7 +54,7 @@ pub enum PointerMsg {
 /// The steps of getting a large document ready.
 #[derive(Clone, Debug)]
 pub enum OpeningMsg {
-    Read(Rc<str>),
+    Read(Rc<str>, crate::formats::Reader),
     DeclareMore,
 }
 

@@ -3,7 +3,7 @@
 
 use super::OpeningMsg;
 use crate::document::{List, Vhost};
-use crate::formats::{self, Import, ReadError};
+use crate::formats::{Import, ReadError, Reader};
 use crate::playback::{Clock, Playback};
 use std::rc::Rc;
 
@@ -35,8 +35,8 @@ impl Opening {
 
     pub(super) fn update(&mut self, msg: OpeningMsg) {
         match msg {
-            OpeningMsg::Read(source) => {
-                self.read = Some((source.clone(), formats::import(&source)));
+            OpeningMsg::Read(source, read) => {
+                self.read = Some((source.clone(), read(&source)));
                 self.playback = None;
             }
             OpeningMsg::DeclareMore => self.declare_more(),
@@ -58,11 +58,7 @@ impl Opening {
     }
 
     /// What was read from this text before, or else what `read` makes of it.
-    pub(super) fn take_import(
-        &mut self,
-        source: &str,
-        read: fn(&str) -> Result<Import, ReadError>,
-    ) -> Result<Import, ReadError> {
+    pub(super) fn take_import(&mut self, source: &str, read: Reader) -> Result<Import, ReadError> {
         let playback = self.playback.take();
         match self.read.take() {
             Some((text, import)) if *text == *source && !source.trim().is_empty() => {

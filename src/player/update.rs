@@ -76,7 +76,7 @@ impl Player {
                 self.embed.tick(elapsed, &self.simulation, out);
             }
             Msg::Load(source) => {
-                let document = self.read(&source, formats::import)?.document;
+                let document = self.read(&source, formats::import_unjudged)?.document;
                 let shown = document.main_vhost();
                 self.open(Rc::new(document), shown);
                 out.send(ChromeMsg::DismissNotice);

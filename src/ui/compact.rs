@@ -3,10 +3,13 @@
 use super::controls::{self, Icon};
 use super::views::{self, form, many_keys, publish_bar};
 use super::{Handle, Host, Page, aria, click, tone_class};
+use crate::formats::{self, Reader};
 use crate::player::{ChromeMsg, Effect, Msg, Player, offers};
 use yew::{Callback, Classes, Html, classes, html};
 
 impl Page for Player {
+    const READ: Reader = formats::import_unjudged;
+
     fn view(&self, handle: &Handle<Player>, canvas: Html, _: u64) -> (Classes, Html) {
         let send = &handle.sender();
         let content = html! {

@@ -2,11 +2,15 @@
 
 use super::canvas::Marks;
 use super::{Handle, Host};
+use crate::formats::Reader;
 use crate::player::{self, Model};
 use yew::{Classes, Html};
 
 /// A model that can be shown.
 pub trait Page: Model + Sized {
+    /// How it reads a document. A player shows no findings, so its wasm holds no judge of files.
+    const READ: Reader;
+
     /// All that stands around the canvas, with the classes of the root. `version` counts redraws.
     fn view(&self, handle: &Handle<Self>, canvas: Html, version: u64) -> (Classes, Html);
 

@@ -1,7 +1,9 @@
 // What a first visit downloads, of the site and of a page with a compact diagram.
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import config from "../../playwright.config.js";
 import { writeFragment } from "../../www/links.js";
+import { parts } from "./wasm-parts.js";
 import { table } from "./support.js";
 
 /** An iframe's page with no attribute shows a compact diagram. @returns {Promise<string>} */
@@ -36,4 +38,9 @@ export async function size(browser) {
     rows.push([name, ...[sizes["hoplab.js"], sizes[wasm], total(sizes)].map((bytes) => (bytes / 1000).toFixed(1))]);
   }
   table(["gzip, kB", "`hoplab.js`", "The wasm", "All that it fetches"], rows);
+
+  // Trunk leaves the wasm here as it was before wasm-opt, which drops the names.
+  const wasm = readFileSync(`${process.env.CARGO_TARGET_DIR ?? "target"}/wasm-bindgen/release/hoplab-player_bg.wasm`);
+  console.log();
+  table(["Part of the player", "gzip, kB"], parts(wasm).map(([name, bytes]) => [name, (bytes / 1000).toFixed(0)]));
 }

@@ -10,7 +10,7 @@ mod read;
 mod verdict;
 mod write;
 
-pub use read::read;
+pub use read::{read, read_unjudged};
 pub use verdict::{cautions, judge_unopened};
 pub use write::{write, write_for_broker};
 

@@ -61,6 +61,14 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     Ok(import)
 }
 
+/// As [`read`], but it passes no judgement, and so has no findings.
+pub fn read_unjudged(json: &str) -> Result<Import, ReadError> {
+    let mut file = parse_json(json)?;
+    keep_first_fields(&mut file);
+    check_outline(&file)?;
+    Reader::new(&file).document(Fields::of(file)?)
+}
+
 /// Refuses JSON of another kind, and a file with too many entries.
 pub(super) fn check_outline(file: &Value) -> Result<(), ReadError> {
     if SECTIONS.iter().all(|section| field_in(file, section).is_none()) {

@@ -10,6 +10,6 @@ mod tokens;
 mod write;
 
 pub use comments::with_comments;
-pub use read::{read, read_file};
+pub use read::{read, read_file, read_unjudged};
 pub use tokens::{read_pairs, write_pairs};
 pub use write::write;

@@ -4,7 +4,7 @@ use crate::document::{Document, List, Role, Step, Vhost};
 use crate::formats::duplicates::{Duplicates, differing_fields};
 use crate::formats::error::{Declaration, Part, SyntaxError, Term};
 use crate::formats::fields::Object;
-use crate::formats::remarks::grouped;
+use crate::formats::remarks::{Remark, grouped};
 use crate::formats::{EntryKind, Import, LeftOut, Note, ReadError, limits};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, Map, Name, Policy, Queue, Set,
@@ -42,15 +42,25 @@ const DOCUMENT_KEYWORDS: usize = 15;
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
 pub fn read(source: &str) -> Result<Import, ReadError> {
-    read_with(Reader::default(), source)
+    Ok(read_with(Reader::default(), source)?.0)
 }
 
 /// As [`read`], but two declarations that differ do what they would on a broker, with a finding.
 pub fn read_file(source: &str) -> Result<Import, ReadError> {
-    read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)
+    let (mut import, conflicts) =
+        read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)?;
+    for group in grouped(conflicts) {
+        import.findings.push(group.finding(&import.document, &[]));
+    }
+    Ok(import)
 }
 
-fn read_with(mut reader: Reader, source: &str) -> Result<Import, ReadError> {
+/// As [`read_file`], with no findings.
+pub fn read_unjudged(source: &str) -> Result<Import, ReadError> {
+    Ok(read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)?.0)
+}
+
+fn read_with(mut reader: Reader, source: &str) -> Result<(Import, Vec<Remark>), ReadError> {
     for (line, number) in lines(source).zip(1..) {
         let Some(mut line) = Statement::of(line, number)? else { continue };
         let typed = line.prose(Part::Keyword(Term::Statement))?;
@@ -78,10 +88,7 @@ fn read_with(mut reader: Reader, source: &str) -> Result<Import, ReadError> {
         import.notes.push(Note::RepeatsDropped(reader.duplicates.differing.len()));
         import.left_out.push(repeated);
     }
-    for group in grouped(reader.duplicates.differing) {
-        import.findings.push(group.finding(&import.document, &[]));
-    }
-    Ok(import)
+    Ok((import, reader.duplicates.differing))
 }
 
 /// The flags and options of a statement, for an error to suggest.

@@ -18,6 +18,7 @@ trait Shown {
     fn send(&self, msg: Msg) -> Result<(), String>;
     /// Without a redraw.
     fn prepare(&self, msg: OpeningMsg);
+    fn reader(&self) -> formats::Reader;
     fn player(&self) -> Ref<'_, Player>;
 }
 
@@ -35,6 +36,10 @@ impl<T: Page> Shown for Mounted<T> {
 
     fn prepare(&self, msg: OpeningMsg) {
         self.handle.send_quietly(Msg::from(msg).into());
+    }
+
+    fn reader(&self) -> formats::Reader {
+        T::READ
     }
 
     fn player(&self) -> Ref<'_, Player> {
@@ -71,7 +76,7 @@ impl Lab {
 impl Lab {
     /// Reads a large document ahead of opening it.
     pub fn prepare(&self, source: &str) {
-        self.0.prepare(OpeningMsg::Read(source.into()));
+        self.0.prepare(OpeningMsg::Read(source.into(), self.0.reader()));
     }
 
     /// Does one more step of that, and gives the share that is done.

@@ -16,6 +16,7 @@ use super::controls::{self, Popups};
 use super::views::{self, form, many_keys, publish_bar};
 use super::{Handle, Host, Page, click};
 use crate::editor::{Editor, Effect, Msg};
+use crate::formats::{self, Reader};
 use crate::player::{self, Model};
 use timers::Timers;
 use yew::{Callback, Classes, Html, classes, html};
@@ -36,6 +37,8 @@ impl<'a> Ui<'a> {
 }
 
 impl Page for Editor {
+    const READ: Reader = formats::import;
+
     fn view(&self, handle: &Handle<Editor>, canvas: Html, version: u64) -> (Classes, Html) {
         let ui = Ui { editor: self, send: &handle.sender(), to_player: &handle.player_sender() };
         let class = classes!(

@@ -21,7 +21,7 @@ fn prepare_more(editor: &mut Editor) -> f64 {
 fn steps_make_progress_and_leave_the_open_document_alone() {
     let (mut stepwise, mut direct) =
         (Editor::with_document(example()), Editor::with_document(example()));
-    stepwise.send(OpeningMsg::Read(large().into()));
+    stepwise.send(OpeningMsg::Read(large().into(), hoplab::formats::import));
     let mut shares = vec![prepare_more(&mut stepwise)];
     while shares.last() != Some(&1.0) {
         shares.push(prepare_more(&mut stepwise));
@@ -42,11 +42,11 @@ fn steps_make_progress_and_leave_the_open_document_alone() {
 #[test]
 fn what_was_prepared_stands_in_only_for_the_same_text() {
     let mut editor = Editor::with_document(example());
-    editor.send(OpeningMsg::Read("queue a".into()));
+    editor.send(OpeningMsg::Read("queue a".into(), hoplab::formats::import));
     editor.load("queue b").unwrap();
     assert_eq!(editor.player().simulation().counts().collect::<Vec<_>>(), [("b", 0)]);
 
-    editor.send(OpeningMsg::Read("{\"queues\": [".into()));
+    editor.send(OpeningMsg::Read("{\"queues\": [".into(), hoplab::formats::import));
     assert_eq!(prepare_more(&mut editor), 1.0);
     assert!(editor.load("{\"queues\": [").unwrap_err().starts_with("line 1"));
 }

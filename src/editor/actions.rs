@@ -142,3 +142,13 @@ impl Action {
         keys.first().copied()
     }
 }
+
+/// The label of [`Action::Back`], short enough for a button on a phone.
+pub(super) fn back_to(name: &str) -> String {
+    const LONGEST: usize = 18;
+    if name.chars().count() <= LONGEST {
+        return format!("Back to “{name}”");
+    }
+    let start: String = name.chars().take(LONGEST - 2).collect();
+    format!("Back to “{}…”", start.trim_end())
+}

@@ -170,7 +170,7 @@ impl Editor {
     /// What an action's button says now.
     pub fn label(&self, action: Action) -> String {
         match self.workspace.way_back() {
-            Some(back) if action == Action::Back => format!("Back to “{}”", back.name),
+            Some(back) if action == Action::Back => actions::back_to(&back.name),
             _ => action.label().into(),
         }
     }

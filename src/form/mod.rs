@@ -78,6 +78,8 @@ pub struct Plot {
 pub enum Look {
     Plain,
     Primary,
+    /// Plain, and deaf to the second click of a double click: it may have taken another's place.
+    Once,
     /// On or off.
     Switch(bool),
 }
@@ -160,6 +162,11 @@ impl<M> Button<M> {
     /// Makes it the one that stands out.
     pub fn primary(self) -> Self {
         Button { look: Look::Primary, ..self }
+    }
+
+    /// See [`Look::Once`].
+    pub fn once(self) -> Self {
+        Button { look: Look::Once, ..self }
     }
 
     fn lift<N: From<M>>(self) -> Button<N> {

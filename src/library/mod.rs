@@ -139,6 +139,10 @@ impl Library {
         if self.on_show.as_ref().is_some_and(|(_, old)| !old.is_same_as(&work)) || is_new {
             self.revision += 1;
         }
+        // Undo may return to what is stored, which ends any trouble with saving what came after.
+        if let Some(shelf) = self.shelves.get_mut(&slot).filter(|shelf| shelf.is_saved(&work)) {
+            shelf.save(&mut *self.store, &work);
+        }
         let is_own = !is_visit || self.key(slot).is_some();
         self.on_show = is_own.then_some((slot, work));
         if is_own && is_new {

@@ -60,10 +60,10 @@ test("an edited link reloads on its vhost and view, with the way back to one's o
   await visit(page, link);
   await addQueue(page, "added");
   await button(page, "Zoom out").click();
-  const before = await node(page, "added").boundingBox();
+  const before = await node(page, "added").locator(".name").boundingBox();
   await page.reload();
   await expect(page.getByLabel("Virtual host")).toHaveValue("small");
-  await expect.poll(() => node(page, "added").boundingBox()).toEqual(before);
+  await expect.poll(() => node(page, "added").locator(".name").boundingBox()).toEqual(before);
   await fileMenu(page, "Back to “Own”");
   await expect(node(page, "own")).toBeVisible();
 });

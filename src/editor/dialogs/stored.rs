@@ -9,7 +9,7 @@ use crate::playback::Tone;
 /// What has been done in the dialog since it was opened.
 #[derive(Default)]
 pub(super) struct MyDiagrams {
-    /// These keep their rows, so that the second click of a double click hits no other diagram.
+    /// These keep their rows, so that Restore is right where Delete was.
     pub just_deleted: Vec<String>,
     /// The key of one that the store had no room to keep among the deleted.
     pub only_erasable: Option<String>,
@@ -35,8 +35,11 @@ impl MyDiagrams {
         let mut deleted = Vec::new();
         for stored in storage.documents() {
             if stored.deleted.is_some() && !self.just_deleted.contains(&stored.key) {
-                let erase = Button::new("Delete for good", StorageMsg::Erase(stored.key.clone()));
-                deleted.push(card(stored, deleted_on(stored), vec![restore(stored), erase]));
+                deleted.push(card(
+                    stored,
+                    deleted_on(stored),
+                    vec![restore(stored), erase(stored)],
+                ));
             } else {
                 rows.extend(self.rows(stored, open_key == Some(&stored.key)));
             }
@@ -62,13 +65,13 @@ impl MyDiagrams {
         } else {
             Button::new("Download it", StorageMsg::Download(key.clone()))
         };
-        let delete = Button::new("Delete", DialogMsg::Delete(key.clone()));
+        let delete = Button::new("Delete", DialogMsg::Delete(key.clone())).once();
         let changed = stored.changed.clone().unwrap_or_default();
         let mut rows = vec![card(stored, changed, vec![take, delete])];
         if self.only_erasable.as_ref() == Some(&key) {
             let text = "The browser's storage is too full to keep it among the deleted.";
             rows.push(Row::toned(Tone::Warning, text));
-            rows.push(Row::button("Delete for good", StorageMsg::Erase(key)));
+            rows.push(Row::Buttons(vec![erase(stored)]));
         }
         rows
     }
@@ -94,7 +97,11 @@ fn unsaved(storage: &Storage, cx: Context) -> Vec<Row<Msg>> {
 }
 
 fn restore(stored: &StoredDocument) -> Button<Msg> {
-    Button::new("Restore", StorageMsg::Restore(stored.key.clone()))
+    Button::new("Restore", StorageMsg::Restore(stored.key.clone())).once()
+}
+
+fn erase(stored: &StoredDocument) -> Button<Msg> {
+    Button::new("Delete for good", StorageMsg::Erase(stored.key.clone())).once()
 }
 
 fn deleted_on(stored: &StoredDocument) -> String {

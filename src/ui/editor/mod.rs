@@ -95,7 +95,7 @@ fn workspace(ui: Ui, handle: &Handle<Editor>, canvas: Html) -> Html {
     let player = ui.editor.player();
     let offer = |action| controls::button(&ui.editor.label(action), click(ui.send, action));
     let offers =
-        html! { <div class="offers">{for ui.editor.offers().into_iter().map(offer)}</div> };
+        html! { <div class="notice-actions">{for ui.editor.offers().into_iter().map(offer)}</div> };
     html! {
         // The page around an embedded one has a main part of its own.
         <@{if ui.editor.storage().is_some() { "main" } else { "div" }} class="workspace">

@@ -8,7 +8,7 @@ use crate::topology::{Table, Value};
 use crate::ui::controls::{self, Select, TableEditor, TextBox};
 use crate::ui::{aria, click, tone_class};
 use std::rc::Rc;
-use yew::{Callback, Html, classes, html};
+use yew::{Callback, Html, MouseEvent, classes, html};
 
 /// A message that a form can send.
 pub trait FormMsg: Clone + From<Commit<Self>> + 'static {}
@@ -121,7 +121,12 @@ pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<But
     let all = all.into_iter().map(|Button { label, look, msg }| {
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let class = (look == Look::Primary).then_some("primary");
-        let onclick = click::<M>(send, msg);
+        let press = click::<M>(send, msg);
+        let onclick = move |event: MouseEvent| {
+            if look != Look::Once || event.detail() < 2 {
+                press.emit(event);
+            }
+        };
         html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{wrapping(label)}</button> }
     });
     html! { <div {class}>{for all}</div> }

@@ -116,7 +116,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
       this.textContent?.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
     // The text tells how many rows there will be, so the room is right before anything is loaded.
     const roomFor = (/** @type {number} */ rows) => Math.min(Math.max(150 + 88 * rows, 360), 720);
-    const isFull = this.matches("[lesson], [editable]") || count("step");
+    const isFull = this.matches("[lesson], [editable]") || count("step") || this.textContent?.includes('"lesson_steps"');
     const rows = count("exchange|queue|producer|consumer|stomp");
     const usual = isFull ? [660, 720] : rows ? [roomFor(count("queue")), roomFor(rows)] : [460, 600];
     const asked = this.getAttribute("height")?.trim().replace(/^[\d.]+$/, "$&px") ?? "";

@@ -12,8 +12,8 @@ import { asError, fetched } from "./wasm.js";
 /** The folder that this script came from. A bundler renames the script, and leaves the site behind. */
 const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)services\.js$/)?.[1] ?? "";
 
-/** @param {string} text A document. */
-export const isLesson = (text) => /^\s*step\s/im.test(text);
+/** @param {string} text A document in either form. */
+export const isLesson = (text) => /^\s*step\s|"lesson_steps"\s*:\s*\[\s*\{/im.test(text);
 
 /** @param {string} name */
 export async function lessonText(name) {

@@ -1,13 +1,13 @@
 //! Changes that touch several parts of a vhost and keep them consistent.
 
-use super::Vhost;
 use super::references::{Renamer, rename_destination, rename_in_table};
-use crate::topology::{Kind, Map, Name, NodeId, Set};
+use super::{Anchor, Vhost};
+use crate::topology::{Binding, Kind, Map, Message, Name, NodeId, Set};
 use kurbo::Vec2;
 use std::rc::Rc;
 
 /// New names for nodes.
-type Renames = Map<NodeId, Name>;
+pub(super) type Renames = Map<NodeId, Name>;
 
 impl Vhost {
     /// `stem`, or else `stem-2`, `stem-3`… whichever no node of this kind has.
@@ -28,9 +28,10 @@ impl Vhost {
         self.bindings.remove_duplicates();
     }
 
-    fn rename_all(&mut self, renames: &Renames) {
+    pub(super) fn rename_all(&mut self, renames: &Renames) {
         let new: Renamer = &|kind, name| renames.get(&NodeId::new(kind, name)).cloned();
         let rename = |kind: Kind, name: &mut Name| *name = new(kind, name).unwrap_or(name.clone());
+        self.comments.reanchor(&|anchor| Some(renamed_anchor(anchor, new)));
         self.exchanges.update_all(&|exchange| {
             rename(Kind::Exchange, &mut exchange.name);
             rename_in_table(&mut exchange.arguments, "x-", new);
@@ -39,18 +40,8 @@ impl Vhost {
             rename(Kind::Queue, &mut queue.name);
             rename_in_table(&mut queue.arguments, "x-", new);
         });
-        self.bindings.update_all(&|binding| {
-            rename(Kind::Exchange, &mut binding.source);
-            rename_destination(&mut binding.destination, new);
-        });
-        self.messages.update_all(&|message| {
-            if message.exchange.is_empty() {
-                // The default exchange finds a queue by name, so such a key is a reference too.
-                rename(Kind::Queue, &mut message.routing_key);
-            } else {
-                rename(Kind::Exchange, &mut message.exchange);
-            }
-        });
+        self.bindings.update_all(&|binding| rename_in_binding(binding, new));
+        self.messages.update_all(&|message| rename_in_message(message, new));
         self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
         self.clients.update_all(&|it| it.follow_renames(new));
         if let Some(name) = &mut self.stomp_topic_exchange {
@@ -113,6 +104,40 @@ impl Vhost {
         }
         copies.nodes().collect()
     }
+}
+
+fn rename_in_binding(binding: &mut Binding, new: Renamer) {
+    if let Some(name) = new(Kind::Exchange, &binding.source) {
+        binding.source = name;
+    }
+    rename_destination(&mut binding.destination, new);
+}
+
+pub(super) fn rename_in_message(message: &mut Message, new: Renamer) {
+    // The default exchange finds a queue by name, so such a key is a reference too.
+    let (kind, name) = if message.exchange.is_empty() {
+        (Kind::Queue, &mut message.routing_key)
+    } else {
+        (Kind::Exchange, &mut message.exchange)
+    };
+    if let Some(renamed) = new(kind, name) {
+        *name = renamed;
+    }
+}
+
+fn renamed_anchor(anchor: &Anchor, new: Renamer) -> Anchor {
+    let mut anchor = anchor.clone();
+    match &mut anchor {
+        Anchor::Node(node) => node.name = new(node.kind, &node.name).unwrap_or(node.name.clone()),
+        Anchor::Binding(binding) => rename_in_binding(Rc::make_mut(binding), new),
+        Anchor::Send(client, _) | Anchor::Subscribe(client, _) => {
+            if let Some(name) = new(Kind::Producer, client).or_else(|| new(Kind::Stomp, client)) {
+                *client = name;
+            }
+        }
+        Anchor::Top | Anchor::End | Anchor::Policy(_) | Anchor::Nth(..) => {}
+    }
+    anchor
 }
 
 fn unused(wanted: &str, taken: &Set<Name>) -> Name {

@@ -1,8 +1,9 @@
 //! A lesson is a document with steps, each of which the page can check.
 
-use super::Vhost;
+use super::{Comments, Role, Vhost};
 use crate::broker::Settlement;
-use crate::topology::{Message, Name};
+use crate::topology::{Frame, Message, Name};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// One step of a lesson: what it says, and what the reader has to do.
@@ -26,6 +27,15 @@ pub struct Step {
     pub solution: Vec<Move>,
     /// Said once it is done.
     pub moral: String,
+    /// Those on its lines.
+    pub comments: Comments,
+}
+
+impl Step {
+    /// False if it offers answers of which none is right.
+    pub fn has_right_choice(&self) -> bool {
+        self.choices.is_empty() || self.choices.iter().any(|choice| choice.is_right)
+    }
 }
 
 /// One answer to a step's question.
@@ -58,6 +68,17 @@ impl Goal {
     /// The events that a goal can wait for, as the text form spells them.
     pub const EVENTS: [&str; 8] =
         ["ack", "reject", "redelivery", "expiry", "dead-letter", "return", "restart", "error"];
+
+    /// The word that it starts with in the text form.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Goal::Ready(..) => "ready",
+            Goal::Received(..) => "received",
+            Goal::Published(..) => "published",
+            Goal::Routes(..) => "routes",
+            Goal::Saw(_) => "saw",
+        }
+    }
 }
 
 /// Something that a reader could do by hand.
@@ -71,8 +92,10 @@ pub enum Move {
     Send(Name, u16),
     /// A client settles its oldest delivery.
     Settle(Name, Settlement),
-    /// Adds what this vhost has, in place of whatever has the same name.
+    /// Adds the one thing that this vhost has, in place of whatever has the same name.
     Declare(Rc<Vhost>),
+    /// Adds to a client as the diagram declares it, and not as earlier steps left it.
+    Extend(Name, Rc<Addition>),
     /// Opens a node's inspector.
     Select(Name),
     /// Lets time pass until the next thing happens.
@@ -85,7 +108,79 @@ pub enum Move {
     Reset,
 }
 
+/// What a `send` or a `subscribe` gives a client.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Addition {
+    /// The message that a producer sends from then on.
+    Message(Message),
+    /// The frame that a STOMP client sends from then on.
+    Send(Frame),
+    /// One more subscription of a STOMP client.
+    Subscription(Frame),
+}
+
+impl Move {
+    /// How often a client may be made to send.
+    pub const TIMES: RangeInclusive<i64> = 1..=1000;
+
+    /// The word that it starts with in the text form.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Move::Publish(_) => "publish",
+            Move::Draft(_) => "draft",
+            Move::Send(..) => "fire",
+            Move::Settle(_, Settlement::Ack) => "ack",
+            Move::Settle(_, Settlement::Reject) => "reject",
+            Move::Settle(_, Settlement::Requeue) => "requeue",
+            Move::Declare(more) => match more.nodes().next() {
+                Some(node) => node.kind.as_str(),
+                None if more.bindings.is_empty() => "policy",
+                None => "bind",
+            },
+            Move::Extend(_, addition) => match **addition {
+                Addition::Message(_) | Addition::Send(_) => "send",
+                Addition::Subscription(_) => "subscribe",
+            },
+            Move::Select(_) => "select",
+            Move::Skip => "skip",
+            Move::Restart => "restart",
+            Move::Reconnect => "reconnect",
+            Move::Reset => "reset",
+        }
+    }
+}
+
 impl Vhost {
+    /// A vhost with only that client, and the addition made. `None` if it has no such client.
+    pub fn extended(&self, client: &str, addition: &Addition) -> Option<Vhost> {
+        let mut client = (**self.client(client)?).clone();
+        match (&mut client.role, addition.clone()) {
+            (Role::Producer(producer), Addition::Message(message)) => {
+                producer.messages = vec![message];
+            }
+            (Role::Stomp(stomp), Addition::Send(frame)) => stomp.send = frame,
+            (Role::Stomp(stomp), Addition::Subscription(frame)) => stomp.subscriptions.push(frame),
+            _ => return None,
+        }
+        let mut more = Vhost::default();
+        more.clients.push(client);
+        Some(more)
+    }
+
+    /// The step as it plays on this diagram, where an addition to a client declares that client anew.
+    pub fn playable(&self, step: &Step) -> Step {
+        let mut step = step.clone();
+        let of_buttons = step.buttons.iter_mut().map(|(_, action)| action);
+        for action in step.setup.iter_mut().chain(&mut step.solution).chain(of_buttons) {
+            if let Move::Extend(client, addition) = action
+                && let Some(more) = self.extended(client, addition)
+            {
+                *action = Move::Declare(Rc::new(more));
+            }
+        }
+        step
+    }
+
     /// Makes those of the moves that declare something.
     pub fn declare(&mut self, moves: &[Move]) {
         for next_move in moves {

@@ -110,3 +110,9 @@ impl<T> std::ops::Deref for List<T> {
         &self.0
     }
 }
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        List(Rc::new(items.into_iter().map(Rc::new).collect()))
+    }
+}

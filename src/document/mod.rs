@@ -6,6 +6,7 @@
 mod caveats;
 mod choosing;
 mod clients;
+mod comments;
 mod edits;
 mod error;
 mod lesson;
@@ -15,13 +16,15 @@ mod origin;
 mod presumed;
 mod provision;
 mod references;
+mod renaming;
 mod vhost;
 pub mod wording;
 
 pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
+pub use comments::{Anchor, Comment, Comments};
 pub use error::{PublishError, VhostError};
-pub use lesson::{Choice, Goal, Move, Step};
+pub use lesson::{Addition, Choice, Goal, Move, Step};
 pub(crate) use list::Changes;
 pub use list::List;
 pub use mend::{Change, Mend};
@@ -38,11 +41,20 @@ pub struct Document {
     pub title: String,
     /// Never empty.
     pub vhosts: Vec<Rc<Vhost>>,
+    /// Those at its top and on its title. Each vhost and each step has its own.
+    pub comments: Comments,
+    /// Empty unless it is a lesson. They play on the vhost that is shown first.
+    pub steps: List<Step>,
 }
 
 impl Default for Document {
     fn default() -> Document {
-        Document { title: String::new(), vhosts: vec![Rc::new(Vhost::new(Vhost::DEFAULT))] }
+        Document {
+            title: String::new(),
+            vhosts: vec![Rc::new(Vhost::new(Vhost::DEFAULT))],
+            comments: Comments::default(),
+            steps: List::default(),
+        }
     }
 }
 
@@ -70,8 +82,32 @@ impl Document {
     pub(crate) fn equals_but_for_places(&self, other: &Document) -> bool {
         let mut pairs = self.vhosts.iter().zip(&other.vhosts);
         self.title == other.title
+            && self.comments == other.comments
+            && self.steps == other.steps
             && self.vhosts.len() == other.vhosts.len()
             && pairs.all(|(mine, theirs)| mine.equals_but_for_places(theirs))
+    }
+
+    /// The part that is about one of its vhosts. The comments at the top may speak of the others,
+    /// so they are left out with them.
+    pub fn only(&self, vhost: &Rc<Vhost>) -> Document {
+        if self.vhosts.len() == 1 {
+            return self.clone();
+        }
+        let has_steps = self.vhosts[self.main_vhost()].name == vhost.name;
+        Document {
+            title: self.title.clone(),
+            vhosts: vec![vhost.clone()],
+            comments: Comments::default(),
+            steps: if has_steps { self.steps.clone() } else { List::default() },
+        }
+    }
+
+    /// Whether it, a vhost or a step has a comment.
+    pub fn has_comments(&self) -> bool {
+        !self.comments.is_empty()
+            || self.vhosts.iter().any(|vhost| !vhost.comments.is_empty())
+            || self.steps.iter().any(|step| !step.comments.is_empty())
     }
 
     /// The title, or what stands in for it.

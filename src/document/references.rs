@@ -29,7 +29,7 @@ pub(super) fn rename_destination(destination: &mut Destination, new: Renamer) {
     }
 }
 
-fn rename_in_frame(frame: &mut Frame, new: Renamer) {
+pub(super) fn rename_in_frame(frame: &mut Frame, new: Renamer) {
     let Some(id) = frame.target().as_ref().map(NodeId::from) else { return };
     let (Some(name), Some(old)) = (new(id.kind, &id.name), frame.header("destination")) else {
         return;

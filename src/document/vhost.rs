@@ -1,4 +1,4 @@
-use super::{Client, List, Origin};
+use super::{Client, Comments, List, Origin};
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::topology::{Binding, Exchange, Extras, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
@@ -30,6 +30,8 @@ pub struct Vhost {
     pub stomp_topic_exchange: Option<Name>,
     /// Messages that the author offers to the reader.
     pub messages: List<Message>,
+    /// Those on its statements, and at its end.
+    pub comments: Comments,
     /// The centre of each node.
     pub places: Rc<Map<NodeId, Point>>,
 }

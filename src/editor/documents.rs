@@ -3,13 +3,13 @@
 use super::lesson::LESSONS;
 use super::workspace::Workspace;
 use super::{Action, CanvasMsg, DocumentMsg, LessonMsg, Out, PanelMsg, ProblemsMsg, Source};
-use super::{StorageMsg, Tab};
+use super::{StorageMsg, Tab, TextMsg};
 use crate::document::Document;
 use crate::export::SourceFile;
-use crate::formats::{self, Import};
+use crate::formats::{self, Import, definitions};
 use crate::library::Work;
 use crate::playback::Tone;
-use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, Handled, Player};
+use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Player};
 use crate::topology::{Kind, Message};
 use std::rc::Rc;
 
@@ -60,6 +60,7 @@ pub(super) fn update(
         }
         DocumentMsg::Demonstrate => {
             out.send(ComposerMsg::PublishDraft);
+            out.send(TextMsg::NoteDemonstration);
             let hint = "Change the routing key below and press Enter to see where it goes.";
             out.notify(Tone::Plain, hint);
         }
@@ -103,6 +104,14 @@ pub(super) fn update(
             workspace.keep_lesson();
             out.send(DiagramMsg::Fit);
         }
+        DocumentMsg::PlayLesson => {
+            if !workspace.document().steps.is_empty() {
+                let json = definitions::write(workspace.document()).to_string();
+                out.send(DocumentMsg::Open(json.into(), Source::Script));
+                out.focus(FocusTarget::Lesson);
+            }
+        }
+        DocumentMsg::EditLesson => edit_lesson(workspace, out),
         DocumentMsg::ShowVhost(name) => {
             let shown = workspace.document().vhost_to_show(name.as_deref())?;
             if shown != workspace.shown() {
@@ -128,6 +137,21 @@ pub(super) fn update(
     Ok(())
 }
 
+/// An author gets their own diagram back. Anybody else gets a copy, which is saved once they edit it.
+fn edit_lesson(workspace: &mut Workspace, out: &mut Out) {
+    let Some(lesson) = workspace.lesson_as_written().cloned() else { return };
+    if workspace.document_left_behind().is_some_and(|own| own.equals_but_for_places(&lesson)) {
+        out.send(DocumentMsg::GoBack);
+    } else {
+        let work =
+            Work { document: lesson, source_file: workspace.work().source_file, ..Work::default() };
+        workspace.open(workspace.free_slot(), work);
+        workspace.mark_visit("");
+        clear_chrome(out);
+    }
+    out.send(PanelMsg::GoTo(Tab::Text));
+}
+
 fn clear_chrome(out: &mut Out) {
     out.send(ChromeMsg::DismissNotice);
     out.send(ChromeMsg::ClosePopup);
@@ -150,8 +174,11 @@ fn open_import(
         file = Some(Rc::new(SourceFile::of(name, &import)));
     }
     let greeting = greeting(&import, &source);
+    let document = &import.document;
+    let diagram = &document.vhosts[document.main_vhost()];
+    let steps: Rc<[_]> = document.steps.iter().map(|step| diagram.playable(step)).collect();
     let work = Work { document: Rc::new(import.document), source_file: file, ..Work::default() };
-    if import.steps.is_empty() {
+    if steps.is_empty() {
         if let Some((tone, text)) = greeting {
             out.notify(tone, text);
         }
@@ -159,7 +186,7 @@ fn open_import(
         out.send(ProblemsMsg::KeepImported(import.findings));
     } else {
         workspace.open_lesson(work, text);
-        out.send(LessonMsg::Begin(import.steps.into(), lesson_id(&source)));
+        out.send(LessonMsg::Begin(steps, lesson_id(&source)));
     }
     let offers_way_back = !workspace.is_in_lesson() && !matches!(source, Source::Script);
     match source {

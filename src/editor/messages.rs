@@ -60,6 +60,10 @@ pub enum DocumentMsg {
     OfferWayBack,
     SetWayBack(Option<WayBack>),
     KeepLesson,
+    /// Plays the steps of the open document, on a diagram of their own.
+    PlayLesson,
+    /// Leaves the lesson that is being played for its text.
+    EditLesson,
     /// By its name, or with no name the first, which is how a link says which.
     ShowVhost(Option<Name>),
     /// By its position, once any focus has ended.
@@ -173,6 +177,8 @@ pub enum TextMsg {
         nodes_before: usize,
         is_final: bool,
     },
+    /// The latest message is the example's own, and so nothing to protect.
+    NoteDemonstration,
     /// Goes back to the diagram's text.
     Discard,
 }

@@ -61,14 +61,26 @@ pub enum Owner {
     Client(String),
     /// A message, by its routing key.
     Message(String),
+    /// A comment.
+    Comment,
+    /// A step of a lesson.
+    Step,
 }
 
 impl Excerpt {
     /// `shown` is the position of the vhost on show, and `message` is one to publish on arrival.
     pub fn of(document: &Document, shown: usize, scope: Scope, message: Option<&Message>) -> Self {
+        let mut others = Vec::new();
         let mut part = document.clone();
-        part.vhosts[..=shown].rotate_right(1);
-        let others = if scope == Scope::Shown { part.vhosts.split_off(1) } else { Vec::new() };
+        if scope == Scope::Shown {
+            part = document.only(&document.vhosts[shown]);
+            others.clone_from(&document.vhosts);
+            others.remove(shown);
+        } else {
+            // A lesson must open on the vhost that it plays on.
+            let first = if document.steps.is_empty() { shown } else { document.main_vhost() };
+            part.vhosts[..=first].rotate_right(1);
+        }
 
         let mut json = definitions::write(&part);
         let mut draft = message.map_or(Value::Null, |it| Object::default().message(it).into());
@@ -125,6 +137,10 @@ impl Search {
             return;
         }
         for field in fields {
+            // The other fields of a comment only repeat those of its statement.
+            if section == "comments" && field != "above" && field != "beside" {
+                continue;
+            }
             self.found.insert(Credential { field, owner: owner(section, entry) });
         }
     }
@@ -144,6 +160,8 @@ fn owner(section: &str, entry: &Value) -> Owner {
         "policies" => Owner::Policy(text("name")),
         "clients" => Owner::Client(text("name")),
         "messages" => Owner::Message(text("routing_key")),
+        "comments" | "top_comments" => Owner::Comment,
+        "lesson_steps" => Owner::Step,
         _ => Owner::Document,
     }
 }

@@ -4,7 +4,7 @@ use super::{Excerpt, Format};
 use crate::document::Document;
 use crate::formats::Import;
 use crate::formats::fields::{Fields, Object, list, parse_json};
-use crate::topology::{Name, Value, plural};
+use crate::topology::{Name, Value};
 
 /// The file that a document was opened from. Only this browser keeps it: no link or file holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,13 +20,9 @@ pub struct SourceFile {
 impl SourceFile {
     /// What to remember of the file of this name, which was read as `import`.
     pub fn of(name: &str, import: &Import) -> SourceFile {
-        let mut left_out: Vec<String> = import.left_out.iter().map(ToString::to_string).collect();
-        if !import.steps.is_empty() {
-            left_out.push(plural(import.steps.len(), "lesson step"));
-        }
         SourceFile {
             name: name.into(),
-            left_out,
+            left_out: import.left_out.iter().map(ToString::to_string).collect(),
             has_positions: import.document.vhosts.iter().any(|vhost| !vhost.places.is_empty()),
         }
     }
@@ -77,6 +73,10 @@ pub enum Lack {
     Clients,
     /// The messages that the author offers.
     Messages,
+    /// Comments, which an export for a broker never holds.
+    Comments,
+    /// A lesson's steps, which it never holds either.
+    Steps,
     /// Where the nodes are.
     Positions,
 }
@@ -150,6 +150,12 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
             }
             if vhosts.iter().any(|vhost| !vhost.messages.is_empty()) {
                 lacks.push(Lack::Messages);
+            }
+            if document.has_comments() {
+                lacks.push(Lack::Comments);
+            }
+            if !document.steps.is_empty() {
+                lacks.push(Lack::Steps);
             }
         }
         Content::Export(Format::Text, _) => {}

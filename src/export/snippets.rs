@@ -16,8 +16,9 @@ impl Snippets {
     /// `site` is the address of the playground, ending in a slash.
     pub fn of(excerpt: &Excerpt, site: &str) -> Result<Snippets, ReadError> {
         let document = formats::read_document(&excerpt.json)?;
+        let whole = text::write(&document);
         // A blank line would end a block of HTML in Markdown.
-        let source = text::write(&document).replace("\n\n", "\n");
+        let source = whole.replace("\n\n", "\n");
         let attribute = if document.main_vhost() == 0 {
             String::new()
         } else {
@@ -26,10 +27,12 @@ impl Snippets {
         // Some Markdown readers take only known tags for HTML, and would make emphasis of a `*`.
         let element = format!("<div><hop-lab{attribute}>\n{}</hop-lab></div>", escaped(&source));
         let script = format!("{}hoplab.js", escaped_attribute(site));
+        // Blank lines tell which statement a comment belongs to.
+        let block = fenced(if document.has_comments() { &whole } else { &source });
         Ok(Snippets {
             html: format!("<script type=\"module\" src=\"{script}\"></script>\n{element}"),
             // A fenced block cannot say which vhost to show.
-            markdown: if attribute.is_empty() { fenced(&source) } else { element },
+            markdown: if attribute.is_empty() { block } else { element },
         })
     }
 }

@@ -3,6 +3,10 @@
 use super::{Credential, Download, Excerpt, Lack, Owner, SourceFile};
 use crate::topology::{Name, listed};
 
+/// Said of a file or a link that is made while a lesson is played.
+pub const LESSON_AS_WRITTEN: &str =
+    "This holds the lesson as it was written, without the changes made while playing it.";
+
 fn quoted(names: &[Name]) -> String {
     listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>())
 }
@@ -50,6 +54,8 @@ pub fn credential(Credential { field, owner }: &Credential) -> (String, String) 
         Owner::Binding(from, to) => format!("Binding from “{from}” to “{to}”"),
         Owner::Policy(name) => format!("Policy “{name}”"),
         Owner::Client(name) => format!("Client “{name}”"),
+        Owner::Comment => "A comment".into(),
+        Owner::Step => "A step of the lesson".into(),
         Owner::Message(key) => format!("Message with the key “{key}”"),
     };
     (field.clone(), place)
@@ -79,6 +85,8 @@ fn parts(lacks: &[Lack]) -> String {
         Lack::Credentials => "credentials".into(),
         Lack::Clients => "clients".into(),
         Lack::Messages => "messages".into(),
+        Lack::Comments => "comments".into(),
+        Lack::Steps => "lesson steps".into(),
         Lack::Positions => "positions".into(),
     };
     lacks.iter().map(part).collect::<Vec<_>>().join(", ")

@@ -103,7 +103,7 @@ impl Object {
     }
 }
 
-fn frame(frame: &Frame) -> Object {
+pub(super) fn frame(frame: &Frame) -> Object {
     let headers = frame.headers.iter().map(|(name, value)| (name.clone(), Value::from(&**value)));
     Object::default()
         .with("command", &*frame.command)

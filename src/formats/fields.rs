@@ -92,6 +92,15 @@ impl Fields {
         Ok(items.unwrap_or_default())
     }
 
+    /// A list of strings.
+    pub fn texts(&mut self, field: &str) -> Result<Vec<String>, ReadError> {
+        let text = |item| match item {
+            Value::Text(text) => Ok(text),
+            other => Err(wrong_field(field, FieldType::Text, brief(&other))),
+        };
+        self.list(field)?.into_iter().map(text).collect()
+    }
+
     /// Old brokers export an empty table as `[]`.
     pub fn table(&mut self, field: &str) -> Result<Table, ReadError> {
         let table = self.typed(field, FieldType::Object, |value| match value {

@@ -23,7 +23,7 @@ pub use note::{EntryKind, LeftOut, Note};
 pub use unusable::unusable;
 
 use crate::analysis::Finding;
-use crate::document::{Document, Step};
+use crate::document::Document;
 use crate::topology::{Message, Name};
 
 /// A document, and what else its source had to say.
@@ -39,8 +39,6 @@ pub struct Import {
     pub findings: Vec<(Name, Finding)>,
     /// What the file has and the document lacks, such as "3 users".
     pub left_out: Vec<LeftOut>,
-    /// Empty unless it is a lesson.
-    pub steps: Vec<Step>,
 }
 
 impl From<Document> for Import {
@@ -51,7 +49,6 @@ impl From<Document> for Import {
             imports: None,
             findings: Vec::new(),
             left_out: Vec::new(),
-            steps: Vec::new(),
         }
     }
 }

@@ -53,8 +53,6 @@ pub enum LeftOut {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EntryKind {
-    /// A comment in the text form.
-    Comment,
     /// A second, different declaration of a name.
     Repeated,
     /// From `users`.

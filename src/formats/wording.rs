@@ -110,6 +110,7 @@ fn wrong_field(f: &mut Formatter, field: &str, wanted: FieldType, found: &Found)
         List => write!(f, "“{field}” must be a list, not {found}"),
         Object => write!(f, "“{field}” must be an object, not {found}"),
         DestinationType => write!(f, "“{field}” must be queue or exchange, not {found}"),
+        Keyword => write!(f, "“{field}” must be a keyword of the text form, not {found}"),
         ClientKind => write!(f, "“{field}” must be producer, consumer or stomp, not {found}"),
         Behaviour => write!(f, "“{field}” must be ack, auto, reject or manual, not {found}"),
     }
@@ -329,7 +330,6 @@ impl Display for LeftOut {
 
 fn entry_noun(kind: EntryKind) -> &'static str {
     match kind {
-        EntryKind::Comment => "comment",
         EntryKind::Repeated => "repeated entry",
         EntryKind::User => "user",
         EntryKind::Permission => "permission",

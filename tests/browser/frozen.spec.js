@@ -1,6 +1,6 @@
 // What earlier versions stored must still open whole: see tests/formats.
 import { card, expectStatus, fileMenu, pick, sample, savedFile, visit } from "./support/documents.js";
-import { counts, expect, lab, open, test } from "./support/page.js";
+import { button, counts, expect, lab, open, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -50,4 +50,15 @@ test("the storage of format 2 opens whole", async ({ page }) => {
   await fileMenu(page, "My diagrams…");
   await card(page, "Large").getByRole("button", { name: "Open" }).click();
   expect(await counts(page)).toEqual({ archive: 0 });
+});
+
+test("the link to a lesson of format 2 plays, and holds its whole text", async ({ page }) => {
+  await visit(page, `./${(await sample("2/lesson-link.txt")).trim()}`);
+  await expect(page.locator(".lesson")).toContainText("Step 1 of 3");
+  await page.getByRole("tab", { name: "Text" }).click();
+  await button(page, "Edit this lesson").click();
+  expect(JSON.parse(await savedFile(page)).hoplab).toMatchObject({
+    ...JSON.parse(await sample("2/lesson.json")).hoplab,
+    positions: expect.anything(),
+  });
 });

@@ -1,5 +1,6 @@
 import { PAIR, field, keys } from "./support/diagram.js";
-import { button, centre, counts, drag, expect, node, open, publish, test } from "./support/page.js";
+import { addQueue, expectStatus, fileMenu, pick, savedFile, shareLink, visit } from "./support/documents.js";
+import { button, centre, click, counts, drag, expect, load, node, open, publish, test } from "./support/page.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -68,4 +69,87 @@ test("a node keeps its place when it is renamed", async ({ page }) => {
   await replace(page, "errors", "faults");
   await expect(node(page, "faults")).toBeVisible();
   expect(await centre(node(page, "faults"))).toEqual({ x: expect.closeTo(600, -1), y: expect.closeTo(520, -1) });
+});
+
+/** @param {Page} page */
+const showText = (page) => page.getByRole("tab", { name: "Text" }).click();
+const STEPS = 'step "Who gets it?"\npredict logs x\nmoral "Only `all`."\n';
+
+test("a comment alone is saved, and survives a reload, a file and a link", async ({ page }) => {
+  const commented = /queue all {2}\/\/ paid orders only\n/;
+  await replace(page, "queue all", "queue all // paid orders only");
+  await text(page).blur();
+  await expectStatus(page, "saved");
+  await page.reload();
+  await expect(text(page)).toHaveValue(commented);
+  await pick(page, "copy.json", await savedFile(page));
+  await expect(page.locator(".title")).toContainText("copy");
+  await showText(page);
+  await expect(text(page)).toHaveValue(commented);
+  await visit(page, await shareLink(page));
+  await expectStatus(page, "saved once you edit");
+  await showText(page);
+  await expect(text(page)).toHaveValue(commented);
+});
+
+test("a comment stays above a queue that is renamed on the canvas", async ({ page }) => {
+  await replace(page, "queue all", "// everything\nqueue all");
+  await text(page).blur();
+  await click(page, node(page, "all"), { clickCount: 2 });
+  await field(page).fill("archive");
+  await field(page).press("Enter");
+  await showText(page);
+  await expect(text(page)).toHaveValue(/\/\/ everything\nqueue archive\nqueue errors/);
+});
+
+test("steps survive drawing and a reload, and the tab plays them", async ({ page }) => {
+  await append(page, STEPS);
+  await addQueue(page, "fresh");
+  await expectStatus(page, "saved");
+  await page.reload();
+  await showText(page);
+  await expect(text(page)).toHaveValue(/queue fresh[^]*step "Who gets it\?"\npredict logs x\nmoral/);
+  await button(page, "Play the lesson (1 step)").click();
+  await expect(page.locator(".lesson")).toContainText("Who gets it?");
+  await button(page, "Leave the lesson").click();
+  await expectStatus(page, "saved");
+  await showText(page);
+  await expect(text(page)).toHaveValue(/step "Who gets it\?"/);
+});
+
+test("a link with steps plays, also in an iframe's page, and leads to its text", async ({ page }) => {
+  await append(page, STEPS);
+  await text(page).blur();
+  const link = await shareLink(page);
+  await visit(page, link.replace("#", "embed.html#"));
+  await expect(page.locator(".lesson")).toContainText("Who gets it?");
+  await page.evaluate(() => localStorage.clear());
+  await visit(page, link);
+  await expect(page.locator(".lesson")).toContainText("Who gets it?");
+  await showText(page);
+  await button(page, "Edit this lesson").click();
+  await expect(page.locator(".lesson")).toHaveCount(0);
+  await expect(text(page)).toHaveValue(/step "Who gets it\?"/);
+});
+
+test("replacing the example draws at once, and a new title moves no button", async ({ page }) => {
+  await fileMenu(page, "example");
+  await expect.poll(() => counts(page)).toMatchObject({ audit: 1 });
+  await showText(page);
+  const before = await button(page, "File").boundingBox();
+  await text(page).fill('title "A much longer title than the one before"\nqueue mine');
+  await expect(node(page, "mine")).toBeVisible();
+  await expect(text(page)).toBeFocused();
+  expect(await button(page, "File").boundingBox()).toEqual(before);
+});
+
+test("a line at the end goes to the vhost on show, or the tab says where", async ({ page }) => {
+  await load(page, "queue here\nvhost other\nqueue there");
+  await showText(page);
+  await append(page, "queue added");
+  await expect(node(page, "added")).toBeVisible();
+  await text(page).fill("queue here\nvhost other\nqueue unseen");
+  await expect(panel(page)).toContainText("Lines at the end go to the vhost “other”");
+  await button(page, "Show “other”").click();
+  await expect(node(page, "unseen")).toBeVisible();
 });

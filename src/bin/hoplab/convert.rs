@@ -1,6 +1,5 @@
 use super::input;
 use super::output::{print, warn};
-use hoplab::document::Document;
 use hoplab::export::{Format, pretty};
 use hoplab::formats::{code, definitions, text};
 use hoplab::scene::{Scene, mermaid, svg};
@@ -32,7 +31,7 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         {
             warn(format!("this is only the vhost “{}”. Name another with --vhost.", vhost.name));
         }
-        document = Document { vhosts: vec![vhost], ..document };
+        document = document.only(&vhost);
     }
     if format == Format::Definitions {
         for caution in definitions::cautions(&document) {
@@ -40,7 +39,7 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         }
     }
     let converted = match format {
-        // With the hoplab key, which a broker ignores, so that no client or position is lost.
+        // With the hoplab key, which a broker ignores, so that nothing is lost.
         Format::Definitions => pretty(definitions::write(&document)),
         Format::Text => text::write(&document),
         Format::Java => code::java(&document.vhosts[0]),

@@ -25,7 +25,9 @@ impl Exporting {
             Format::Definitions => definitions::cautions(cx.document()),
             _ => Vec::new(),
         };
-        Exporting { format, text: format.write(cx.document(), cx.vhost(), cx.scene()), cautions }
+        let document =
+            if format == Format::Text { cx.workspace.document_to_give() } else { cx.document() };
+        Exporting { format, text: format.write(document, cx.vhost(), cx.scene()), cautions }
     }
 
     pub fn sections(&self, has_problems: bool, cx: Context) -> Vec<Section<Msg>> {

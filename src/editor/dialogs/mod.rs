@@ -62,7 +62,10 @@ impl Dialogs {
             DialogMsg::Report(tone, text) => out.notify(tone, text),
             DialogMsg::Ask(effect) => out.effect(effect),
             DialogMsg::SaveDocument => {
-                let text = pretty(definitions::write(cx.document()));
+                let text = pretty(definitions::write(cx.workspace.document_to_give()));
+                if cx.workspace.is_in_lesson() {
+                    out.send(DialogMsg::Report(Tone::Plain, wording::LESSON_AS_WRITTEN.into()));
+                }
                 save_file(Content::Document, text, cx, out);
             }
             DialogMsg::SetQuery(query) => self.query = query,

@@ -19,6 +19,8 @@ pub(super) struct Sharing {
     pub scope: Scope,
     pub publishes: bool,
     excerpt: Excerpt,
+    /// The excerpt is of a lesson that is being played.
+    is_lesson: bool,
     /// Only in the Embed dialog.
     snippets: Option<Result<Snippets, ReadError>>,
     /// The part after the `#`, or why there can be none. `None` while it is being made.
@@ -28,7 +30,10 @@ pub(super) struct Sharing {
 impl Sharing {
     pub fn prepare(&mut self, is_embed: bool, cx: Context, out: &mut Out) {
         let message = if self.publishes && !is_embed { Some(&**cx.player.draft()) } else { None };
-        self.excerpt = Excerpt::of(cx.document(), cx.workspace.shown(), self.scope, message);
+        let document = cx.workspace.document_to_give();
+        self.is_lesson = cx.workspace.is_in_lesson();
+        let shown = if self.is_lesson { document.main_vhost() } else { cx.workspace.shown() };
+        self.excerpt = Excerpt::of(document, shown, self.scope, message);
         self.snippets = is_embed.then(|| Snippets::of(&self.excerpt, cx.player.embed().site()));
         self.link = None;
         out.effect(Effect::MakeLink {
@@ -90,6 +95,9 @@ impl Sharing {
     fn contents(&self) -> Vec<Section<Msg>> {
         let excerpt = &self.excerpt;
         let mut rows = vec![Content::Text(wording::holds(excerpt)).into()];
+        if self.is_lesson {
+            rows.push(Row::note(wording::LESSON_AS_WRITTEN));
+        }
         if excerpt.vhosts.len() + excerpt.other_vhosts.len() > 1 {
             let is_all = self.scope == Scope::All;
             let all =

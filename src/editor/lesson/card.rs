@@ -67,6 +67,9 @@ impl LessonRun {
         // Only the site can keep a diagram, or has a next lesson.
         if cx.player.embed().mode() == Mode::Site {
             buttons.push(Button::new("Keep this diagram", DocumentMsg::KeepLesson));
+            if self.id.is_none() {
+                buttons.push(Button::new("Edit this lesson", DocumentMsg::EditLesson));
+            }
             let mut later = LESSONS.iter().skip_while(|(id, _)| Some(*id) != self.id);
             if let Some((id, title)) = later.nth(1) {
                 let open = DialogMsg::Ask(Effect::OpenLesson(id));

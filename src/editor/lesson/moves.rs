@@ -21,6 +21,11 @@ pub(super) fn message(step: Move, cx: Context) -> Msg {
             nodes: cx.scene().nodes.len(),
             edges: Some(cx.scene().edges.len()),
         }),
+        // Those whose client is there became declarations as the lesson opened.
+        Move::Extend(client, _) => {
+            ChromeMsg::Notify(Tone::Warning, format!("The diagram has no client “{client}”."))
+                .into()
+        }
         Move::Select(name) => {
             let node = cx.scene().nodes.keys().find(|id| id.name == name).cloned();
             Msg::from(CanvasMsg::Select(node.map(Item::Node).into_iter().collect()))

@@ -1,14 +1,17 @@
 //! The Text tab: the same document as the canvas, as text.
 
 mod places;
+mod vhosts;
 
+use crate::broker::MessageId;
 use crate::document::Document;
 use crate::editor::workspace::Revision;
-use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab, TextMsg};
-use crate::form::{Content, Control, Field, Row, Section};
+use crate::editor::{Context, DocumentMsg, Edit, Grouping, Msg, Out, PanelMsg, Tab, TextMsg};
+use crate::form::{Button, Content, Control, Field, Row, Section};
 use crate::formats::{self, ReadError, text};
 use crate::playback::Tone;
-use crate::player::DiagramMsg;
+use crate::player::{DiagramMsg, Mode};
+use crate::topology::{Name, plural};
 use std::rc::Rc;
 
 /// A browser's text field is too slow with more.
@@ -17,12 +20,17 @@ const MAX_STATEMENTS: usize = 5000;
 const FEW_NODES: usize = 40;
 const HELD: &str = "This change could lose queued messages, so it waits until you leave the field.";
 const CRIB: &str = include_str!("../../../www/examples/crib.hoplab");
+const LESSON_CRIB: &str = include_str!("../../../www/examples/lesson-crib.hoplab");
 
-/// The text as the user has it, with their comments and spacing.
+/// The text as the user has it, with their order and spacing.
 struct Typed {
     source: Rc<str>,
     /// The document that it was printed from, or that it made.
     document: Rc<Document>,
+    /// The vhost that was on show then.
+    shown: Name,
+    /// The vhost that a line at its end belongs to.
+    last_vhost: Name,
     /// Counts keystrokes since it was last read.
     unread: u64,
     error: Option<ReadError>,
@@ -39,6 +47,8 @@ struct Typed {
 pub struct TextPanel {
     /// `None` until the tab is shown, and for a document that is too long.
     typed: Option<Typed>,
+    /// The message that the example sent by itself, with the count of openings at that time.
+    demonstration: Option<(MessageId, u64)>,
 }
 
 impl TextPanel {
@@ -55,15 +65,7 @@ impl TextPanel {
 
     /// Starts afresh on another diagram, with its draft if it has one.
     pub(super) fn restore(&mut self, draft: Option<Rc<str>>, cx: Context, out: &mut Out) {
-        self.typed = draft.map(|source| Typed {
-            source,
-            document: cx.document().clone(),
-            unread: 1,
-            error: None,
-            is_held: false,
-            is_being_taken: false,
-            step: None,
-        });
+        self.typed = draft.map(|source| Typed { unread: 1, ..Typed::new(source, cx) });
         if self.typed.is_some() {
             out.send(PanelMsg::Show(Tab::Text));
         } else {
@@ -76,11 +78,12 @@ impl TextPanel {
     pub(super) fn refresh(&mut self, cx: Context) {
         let document = cx.document();
         if let Some(typed) = &mut self.typed {
-            if typed.is_being_taken || Rc::ptr_eq(&typed.document, document) {
+            let is_same_vhost = typed.shown == cx.vhost().name;
+            if typed.is_being_taken || is_same_vhost && Rc::ptr_eq(&typed.document, document) {
                 return;
             }
             typed.step = None;
-            if typed.document.equals_but_for_places(document) {
+            if is_same_vhost && typed.document.equals_but_for_places(document) {
                 typed.document = document.clone();
                 return;
             }
@@ -88,36 +91,35 @@ impl TextPanel {
                 return;
             }
         }
-        let old = self.typed.take().map(|typed| typed.source).unwrap_or_default();
-        if statements(document) <= MAX_STATEMENTS {
-            self.typed = Some(Typed {
-                source: text::with_comments(&text::write(document), &old).into(),
-                document: document.clone(),
-                unread: 0,
-                error: None,
-                is_held: false,
-                is_being_taken: false,
-                step: None,
-            });
-        }
+        self.typed = (statements(document) <= MAX_STATEMENTS)
+            .then(|| Typed::new(vhosts::print(document, cx.workspace.shown()).into(), cx));
     }
 
     pub(super) fn update(&mut self, msg: TextMsg, cx: Context, out: &mut Out) {
+        if let TextMsg::NoteDemonstration = msg {
+            let id = cx.player.simulation().last_published();
+            self.demonstration = Some((id, cx.workspace.openings()));
+        }
         let Some(typed) = &mut self.typed else { return };
+        // Another diagram counts its messages from the start.
+        let demonstration = self.demonstration.filter(|(_, at)| *at == cx.workspace.openings());
+        let expendable = demonstration.map(|(id, _)| id);
         match msg {
+            TextMsg::NoteDemonstration => {}
             TextMsg::Type(source) if *typed.source == *source => {}
             TextMsg::Type(source) => {
                 typed.source = source.into();
                 typed.unread += 1;
             }
-            TextMsg::Read => typed.read(false, cx, out),
+            TextMsg::Read => typed.read(false, expendable, cx, out),
             TextMsg::Finish => {
-                typed.read(true, cx, out);
+                typed.read(true, expendable, cx, out);
                 typed.step = None;
             }
             TextMsg::Taken { nodes_before, is_final } => {
                 typed.is_being_taken = false;
                 typed.document = cx.document().clone();
+                typed.shown = cx.vhost().name.clone();
                 typed.step = if is_final { None } else { Some(cx.workspace.revision()) };
                 let room = cx.viewport().visible().inset(40.0);
                 let is_in_view = cx.scene().bounds().is_none_or(|all| room.contains_rect(all));
@@ -134,7 +136,9 @@ impl TextPanel {
             let note = format!(
                 "Over {MAX_STATEMENTS} lines is too long to edit here. File, Export has the text."
             );
-            return vec![Section::plain(vec![Row::note(note)])];
+            let mut rows = vec![Row::note(note)];
+            rows.extend(lesson_rows(cx));
+            return vec![Section::plain(rows)];
         };
         let mut field =
             Field::new("text", "The diagram as text", Control::Code, &*typed.source, |value| {
@@ -143,6 +147,10 @@ impl TextPanel {
         field.on_type = Some(Rc::new(|source| TextMsg::Type(source).into()));
         field.error = typed.error.as_ref().map(complaint);
         let mut rows = vec![field.into()];
+        if typed.error.is_none() {
+            rows.extend(lesson_rows(cx));
+            rows.extend(typed.other_vhost_rows(cx));
+        }
         if typed.is_held {
             rows.push(Row::toned(Tone::Warning, HELD));
             rows.push(Row::button("Apply", TextMsg::Finish));
@@ -156,13 +164,43 @@ impl TextPanel {
             rows.push(Row::button("Go back to the diagram's text", TextMsg::Discard));
         }
         let crib = Content::Transcript(vec![(Tone::Plain, CRIB.into())]);
-        vec![Section::plain(rows), Section::folded("Statements", vec![crib.into()])]
+        let lesson_crib = Content::Transcript(vec![(Tone::Plain, LESSON_CRIB.into())]);
+        vec![
+            Section::plain(rows),
+            Section::folded("Statements", vec![crib.into()]),
+            Section::folded("Steps of a lesson", vec![lesson_crib.into()]),
+        ]
     }
 }
 
 impl Typed {
-    /// A text with an error changes nothing.
-    fn read(&mut self, is_final: bool, cx: Context, out: &mut Out) {
+    fn new(source: Rc<str>, cx: Context) -> Typed {
+        Typed {
+            source,
+            document: cx.document().clone(),
+            shown: cx.vhost().name.clone(),
+            last_vhost: cx.vhost().name.clone(),
+            unread: 0,
+            error: None,
+            is_held: false,
+            is_being_taken: false,
+            step: None,
+        }
+    }
+
+    /// Says so if the author's own text ends in a vhost that is not on show.
+    fn other_vhost_rows(&self, cx: Context) -> Vec<Row<Msg>> {
+        let name = &self.last_vhost;
+        if *name == cx.vhost().name || cx.document().vhost(name).is_err() {
+            return Vec::new();
+        }
+        let warning = format!("Lines at the end go to the vhost “{name}”, which is not on show.");
+        let show = Msg::from(TextMsg::Finish).then(DocumentMsg::ShowVhost(Some(name.clone())));
+        vec![Row::toned(Tone::Warning, warning), Row::button(format!("Show “{name}”"), show)]
+    }
+
+    /// A text with an error changes nothing. The loss of the `expendable` message holds none back.
+    fn read(&mut self, is_final: bool, expendable: Option<MessageId>, cx: Context, out: &mut Out) {
         if self.unread == 0 && !self.is_held {
             return;
         }
@@ -174,7 +212,7 @@ impl Typed {
                 out.announce(complaint(&error));
                 self.error = Some(error);
             }
-            Ok(document) if !is_final && could_lose_messages(&document, cx) => {
+            Ok(document) if !is_final && could_lose_messages(&document, expendable, cx) => {
                 out.announce(HELD);
                 self.is_held = true;
             }
@@ -183,6 +221,10 @@ impl Typed {
     }
 
     fn take(&mut self, mut document: Document, is_final: bool, cx: Context, out: &mut Out) {
+        if let Some(last) = document.vhosts.last() {
+            self.last_vhost = last.name.clone();
+        }
+        let shown = vhosts::restore_order(&mut document, cx.document(), cx.workspace.shown());
         // Descriptions and other fields of the author's own count only in the text.
         if document.equals_but_for_places(cx.document())
             && text::write(&document) == text::write(cx.document())
@@ -193,8 +235,7 @@ impl Typed {
         let step = self.step.filter(|step| *step == cx.workspace.revision());
         let before_typing = step.and(cx.workspace.previous());
         places::inherit(&mut document, cx.document(), before_typing.map(Rc::as_ref));
-        let shown = document.vhosts.iter().position(|vhost| vhost.name == cx.vhost().name);
-        let edit = Edit::SetDocument(Rc::new(document), shown.unwrap_or(0));
+        let edit = Edit::SetDocument(Rc::new(document), shown);
         self.is_being_taken = true;
         out.send(DiagramMsg::Unfocus);
         out.send(Msg::Edit(edit, step.map_or(Grouping::NewStep, Grouping::Amend)));
@@ -202,15 +243,42 @@ impl Typed {
     }
 }
 
+/// Plays the document's steps, or leads from a lesson that is being played to its text.
+fn lesson_rows(cx: Context) -> Vec<Row<Msg>> {
+    let document = cx.document();
+    let mut rows = Vec::new();
+    if !document.steps.is_empty() {
+        let label = format!("Play the lesson ({})", plural(document.steps.len(), "step"));
+        rows.push(Row::button(label, Msg::from(TextMsg::Finish).then(DocumentMsg::PlayLesson)));
+        let played = &document.vhosts[document.main_vhost()].name;
+        if *played != cx.vhost().name {
+            rows.push(Row::note(format!("Its steps play on the vhost “{played}”.")));
+        }
+    }
+    if cx.workspace.is_in_lesson() {
+        let mut buttons = vec![Button::new("Edit this lesson", DocumentMsg::EditLesson)];
+        // Only the site can keep a diagram.
+        if cx.player.embed().mode() == Mode::Site {
+            buttons.push(Button::new("Keep this diagram", DocumentMsg::KeepLesson));
+        }
+        rows.push(Row::Buttons(buttons));
+    }
+    rows
+}
+
 fn statements(document: &Document) -> usize {
     let vhosts = document.vhosts.iter();
     vhosts.map(|vhost| vhost.exchanges.len() + vhost.queues.len() + vhost.bindings.len()).sum()
 }
 
-fn could_lose_messages(document: &Document, cx: Context) -> bool {
+fn could_lose_messages(document: &Document, expendable: Option<MessageId>, cx: Context) -> bool {
     let old = cx.vhost();
-    let names = cx.playback().broker().queues().map(|queue| &queue.declared.name);
-    names.filter(|name| cx.playback().held_in(name) > 0).any(|name| {
+    let guarded = cx.playback().broker().queues().filter(|queue| {
+        let first = queue.ready.iter().next();
+        let starts_with_it = first.is_some_and(|copy| Some(copy.envelope.id) == expendable);
+        cx.playback().held_in(&queue.declared.name) > usize::from(starts_with_it)
+    });
+    guarded.map(|queue| &queue.declared.name).any(|name| {
         let Ok(new) = document.vhost(&old.name) else { return true };
         let goes_with_a_client = old.queue(name).is_none_or(|it| it.auto_delete || it.exclusive);
         new.queue(name) != old.queue(name)

@@ -4,7 +4,7 @@ use super::history::Version;
 use super::{EditError, nodes};
 use crate::broker::policy::check_policy;
 use crate::broker::rules;
-use crate::document::{Client, Document, Mend, Vhost};
+use crate::document::{Anchor, Client, Document, Mend, Vhost};
 use crate::scene::Item;
 use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
 use kurbo::{Point, Vec2};
@@ -72,9 +72,20 @@ impl Edit {
         version: &mut Version,
         applied: &mut Applied,
     ) -> Result<(), EditError> {
+        let leaves_comments_right =
+            matches!(self, Edit::Place(_) | Edit::SetVhost(_) | Edit::SetDocument(..));
+        let before = version.vhost().clone();
+        self.change(version, applied)?;
+        if !leaves_comments_right && !version.vhost().comments.is_empty() {
+            version.vhost_mut().settle_comments(&before);
+        }
+        Ok(())
+    }
+
+    fn change(self, version: &mut Version, applied: &mut Applied) -> Result<(), EditError> {
         match self {
             Edit::All(edits) => {
-                edits.into_iter().try_for_each(|edit| edit.apply(version, applied))?
+                edits.into_iter().try_for_each(|edit| edit.change(version, applied))?
             }
             Edit::AddNode(id, kind) => nodes::add(version.vhost_mut(), &id, kind),
             Edit::Place(places) => {
@@ -84,6 +95,8 @@ impl Edit {
             }
             Edit::Rename(id, typed) => {
                 let renamed = nodes::rename(version.vhost_mut(), &id, &typed)?;
+                let document = Rc::make_mut(&mut version.document);
+                document.rename_in_steps(version.shown, &id, &renamed.name);
                 applied.replaced.push((Item::Node(id), Item::Node(renamed)));
             }
             Edit::SetExchange(new) => set_exchange(version.vhost_mut(), new)?,
@@ -191,6 +204,10 @@ fn replace_policy(vhost: &mut Vhost, old: &Policy, new: Policy) -> Result<(), Ed
         check_policy(&new, &vhost.config())?;
     }
     vhost.policies.update_where(|policy| policy == old, |policy| *policy = new.clone());
+    vhost.comments.reanchor(&|anchor| match anchor {
+        Anchor::Policy(name) if *name == old.name => Some(Anchor::Policy(new.name.clone())),
+        other => Some(other.clone()),
+    });
     Ok(())
 }
 

@@ -10,7 +10,7 @@ pub use edit_error::EditError;
 pub use history::Revision;
 pub use nodes::RetryLoop;
 
-use crate::document::{Document, Vhost};
+use crate::document::{Document, List, Vhost};
 use crate::export::SourceFile;
 use crate::library::{Draft, Slot, Work};
 use history::{History, Version};
@@ -41,6 +41,13 @@ struct Visit {
     fragment: String,
 }
 
+/// A lesson as its author wrote it. Playing it changes only a copy of its diagram.
+struct Lesson {
+    /// What it was read from.
+    text: Rc<str>,
+    document: Rc<Document>,
+}
+
 /// One diagram, with a history of its own.
 #[derive(Default)]
 struct OpenDiagram {
@@ -49,8 +56,8 @@ struct OpenDiagram {
     draft: Draft,
     source_file: Option<Rc<SourceFile>>,
     visit: Option<Visit>,
-    /// The text of the lesson, while one is played on this diagram.
-    lesson: Option<Rc<str>>,
+    /// The lesson, while one is played on this diagram.
+    lesson: Option<Lesson>,
 }
 
 /// See the module.
@@ -155,7 +162,24 @@ impl Workspace {
 
     /// The text of that lesson.
     pub fn lesson_text(&self) -> Option<&Rc<str>> {
-        self.open.lesson.as_ref()
+        self.open.lesson.as_ref().map(|lesson| &lesson.text)
+    }
+
+    /// That lesson with its steps, and its diagram as it was before the first.
+    pub fn lesson_as_written(&self) -> Option<&Rc<Document>> {
+        self.open.lesson.as_ref().map(|lesson| &lesson.document)
+    }
+
+    /// What a saved file, a link or the text export is made of. During a lesson, that is the lesson.
+    pub fn document_to_give(&self) -> &Rc<Document> {
+        self.lesson_as_written().unwrap_or(self.document())
+    }
+
+    /// The document that the way back leads to, if this tab still has it.
+    pub fn document_left_behind(&self) -> Option<&Rc<Document>> {
+        let back = self.way_back.as_ref()?;
+        let diagram = self.parked.iter().find(|parked| parked.slot == back.slot)?;
+        Some(&diagram.history.present().document)
     }
 
     /// The fragment of what is being visited. `None` for a document of the user's own.
@@ -174,9 +198,11 @@ impl Workspace {
     pub fn apply(&mut self, edit: Edit, grouping: Grouping) -> Result<Applied, EditError> {
         let mut version = self.open.history.present().clone();
         let mut applied = Applied::default();
+        // Text may differ only in fields such as `@description`, which no comparison sees.
+        let is_typed = matches!(edit, Edit::SetDocument(..));
         edit.apply(&mut version, &mut applied)?;
         self.changes += 1;
-        if version.document == *self.document() && version.shown == self.shown() {
+        if !is_typed && version.document == *self.document() && version.shown == self.shown() {
             return Ok(applied);
         }
         if grouping == Grouping::Amend(self.revision()) {
@@ -232,10 +258,13 @@ impl Workspace {
     }
 
     /// Shows the diagram of a lesson, which was read from `text`.
-    pub fn open_lesson(&mut self, work: Work, text: Rc<str>) {
+    pub fn open_lesson(&mut self, mut work: Work, text: Rc<str>) {
+        let document = work.document.clone();
+        // The Text tab would give the answers away.
+        Rc::make_mut(&mut work.document).steps = List::default();
         self.open(self.free_slot(), work);
         self.mark_visit("");
-        self.open.lesson = Some(text);
+        self.open.lesson = Some(Lesson { text, document });
     }
 
     /// Says that the document which has just been opened is only being looked at.

@@ -1,7 +1,9 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
+mod comments;
 mod json;
 mod judge;
+mod lesson;
 mod omissions;
 mod origin;
 mod priorities;
@@ -14,7 +16,11 @@ pub use read::{read, read_unjudged};
 pub use verdict::{cautions, judge_unopened};
 pub use write::{write, write_for_broker};
 
-/// The version of what is under the `hoplab` key.
+/// The version of what is under the `hoplab` key. A new key does not raise it: an earlier reader
+/// lists that as left out, and opens the rest.
 pub(super) const FORMAT: i64 = 1;
+
+/// `isLesson` in `www/services.js` looks for this key.
+const STEPS: &str = "lesson_steps";
 
 const TOPIC_SETTING: &str = "stomp.default_topic_exchange";

@@ -2,9 +2,10 @@
 
 use super::json::{field_in, keep_first_fields};
 use super::judge::{home, judge};
-use super::{FORMAT, TOPIC_SETTING, omissions, origin, priorities, queue_types, verdict};
+use super::{FORMAT, STEPS, TOPIC_SETTING};
+use super::{comments, lesson, omissions, origin, priorities, queue_types, verdict};
 use crate::analysis::Subject;
-use crate::document::{Document, Vhost};
+use crate::document::{Document, List, Vhost};
 use crate::formats::duplicates::Duplicates;
 use crate::formats::error::{FieldType, Found};
 use crate::formats::fields::{Fields, parse_json, wrong_field};
@@ -120,7 +121,7 @@ impl Reader {
         }
         let mut notes = Vec::new();
         let knows_home = self.topology(&mut top, &mut notes)?;
-        let title = self.own_sections(own)?;
+        let outline = self.own_sections(own)?;
         for vhost in self.vhosts.values_mut() {
             self.duplicates.remove_from(vhost);
             check_client_names(vhost)?;
@@ -138,7 +139,7 @@ impl Reader {
             notes.push(Note::LeftOut(left_out.clone()));
         }
         let vhosts = std::mem::take(&mut self.vhosts).into_values().map(Rc::new).collect();
-        Ok(Import { notes, left_out, ..Document { title, vhosts }.into() })
+        Ok(Import { notes, left_out, ..Document { vhosts, ..outline }.into() })
     }
 
     /// Reads the sections that a broker reads too. Returns whether the file says where an entry
@@ -178,8 +179,8 @@ impl Reader {
         Ok(knows_home)
     }
 
-    /// Reads what is under the `hoplab` key, and returns the title.
-    fn own_sections(&mut self, mut own: Fields) -> Result<String, ReadError> {
+    /// Reads what is under the `hoplab` key, and returns the parts that belong to no vhost.
+    fn own_sections(&mut self, mut own: Fields) -> Result<Document, ReadError> {
         self.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
             entry.client().map(|client| vhost.clients.push(client))
         })?;
@@ -193,9 +194,19 @@ impl Reader {
             entry.message().map(|message| vhost.messages.push(message))
         })?;
         self.section("hoplab.positions", own.list("positions")?, &add_position)?;
+        self.section("hoplab.comments", own.list("comments")?, &|entry, vhost| {
+            comments::read(entry, &mut vhost.comments)
+        })?;
+        let comments = comments::read_all(own.list("top_comments")?)
+            .map_err(|error| error.within("hoplab.top_comments", None))?;
+        let mut steps = List::default();
+        for (index, entry) in own.list(STEPS)?.into_iter().enumerate() {
+            let step = lesson::read(entry);
+            steps.push(step.map_err(|error| error.within("hoplab.lesson_steps", Some(index)))?);
+        }
         let title = own.text("title")?.unwrap_or_default();
         self.drop_unknown("hoplab", own);
-        Ok(title)
+        Ok(Document { title, comments, steps, ..Document::default() })
     }
 
     /// Those that are listed, and then those that entries name.
@@ -250,7 +261,7 @@ impl Reader {
     /// Gives back the fields that were not read.
     fn entry(&mut self, entry: Value, add: AddEntry) -> Result<Fields, ReadError> {
         let mut fields = Fields::of(entry)?;
-        NAMES.iter().filter_map(|it| fields.peek_text(it)).try_for_each(limits::check_name)?;
+        check_names(&fields)?;
         let named = fields.text("vhost")?.map(Name::from);
         self.without_vhost += usize::from(named.is_none());
         let name = named.unwrap_or_else(|| self.home.clone());
@@ -264,6 +275,10 @@ impl Reader {
             self.lost.insert(LeftOut::Field(format!("{section}.{field}")));
         }
     }
+}
+
+pub(super) fn check_names(entry: &Fields) -> Result<(), ReadError> {
+    NAMES.iter().filter_map(|field| entry.peek_text(field)).try_for_each(limits::check_name)
 }
 
 fn listed_vhost(entry: Value) -> Result<Vhost, ReadError> {

@@ -154,7 +154,7 @@ pub fn judge_unopened(source: &str, error: &ReadError) -> Option<Import> {
     let listed = list_in(&file, "vhosts").iter().filter_map(|vhost| text_in(vhost, "name"));
     let names: Set<&str> = listed.chain(remarks.iter().map(|remark| &*remark.vhost)).collect();
     let vhosts = names.into_iter().map(|name| Rc::new(Vhost::new(name))).collect();
-    let mut import = Import::from(Document { title: String::new(), vhosts });
+    let mut import = Import::from(Document { vhosts, ..Document::default() });
     let imports = !remarks.iter().any(|remark| remark.cause.fails_import());
     for group in grouped(remarks) {
         import.findings.push(group.finding(&import.document, &[]));

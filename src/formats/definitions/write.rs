@@ -1,4 +1,4 @@
-use super::{FORMAT, TOPIC_SETTING, queue_types};
+use super::{FORMAT, STEPS, TOPIC_SETTING, comments, lesson, queue_types};
 use crate::document::{Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
@@ -22,6 +22,10 @@ pub fn write(document: &Document) -> Value {
         .iter()
         .filter(|vhost| *vhost.origin != Origin::default())
         .map(|vhost| in_vhost(vhost).origin(&vhost.origin));
+    let mut of_vhosts = Vec::new();
+    for vhost in &document.vhosts {
+        of_vhosts.extend(comments::write(&vhost.comments, &|| in_vhost(vhost)));
+    }
     let own = Object::default()
         .with("format", FORMAT)
         .with("title", &*document.title)
@@ -29,7 +33,10 @@ pub fn write(document: &Document) -> Value {
         .with_any("origins", list(origins))
         .with_any("settings", list(settings))
         .with_any("clients", section(document, |vhost| &vhost.clients, Object::client))
-        .with_any("messages", section(document, |vhost| &vhost.messages, Object::message));
+        .with_any("messages", section(document, |vhost| &vhost.messages, Object::message))
+        .with_any("top_comments", list(comments::write(&document.comments, &Object::default)))
+        .with_any("comments", list(of_vhosts))
+        .with_any(STEPS, list(document.steps.iter().map(|step| lesson::write(step))));
     write_for_broker(document).with("hoplab", own).into()
 }
 

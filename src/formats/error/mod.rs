@@ -153,6 +153,8 @@ pub enum FieldType {
     ClientKind,
     /// The name of a consumer's behaviour.
     Behaviour,
+    /// A keyword of the text form that fits the place.
+    Keyword,
 }
 
 /// What stands in place of the value that was expected.

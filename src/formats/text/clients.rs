@@ -2,7 +2,7 @@
 
 use super::read::{Expected, Reader, destination};
 use super::statement::Statement;
-use crate::document::{Behaviour, Client, Consumer, Producer, Role, Stomp};
+use crate::document::{Addition, Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::formats::ReadError;
 use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{Frame, Name, Value};
@@ -64,6 +64,7 @@ impl Reader {
     fn addition(&mut self, is_send: bool, line: &mut Statement) -> Result<Expected, ReadError> {
         let name = line.word(Part::Client)?;
         let at = self.clients.get_index_of(&name);
+        self.extended_client = at;
         match at.map(|at| &mut self.vhost.clients.at_mut(at).role) {
             Some(Role::Producer(producer)) if is_send => {
                 // The first message replaces the blank one that a producer starts with.
@@ -80,6 +81,26 @@ impl Reader {
             _ => return Err(line.error(SyntaxError::UnknownSubscriber(name.to_string()))),
         }
         Ok(&["mandatory", "persistent"])
+    }
+
+    /// A `send` or a `subscribe` in a step, which leaves the client as it is until it is played.
+    pub(super) fn later_addition(
+        &self,
+        is_send: bool,
+        line: &mut Statement,
+    ) -> Result<(Name, Addition), ReadError> {
+        let name = line.word(Part::Client)?;
+        let at = self.clients.get_index_of(&name);
+        let addition = match at.map(|at| &self.vhost.clients[at].role) {
+            Some(Role::Producer(_)) if is_send => Addition::Message(line.message("")?),
+            Some(Role::Stomp(_)) if is_send => Addition::Send(frame(line, None)),
+            Some(Role::Stomp(stomp)) => {
+                Addition::Subscription(frame(line, Some(usual_id(stomp.subscriptions.len()))))
+            }
+            _ if is_send => return Err(line.error(SyntaxError::UnknownSender(name.to_string()))),
+            _ => return Err(line.error(SyntaxError::UnknownSubscriber(name.to_string()))),
+        };
+        Ok((name, addition))
     }
 }
 

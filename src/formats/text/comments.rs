@@ -1,53 +1,88 @@
-//! Carries an author's comments over to a text that was printed anew.
+//! Decides which statement each comment belongs to.
 
-use super::tokens::{Token, lines, tokenize};
-use crate::topology::{Name, Set};
+use super::read::Reader;
+use crate::document::{Anchor, Comment, Role};
+use crate::topology::Kind;
 
-/// Each comment of `old` stays above or beside its statement. If that is gone, it moves above the
-/// next one.
-pub fn with_comments(printed: &str, old: &str) -> String {
-    let mut statements = Set::<Name>::default();
-    let printed: Vec<&str> = printed.lines().collect();
-    for line in &printed {
-        let tokens = tokenize(line, 0).map(|it| it.0).unwrap_or_default();
-        statements.insert(unused(&tokens, &statements));
-    }
-    // What goes above each printed line, and beside it.
-    let mut comments = vec![(String::new(), ""); printed.len()];
-    let (mut seen, mut waiting) = (Set::default(), String::new());
-    for (tokens, comment) in lines(old).filter_map(|line| tokenize(line, 0).ok()) {
-        let identity = (!tokens.is_empty()).then(|| unused(&tokens, &seen));
-        match identity.as_ref().and_then(|it| statements.get_index_of(it)) {
-            Some(at) => comments[at] = (std::mem::take(&mut waiting), comment),
-            None if comment.is_empty() => {}
-            None => waiting = waiting + comment + "\n",
-        }
-        seen.extend(identity);
-    }
-    let mut text = String::new();
-    for (line, (above, beside)) in printed.into_iter().zip(comments) {
-        text.extend([&*above, line, if beside.is_empty() { "" } else { "  " }, beside, "\n"]);
-    }
-    text + &waiting
+/// The comment lines since the last statement.
+#[derive(Default)]
+pub(super) struct Waiting {
+    lines: Vec<String>,
+    /// So many of them have a blank line after them, and so stand apart from the next statement.
+    apart: usize,
 }
 
-/// What tells a statement from others whatever its settings, and is not yet `taken`.
-fn unused(tokens: &[Token], taken: &Set<Name>) -> Name {
-    let keyword = tokens.first().map(|it| it.text.to_ascii_lowercase()).unwrap_or_default();
-    let length = match &*keyword {
-        "title" | "exported-by" => 0,
-        "bind" => 5,
-        "publish" | "send" | "subscribe" | "omitted" => 2,
-        _ => 1,
-    };
-    let words = tokens.iter().skip(1).filter(|it| it.value.is_none()).take(length);
-    let mut identity = words.fold(keyword, |text, it| text + " " + &it.text);
-    // Of lines that differ only in their pairs, the first few are told apart by their order.
-    for _ in 0..32 {
-        if !taken.contains(&*identity) {
-            return identity.into();
+impl Waiting {
+    /// Takes the comment of a line that has no statement. It is empty if the line is blank.
+    pub fn push(&mut self, comment: &str) {
+        if comment.is_empty() {
+            self.apart = self.lines.len();
+        } else {
+            self.lines.push(comment.into());
         }
-        identity.push('\n');
     }
-    taken.len().to_string().into()
+
+    /// Those that stand apart from the next statement.
+    pub fn take_apart(&mut self) -> Comment {
+        let apart = std::mem::take(&mut self.apart);
+        Comment { above: self.lines.drain(..apart).collect(), beside: None }
+    }
+
+    /// All of them, for a statement that has `beside` at the end of its line.
+    pub fn take(&mut self, beside: &str) -> Comment {
+        let beside = (!beside.is_empty()).then(|| beside.into());
+        Comment { above: std::mem::take(self).lines, beside }
+    }
+}
+
+impl Reader {
+    /// Gives a comment to the statement that has just been read.
+    pub(super) fn attach(&mut self, keyword: &'static str, comment: Comment) {
+        if comment == Comment::default() {
+            return;
+        }
+        if keyword == "title" {
+            self.comments.add(Anchor::Nth(keyword, 0), comment);
+        } else if keyword == "bind" {
+            self.binding_comments.push((self.vhost.bindings.len() - 1, comment));
+        } else if let Some(anchor) = self.latest_in_vhost(keyword) {
+            self.vhost.comments.add(anchor, comment);
+        } else if let Some(step) = self.steps.last_mut() {
+            let count = match keyword {
+                "first" => step.setup.len(),
+                "choice" => step.choices.len(),
+                "button" => step.buttons.len(),
+                "goal" => step.goals.len(),
+                "solution" => step.solution.len(),
+                _ => 1,
+            };
+            step.comments.add(Anchor::Nth(keyword, count - 1), comment);
+        }
+    }
+
+    /// The latest statement with this keyword. `None` for the keywords of a step.
+    fn latest_in_vhost(&self, keyword: &'static str) -> Option<Anchor> {
+        let vhost = &self.vhost;
+        Some(match keyword {
+            "exchange" => Anchor::Node(Kind::Exchange.named(&vhost.exchanges.last()?.name)),
+            "queue" => Anchor::Node(Kind::Queue.named(&vhost.queues.last()?.name)),
+            "producer" | "consumer" | "stomp" => Anchor::Node(vhost.clients.last()?.id()),
+            "policy" => Anchor::Policy(vhost.policies.last()?.name.clone()),
+            "publish" => Anchor::Nth(keyword, vhost.messages.len() - 1),
+            "omitted" => Anchor::Nth(keyword, vhost.origin.omitted.len() - 1),
+            "vhost" | "exported-by" | "set" => Anchor::Nth(keyword, 0),
+            "send" | "subscribe" => {
+                let client = &vhost.clients[self.extended_client?];
+                let name = client.name.clone();
+                match &client.role {
+                    Role::Producer(producer) => Anchor::Send(name, producer.messages.len() - 1),
+                    Role::Stomp(stomp) if keyword == "subscribe" => {
+                        Anchor::Subscribe(name, stomp.subscriptions.len() - 1)
+                    }
+                    _ => Anchor::Send(name, 0),
+                }
+            }
+            _ => return None,
+        })
+    }
 }

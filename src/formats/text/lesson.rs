@@ -68,8 +68,7 @@ impl Reader {
     }
 
     pub(super) fn close_step(&self) -> Result<(), ReadError> {
-        let choices = self.steps.last().map_or(&[][..], |it| &it.choices);
-        if choices.is_empty() || choices.iter().any(|it| it.is_right) {
+        if self.steps.last().is_none_or(Step::has_right_choice) {
             return Ok(());
         }
 
@@ -82,7 +81,7 @@ impl Reader {
             "draft" => Move::Draft(message(line)?),
             "fire" => Move::Send(
                 line.word(Part::Client)?,
-                line.number("times", 1..=1000)?.map_or(1, |it| it as u16),
+                line.number("times", Move::TIMES)?.map_or(1, |it| it as u16),
             ),
             "ack" => Move::Settle(line.word(Part::Client)?, Settlement::Ack),
             "reject" => Move::Settle(line.word(Part::Client)?, Settlement::Reject),
@@ -92,6 +91,10 @@ impl Reader {
             "restart" => Move::Restart,
             "reconnect" => Move::Reconnect,
             "reset" => Move::Reset,
+            keyword @ ("send" | "subscribe") => {
+                let (client, addition) = self.later_addition(keyword == "send", line)?;
+                Move::Extend(client, Rc::new(addition))
+            }
             declaration => Move::Declare(Rc::new(self.aside(declaration, line)?)),
         })
     }

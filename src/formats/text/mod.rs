@@ -8,8 +8,9 @@ mod read;
 mod statement;
 mod tokens;
 mod write;
+mod write_lesson;
 
-pub use comments::with_comments;
 pub use read::{read, read_file, read_unjudged};
+pub(super) use tokens::comment_lines;
 pub use tokens::{read_pairs, write_pairs};
-pub use write::write;
+pub use write::{write, write_in_order};

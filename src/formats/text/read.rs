@@ -1,11 +1,12 @@
+use super::comments::Waiting;
 use super::statement::Statement;
-use super::tokens::{lines, tokenize};
-use crate::document::{Document, List, Role, Step, Vhost};
+use super::tokens::lines;
+use crate::document::{Anchor, Comment, Comments, Document, List, Role, Step, Vhost};
 use crate::formats::duplicates::{Duplicates, differing_fields};
 use crate::formats::error::{Declaration, Part, SyntaxError, Term};
 use crate::formats::fields::Object;
 use crate::formats::remarks::{Remark, grouped};
-use crate::formats::{EntryKind, Import, LeftOut, Note, ReadError, limits};
+use crate::formats::{Import, Note, ReadError, limits};
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, Map, Name, Policy, Queue, Set,
 };
@@ -61,29 +62,43 @@ pub fn read_unjudged(source: &str) -> Result<Import, ReadError> {
 }
 
 fn read_with(mut reader: Reader, source: &str) -> Result<(Import, Vec<Remark>), ReadError> {
+    let mut is_at_top = true;
     for (line, number) in lines(source).zip(1..) {
-        let Some(mut line) = Statement::of(line, number)? else { continue };
+        let (line, comment) = Statement::of(line, number)?;
+        let Some(mut line) = line else {
+            reader.waiting.push(comment);
+            continue;
+        };
+        if is_at_top {
+            reader.comments.add(Anchor::Top, reader.waiting.take_apart());
+            is_at_top = false;
+        }
         let typed = line.prose(Part::Keyword(Term::Statement))?;
         let keyword = KEYWORDS.into_iter().find(|it| it.eq_ignore_ascii_case(&typed));
         let known =
             if reader.steps.is_empty() { &KEYWORDS[..DOCUMENT_KEYWORDS] } else { &KEYWORDS };
-        let expected = reader.statement(
-            keyword.ok_or_else(|| line.unknown(Term::Statement, &typed, known))?,
-            &mut line,
-        )?;
+        let keyword = keyword.ok_or_else(|| line.unknown(Term::Statement, &typed, known))?;
+        let expected = reader.statement(keyword, &mut line)?;
         line.finish(expected)?;
+        let comment = reader.waiting.take(comment);
+        reader.attach(keyword, comment);
         limits::check_counts(reader.counts.0, reader.counts.1)
             .map_err(|cause| ReadError::at(number, 1, cause))?;
     }
     reader.close_step()?;
-    reader.close_vhost();
-    let commented = lines(source).filter_map(|line| tokenize(line, 0).ok());
-    let comments = commented.filter(|(_, comment)| !comment.is_empty()).count();
-    let mut import = Import::from(Document { title: reader.title, vhosts: reader.closed });
-    import.steps = reader.steps;
-    if comments > 0 {
-        import.left_out.push(LeftOut::Entries(comments, EntryKind::Comment));
+    let last_lines = reader.waiting.take("");
+    if is_at_top {
+        reader.comments.add(Anchor::Top, last_lines);
+    } else {
+        reader.vhost.comments.add(Anchor::End, last_lines);
     }
+    reader.close_vhost();
+    let mut import = Import::from(Document {
+        title: reader.title,
+        vhosts: reader.closed,
+        comments: reader.comments,
+        steps: reader.steps.into_iter().collect(),
+    });
     if let Some(repeated) = reader.duplicates.left_out() {
         import.notes.push(Note::RepeatsDropped(reader.duplicates.differing.len()));
         import.left_out.push(repeated);
@@ -116,6 +131,13 @@ pub(super) struct Reader {
     pub steps: Vec<Step>,
     /// The line on which the last of them began.
     pub step_line: usize,
+    waiting: Waiting,
+    /// Those of the document itself.
+    pub comments: Comments,
+    /// By the binding's position, since what it leads to is settled last.
+    pub binding_comments: Vec<(usize, Comment)>,
+    /// The position of the client that the latest `send` or `subscribe` added to.
+    pub extended_client: Option<usize>,
 }
 
 impl Default for Reader {
@@ -136,6 +158,10 @@ impl Default for Reader {
             counts: (0, 0),
             steps,
             step_line: 0,
+            waiting: Waiting::default(),
+            comments: Comments::default(),
+            binding_comments: Vec::new(),
+            extended_client: None,
         }
     }
 }
@@ -278,6 +304,7 @@ impl Reader {
     fn open_vhost(&mut self, line: &mut Statement) -> Result<(), ReadError> {
         let name = line.word(Part::Name)?;
         if self.is_named || self.vhost != Vhost::new(Vhost::DEFAULT) {
+            self.vhost.comments.add(Anchor::End, self.waiting.take_apart());
             self.close_vhost();
         }
         if self.closed_names.contains(&name) {
@@ -295,6 +322,10 @@ impl Reader {
         let (vhost, declared) =
             (std::mem::take(&mut self.vhost), std::mem::take(&mut self.declared));
         let mut vhost = settled(vhost, std::mem::take(&mut self.undecided), &declared);
+        for (position, comment) in self.binding_comments.drain(..) {
+            vhost.comments.add(Anchor::Binding(vhost.bindings[position].clone()), comment);
+        }
+        vhost.bindings.remove_duplicates();
         self.duplicates.remove_from(&mut vhost);
         self.closed.push(Rc::new(vhost));
     }
@@ -302,12 +333,6 @@ impl Reader {
     /// What one statement declares, as a vhost of its own.
     pub fn aside(&self, keyword: &str, line: &mut Statement) -> Result<Vhost, ReadError> {
         let mut reader = Reader::default();
-        let client = line.peek().and_then(|it| self.clients.get_full(&*it.text));
-        if let ("send" | "subscribe", Some((at, name))) = (keyword, client) {
-            // It adds to the client as the lesson declared it, not as earlier steps left it.
-            reader.vhost.clients.push(self.vhost.clients[at].clone());
-            reader.clients.insert(name.clone());
-        }
         reader.statement(keyword, line)?;
         Ok(settled(reader.vhost, reader.undecided, &self.declared))
     }
@@ -384,6 +409,5 @@ fn settled(
             producer.target = producer.target.as_ref().and_then(decided).or(producer.target.take());
         }
     }
-    vhost.bindings.remove_duplicates();
     vhost
 }

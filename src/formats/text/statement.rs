@@ -32,16 +32,17 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// `None` for a line that says nothing.
-    pub fn of(line: &str, number: usize) -> Result<Option<Statement>, ReadError> {
+    /// The line's statement, if it has one, and its comment, which may be empty.
+    pub fn of(line: &str, number: usize) -> Result<(Option<Statement>, &str), ReadError> {
         let (rest, comment) = tokenize(line, number)?;
-        Ok((!rest.is_empty()).then(|| Statement {
+        let statement = (!rest.is_empty()).then(|| Statement {
             number,
             column: 1,
             end: line[..line.len() - comment.len()].trim_end().chars().count() + 1,
             took_hash: false,
             rest,
-        }))
+        });
+        Ok((statement, comment.trim_end()))
     }
 
     pub fn error(&self, error: impl Into<ReadError>) -> ReadError {

@@ -25,6 +25,14 @@ pub fn lines(source: &str) -> impl Iterator<Item = &str> {
     source.lines().flat_map(|line| line.split('\r'))
 }
 
+/// Any text as lines of comment, so that none of it can be read as a statement.
+pub fn comment_lines(text: &str) -> Vec<String> {
+    let filled = lines(text).map(str::trim).filter(|line| !line.is_empty());
+    filled
+        .map(|line| if line.starts_with("//") { line.into() } else { format!("// {line}") })
+        .collect()
+}
+
 /// The tokens of a line, and its comment.
 pub fn tokenize(line: &str, number: usize) -> Result<(Vec<Token>, &str), ReadError> {
     let mut tokens = Vec::new();

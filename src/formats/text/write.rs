@@ -4,68 +4,134 @@ use super::clients::usual_id;
 use super::statement::NOT_ARGUMENTS;
 use super::tokens::{pair, word};
 use crate::document::{
-    Behaviour, Client, Consumer, Document, Omitted, Origin, Producer, Role, Stomp, Vhost,
+    Anchor, Behaviour, Client, Comment, Comments, Consumer, Document, Omitted, Origin, Producer,
+    Role, Stomp, Vhost,
 };
 use crate::topology::{
-    Destination, Exchange, Extras, Frame, Message, Name, Policy, Set, Table, Value,
+    Binding, Destination, Exchange, Extras, Frame, Kind, Map, Message, Name, Policy, Queue, Set,
+    Table, Value,
 };
 
 /// The text form of a document. It leaves out the positions of the nodes.
 pub fn write(document: &Document) -> String {
+    write_in_order(document, &(0..document.vhosts.len()).collect::<Vec<_>>())
+}
+
+/// As [`write`](fn@write), with the vhosts at these positions in turn.
+pub fn write_in_order(document: &Document, order: &[usize]) -> String {
     let mut text = Text::default();
-    if !document.title.is_empty() {
-        text.line("title").name(&document.title);
-    }
-    for vhost in &document.vhosts {
-        if document.vhosts.len() > 1
-            || &*vhost.name != Vhost::DEFAULT
-            || vhost.extras.iter().next().is_some()
-        {
-            text.paragraph().line("vhost").name(&vhost.name).extras(&vhost.extras);
-        }
-        text.origin(&vhost.origin);
-        text.queues = vhost.queues.iter().map(|it| it.name.clone()).collect();
-        text.exchanges = vhost.exchanges.iter().map(|it| it.name.clone()).collect();
-        text.topology(vhost);
+    let outer = text.enter(&document.comments);
+    if text.has_comment(&Anchor::Top) {
+        text.comment_lines(&Anchor::Top);
         text.paragraph();
-        if let Some(name) = &vhost.stomp_topic_exchange {
-            text.line("set stomp.default_topic_exchange").name(name);
-        }
-        for client in vhost.clients.iter() {
-            text.client(client);
-        }
-        text.paragraph();
-        for message in vhost.messages.iter() {
-            text.line("publish").name(&message.exchange).message(message);
-        }
     }
-    if text.written.is_empty() { text.written } else { text.written + "\n" }
+    if !document.title.is_empty() || text.has_comment(&Anchor::Nth("title", 0)) {
+        text.nth("title", 0).name(&document.title);
+    }
+    text.leave(outer);
+    let lesson_vhost = document.main_vhost();
+    for &position in order {
+        let vhost = &document.vhosts[position];
+        let outer = text.enter(&vhost.comments);
+        text.vhost(vhost, document.vhosts.len() > 1);
+        if position == lesson_vhost {
+            for step in document.steps.iter() {
+                text.step(step, vhost);
+            }
+        }
+        text.paragraph().leave(outer);
+    }
+    text.end_line();
+    text.written
 }
 
 #[derive(Default)]
-struct Text {
+pub(super) struct Text {
     written: String,
     wants_gap: bool,
+    is_in_line: bool,
+    /// The comment that ends the line which is being written.
+    beside: Option<String>,
+    /// The comments of the document, vhost or step at hand that are yet to be printed.
+    unprinted: Map<Anchor, Comment>,
     queues: Set<Name>,
     exchanges: Set<Name>,
 }
 
 impl Text {
-    fn paragraph(&mut self) -> &mut Text {
+    pub fn paragraph(&mut self) -> &mut Text {
         self.wants_gap = true;
         self
     }
 
-    fn line(&mut self, keyword: &str) -> &mut Text {
-        let wants_gap = std::mem::take(&mut self.wants_gap);
-        if !self.written.is_empty() {
-            self.written += if wants_gap { "\n\n" } else { "\n" };
+    /// Turns to a part with comments of its own, and gives what [`Text::leave`] takes.
+    pub fn enter(&mut self, comments: &Comments) -> Map<Anchor, Comment> {
+        let own = comments.iter().map(|(anchor, comment)| (anchor.clone(), comment.clone()));
+        std::mem::replace(&mut self.unprinted, own.collect())
+    }
+
+    /// Ends a part with the comments that no statement took, so that none is lost.
+    pub fn leave(&mut self, outer: Map<Anchor, Comment>) {
+        let anchors: Vec<Anchor> = self.unprinted.keys().cloned().collect();
+        for anchor in &anchors {
+            self.comment_lines(anchor);
         }
-        self.written += keyword;
+        self.unprinted = outer;
+    }
+
+    pub fn has_comment(&self, anchor: &Anchor) -> bool {
+        self.unprinted.contains_key(anchor)
+    }
+
+    fn comment_lines(&mut self, anchor: &Anchor) {
+        let comment = self.unprinted.swap_remove(anchor).unwrap_or_default();
+        for line in comment.above.iter().chain(&comment.beside) {
+            self.begin_line(line);
+        }
+    }
+
+    fn end_line(&mut self) {
+        if let Some(comment) = self.beside.take() {
+            self.written += "  ";
+            self.written += &comment;
+        }
+        if self.is_in_line {
+            self.written.push('\n');
+        }
+        self.is_in_line = false;
+    }
+
+    fn begin_line(&mut self, start: &str) {
+        self.end_line();
+        if self.wants_gap && !self.written.is_empty() {
+            self.written.push('\n');
+        }
+        self.wants_gap = false;
+        self.is_in_line = true;
+        self.written += start;
+    }
+
+    /// Begins a statement, with its comments.
+    pub fn line(&mut self, keyword: &str, anchor: &Anchor) -> &mut Text {
+        let comment = self.unprinted.swap_remove(anchor).unwrap_or_default();
+        for line in &comment.above {
+            self.begin_line(line);
+        }
+        self.begin_line(keyword);
+        self.beside = comment.beside;
         self
     }
 
-    fn flag(&mut self, is_set: bool, text: &str) -> &mut Text {
+    /// Begins a statement that has no name.
+    pub fn nth(&mut self, keyword: &'static str, position: usize) -> &mut Text {
+        self.line(keyword, &Anchor::Nth(keyword, position))
+    }
+
+    pub fn keyword(&mut self, keyword: &str) -> &mut Text {
+        self.flag(true, keyword)
+    }
+
+    pub fn flag(&mut self, is_set: bool, text: &str) -> &mut Text {
         if is_set {
             self.written.push(' ');
             self.written += text;
@@ -73,11 +139,11 @@ impl Text {
         self
     }
 
-    fn name(&mut self, name: &str) -> &mut Text {
+    pub fn name(&mut self, name: &str) -> &mut Text {
         self.flag(true, &word(name))
     }
 
-    fn number(&mut self, name: &str, value: i64, usual: i64) -> &mut Text {
+    pub fn number(&mut self, name: &str, value: i64, usual: i64) -> &mut Text {
         self.flag(value != usual, &format!("{name}={value}"))
     }
 
@@ -117,51 +183,91 @@ impl Text {
         self.flag(true, "->").flag(is_misread, &format!("({})", destination.type_name())).name(name)
     }
 
-    fn topology(&mut self, vhost: &Vhost) {
-        self.paragraph();
-        for exchange in vhost.exchanges.iter() {
-            let name = exchange.kind.as_str();
-            // Without quotes, the reader takes any other type for a typo.
-            let kind = if exchange.kind.is_built_in() || name.starts_with("x-") {
-                word(name)
-            } else {
-                Value::from(name).to_string()
-            };
-            self.line("exchange")
-                .name(&exchange.name)
-                .flag(true, &kind)
-                .flag(!exchange.durable, "transient")
-                .flag(exchange.auto_delete, "auto-delete");
-            self.flag(exchange.internal, "internal")
-                .table(&exchange.arguments, &[])
-                .extras(&exchange.extras);
+    fn vhost(&mut self, vhost: &Vhost, is_one_of_several: bool) {
+        if is_one_of_several
+            || &*vhost.name != Vhost::DEFAULT
+            || vhost.extras.iter().next().is_some()
+            || self.has_comment(&Anchor::Nth("vhost", 0))
+        {
+            self.paragraph().nth("vhost", 0).name(&vhost.name).extras(&vhost.extras);
         }
-        for queue in vhost.queues.iter() {
-            self.line("queue")
-                .name(&queue.name)
-                .flag(!queue.durable, "transient")
-                .flag(queue.auto_delete, "auto-delete");
-            self.flag(queue.exclusive, "exclusive")
-                .table(&queue.arguments, &[])
-                .extras(&queue.extras);
+        self.origin(&vhost.origin);
+        self.queues = vhost.queues.iter().map(|queue| queue.name.clone()).collect();
+        self.exchanges = vhost.exchanges.iter().map(|exchange| exchange.name.clone()).collect();
+        self.topology(vhost);
+        self.paragraph();
+        if let Some(name) = &vhost.stomp_topic_exchange {
+            self.nth("set", 0).keyword("stomp.default_topic_exchange").name(name);
+        }
+        for client in vhost.clients.iter() {
+            self.line(client.id().kind.as_str(), &Anchor::Node(client.id())).client(client);
+            match &client.role {
+                Role::Producer(producer) => self.messages(&client.name, producer),
+                Role::Consumer(_) => {}
+                Role::Stomp(stomp) => self.frames(&client.name, stomp),
+            }
         }
         self.paragraph();
-        for binding in vhost.bindings.iter() {
-            self.line("bind")
-                .name(&binding.source)
-                .arrow(&binding.destination)
-                .flag(!binding.key.is_empty(), &word(&binding.key))
-                .flag(binding.lacks_key && binding.key.is_empty(), "routing_key=null")
-                .table(&binding.arguments, &[])
-                .extras(&binding.extras);
-        }
-        self.paragraph();
-        for policy in vhost.policies.iter() {
-            self.line("policy").policy(policy);
+        for (position, message) in vhost.messages.iter().enumerate() {
+            self.nth("publish", position).name(&message.exchange).message(message);
         }
     }
 
-    fn policy(&mut self, policy: &Policy) {
+    fn topology(&mut self, vhost: &Vhost) {
+        self.paragraph();
+        for exchange in vhost.exchanges.iter() {
+            let anchor = Anchor::Node(Kind::Exchange.named(&exchange.name));
+            self.line("exchange", &anchor).exchange(exchange);
+        }
+        for queue in vhost.queues.iter() {
+            self.line("queue", &Anchor::Node(Kind::Queue.named(&queue.name))).queue(queue);
+        }
+        self.paragraph();
+        for binding in vhost.bindings.iter() {
+            self.line("bind", &Anchor::Binding(binding.clone())).binding(binding);
+        }
+        self.paragraph();
+        for policy in vhost.policies.iter() {
+            self.line("policy", &Anchor::Policy(policy.name.clone())).policy(policy);
+        }
+    }
+
+    pub fn exchange(&mut self, exchange: &Exchange) {
+        let name = exchange.kind.as_str();
+        // Without quotes, the reader takes any other type for a typo.
+        let kind = if exchange.kind.is_built_in() || name.starts_with("x-") {
+            word(name)
+        } else {
+            Value::from(name).to_string()
+        };
+        self.name(&exchange.name)
+            .keyword(&kind)
+            .flag(!exchange.durable, "transient")
+            .flag(exchange.auto_delete, "auto-delete")
+            .flag(exchange.internal, "internal")
+            .table(&exchange.arguments, &[])
+            .extras(&exchange.extras);
+    }
+
+    pub fn queue(&mut self, queue: &Queue) {
+        self.name(&queue.name)
+            .flag(!queue.durable, "transient")
+            .flag(queue.auto_delete, "auto-delete")
+            .flag(queue.exclusive, "exclusive")
+            .table(&queue.arguments, &[])
+            .extras(&queue.extras);
+    }
+
+    pub fn binding(&mut self, binding: &Binding) {
+        self.name(&binding.source)
+            .arrow(&binding.destination)
+            .flag(!binding.key.is_empty(), &word(&binding.key))
+            .flag(binding.lacks_key && binding.key.is_empty(), "routing_key=null")
+            .table(&binding.arguments, &[])
+            .extras(&binding.extras);
+    }
+
+    pub fn policy(&mut self, policy: &Policy) {
         self.name(&policy.name)
             .name(&policy.pattern)
             .text("apply-to", Some(&*policy.apply_to).filter(|it| *it != "all"))
@@ -172,10 +278,10 @@ impl Text {
 
     fn origin(&mut self, origin: &Origin) {
         if let Some(version) = origin.exported_by {
-            self.line("exported-by").name(&version.to_string());
+            self.nth("exported-by", 0).name(&version.to_string());
         }
-        for omitted in &origin.omitted {
-            self.line("omitted").name(omitted.kind());
+        for (position, omitted) in origin.omitted.iter().enumerate() {
+            self.nth("omitted", position).name(omitted.kind());
             match omitted {
                 Omitted::OperatorPolicy(policy) => self.policy(policy),
                 Omitted::Shovel { name, source: Some(source) } => {
@@ -190,7 +296,7 @@ impl Text {
         }
     }
 
-    fn message(&mut self, message: &Message) {
+    pub fn message(&mut self, message: &Message) {
         self.flag(
             !message.routing_key.is_empty() || message.mandatory || message.persistent,
             &word(&message.routing_key),
@@ -206,15 +312,16 @@ impl Text {
         self.text("body", Some(&*message.body).filter(|body| !body.is_empty()));
     }
 
-    fn client(&mut self, client: &Client) {
-        self.line(client.id().kind.as_str()).name(&client.name);
+    /// The rest of its own line.
+    pub fn client(&mut self, client: &Client) {
+        self.name(&client.name);
         match &client.role {
             Role::Producer(producer) => self.producer(client, producer),
             Role::Consumer(consumer) => {
-                _ = self.consumer(consumer).flag(!client.is_connected, "disconnected")
+                self.consumer(consumer).flag(!client.is_connected, "disconnected");
             }
-            Role::Stomp(stomp) => {
-                self.flag(!client.is_connected, "disconnected").stomp(&client.name, stomp)
+            Role::Stomp(_) => {
+                self.flag(!client.is_connected, "disconnected");
             }
         }
     }
@@ -227,9 +334,13 @@ impl Text {
         self.number("every", producer.every.map_or(0, u64::cast_signed), 0)
             .number("burst", producer.burst.into(), usual.burst.into())
             .flag(!client.is_connected, "stopped");
-        if producer.messages != usual.messages {
-            for message in &producer.messages {
-                self.line("send").name(&client.name).message(message);
+    }
+
+    fn messages(&mut self, name: &Name, producer: &Producer) {
+        let anchor = |position| Anchor::Send(name.clone(), position);
+        if producer.messages != Producer::default().messages || self.has_comment(&anchor(0)) {
+            for (position, message) in producer.messages.iter().enumerate() {
+                self.line("send", &anchor(position)).name(name).message(message);
             }
         }
     }
@@ -254,16 +365,18 @@ impl Text {
             .flag(consumer.exclusive, "exclusive")
     }
 
-    fn stomp(&mut self, name: &str, stomp: &Stomp) {
+    fn frames(&mut self, name: &Name, stomp: &Stomp) {
         for (at, frame) in stomp.subscriptions.iter().enumerate() {
-            self.line("subscribe").name(name).frame(frame, Some(usual_id(at)));
+            let anchor = Anchor::Subscribe(name.clone(), at);
+            self.line("subscribe", &anchor).name(name).frame(frame, Some(usual_id(at)));
         }
-        if stomp.send != Stomp::default().send {
-            self.line("send").name(name).frame(&stomp.send, None);
+        let anchor = Anchor::Send(name.clone(), 0);
+        if stomp.send != Stomp::default().send || self.has_comment(&anchor) {
+            self.line("send", &anchor).name(name).frame(&stomp.send, None);
         }
     }
 
-    fn frame(&mut self, frame: &Frame, usual_id: Option<String>) {
+    pub fn frame(&mut self, frame: &Frame, usual_id: Option<String>) {
         let first = |wanted: &str| frame.headers.iter().position(|(name, _)| name == wanted);
         let (destination, id) = (first("destination"), first("id"));
         let usual_place = destination.map_or(0, |at| at + 1);

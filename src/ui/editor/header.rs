@@ -60,7 +60,6 @@ pub fn view(ui: Ui) -> Html {
             }
             {buttons::icon(ui, Action::Undo, Icon::Undo)}
             {buttons::icon(ui, Action::Redo, Icon::Redo)}
-            <span class="spacer" />
             <span class="extras">{extras}{buttons::icon(ui, Action::Help, Icon::Help)}</span>
         </@>
     }

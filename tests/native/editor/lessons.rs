@@ -211,7 +211,9 @@ fn leaving_after_any_presses_brings_the_readers_own_diagram_back() {
         for _ in 0..30 {
             let card = card(&editor);
             let labels = card.buttons.iter().chain(&card.ways).map(|it| it.label.clone());
-            let labels: Vec<_> = labels.filter(|it| it != "Keep this diagram").collect();
+            let leaving = ["Keep this diagram", "Edit this lesson"];
+            let labels: Vec<_> =
+                labels.filter(|label| !leaving.contains(&label.as_str())).collect();
             press(&mut editor, &pick(rng, &labels));
             editor.tick(rng.f64() * 400.0);
         }

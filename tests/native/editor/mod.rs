@@ -1,5 +1,6 @@
 //! The editor, driven as the views drive it.
 
+mod authoring;
 mod editing;
 mod focus;
 mod lessons;

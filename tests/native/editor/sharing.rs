@@ -231,6 +231,7 @@ fn a_save_that_lacks_part_of_its_file_has_another_name_and_says_so() {
 #[test]
 fn a_download_takes_the_name_of_its_file_only_if_it_is_whole() {
     let with_client = r#"{"hoplab": {"clients": [{"kind": "consumer", "name": "c"}]}}"#;
+    let with_comment = r#"{"hoplab": {"comments": [{"on": "end", "above": ["// why"]}]}}"#;
     let titled = r#"{"users": [{}], "hoplab": {"title": "A/b"}}"#;
     let copy = r#"{"users": [{}], "hoplab": {"title": "a"}}"#;
     let whole = r#"{"queues": [{"name": "q"}]}"#;
@@ -243,8 +244,9 @@ fn a_download_takes_the_name_of_its_file_only_if_it_is_whole() {
         ("definitions.json", WITH_USERS, Some(Format::Definitions), "definitions-export.json"),
         ("definitions.json", with_client, Some(Format::Definitions), "definitions-export.json"),
         ("shop.hoplab", "queue q", Some(Format::Text), "shop.hoplab"),
-        ("shop.hoplab", "queue q // why", Some(Format::Text), "shop-export.hoplab"),
-        ("shop.hoplab", "queue q\nstep \"Look\"", Some(Format::Text), "shop-export.hoplab"),
+        ("shop.hoplab", "queue q // why", Some(Format::Text), "shop.hoplab"),
+        ("shop.hoplab", "queue q\nstep \"Look\"", Some(Format::Text), "shop.hoplab"),
+        ("definitions.json", with_comment, Some(Format::Definitions), "definitions-export.json"),
     ] {
         let editor = opened(file, source);
         let content =

@@ -254,7 +254,7 @@ fn random_file(rng: &mut Rng) -> Json {
         vhost.policies.push(hoplab::topology::Policy::new("p", "^a"));
         Rc::new(vhost)
     };
-    let document = Document { title: String::new(), vhosts: names.iter().map(vhost).collect() };
+    let document = Document { vhosts: names.iter().map(vhost).collect(), ..Document::default() };
     let mut file = json!(Value::from(definitions::write_for_broker(&document)));
     for section in file.as_object_mut().unwrap().values_mut() {
         for entry in section.as_array_mut().unwrap() {

@@ -52,7 +52,7 @@ fn a_saved_document_reads_back_as_it_was() {
     for_seeds(100, |rng| {
         let names = pick(rng, &[&["/"][..], &["shop"], &["shop", "/", ""]]);
         let vhosts = names.iter().map(|name| random_vhost(rng, name)).collect();
-        let document = Document { title: awkward_text(rng), vhosts };
+        let document = Document { title: awkward_text(rng), vhosts, ..Document::default() };
         let read = read_document(&saved(&document)).unwrap();
         assert_eq!(read, document);
         assert_eq!(saved(&read), saved(&document));

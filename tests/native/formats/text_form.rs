@@ -4,8 +4,8 @@ use crate::support::manual::{self, examples};
 use crate::support::{self, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::{Behaviour, Client, Consumer, Document, Producer, Role, Stomp, Vhost};
-use hoplab::formats::text::{with_comments, write};
-use hoplab::formats::{definitions, import, read_document};
+use hoplab::formats::text::write;
+use hoplab::formats::{definitions, read_document};
 use hoplab::topology::{
     Binding, Destination, Exchange, ExchangeType, Frame, Message, Name, Policy, Queue, Set, Table,
     Value,
@@ -23,7 +23,7 @@ const PIECES: [&str; 30] = [
     "a",
 ];
 
-fn text(rng: &mut Rng) -> String {
+pub fn text(rng: &mut Rng) -> String {
     match rng.bool() {
         true => pick(rng, &WORDS.split(' ').collect::<Vec<_>>()).into(),
         false => (0..rng.usize(..4)).map(|_| pick(rng, &PIECES)).collect(),
@@ -55,7 +55,7 @@ fn table(rng: &mut Rng) -> Table {
     table
 }
 
-fn message(rng: &mut Rng, exchange: Name) -> Message {
+pub fn message(rng: &mut Rng, exchange: Name) -> Message {
     Message {
         exchange,
         routing_key: name(rng),
@@ -164,10 +164,21 @@ fn vhost(rng: &mut Rng, own_name: &str) -> Rc<Vhost> {
     Rc::new(vhost)
 }
 
-fn document(rng: &mut Rng) -> Document {
+pub fn document(rng: &mut Rng) -> Document {
     let mut names = names(rng);
     names.insert(Vhost::DEFAULT.into());
-    Document { title: text(rng), vhosts: names.iter().map(|name| vhost(rng, name)).collect() }
+    let title = text(rng);
+    let vhosts = names.iter().map(|name| vhost(rng, name)).collect();
+    Document { title, vhosts, ..Document::default() }
+}
+
+fn without_comments(source: &str) -> Document {
+    let mut document = read_document(source).unwrap();
+    document.comments = Default::default();
+    for vhost in &mut document.vhosts {
+        Rc::make_mut(vhost).comments = Default::default();
+    }
+    document
 }
 
 fn assert_reads_back(document: &Document) {
@@ -209,7 +220,7 @@ fn the_manuals_examples_of_words_and_values_mean_what_it_says() {
         let vhost = support::vhost(&format!("publish e key {pairs}"));
         Message::clone(vhost.messages.iter().next().unwrap())
     };
-    assert_eq!(read_document(comment[0]), read_document("queue a"));
+    assert_eq!(without_comments(comment[0]), read_document("queue a").unwrap());
     for (word, meant) in [(quoted[0], "two words"), (quoted[1], "")] {
         let vhost = support::vhost(&format!("publish e {word}"));
         assert_eq!(&*vhost.messages.iter().next().unwrap().routing_key, meant);
@@ -245,7 +256,7 @@ fn spacing_line_ends_comments_and_the_case_of_keywords_change_nothing() {
             let end = pick(rng, &["\n", "\r\n", "\r", " \n\n", " // it's \"open\n"]);
             typed.extend([before, &keyword.to_uppercase(), between, rest, end]);
         }
-        assert_eq!(read_document(&typed), Ok(document));
+        assert_eq!(without_comments(&typed), document);
     });
 }
 
@@ -315,11 +326,7 @@ fn damaged_text_is_refused_at_a_place_in_it_or_reads_back() {
             source.replace_range(start..end, &piece);
         }
         match hoplab::formats::text::read(&source) {
-            Ok(it) => {
-                assert_reads_back(&it.document);
-                let commented = with_comments(&write(&it.document), &source);
-                assert_eq!(import(&commented).unwrap().document, it.document);
-            }
+            Ok(it) => assert_reads_back(&it.document),
             Err(error) => {
                 let (line, column) = error.place.unwrap();
                 let text = source.lines().flat_map(|it| it.split('\r')).nth(line - 1).unwrap();
@@ -327,13 +334,4 @@ fn damaged_text_is_refused_at_a_place_in_it_or_reads_back() {
             }
         }
     });
-}
-
-#[test]
-fn comments_stay_with_their_statements() {
-    let old = "// about b\nqueue b // slow\nqueue gone // was here\nqueue a\n// the end";
-    assert_eq!(
-        with_comments("queue a\nqueue b x-max-length=1\n", old),
-        "// was here\nqueue a\n// about b\nqueue b x-max-length=1  // slow\n// the end\n"
-    );
 }

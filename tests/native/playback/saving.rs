@@ -12,6 +12,7 @@ fn clients_and_policies_come_back_from_json_as_they_were() {
         let json = serde_json::to_string(&definitions::write(&Document {
             title: String::new(),
             vhosts: vec![Rc::new(vhost.clone())],
+            ..Document::default()
         }));
         let read = &read_document(&json.unwrap()).unwrap().vhosts[0];
         assert_eq!(read.clients, vhost.clients);

@@ -59,7 +59,7 @@
 //! let subscription = Subscription { prefetch: 1, ..Subscription::new("worker", "jobs") };
 //! broker.apply_as(&"worker".into(), Command::Consume(subscription)).into_result()?;
 //! let held = broker.unacked("worker").next().unwrap();
-//! assert_eq!(held.copy.envelope.message.body, "first");
+//! assert_eq!(&*held.copy.envelope.message.body, "first");
 //!
 //! // So the second expires in the queue.
 //! let events = broker.apply(Command::Advance(6000)).into_result()?;

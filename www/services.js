@@ -152,9 +152,19 @@ export class Services {
     history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
   }
 
-  /** @param {string} name @param {string} detail */
-  tell(name, detail) {
-    const options = { detail: JSON.parse(detail), bubbles: true, composed: true };
+  /** Many events share one body, which may be large, so it is handed over once.
+   * @type {string[]} */
+  #bodies = [];
+
+  /** @param {string} number @param {string} body */
+  keepBody(number, body) {
+    this.#bodies.splice(Number(number), Infinity, body);
+  }
+
+  /** @param {string} name @param {string} detail @param {string} number */
+  tell(name, detail, number) {
+    const body = this.#bodies[Number(number)];
+    const options = { detail: { ...JSON.parse(detail), body }, bubbles: true, composed: true };
     queueMicrotask(() => this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, options)));
   }
 }

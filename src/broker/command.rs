@@ -66,6 +66,9 @@ pub enum Command {
     Stomp(Rc<Frame>),
     /// Lets this many milliseconds pass, in which messages and queues may expire.
     Advance(Millis),
+    /// As `Advance`, but stops early once it has done a slice of work, so that a caller can draw
+    /// in between. Going on from there gives the same result as not stopping.
+    AdvanceInPart(Millis),
     /// Restarts the broker. Every connection closes, and what is not durable is lost.
     Restart,
 }

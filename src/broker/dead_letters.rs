@@ -8,6 +8,7 @@ use std::rc::Rc;
 impl Broker {
     /// Ends a copy's stay in its queue, and dead-letters it if the reason and the queue allow.
     pub(super) fn discard(&mut self, queue: &Name, copy: Stored, why: Exit, cause: Cause) -> Cause {
+        self.allow_for_death_of(&copy);
         let envelope = copy.envelope.clone();
         let removed = self.record(cause, EventKind::Removed { queue: queue.clone(), copy, why });
         self.dead_letter(queue, &envelope, why, removed);
@@ -28,6 +29,10 @@ impl Broker {
                 cause,
                 EventKind::DeadLetterLost { queue: queue.clone(), envelope: old.clone(), exchange },
             );
+            return;
+        }
+        if self.is_over_budget() {
+            self.record(cause, EventKind::Halted { queue: queue.clone(), envelope: old.clone() });
             return;
         }
         let mut dead = old.dead(queue, why, exchange, live.settings.dead_letter_key.clone());
@@ -61,8 +66,12 @@ impl Envelope {
             dead.keys = vec![key];
         }
         let earlier = dead.deaths.iter().position(|it| it.queue == *queue && it.why == why);
-        let count = earlier.map_or(0, |position| dead.deaths.remove(position).count) + 1;
-        dead.deaths.insert(0, Death { queue: queue.clone(), why, count });
+        let mut death = match earlier {
+            Some(position) => dead.deaths.remove(position),
+            None => Death { queue: queue.clone(), why, count: 0, rank: dead.deaths.len() },
+        };
+        death.count += 1;
+        dead.deaths.insert(0, death);
         let facts = [
             ("queue", &**queue),
             ("reason", why.death_reason().unwrap_or_default()),
@@ -74,7 +83,7 @@ impl Envelope {
                 dead.headers.insert(&format!("x-first-death-{name}"), value);
             }
         }
-        dead
+        dead.measured()
     }
 
     /// Whether it died in this queue before, and nobody has rejected it there or since.

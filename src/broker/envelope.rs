@@ -2,8 +2,13 @@
 
 use super::{Exit, rules};
 use crate::routing::Address;
-use crate::topology::{Message, Millis, Name, Table};
+use crate::topology::{Message, Millis, Name, Table, Value};
 use std::rc::Rc;
+
+/// About what an envelope and its message take with nothing in them.
+const BARE_BYTES: usize = 200;
+/// About what one header, key or death takes, apart from its text.
+const ITEM_BYTES: usize = 40;
 
 /// Counts published messages from 1.
 pub type MessageId = u64;
@@ -29,6 +34,7 @@ pub struct Envelope {
     /// A quorum queue's consumer rejected it, or left while holding it. The mark outlasts
     /// dead-lettering, and a quorum queue that it reaches later takes it for a redelivery.
     pub(super) has_failed: bool,
+    pub(super) footprint: usize,
 }
 
 /// One entry of a message's `x-death` header.
@@ -40,6 +46,8 @@ pub struct Death {
     pub why: Exit,
     /// How often this queue did so for this reason.
     pub count: u64,
+    /// How many other entries there were when it first happened. The header does not say this.
+    pub rank: usize,
 }
 
 impl Envelope {
@@ -48,7 +56,24 @@ impl Envelope {
     pub fn new(id: MessageId, message: Rc<Message>) -> Envelope {
         let (keys, headers) = (message.keys(), message.visible_headers());
         let exchange = message.exchange.clone();
-        Envelope { id, exchange, keys, headers, message, deaths: Vec::new(), has_failed: false }
+        let deaths = Vec::new();
+        Envelope { id, exchange, keys, headers, message, deaths, has_failed: false, footprint: 0 }
+            .measured()
+    }
+
+    /// Works out the footprint, once, since each event asks for it.
+    pub(super) fn measured(self) -> Envelope {
+        let tables = [&self.headers, &self.message.headers, &self.message.properties];
+        let fields = tables.into_iter().flat_map(Table::iter);
+        let field_bytes: usize = fields.map(|(name, value)| field_bytes(name, value)).sum();
+        let key_bytes: usize = self.keys.iter().map(|key| ITEM_BYTES + key.len()).sum();
+        let footprint = BARE_BYTES + field_bytes + key_bytes + ITEM_BYTES * self.deaths.len();
+        Envelope { footprint, ..self }
+    }
+
+    /// About how many bytes it takes, apart from its body. The same on every platform.
+    pub fn footprint(&self) -> usize {
+        self.footprint
     }
 
     /// The first of its keys, which is the one that a consumer sees.
@@ -70,6 +95,16 @@ impl Envelope {
     pub fn size(&self) -> u64 {
         self.message.body.len() as u64
     }
+}
+
+fn field_bytes(name: &str, value: &Value) -> usize {
+    let content = match value {
+        Value::Text(text) => text.len(),
+        Value::List(items) => items.iter().map(|item| field_bytes("", item)).sum(),
+        Value::Nested(fields) => fields.iter().map(|(name, value)| field_bytes(name, value)).sum(),
+        Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => 0,
+    };
+    ITEM_BYTES + name.len() + content
 }
 
 /// One queue's copy of a message.

@@ -145,11 +145,12 @@ pub enum EventKind {
         /// The dead letter.
         envelope: Rc<Envelope>,
     },
-    /// Dead letters multiplied past the budget for one instant, and this one was let go.
+    /// Dead letters multiplied past the [`WorkLimits`](super::WorkLimits), so this message was
+    /// dropped and not dead-lettered.
     Halted {
-        /// The queue that it was on its way to.
+        /// The queue in which it died.
         queue: Name,
-        /// The dead letter.
+        /// The message.
         envelope: Rc<Envelope>,
     },
 
@@ -329,6 +330,7 @@ impl EventKind {
 #[derive(Default)]
 pub(super) struct Journal {
     pub now: Millis,
+    pub work: u64,
     recorded: EventId,
     events: Vec<Event>,
 }
@@ -336,6 +338,7 @@ pub(super) struct Journal {
 impl Journal {
     pub fn record(&mut self, cause: Cause, what: EventKind) -> Cause {
         self.recorded += 1;
+        self.work += what.work();
         self.events.push(Event { id: self.recorded, cause, time: self.now, what });
         Some(self.recorded)
     }

@@ -24,6 +24,7 @@ mod shape;
 pub mod stomp;
 mod timers;
 mod wording;
+mod work;
 
 pub use clients::{ConsumerId, Delivery, DeliveryTag};
 pub use command::{Command, Settlement, Subscription};
@@ -33,6 +34,7 @@ pub use queue::{LiveQueue, Ready};
 pub use reason::{Reason, ShortString};
 pub use refusal::{Refusal, ReplyCode};
 pub use shape::Shape;
+pub use work::{BYTES_PER_UNIT, WorkLimits};
 
 use crate::routing::Router;
 use crate::topology::{BrokerVersion, Exchange, Map, Millis, Name, Set};
@@ -107,6 +109,7 @@ pub struct Broker {
     /// Messages that are routed and that their queues have yet to take.
     mail: VecDeque<publish::Letter>,
     journal: Journal,
+    budget: work::Budget,
     messages_published: MessageId,
     copies_made: CopyId,
     /// The number in the next generated queue name, where a real broker puts random letters.
@@ -140,6 +143,7 @@ impl Broker {
             timers: timers::Timers::default(),
             mail: VecDeque::new(),
             journal: Journal::default(),
+            budget: work::Budget::default(),
             messages_published: 0,
             copies_made: 0,
             next_generated: 1,
@@ -153,6 +157,7 @@ impl Broker {
 
     /// Carries out a client's command, and all that follows from it, until the broker is at rest.
     pub fn apply_as(&mut self, client: &Name, command: Command) -> Outcome {
+        self.begin_command();
         let can_close_channel = command.is_on_publishing_channel();
         let refusal = self.dispatch(client, command).err();
         if can_close_channel && refusal.is_some() {
@@ -186,13 +191,14 @@ impl Broker {
             }
             Command::Disconnect => self.disconnect(client, None),
             Command::Stomp(frame) => self.receive_frame(client, frame),
-            Command::Advance(millis) => self.advance(millis),
+            Command::Advance(millis) => self.advance(millis, u64::MAX),
+            Command::AdvanceInPart(millis) => self.advance(millis, timers::SLICE),
             Command::Restart => self.restart(),
         }
         Ok(())
     }
 
-    /// The broker's clock, which only [`Command::Advance`] moves.
+    /// The broker's clock, which only [`Command::Advance`] and [`Command::AdvanceInPart`] move.
     pub fn now(&self) -> Millis {
         self.journal.now
     }

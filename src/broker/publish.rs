@@ -6,11 +6,6 @@ use crate::topology::{Destination, Message, Name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Dead letters can breed in no time: queues with a TTL of 0 behind a fanout multiply them. One
-/// instant may have this many arrivals, and `BUDGET_PER_LETTER` more for each that it began with.
-const BUDGET: usize = 10_000;
-const BUDGET_PER_LETTER: usize = 16;
-
 /// A message that is routed to a queue.
 pub(super) struct Letter {
     pub queue: Name,
@@ -69,17 +64,9 @@ impl Broker {
 
     /// Queues take their messages in the order sent, so a dead letter waits for those before it.
     pub(super) fn deliver_mail(&mut self) {
-        let mut budget = BUDGET + BUDGET_PER_LETTER * self.mail.len();
+        self.allow_for(self.mail.len());
         while let Some(letter) = self.mail.pop_front() {
-            if budget == 0 {
-                self.record(
-                    letter.cause,
-                    EventKind::Halted { queue: letter.queue, envelope: letter.envelope },
-                );
-            } else {
-                budget -= 1;
-                self.enqueue(letter);
-            }
+            self.enqueue(letter);
         }
     }
 

@@ -4,6 +4,9 @@ use super::{Broker, Cause, Deletion, Exit};
 use crate::topology::{Millis, Name};
 use std::collections::VecDeque;
 
+/// After this much work, a timer lets its dead letters arrive before it expires more.
+pub(super) const SLICE: u64 = 1000;
+
 /// When a timer fires, and a count that orders those which fire together.
 pub(super) type TimerId = (Millis, u64);
 
@@ -52,44 +55,65 @@ impl Broker {
         live.next().map(|((time, _), ..)| *time)
     }
 
-    pub(super) fn advance(&mut self, millis: Millis) {
+    /// Fires the timers that are due within `millis`, until they have done `work`.
+    pub(super) fn advance(&mut self, millis: Millis, work: u64) {
         let end = self.now().saturating_add(millis);
-        while let Some(((time, _), name, purpose)) =
-            self.timers.pending.pop_front_if(|it| it.0.0 <= end)
-        {
-            self.journal.now = time;
-            let Some(queue) = self.queues.get_mut(&name) else { continue };
-            match purpose {
-                Purpose::Head => {
-                    queue.head_timer = None;
-                    self.expire_head(&name, None);
-                }
-                Purpose::Lease if queue.line.is_empty() => {
-                    self.remove_queue(&name, Deletion::Expired, None)
-                }
-                Purpose::Lease => queue.lease_timer = None,
-            }
+        let stops_at = self.work().saturating_add(work);
+        while let Some((id, name, purpose)) = self.timers.pending.pop_front_if(|it| it.0.0 <= end) {
+            self.journal.now = id.0;
+            self.begin_instant();
+            self.fire(id, name, purpose);
             self.deliver_mail();
+            if self.work() >= stops_at {
+                return;
+            }
         }
         self.journal.now = end;
+    }
+
+    fn fire(&mut self, id: TimerId, name: Name, purpose: Purpose) {
+        let Some(queue) = self.queues.get_mut(&name) else { return };
+        match purpose {
+            Purpose::Head => {
+                queue.head_timer = None;
+                if !self.expire_head_until(&name, None, self.work() + SLICE) {
+                    // It keeps its turn, and fires again.
+                    self.queues[&name].head_timer = Some(id);
+                    self.timers.pending.push_front((id, name, purpose));
+                }
+            }
+            Purpose::Lease if queue.line.is_empty() => {
+                self.remove_queue(&name, Deletion::Expired, None)
+            }
+            Purpose::Lease => queue.lease_timer = None,
+        }
     }
 
     /// Drops expired messages from the head, and brings the queue's one timer forward to the
     /// deadline of the message that is then there. Those behind it are not looked at.
     pub(super) fn expire_head(&mut self, name: &Name, cause: Cause) {
+        self.expire_head_until(name, cause, u64::MAX);
+    }
+
+    /// False if the count of work got to `stops_at` with an expired message still at the head.
+    fn expire_head_until(&mut self, name: &Name, cause: Cause, stops_at: u64) -> bool {
         let now = self.now();
         while let Some(queue) = self.queues.get_mut(name) {
-            let Some(deadline) = queue.head().and_then(|head| head.deadline) else { return };
+            let Some(deadline) = queue.head().and_then(|head| head.deadline) else { break };
             if deadline > now {
                 if queue.head_timer.is_none_or(|(time, _)| deadline < time) {
                     self.timers.stop(&mut queue.head_timer);
                     queue.head_timer = self.timers.start(deadline, name, Purpose::Head);
                 }
-                return;
+                break;
             }
-            let Some(copy) = queue.take_head() else { return };
+            if self.journal.work >= stops_at {
+                return false;
+            }
+            let Some(copy) = queue.take_head() else { break };
             self.discard(name, copy, Exit::Expired, cause);
         }
+        true
     }
 
     /// Starts the wait for `x-expires` anew, if the queue has no consumer.

@@ -82,7 +82,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         }
         Action::Pause => SimulationMsg::TogglePause.into(),
         Action::Step => SimulationMsg::Step.into(),
-        Action::Skip => player.playback().next_due().map(|_| SimulationMsg::Skip)?.into(),
+        Action::Skip => player.playback().skip_target().map(|_| SimulationMsg::Skip)?.into(),
         Action::Slower => change_speed(player.playback().clock.speed, -1),
         Action::Faster => change_speed(player.playback().clock.speed, 1),
         Action::Restart => {
@@ -139,9 +139,9 @@ fn escape(editor: &Editor) -> Msg {
     } else if *editor.canvas().gesture() != Gesture::Idle {
         CanvasMsg::CancelGesture.into()
     } else if editor.canvas().selection().items().is_empty() {
-        Msg::from(DiagramMsg::Unfocus).then(CanvasMsg::Dismiss)
+        Msg::from(DiagramMsg::Unfocus).then(CanvasMsg::Dismiss).then(ChromeMsg::CloseNotice)
     } else {
-        CanvasMsg::Dismiss.into()
+        Msg::from(CanvasMsg::Dismiss).then(ChromeMsg::CloseNotice)
     }
 }
 

@@ -28,6 +28,7 @@ impl Model for Editor {
     type Effect = Effect;
 
     fn try_update(&mut self, msg: Msg) -> Update<Effect> {
+        self.player.begin_action(if let Msg::Player(msg) = &msg { Some(msg) } else { None });
         let failure = self.handle(msg).err();
         let repaint = std::mem::replace(&mut self.repaint, Repaint::Nothing);
         Update { effects: std::mem::take(&mut self.effects), repaint, failure }

@@ -62,7 +62,7 @@ impl Fields {
             exchange: self.name_or("exchange", "")?,
             routing_key: self.name_or("routing_key", "")?,
             headers: self.table("headers")?,
-            body: self.take("body").map(text).unwrap_or_default(),
+            body: self.take("body").map(text).unwrap_or_default().into(),
             mandatory: self.flag("mandatory")?,
             persistent: self.flag("persistent")?,
             priority: self.integer("priority")?,
@@ -96,7 +96,7 @@ impl Fields {
         };
         let (command, body) =
             (self.name("command")?.to_string(), self.text("body")?.unwrap_or_default());
-        Ok(Frame { command, headers, body })
+        Ok(Frame { command, headers, body: body.into() })
     }
 }
 

@@ -24,7 +24,7 @@ pub fn read(text: &str) -> Result<Frame, ReadError> {
         let (name, value) = line.trim_start().split_once(':').ok_or_else(no_colon)?;
         frame.headers.push((unescape(name).map_err(error)?, unescape(value).map_err(error)?));
     }
-    frame.body = lines.map(|(line, _)| line).collect::<Vec<_>>().join("\n");
+    frame.body = lines.map(|(line, _)| line).collect::<Vec<_>>().join("\n").into();
     Ok(frame)
 }
 

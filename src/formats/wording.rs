@@ -88,6 +88,10 @@ impl Display for ReadErrorKind {
             NeverDelivered(body) => {
                 write!(f, "“{body}” was never delivered to this client for it to settle")
             }
+            ResultTooLarge => f.write_str(
+                "the result would list over 200 MB of messages, Hoplab's limit. \
+                 Publish less, or look for dead letters that multiply",
+            ),
             NoFrame => f.write_str("there is no frame here"),
             SecondFrame => f.write_str("a second frame starts here; send one at a time"),
             HeaderWithoutColon => {

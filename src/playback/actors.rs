@@ -1,12 +1,11 @@
 //! What producers and consumers do by themselves, and what stops them.
 
-use super::{Playback, Timing, Tone};
-use crate::broker::{Command, Event, EventKind, Release, Settlement};
+use super::holdings::Limit;
+use super::{Playback, Timing, Tone, WORK_PER_FRAME};
+use crate::broker::{Command, Event, EventKind, Settlement};
 use crate::document::Role;
 use crate::topology::{Millis, Name};
 
-/// With this many messages in the broker, producers stop the clock.
-pub const MAX_HELD: usize = 100_000;
 /// How often consumers may turn one message down with no time passing.
 const REJECTIONS_PER_INSTANT: usize = 50;
 
@@ -15,6 +14,8 @@ const REJECTIONS_PER_INSTANT: usize = 50;
 pub(super) struct Actor {
     /// When it next sends, or finishes the message that it works on.
     pub due: Option<Millis>,
+    /// The rest of a burst that was too much for one frame. It is sent before time passes.
+    pub unsent: usize,
     /// Messages sent or, for a consumer, considered for rejection.
     count: usize,
     /// What the broker last refused it, or why it is offline.
@@ -25,38 +26,39 @@ pub(super) struct Actor {
 
 impl Playback {
     pub(super) fn next_act(&self) -> Option<(Millis, &Name)> {
-        let due = self.actors.iter().filter_map(|(name, actor)| Some((actor.due?, name)));
+        let due = self.actors.iter().filter_map(|(name, actor)| {
+            let time = if actor.unsent > 0 { self.broker.now() } else { actor.due? };
+            Some((time, name))
+        });
         due.min_by_key(|(time, _)| *time)
     }
 
-    /// Lets one client do what is due. False if that stopped the clock.
-    pub(super) fn act(&mut self) -> bool {
+    /// Lets one client do what is due, and pauses if that meets a limit.
+    pub(super) fn act(&mut self) {
         let now = self.broker.now();
-        let Some((_, name)) = self.next_act().filter(|(time, _)| *time <= now) else { return true };
-        let (client, held) = (self.clients[name].clone(), self.held);
-        let stop = match &client.role {
-            Role::Producer(_) => self.check_room().map(|()| {
-                self.actors[&client.name].due = None;
-                self.produce(&client.name, Timing::ByClock);
-            }),
+        let Some((_, name)) = self.next_act().filter(|(time, _)| *time <= now) else { return };
+        let client = self.clients[name].clone();
+        let acted = match &client.role {
+            Role::Producer(_) => self.send_due(&client.name),
             _ => self.finish_work(&client.name),
         };
         self.wake(&client.name);
-        self.goes_on(stop.and_then(|()| self.check_growth(held)))
-    }
-
-    /// Pauses at an error, and says why.
-    pub(super) fn goes_on(&mut self, stop: Result<(), String>) -> bool {
-        if let Err(cause) = &stop {
-            self.clock.set_paused(true);
-            self.raise(Tone::Warning, cause.clone());
+        if let Err(limit) = acted {
+            self.stop_at(&limit);
         }
-        stop.is_ok()
     }
 
-    /// Dead letters can multiply with nothing being published. A full broker may still drain.
-    pub(super) fn check_growth(&self, held_before: usize) -> Result<(), String> {
-        if self.held > held_before { self.check_room() } else { Ok(()) }
+    fn send_due(&mut self, name: &Name) -> Result<(), Limit> {
+        // A limit ends a burst.
+        let unsent = std::mem::take(&mut self.actors[name].unsent);
+        self.check_room()?;
+        if unsent > 0 {
+            self.actors[name].unsent = unsent - 1;
+        } else {
+            self.actors[name].due = None;
+        }
+        self.produce(name, Timing::ByClock);
+        Ok(())
     }
 
     /// Sets a client's timer, if it has something to do and none is set.
@@ -75,11 +77,18 @@ impl Playback {
         actor.due = wait.map(|wait| actor.due.unwrap_or(self.broker.now() + wait));
     }
 
-    /// Sends a producer's next messages now.
+    /// Sends a producer's next messages, with no time passing in the broker. Later frames send
+    /// those that are too much for one.
     pub fn send_from(&mut self, name: &Name, count: u16) -> Result<(), String> {
         let gap = (2000 / Millis::from(count.max(1))).min(150);
+        let frame_ends = self.work() + WORK_PER_FRAME;
+        let stops = self.stops;
         for index in 0..count {
-            self.check_room()?;
+            self.check_room().map_err(|limit| limit.to_string())?;
+            if self.work() >= frame_ends || self.stops != stops {
+                self.actors[name].unsent += usize::from(count - index);
+                break;
+            }
             self.produce(name, Timing::After(gap * Millis::from(index)));
         }
         self.actors.get(name).and_then(|it| it.trouble.clone()).map_or(Ok(()), Err)
@@ -95,7 +104,7 @@ impl Playback {
         self.set_trouble(name, refusal.map(String::from));
     }
 
-    fn finish_work(&mut self, name: &Name) -> Result<(), String> {
+    fn finish_work(&mut self, name: &Name) -> Result<(), Limit> {
         let (actor, oldest) = (&mut self.actors[name], self.broker.unacked(name).next().cloned());
         actor.due = None;
         let (Some(consumer), Some(delivery)) = (self.clients[name].consumer(), oldest) else {
@@ -119,42 +128,20 @@ impl Playback {
             return Ok(());
         }
         rejections.clear();
-        Err(format!(
-            "Paused: {name} has rejected message {id} {REJECTIONS_PER_INSTANT} times with no time passing, \
-             and would go on for ever. Give it some working time, or break the loop."
-        ))
-    }
-
-    /// A queue's ready and unacked messages.
-    pub fn held_in(&self, name: &Name) -> usize {
-        let Some(queue) = self.broker.queue(name) else { return 0 };
-        let unacked = self.clients.keys().flat_map(|client| self.broker.outstanding(client));
-        queue.ready.len() + unacked.filter(|it| it.queue == *name).count()
-    }
-
-    pub(super) fn check_room(&self) -> Result<(), String> {
-        if self.held < MAX_HELD {
-            return Ok(());
-        }
-        let largest = self.broker.queues().max_by_key(|it| self.held_in(&it.declared.name));
-        let name = largest.map_or("a queue", |it| &it.declared.name);
-        Err(format!(
-            "The broker holds 100,000 messages, Hoplab's limit, and {name} keeps growing. Purge it, limit it or consume it faster."
-        ))
+        Err(Limit::Rejections { client: name.clone(), message: id, times: REJECTIONS_PER_INSTANT })
     }
 
     /// Follows what the broker has just done, ahead of the picture.
     pub(super) fn observe(&mut self, events: &[Event]) {
         for event in events {
+            self.holdings.follow(&event.what);
+            if let Some(losses) = &mut self.losses {
+                losses.follow(&event.what);
+            }
             match &event.what {
-                EventKind::Enqueued { .. } => self.held += 1,
-                EventKind::Removed { .. }
-                | EventKind::Delivered { auto_ack: true, .. }
-                | EventKind::Released {
-                    why: Release::Settled(Settlement::Ack) | Release::QueueDeleted,
-                    ..
-                } => self.held -= 1,
-                EventKind::Delivered { delivery, .. } => self.wake(&delivery.consumer.client),
+                EventKind::Delivered { delivery, auto_ack: false } => {
+                    self.wake(&delivery.consumer.client)
+                }
                 EventKind::Unbound(binding) => {
                     self.subscription_bindings.remove_where(|it| *it == **binding)
                 }

@@ -2,7 +2,7 @@
 
 use super::{Playback, Timing, Tone};
 use crate::broker::stomp::subscription_tag;
-use crate::broker::{Command, Deletion, Delivery, Event, EventKind, Exit, Settlement};
+use crate::broker::{Command, Deletion, Delivery, EventKind, Exit, Settlement};
 use crate::document::{Client, Role};
 use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
 use std::rc::Rc;
@@ -25,8 +25,8 @@ impl Playback {
             let connection =
                 |client: &Client| (client.id(), client.is_connected, client.subscription());
             if is_uprooted || kept.is_none_or(|it| connection(it) != connection(&old)) {
-                let comes_back = kept.map_or(renamed.is_some(), |it| it.is_connected);
-                self.disconnect(name, comes_back, redeclared);
+                self.perform(name, Command::Disconnect, Timing::Now).ok();
+                self.subscribed.swap_remove(name);
             }
             if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send) {
                 self.shown.used_edges.retain(|edge| edge.from != old.id());
@@ -39,6 +39,7 @@ impl Playback {
                 };
                 let actor = &mut self.actors[name];
                 actor.due.take_if(|_| kept.is_none_or(|client| pace(client) != pace(&old)));
+                actor.unsent = 0;
                 actor.is_cut_off = false;
                 actor.trouble = None;
             }
@@ -52,25 +53,6 @@ impl Playback {
         }
         self.shown.keep_clients(&new);
         self.clients = new;
-    }
-
-    /// An edit that only makes a client reconnect should lose nothing, so it is said if it does.
-    fn disconnect(&mut self, name: &Name, comes_back: bool, redeclared: &Set<NodeId>) {
-        let events = self.broker.apply_as(name, Command::Disconnect).events;
-        let is_lost = |event: &&Event| {
-            matches!(&event.what, EventKind::Removed { why: Exit::QueueDeleted, queue, .. }
-                if !redeclared.contains(&Kind::Queue.named(queue)))
-        };
-        let lost = events.iter().filter(is_lost).count();
-        self.show(events, Timing::Now);
-        self.subscribed.swap_remove(name);
-        if comes_back && lost > 0 {
-            let text = format!(
-                "{name} had to reconnect. Its queue is exclusive or auto-delete, and so lost {}.",
-                plural(lost, "message")
-            );
-            self.raise(Tone::Warning, text);
-        }
     }
 
     /// A renamed client keeps its counts, and its place in its list of messages.
@@ -249,7 +231,7 @@ impl Playback {
         self.show(events, Timing::Now);
         let gone =
             if queues.is_empty() { String::new() } else { format!(" Gone: {}.", listed(&queues)) };
-        format!("Restarted. {} survived, and {lost} did not.{gone}", plural(self.held, "message"))
+        format!("Restarted. {} survived, and {lost} did not.{gone}", plural(self.held(), "message"))
     }
 }
 

@@ -96,9 +96,8 @@ impl Path {
                     .between(Kind::Queue.named(queue), Kind::Exchange.named(&envelope.exchange)),
             ),
             EventKind::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
-            EventKind::CycleCut { queue, .. } | EventKind::Halted { queue, .. } => {
-                at_queue(queue, Fate::CycleCut)
-            }
+            EventKind::CycleCut { queue, .. } => at_queue(queue, Fate::CycleCut),
+            EventKind::Halted { queue, .. } => at_queue(queue, Fate::Unknown),
             EventKind::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
             EventKind::Released { delivery, why } => match why {
                 Release::Settled(Settlement::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),

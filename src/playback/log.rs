@@ -2,11 +2,13 @@
 
 use super::wording;
 use crate::broker::{Envelope, Event};
-use crate::topology::Millis;
+use crate::topology::{Millis, sorted};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 const KEPT: usize = 300;
+/// Fewer are kept if their messages are large.
+const BYTES_KEPT: usize = 16_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -39,6 +41,13 @@ impl Entry {
         }
     }
 
+    fn bytes(&self) -> usize {
+        match &self.subject {
+            Subject::Event(event) => event.what.bytes(),
+            Subject::Note(text) => text.len(),
+        }
+    }
+
     pub fn envelope(&self) -> Option<&Rc<Envelope>> {
         match &self.subject {
             Subject::Event(event) => event.what.envelope(),
@@ -49,17 +58,21 @@ impl Entry {
 
 #[derive(Default)]
 pub struct Log {
+    /// The one that was shown last comes first.
     entries: VecDeque<Rc<Entry>>,
+    bytes: usize,
     written: u64,
 }
 
 impl Log {
+    /// By the broker's time. Dots differ in how long they travel, so that is not the order shown.
     pub fn newest_first(&self) -> impl Iterator<Item = &Rc<Entry>> {
-        self.entries.iter()
+        sorted(&self.entries, |entry| -(entry.time as f64))
     }
 
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.bytes = 0;
     }
 
     pub(super) fn record(&mut self, event: Event) {
@@ -74,7 +87,12 @@ impl Log {
 
     fn push(&mut self, time: Millis, tone: Tone, subject: Subject) {
         self.written += 1;
-        self.entries.truncate(KEPT - 1);
-        self.entries.push_front(Rc::new(Entry { number: self.written, time, tone, subject }));
+        while self.entries.len() >= KEPT || self.bytes > BYTES_KEPT {
+            let Some(oldest) = self.entries.pop_back() else { break };
+            self.bytes -= oldest.bytes();
+        }
+        let entry = Entry { number: self.written, time, tone, subject };
+        self.bytes += entry.bytes();
+        self.entries.push_front(Rc::new(entry));
     }
 }

@@ -6,29 +6,41 @@
 mod actors;
 mod clock;
 mod connections;
+mod cues;
 pub mod destinations;
 mod dots;
+mod holdings;
 mod journeys;
 mod log;
+mod losses;
 mod schedule;
 mod shown;
 mod sync;
 mod time;
 pub mod wording;
 
-pub use actors::MAX_HELD;
 pub use clock::{Clock, SPEEDS, duration, time_of_day};
 pub use dots::{Dot, Fate, Path};
+pub use holdings::{MAX_HELD, MAX_HELD_BYTES};
 pub use journeys::{Journey, Journeys, Moment};
 pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
+pub use time::{WORK_PER_FRAME, WORK_PER_SKIP};
 
-use crate::broker::{Broker, Command, Envelope, Event, EventKind, MessageId, Refusal};
+use crate::broker::{Broker, Command, Envelope, Event, EventKind, MessageId, Refusal, WorkLimits};
 use crate::document::{Client, Declared, List, Vhost};
 use crate::routing::Route;
 use crate::topology::{Binding, Frame, Map, Message, Millis, Name, NodeId, Set};
-use schedule::{Cue, Schedule, Setting};
+use cues::Cue;
+use holdings::{Holdings, Limit};
+use schedule::{Schedule, Setting};
 use std::rc::Rc;
+
+/// With more work than this waiting to be shown, events are shown ahead of their dots. So no frame
+/// and no pause has more than this to catch up with.
+pub const MAX_BACKLOG: u64 = 20_000;
+/// Lower than a script's, since a page must draw between commands.
+pub const WORK_LIMITS: WorkLimits = WorkLimits { instant: 12_000, command: 400_000 };
 
 /// The document's clients, by name. The user is the client with no name.
 pub type Clients = Map<Name, Rc<Client>>;
@@ -66,13 +78,23 @@ pub struct Playback {
     /// The SUBSCRIBE frames that each STOMP connection has sent.
     subscribed: Map<Name, Vec<Frame>>,
     subscription_bindings: List<Binding>,
-    /// The ready and unacked messages in the broker.
-    held: usize,
+    holdings: Holdings,
+    /// Counted while the broker follows an edit.
+    losses: Option<losses::Losses>,
+    /// Those, in words, until somebody takes them.
+    loss: Option<String>,
     /// An instant, and how often each message was rejected in it.
     rejections: (Millis, Map<MessageId, usize>),
     schedule: Schedule,
     shown: Shown,
     played: u64,
+    /// The work that is not the broker's.
+    own_work: u64,
+    /// How often a limit has paused the clock.
+    stops: u64,
+    skip: Option<time::Skip>,
+    /// The broker's time when the picture last caught up with it.
+    caught_up_to: Millis,
     landed: Vec<Receipt>,
     alarm: Option<(Tone, String)>,
     /// The events shown since they were last taken. None are kept until somebody takes them.
@@ -84,7 +106,8 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(vhost: Rc<Vhost>, clock: Clock) -> Playback {
-        let broker = Broker::new(vhost.config());
+        let mut broker = Broker::new(vhost.config());
+        broker.set_work_limits(WORK_LIMITS);
         let mut playback = Playback { broker, clock, ..Playback::default() };
         playback.sync(vhost);
         playback
@@ -121,7 +144,7 @@ impl Playback {
     }
 
     pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {
-        self.check_room()?;
+        self.check_room().map_err(|limit| limit.to_string())?;
         let outcome = self.broker.apply_as(&Name::default(), Command::Publish(message));
         let mut happened = outcome.events.iter().map(|event| &event.what);
         let Some(EventKind::Published { envelope, route, .. }) = happened.next() else {
@@ -154,7 +177,7 @@ impl Playback {
     pub fn replay(&mut self, message: MessageId) {
         let moments = self.journeys.of(message).into_iter().flat_map(|it| &it.moments);
         self.schedule.replay(moments.map(|it| &it.event), &self.clients);
-        self.clock.set_paused(false);
+        self.resume();
     }
 
     /// The published messages whose dots have all landed since this was last called.
@@ -218,7 +241,15 @@ impl Playback {
 
     /// Returns when the last of the events is over.
     fn show(&mut self, events: Vec<Event>, timing: Timing) -> Millis {
+        if events.is_empty() {
+            return self.schedule.now;
+        }
         self.observe(&events);
+        let multiplying = events.iter().find_map(|event| match &event.what {
+            EventKind::Halted { queue, .. } => Some(Limit::Multiplying(queue.clone())),
+            _ => None,
+        });
+        let is_publish = events.iter().any(|it| matches!(it.what, EventKind::Published { .. }));
         let setting = Setting {
             vhost: &self.vhost,
             subscriptions: &self.subscription_bindings,
@@ -229,8 +260,16 @@ impl Playback {
             delay: if let Timing::After(delay) = timing { delay } else { 0 },
         };
         let lands = self.schedule.add(events, &setting);
-        debug_assert_eq!(self.schedule.copies(), self.held, "a copy was left behind");
-        if timing == Timing::Now || timing == Timing::After(0) {
+        debug_assert_eq!(self.schedule.copies(), self.held(), "a copy was left behind");
+        while let Some(cue) = self.schedule.pop_beyond(MAX_BACKLOG) {
+            self.play(cue);
+        }
+        if let Some(limit) = multiplying {
+            self.stop_at(&limit);
+        } else if timing == Timing::Now && self.clock.is_paused() && !is_publish {
+            // Only a message that is sent during a pause waits, for Step to take it hop by hop.
+            self.catch_up_at_once();
+        } else if timing == Timing::Now || timing == Timing::After(0) {
             self.play_due();
         }
         lands
@@ -238,19 +277,24 @@ impl Playback {
 
     fn play_due(&mut self) {
         while let Some(cue) = self.schedule.pop_due() {
-            self.played += 1;
-            match cue {
-                Cue::Event(moment) => {
-                    self.shown.apply(&moment.event, self.schedule.now, &self.clients);
-                    self.journeys.record(&moment);
-                    if let Some(news) = &mut self.news {
-                        news.push(moment.event.clone());
-                    }
-                    self.log.record(moment.event);
+            self.play(cue);
+        }
+    }
+
+    fn play(&mut self, cue: Cue) {
+        self.played += 1;
+        self.own_work += cue.work();
+        match cue {
+            Cue::Event(moment) => {
+                self.shown.apply(&moment.event, self.schedule.now, &self.clients);
+                self.journeys.record(&moment);
+                if let Some(news) = &mut self.news {
+                    news.push(moment.event.clone());
                 }
-                Cue::Arrived { delivery, auto_ack } => self.shown.arrive(delivery, auto_ack),
-                Cue::Landed(receipt) => self.landed.push(receipt),
+                self.log.record(moment.event);
             }
+            Cue::Arrived { delivery, auto_ack } => self.shown.arrive(delivery, auto_ack),
+            Cue::Landed(receipt) => self.landed.push(receipt),
         }
     }
 }

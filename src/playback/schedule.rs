@@ -1,11 +1,11 @@
 //! Decides when each event is shown: after its cause, and after the previous event on its queue.
 
-use super::{Clients, Dot, Moment, Path, Receipt};
-use crate::broker::{CopyId, Delivery, Event, EventId, EventKind, Exit};
+use super::cues::{Cue, Cues};
+use super::{Clients, Dot, Moment, Path};
+use crate::broker::{CopyId, Event, EventId, EventKind, Exit};
 use crate::document::{List, Vhost};
-use crate::topology::{Binding, Destination, Millis, Name, sorted};
+use crate::topology::{Binding, Destination, Millis, Name};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// The picture trails the broker by less than this: dots hurry as they near it.
@@ -22,16 +22,6 @@ const INSTANT: Millis = 1;
 /// A delivery travels while its consumer works, so that the picture keeps up. But not this fast,
 /// unless deliveries follow each other faster still.
 const QUICKEST_DELIVERY: Millis = 120;
-
-pub enum Cue {
-    Event(Moment),
-    /// A delivery's dot reaches its consumer.
-    Arrived {
-        delivery: Rc<Delivery>,
-        auto_ack: bool,
-    },
-    Landed(Receipt),
-}
 
 /// What the events of one command are scheduled against.
 pub struct Setting<'a> {
@@ -58,9 +48,7 @@ struct Anchor {
 pub struct Schedule {
     /// Picture time.
     pub now: Millis,
-    /// In order of time, and then of being added.
-    cues: VecDeque<(Millis, Cue)>,
-    is_unsorted: bool,
+    cues: Cues,
     /// When the last cue is due.
     horizon: Millis,
     /// When the latest event on each queue is shown.
@@ -204,27 +192,23 @@ impl Schedule {
     }
 
     pub fn cue(&mut self, time: Millis, cue: Cue) {
-        // The usual place is near the end. A flood of others is sorted once, when it is needed.
-        const NEAR: usize = 64;
-        let later =
-            self.cues.iter().rev().take(NEAR).take_while(|(other, _)| *other > time).count();
-        self.is_unsorted |= later == NEAR;
-        let at = self.cues.len() - if self.is_unsorted { 0 } else { later };
-        self.cues.insert(at, (time, cue));
+        self.cues.push(time, cue);
         self.horizon = self.horizon.max(time);
     }
 
     /// How long until the next cue.
-    pub fn time_to_next(&mut self) -> Option<Millis> {
-        if std::mem::take(&mut self.is_unsorted) {
-            self.cues = sorted(std::mem::take(&mut self.cues), |(time, _)| *time as f64).collect();
-        }
-        self.cues.front().map(|(time, _)| time.saturating_sub(self.now))
+    pub fn time_to_next(&self) -> Option<Millis> {
+        self.cues.next_time().map(|time| time.saturating_sub(self.now))
+    }
+
+    /// Takes the next cue before its time, while more work waits than `backlog`.
+    pub fn pop_beyond(&mut self, backlog: u64) -> Option<Cue> {
+        if self.backlog() > backlog { self.cues.pop() } else { None }
     }
 
     pub fn pop_due(&mut self) -> Option<Cue> {
         if self.time_to_next() == Some(0) {
-            return self.cues.pop_front().map(|(_, cue)| cue);
+            return self.cues.pop();
         }
         let now = self.now;
         if std::mem::replace(&mut self.swept, now) != now {
@@ -245,9 +229,9 @@ impl Schedule {
         self.horizon.saturating_sub(self.now)
     }
 
-    /// How many cues wait.
-    pub fn backlog(&self) -> usize {
-        self.cues.len()
+    /// How much work waits to be shown.
+    pub fn backlog(&self) -> u64 {
+        self.cues.work()
     }
 
     /// How many copies it keeps a time for.
@@ -256,7 +240,7 @@ impl Schedule {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.cues.is_empty() && self.dots.is_empty()
+        self.backlog() == 0 && self.dots.is_empty()
     }
 
     pub fn dots(&self) -> impl Iterator<Item = (&Dot, f64)> {

@@ -1,12 +1,15 @@
 //! Makes the broker follow the document. An edit, an undo and an import all come through here.
 
-use super::{Playback, Timing, Tone};
+use super::losses::Losses;
+use super::{Playback, Timing, Tone, wording};
 use crate::broker::{Command, EventKind};
 use crate::document::{Changes, Vhost};
-use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, Queue, Set, listed, plural};
+use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, Queue, Set};
 use std::rc::Rc;
 
 impl Playback {
+    /// Makes the broker match this version of the vhost. [`Playback::take_loss`] then says which
+    /// messages that cost.
     pub fn sync(&mut self, vhost: Rc<Vhost>) {
         self.presumed = vhost.presumed_nodes();
         self.vhost = vhost;
@@ -24,7 +27,7 @@ impl Playback {
         if vhost.topic_exchange() != old.topic_exchange() {
             uprooted.insert(Kind::Exchange.named(&old.topic_exchange()));
         }
-        self.warn_of_losses(&queues);
+        self.losses = Some(Losses::before(&queues));
         self.retire_clients(&uprooted);
         self.broker.set_stomp_topic_exchange(vhost.topic_exchange());
         self.sync_policies(vhost.policies.changes_since(&old.policies));
@@ -58,6 +61,7 @@ impl Playback {
             self.apply(Command::Bind(binding)).ok();
         }
         self.connect_clients();
+        self.report_losses();
     }
 
     /// A policy that the broker refuses stays in the document, and applies to nothing.
@@ -70,18 +74,22 @@ impl Playback {
         }
     }
 
-    fn warn_of_losses(&mut self, queues: &Changes<Queue>) {
-        let held = |name: &Name| self.held_in(name);
-        let changed = queues.added.iter().map(|it| &it.name).filter(|name| held(name) > 0);
-        let names: Vec<_> = changed.collect();
-        if !names.is_empty() {
-            let lost = plural(names.iter().map(|name| held(name)).sum(), "message");
-            let text = format!(
-                "A queue cannot be changed, only declared anew, so {} lost {lost}.",
-                listed(&names)
-            );
-            self.raise(Tone::Warning, text);
+    fn report_losses(&mut self) {
+        let Some(losses) = self.losses.take() else { return };
+        let mut sentences = Vec::new();
+        for (cause, loss) in &losses.by_cause {
+            sentences.push(wording::loss(*cause, loss));
         }
+        if !sentences.is_empty() {
+            let text = sentences.join(" ");
+            self.log.note(self.broker.now(), Tone::Warning, text.clone());
+            self.loss = Some(text);
+        }
+    }
+
+    /// The messages that the latest edit cost, in words, if it cost any.
+    pub fn take_loss(&mut self) -> Option<String> {
+        self.loss.take()
     }
 
     /// Declares these nodes as the document has them, with their bindings.

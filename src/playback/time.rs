@@ -1,15 +1,30 @@
 //! Lets time pass: for the picture, for the broker, and for the clients that act by the clock.
 
+use super::holdings::Limit;
 use super::schedule::HOLD_AT_LAG;
-use super::{Playback, Tone};
+use super::{Playback, Timing};
 use crate::broker::{Command, Stored};
 use crate::topology::{Millis, Name};
 
-/// What takes no time does not wait for the picture, until this many cues do.
-const INSTANT_BACKLOG: usize = 10_000;
-/// What one frame, and one skip, may do. Beyond it the clock is held, and the page stays alive.
-const ACTS_PER_FRAME: usize = 1000;
-const ACTS_PER_SKIP: usize = 50_000;
+/// After this much work a frame, or a click, starts nothing more. The rest waits for the next
+/// frame, and the broker's clock with it, so no result depends on where a frame ends.
+pub const WORK_PER_FRAME: u64 = 10_000;
+/// A skip goes on from frame to frame until it has done this much. Then it pauses.
+pub const WORK_PER_SKIP: u64 = 800_000;
+/// What takes no time does not wait for the picture, until this much work waits to be shown.
+const INSTANT_BACKLOG: u64 = 10_000;
+/// What a turn of the clock costs even when it makes no event.
+const WORK_PER_TURN: u64 = 2;
+/// Each turn looks at every client, and this many of them cost a unit.
+const CLIENTS_PER_UNIT: usize = 32;
+
+/// A skip that is under way.
+#[derive(Clone, Copy)]
+pub(super) struct Skip {
+    to: Millis,
+    /// The count of work at which it gives up.
+    gives_up: u64,
+}
 
 impl Playback {
     /// Nothing is in flight, so what is shown is what the broker holds.
@@ -19,7 +34,16 @@ impl Playback {
 
     /// Whether the passing of time would change anything.
     pub fn is_moving(&self) -> bool {
-        self.clock.is_running() && (!self.is_at_rest() || self.next_due().is_some())
+        if self.skip.is_some() {
+            return true;
+        }
+        self.clock.is_running()
+            && (!self.is_at_rest() || self.next_due().is_some() || self.has_countdown())
+    }
+
+    /// All the work so far: what the broker did, what was shown, and the turns of the clock.
+    pub fn work(&self) -> u64 {
+        self.broker.work() + self.own_work
     }
 
     /// When the broker or a client next does something.
@@ -27,11 +51,43 @@ impl Playback {
         self.broker.next_deadline().into_iter().chain(self.next_act().map(|(time, _)| time)).min()
     }
 
+    /// A message behind the head has no timer, but its time left is on show all the same.
+    fn has_countdown(&self) -> bool {
+        self.shown.queues().filter(|queue| !queue.ready.is_empty()).any(|queue| {
+            let now = self.time_at(&queue.declared.name);
+            queue.ready.iter().any(|copy| copy.deadline.is_some_and(|deadline| deadline > now))
+        })
+    }
+
+    /// When the next ready message becomes overdue, wherever it stands in its queue.
+    fn next_overdue(&self) -> Option<Millis> {
+        let copies = self.broker.queues().flat_map(|queue| queue.ready.iter());
+        copies.filter_map(|copy| copy.deadline).filter(|time| *time > self.broker.now()).min()
+    }
+
+    /// Stops the broker and the clients, and brings the picture up to them.
+    pub fn pause(&mut self) {
+        self.skip = None;
+        self.clock.set_paused(true);
+        self.catch_up_at_once();
+    }
+
+    /// Lets the clock run.
+    pub fn resume(&mut self) {
+        self.skip = None;
+        self.clock.set_paused(false);
+    }
+
     /// Lets this many milliseconds of real time pass. True if more than dots changed.
     pub fn tick(&mut self, elapsed: f64) -> bool {
-        let state = |it: &Playback| (it.clock.is_running(), it.broker.now() / 100, it.played);
+        let state = |it: &Playback| (it.is_moving(), it.broker.now() / 100, it.played, it.stops);
         let before = state(self);
-        if self.clock.is_running() {
+        if self.skip.is_some() {
+            self.skip_further();
+        } else if self.clock.is_paused() {
+            // A step moves only the picture, or it would never catch up with a stream.
+            self.schedule.now += self.clock.advance(elapsed);
+        } else {
             let span = self.clock.advance(elapsed);
             self.run_until(self.schedule.now + span);
         }
@@ -40,77 +96,128 @@ impl Playback {
     }
 
     fn run_until(&mut self, end: Millis) {
-        for _ in 0..ACTS_PER_FRAME {
-            let is_instant = self.next_due() == Some(self.broker.now())
-                && self.schedule.backlog() < INSTANT_BACKLOG;
+        let frame_ends = self.work() + WORK_PER_FRAME;
+        while self.work() < frame_ends {
+            let due = self.next_due();
+            let is_instant =
+                due == Some(self.broker.now()) && self.schedule.backlog() < INSTANT_BACKLOG;
             let hold = if is_instant { 0 } else { self.schedule.lag().saturating_sub(HOLD_AT_LAG) };
             if self.schedule.now + hold > end {
                 break;
             }
             self.schedule.now += hold;
             let left = end - self.schedule.now;
-            let wait =
-                self.next_due().map(|due| due - self.broker.now()).filter(|wait| *wait <= left);
-            if !self.pass(wait.unwrap_or(left)) || wait.is_none() || !self.act() {
+            let wait = due.map(|due| due - self.broker.now()).filter(|wait| *wait <= left);
+            if !self.turn(wait.unwrap_or(left)) || wait.is_none() {
                 break;
             }
         }
-        self.schedule.now = end;
+        // A pause has taken the picture further.
+        self.schedule.now = self.schedule.now.max(end);
     }
 
-    /// False if what expired stopped the clock.
-    fn pass(&mut self, millis: Millis) -> bool {
-        let held = self.held;
+    /// Lets time pass, and then one client act. False if that met a limit, and so paused.
+    fn turn(&mut self, millis: Millis) -> bool {
+        let stops = self.stops;
+        let before = (self.held(), self.held_bytes());
+        self.own_work += WORK_PER_TURN + (self.actors.len() / CLIENTS_PER_UNIT) as u64;
         self.schedule.now += millis;
-        self.perform(&Name::default(), Command::Advance(millis), super::Timing::ByClock).ok();
-        self.goes_on(self.check_growth(held))
+        self.perform(&Name::default(), Command::AdvanceInPart(millis), Timing::ByClock).ok();
+        let has_timers_left = self.broker.next_deadline() == Some(self.broker.now());
+        if self.stops == stops && !has_timers_left {
+            self.act();
+        }
+        // Dead letters can multiply with nothing being published. A full broker may still drain.
+        let has_grown = self.held() > before.0 || self.held_bytes() > before.1;
+        if self.stops == stops
+            && has_grown
+            && let Err(limit) = self.check_room()
+        {
+            self.stop_at(&limit);
+        }
+        self.stops == stops
     }
 
     /// Pauses, after running on to the next thing that happens. A long wait is skipped.
     pub fn step(&mut self) {
-        match (self.schedule.time_to_next(), self.next_due()) {
-            (None, Some(due)) => {
-                self.clock.step(None);
-                self.jump_to(due);
-            }
-            (next, _) => self.clock.step(next.or(self.schedule.time_to_fade())),
+        self.skip = None;
+        let next_cue = self.schedule.time_to_next();
+        if next_cue.is_none()
+            && let Some(time) = self.next_due().or_else(|| self.next_overdue())
+        {
+            self.clock.step(None);
+            self.jump_towards(time);
+        } else {
+            self.clock.step(next_cue.or(self.schedule.time_to_fade()));
         }
     }
 
-    /// Jumps to the broker's next deadline or, with none, to what a client does next.
+    /// Where a skip would go: to the broker's next deadline or, with none, to what a client does
+    /// next, or else to when a message becomes overdue.
+    pub fn skip_target(&self) -> Option<Millis> {
+        self.broker.next_deadline().or_else(|| self.next_due()).or_else(|| self.next_overdue())
+    }
+
+    /// Jumps to [`Playback::skip_target`]. If much happens on the way, later frames go on with it.
     pub fn skip(&mut self) {
-        if let Some(time) = self.broker.next_deadline().or(self.next_due()) {
-            self.jump_to(time);
+        let Some(to) = self.skip_target() else { return };
+        self.skip = Some(Skip { to, gives_up: self.work() + WORK_PER_SKIP });
+        self.skip_further();
+    }
+
+    /// The time that a skip is still on its way to.
+    pub fn skipping_to(&self) -> Option<Millis> {
+        self.skip.map(|skip| skip.to)
+    }
+
+    fn skip_further(&mut self) {
+        let Some(skip) = self.skip else { return };
+        if self.jump_towards(skip.to) {
+            self.skip = None;
+            if self.clock.is_paused() {
+                self.pause();
+            }
+        } else if self.work() >= skip.gives_up {
+            self.stop_at(&Limit::Skip { reached: self.broker.now(), wanted: skip.to });
         }
     }
 
-    fn jump_to(&mut self, time: Millis) {
-        for _ in 0..ACTS_PER_SKIP {
-            let Some(due) = self.next_due().filter(|due| *due <= time) else { return };
-            if due > self.broker.now() {
+    /// Does one frame's work. True if that got to `time`, or met a limit.
+    fn jump_towards(&mut self, time: Millis) -> bool {
+        let frame_ends = self.work() + WORK_PER_FRAME;
+        while self.work() < frame_ends {
+            let now = self.broker.now();
+            let next = match self.next_due() {
+                Some(due) if due <= time => due,
+                _ if now < time => time,
+                _ => return true,
+            };
+            if next > now {
                 self.catch_up_at_once();
             }
-            let goes_on = self.pass(due - self.broker.now()) && self.act();
+            let goes_on = self.turn(next - now);
             self.play_due();
             if !goes_on {
-                return;
+                return true;
             }
         }
-        self.raise(
-            Tone::Plain,
-            "So much happens before that deadline that this skip went only part of the way.".into(),
-        );
+        false
     }
 
+    /// Shows all that the broker has done, with no wait for the dots.
     pub fn catch_up_at_once(&mut self) {
         self.schedule.now += self.schedule.lag();
+        self.caught_up_to = self.broker.now();
         self.play_due();
     }
 
     /// The broker time that the picture of this queue has got to.
     pub fn time_at(&self, queue: &str) -> Millis {
+        if self.clock.is_paused() && self.schedule.backlog() == 0 {
+            return self.broker.now();
+        }
         let (happened, shown) = self.shown.queue(queue).map(|it| it.last_event).unwrap_or_default();
-        self.broker.now().min(happened + (self.schedule.now - shown))
+        (happened + (self.schedule.now - shown)).clamp(self.caught_up_to, self.broker.now())
     }
 
     /// How long a ready message has until it expires. 0 once it is overdue.

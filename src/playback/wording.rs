@@ -1,9 +1,14 @@
 //! Events in plain words.
 
-use super::{Receipt, Tone};
-use crate::broker::{Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement};
+use super::holdings::Limit;
+use super::losses::{Loss, LossCause};
+use super::{Receipt, Tone, time_of_day};
+use crate::broker::{
+    Death, Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement,
+};
 use crate::routing::{Hop, Via};
-use crate::topology::{Destination, Exchange, listed};
+use crate::topology::{Destination, Exchange, listed, plural, sorted};
+use std::fmt;
 
 /// `None` for what is not worth a line in the log.
 pub fn tone(what: &EventKind) -> Option<Tone> {
@@ -99,7 +104,7 @@ pub fn sentence(what: &EventKind) -> String {
         ),
         EventKind::Halted { queue, .. } => {
             format!(
-                "Stopped before {queue}: dead letters multiply with no time passing, past what Hoplab follows."
+                "Not dead-lettered from {queue}: dead letters multiply with no time passing, past what Hoplab follows."
             )
         }
         EventKind::Delivered { delivery, auto_ack } => format!(
@@ -158,13 +163,103 @@ fn released(delivery: &Delivery, why: Release) -> String {
     }
 }
 
-/// A message's `x-death`, oldest first.
+/// A message's `x-death`. The header merges the repeats of a loop, so then it is no sequence.
 pub fn history(envelope: &Envelope) -> String {
-    let deaths = envelope.deaths.iter().rev().map(|death| {
-        let times = if death.count > 1 { format!(" {} times", death.count) } else { String::new() };
-        format!("{} in {}{times}", death.why.death_reason().unwrap_or_default(), death.queue)
-    });
-    format!("Its history: {}.", deaths.collect::<Vec<_>>().join(", then "))
+    let name = |death: &Death| {
+        format!("{} in {}", death.why.death_reason().unwrap_or_default(), death.queue)
+    };
+    let has_repeats = envelope.deaths.iter().any(|death| death.count > 1);
+    let mut parts = Vec::new();
+    for death in sorted(&envelope.deaths, |death| death.rank as f64) {
+        parts.push(match death.count {
+            _ if !has_repeats => name(death),
+            1 => format!("{} once", name(death)),
+            count => format!("{} {count} times", name(death)),
+        });
+    }
+    match &envelope.deaths[..] {
+        [latest, _, ..] if has_repeats => format!(
+            "Its history, in the order in which each first happened: {}. The latest: {}.",
+            parts.join(", "),
+            name(latest)
+        ),
+        _ => format!("Its history: {}.", parts.join(", then ")),
+    }
+}
+
+/// Marks the gap in a journey that is too long to keep whole.
+pub fn left_out(count: usize) -> String {
+    format!("Left out: {} in the middle of its journey.", plural(count, "event"))
+}
+
+/// Marks the trips that Why does not explain.
+pub fn trips_left_out(shown: usize, all: u64) -> String {
+    format!("It was dead-lettered {all} times. Below are its publish and {shown} of those trips.")
+}
+
+pub(super) fn loss(cause: LossCause, loss: &Loss) -> String {
+    let queues = listed(&Vec::from_iter(&loss.queues));
+    let messages = plural(loss.messages, "message");
+    match cause {
+        LossCause::Redeclared => {
+            format!("A queue cannot be changed, only declared anew, so {queues} lost {messages}.")
+        }
+        LossCause::Deleted => format!(
+            "Deleting {queues} lost {messages}. Undo brings back a queue, but not its messages."
+        ),
+        LossCause::ClientLeft => format!(
+            "An exclusive or auto-delete queue goes when its client disconnects or reconnects, \
+             so {queues} lost {messages}."
+        ),
+        LossCause::Limited => {
+            format!("This change brought a limit or a TTL to bear, so {queues} gave up {messages}.")
+        }
+    }
+}
+
+/// For an edit, or an undo, that puts another vhost on show.
+pub fn lost_with_vhost(vhost: &str, messages: usize) -> String {
+    let messages = plural(messages, "message");
+    format!("Only the vhost on show runs, so the queues of “{vhost}” lost {messages}.")
+}
+
+pub(super) fn paused_at(limit: &Limit) -> String {
+    format!("Paused. {limit}")
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Limit::Messages(queue) => write!(
+                f,
+                "The broker holds 100,000 messages, Hoplab's limit, and {queue} keeps growing. \
+                 Purge it, limit it or consume it faster."
+            ),
+            Limit::Bytes(queue) => write!(
+                f,
+                "The broker holds 100 MB of bodies and headers, Hoplab's limit, and {queue} has \
+                 the most messages. Purge it, limit it or consume it faster."
+            ),
+            Limit::Multiplying(queue) => write!(
+                f,
+                "Dead letters multiply with no time passing, past what Hoplab follows. It dropped \
+                 the rest, starting at {queue}, so a real broker would have more. Break the loop, \
+                 or send them to fewer queues."
+            ),
+            Limit::Rejections { client, message, times } => write!(
+                f,
+                "{client} has rejected message {message} {times} times with no time passing, and \
+                 would go on for ever. Give it some working time, or break the loop."
+            ),
+            Limit::Skip { reached, wanted } => write!(
+                f,
+                "So much happens before the deadline at {} that this skip got only to {}. \
+                 Skip again, or stop or slow the producers.",
+                time_of_day(*wanted),
+                time_of_day(*reached)
+            ),
+        }
+    }
 }
 
 fn hopped(from: &str, hop: &Hop) -> String {

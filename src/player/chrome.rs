@@ -38,6 +38,11 @@ struct Rejected {
 #[derive(Default)]
 pub struct Chrome {
     notice: Option<Notice>,
+    /// The messages that the action under way has cost. Whatever else it says comes after this.
+    loss: Option<String>,
+    /// The notice tells of a loss, and so outlasts one dismissal that the user did not ask for.
+    /// Leaving a field can cost messages, and the same click then does something else.
+    is_notice_kept: bool,
     announcement: Option<Notice>,
     said: u64,
     popup: Option<Popup>,
@@ -91,7 +96,9 @@ impl Chrome {
         match msg {
             ChromeMsg::Notify(tone, text) => self.notify(tone, text),
             ChromeMsg::Announce(text) => self.announce(text),
-            ChromeMsg::DismissNotice => self.notice = None,
+            ChromeMsg::DismissNotice if self.loss.is_some() => {}
+            ChromeMsg::DismissNotice if self.is_notice_kept => self.is_notice_kept = false,
+            ChromeMsg::DismissNotice | ChromeMsg::CloseNotice => self.close_notice(),
             ChromeMsg::Open(popup) => self.popup = Some(popup),
             ChromeMsg::Toggle(popup) if self.popup != Some(popup) => self.popup = Some(popup),
             ChromeMsg::Close(popup) if self.popup != Some(popup) => {}
@@ -107,13 +114,50 @@ impl Chrome {
         }
     }
 
+    /// What is said from now on belongs to another action, and may replace the notice of a loss.
+    pub(super) fn begin_action(&mut self) {
+        self.loss = None;
+    }
+
+    /// Tells of messages that an edit has cost, in a way that the rest of its action cannot hide.
+    pub(super) fn report_loss(&mut self, text: String) {
+        let all = self.after_loss(&text);
+        self.notify(Tone::Warning, text);
+        self.loss = Some(all);
+        self.is_notice_kept = true;
+    }
+
+    /// A broker that starts anew makes the notice of a loss pointless.
+    pub(super) fn forget_loss(&mut self) {
+        if self.is_notice_kept {
+            self.close_notice();
+        }
+    }
+
+    fn close_notice(&mut self) {
+        self.notice = None;
+        self.loss = None;
+        self.is_notice_kept = false;
+    }
+
     pub(super) fn notify(&mut self, tone: Tone, text: String) {
-        self.announce(text.clone());
-        self.notice = Some(Notice { number: self.said, tone, text });
+        self.is_notice_kept = self.loss.is_some();
+        let tone = if self.loss.is_some() && tone != Tone::Bad { Tone::Warning } else { tone };
+        let shown = self.after_loss(&text);
+        self.announce(text);
+        self.notice = Some(Notice { number: self.said, tone, text: shown });
     }
 
     pub(super) fn announce(&mut self, text: String) {
         self.said += 1;
+        let text = self.after_loss(&text);
         self.announcement = Some(Notice { number: self.said, tone: Tone::Plain, text });
+    }
+
+    fn after_loss(&self, text: &str) -> String {
+        match &self.loss {
+            Some(loss) => format!("{loss}\n{text}"),
+            None => text.into(),
+        }
     }
 }

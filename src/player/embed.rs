@@ -160,7 +160,7 @@ pub(super) fn page_event(event: &Event) -> Option<Effect> {
         .with("id", envelope.id.cast_signed())
         .with("exchange", &*envelope.exchange)
         .with("routing_key", &**envelope.routing_key())
-        .with("headers", &envelope.headers)
-        .with("body", &*envelope.message.body);
-    Some(Effect::Tell(name, Value::from(detail).to_string()))
+        .with("headers", &envelope.headers);
+    let body = envelope.message.body.clone();
+    Some(Effect::Tell { name, detail: Value::from(detail).to_string(), body })
 }

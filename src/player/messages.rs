@@ -190,7 +190,10 @@ pub enum ChromeMsg {
     Notify(Tone, String),
     /// For screen readers only.
     Announce(String),
+    /// Takes away a notice that is out of date or in the way. That of a loss stays a while.
     DismissNotice,
+    /// Takes away any notice, as the user asked.
+    CloseNotice,
     Open(Popup),
     Toggle(Popup),
     /// Closes this one, if it is the one that is open.
@@ -222,7 +225,12 @@ pub enum FocusTarget {
 pub enum Effect {
     Focus(FocusTarget),
     /// An event for the page, with its detail as JSON.
-    Tell(&'static str, String),
+    /// Its detail is the JSON, with the body added. That is apart, since many events share it.
+    Tell {
+        name: &'static str,
+        detail: String,
+        body: Rc<str>,
+    },
     /// The document, as JSON.
     OpenInSite(String),
     /// The dots of a script's message have landed.

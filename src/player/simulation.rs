@@ -109,7 +109,11 @@ impl Simulation {
     }
 
     pub(super) fn set_paused(&mut self, is_paused: bool) {
-        self.playback.clock.set_paused(is_paused);
+        if is_paused {
+            self.playback.pause();
+        } else {
+            self.playback.resume();
+        }
     }
 
     pub(super) fn land_all_dots(&mut self) {
@@ -119,6 +123,11 @@ impl Simulation {
     /// What the user should be told at once.
     pub(super) fn take_alarm(&mut self) -> Option<(Tone, String)> {
         self.playback.take_alarm()
+    }
+
+    /// The messages that an edit has cost, in words.
+    pub(super) fn take_loss(&mut self) -> Option<String> {
+        self.playback.take_loss()
     }
 
     pub(super) fn take_news(&mut self) -> Vec<crate::broker::Event> {
@@ -178,7 +187,10 @@ impl Simulation {
             SimulationMsg::Step => self.playback.step(),
             SimulationMsg::Skip => {
                 self.playback.skip();
-                out.announce(format!("The time is {}.", time_of_day(self.playback.broker().now())));
+                out.announce(match self.playback.skipping_to() {
+                    Some(time) => format!("Skipping to {}.", time_of_day(time)),
+                    None => format!("The time is {}.", time_of_day(self.playback.broker().now())),
+                });
             }
             SimulationMsg::Replay(message) => self.playback.replay(message),
             SimulationMsg::ClearLog => self.playback.log.clear(),

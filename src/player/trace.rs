@@ -38,7 +38,7 @@ impl Spotlight {
     }
 
     fn on_journey(journey: &Journey, playback: &Playback) -> Spotlight {
-        let mut spotlight = Spotlight { moments: journey.moments.len(), ..Spotlight::default() };
+        let mut spotlight = Spotlight { moments: journey.event_count(), ..Spotlight::default() };
         for moment in &journey.moments {
             let what = &moment.event.what;
             if let EventKind::Published { route, .. } | EventKind::DeadLettered { route, .. } = what
@@ -135,7 +135,7 @@ impl Trace {
         }
         let playback = simulation.playback();
         let Some(journey) = self.followed.and_then(|id| playback.journeys.of(id)) else { return };
-        if self.spotlight.as_ref().is_none_or(|lit| lit.moments != journey.moments.len()) {
+        if self.spotlight.as_ref().is_none_or(|lit| lit.moments != journey.event_count()) {
             self.spotlight = Some(Spotlight::on_journey(journey, playback));
         }
     }

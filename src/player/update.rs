@@ -5,7 +5,7 @@ use super::{Repaint, Signal, SimulationMsg, Update, embed};
 use crate::document::{Document, Vhost};
 use crate::form::Commit;
 use crate::formats::{self, Import, ReadError};
-use crate::playback::Tone;
+use crate::playback::{Tone, wording};
 use crate::scene::Item;
 use crate::topology::{Kind, NodeId};
 use kurbo::Point;
@@ -36,6 +36,7 @@ impl Model for Player {
     type Effect = Effect;
 
     fn try_update(&mut self, msg: Msg) -> Update<Effect> {
+        self.begin_action(Some(&msg));
         let failure = self.handle(msg).err();
         let (outputs, repaint) = self.take_outputs();
         let effects = outputs.into_iter().filter_map(|output| match output {
@@ -51,6 +52,15 @@ impl Model for Player {
 }
 
 impl Player {
+    /// Says that a message comes from outside, and is not one that another led to. `msg` is that
+    /// message, if it is a player's.
+    pub fn begin_action(&mut self, msg: Option<&Msg>) {
+        // A bare notice tells of the failure of the action before it, and belongs to that.
+        if !matches!(msg, Some(Msg::Chrome(ChromeMsg::Notify(..)))) {
+            self.chrome.begin_action();
+        }
+    }
+
     /// Handles a message, and then those that it leads to.
     pub fn handle(&mut self, msg: Msg) -> Handled {
         self.repaint = self.repaint.max(repaint_for(&msg));
@@ -107,6 +117,9 @@ impl Player {
                     // Now, so that what the sending has to say stays on show.
                     self.chrome.update(ChromeMsg::DismissNotice, out);
                 }
+                if matches!(msg, SimulationMsg::Reset) {
+                    self.chrome.forget_loss();
+                }
                 self.simulation.update(msg, out)?;
             }
             Msg::Diagram(msg) => self.diagram.update(msg, out),
@@ -161,8 +174,9 @@ impl Player {
 
     /// Tells the user, the page and the holder what the picture has got to.
     fn report_playback(&mut self, out: &mut Out) {
-        if let Some((tone, text)) = self.simulation.take_alarm() {
-            out.notify(tone, text);
+        if let Some(text) = self.simulation.take_loss() {
+            self.chrome.report_loss(text);
+            self.repaint = Repaint::All;
         }
         let news = self.simulation.take_news();
         if !news.is_empty() {
@@ -177,6 +191,10 @@ impl Player {
             } else {
                 out.notify(tone, summary);
             }
+        }
+        // Last, so that no receipt hides why the clock has paused.
+        if let Some((tone, text)) = self.simulation.take_alarm() {
+            out.notify(tone, text);
         }
     }
 }
@@ -198,6 +216,7 @@ impl Player {
         self.document = document;
         self.composer.start(&vhost);
         self.why = Default::default();
+        self.chrome.forget_loss();
         self.restart_with(vhost);
         if let Some(is_paused) = self.embed.hold_streams(&self.simulation) {
             self.simulation.set_paused(is_paused);
@@ -214,6 +233,10 @@ impl Player {
         if vhost.name == self.vhost().name {
             self.simulation.follow(vhost);
         } else {
+            let held = self.playback().held();
+            if held > 0 {
+                self.chrome.report_loss(wording::lost_with_vhost(&self.vhost().name, held));
+            }
             self.restart_with(vhost);
         }
         self.refresh();

@@ -1,5 +1,7 @@
 //! A frame of the STOMP protocol.
 
+use std::rc::Rc;
+
 /// A STOMP frame, with its headers unescaped and in their order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Frame {
@@ -8,7 +10,7 @@ pub struct Frame {
     /// The names and values. A name may repeat.
     pub headers: Vec<(String, String)>,
     /// What follows the headers.
-    pub body: String,
+    pub body: Rc<str>,
 }
 
 impl Frame {

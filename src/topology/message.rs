@@ -1,6 +1,7 @@
 //! A message, before a broker has it.
 
 use super::{Name, Table, Value};
+use std::rc::Rc;
 
 /// A message as its publisher hands it over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,8 +12,8 @@ pub struct Message {
     pub routing_key: Name,
     /// Its headers. `CC` and `BCC` add routing keys.
     pub headers: Table,
-    /// Its content, which plays no part in routing.
-    pub body: String,
+    /// Its content, which plays no part in routing. Clones of the message share it.
+    pub body: Rc<str>,
     /// It is returned to the publisher if it reaches no queue.
     pub mandatory: bool,
     /// It survives a restart in a durable queue.

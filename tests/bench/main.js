@@ -6,6 +6,7 @@ import { frames } from "./frames.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
 import { routing } from "./routing.js";
+import { runaways } from "./runaways.js";
 import { size } from "./size.js";
 
 const indexes = () => execFileSync("cargo", ["bench", "--quiet", "--bench", "indexes"], { stdio: "inherit" });
@@ -16,7 +17,7 @@ function growth() {
   execFileSync("python3", ["tests/bench/growth.py", hoplab], { stdio: "inherit" });
 }
 
-const PARTS = { routing, indexes, opening, frames, memory, size, growth };
+const PARTS = { routing, indexes, opening, frames, memory, runaways, size, growth };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));

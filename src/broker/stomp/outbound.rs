@@ -9,7 +9,7 @@ const DESTINATION_PREFIXES: [&str; 5] =
     ["/exchange", "/topic", "/queue", "/amq/queue", "/reply-queue/"];
 
 pub(super) fn error(fault: &Fault) -> Frame {
-    Frame { body: fault.advice(), ..Frame::new("ERROR").with("message", &fault.message()) }
+    Frame { body: fault.advice().into(), ..Frame::new("ERROR").with("message", &fault.message()) }
 }
 
 impl Delivery {

@@ -98,7 +98,7 @@ fn is_met(goal: &Goal, was_met: bool, news: &[Event], cx: Context) -> bool {
 fn name_of(what: &EventKind) -> Option<&'static str> {
     Some(match what {
         EventKind::Released { why: Release::Settled(Settlement::Ack), .. } => "ack",
-        EventKind::Released { why: Release::Settled(_), .. } => "reject",
+        EventKind::Released { why: Release::Settled(Settlement::Reject), .. } => "reject",
         EventKind::Delivered { delivery, .. } if delivery.copy.redelivered => "redelivery",
         EventKind::Removed { why: Exit::Expired, .. } => "expiry",
         EventKind::DeadLettered { .. } => "dead-letter",

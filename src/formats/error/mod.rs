@@ -121,6 +121,8 @@ pub enum ReadErrorKind {
     UnknownOp(String),
     /// A step settles the message with this body, which its client never got.
     NeverDelivered(String),
+    /// A script's result would list more messages than fit in memory.
+    ResultTooLarge,
 
     /// The text holds no STOMP frame.
     NoFrame,

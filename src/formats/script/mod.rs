@@ -4,10 +4,13 @@ mod report;
 mod step;
 
 use super::error::{ReadError, ReadErrorKind, ScriptError};
-use super::fields::{Fields, Object, list, parse_json};
+use super::fields::{Fields, Object, parse_json};
 use crate::broker::{Broker, Config, Outcome};
 use crate::topology::Value;
 use step::Driver;
+
+/// In the broker, copies share a body. In a result, each has its own.
+const MAX_RESULT_BYTES: u64 = 200_000_000;
 
 /// Runs each line that is not blank, and yields its result or an error that names it.
 pub fn run(script: &str) -> impl Iterator<Item = Result<Value, ScriptError>> {
@@ -21,25 +24,50 @@ pub fn run(script: &str) -> impl Iterator<Item = Result<Value, ScriptError>> {
     })
 }
 
+/// Each step is reported as it ends, so that its events need not be kept.
 fn run_case(case: Value) -> Result<Value, ReadError> {
-    let (broker, outcomes) = play(case)?;
-    let steps = list(outcomes.iter().map(report::step));
-    Ok(Object::default().with("steps", steps).with("queues", report::queues(&broker)).into())
+    let mut steps = Vec::new();
+    let mut bytes = 0;
+    let broker = play_each(case, |outcome| {
+        bytes += report::step_bytes(&outcome);
+        check_size(bytes)?;
+        steps.push(report::step(&outcome));
+        Ok(())
+    })?;
+    check_size(bytes + report::queue_bytes(&broker))?;
+    let queues = report::queues(&broker);
+    Ok(Object::default().with("steps", Value::List(steps)).with("queues", queues).into())
+}
+
+fn check_size(bytes: u64) -> Result<(), ReadError> {
+    if bytes > MAX_RESULT_BYTES { Err(ReadErrorKind::ResultTooLarge.into()) } else { Ok(()) }
 }
 
 /// The broker at the end of a case, and what each step did.
 pub fn play(case: Value) -> Result<(Broker, Vec<Outcome>), ReadError> {
+    let mut outcomes = Vec::new();
+    let broker = play_each(case, |outcome| {
+        outcomes.push(outcome);
+        Ok(())
+    })?;
+    Ok((broker, outcomes))
+}
+
+fn play_each(
+    case: Value,
+    mut after_step: impl FnMut(Outcome) -> Result<(), ReadError>,
+) -> Result<Broker, ReadError> {
     let mut case = Fields::of(case)?;
     let Some(Value::List(steps)) = case.take("steps") else {
         return Err(ReadErrorKind::NoSteps.into());
     };
     let mut driver = Driver::new(config(&mut case).map_err(|error| error.within("config", None))?);
-    let outcomes = steps.into_iter().enumerate().map(|(index, step)| {
+    for (index, step) in steps.into_iter().enumerate() {
         driver.broker.next_generated = index as u64;
-        driver.run(step).map_err(|error| error.within("steps", Some(index)))
-    });
-    let outcomes = outcomes.collect::<Result<_, _>>()?;
-    Ok((driver.broker, outcomes))
+        let done = driver.run(step).and_then(&mut after_step);
+        done.map_err(|error| error.within("steps", Some(index)))?;
+    }
+    Ok(driver.broker)
 }
 
 /// Settings, named as in `rabbitmq.conf`.

@@ -38,6 +38,25 @@ pub fn step(outcome: &Outcome) -> Value {
         .into()
 }
 
+/// About how much memory the report of this step takes.
+pub fn step_bytes(outcome: &Outcome) -> u64 {
+    let deliveries = outcome.events.iter().filter_map(|event| match &event.what {
+        EventKind::Delivered { delivery, .. } => Some(&delivery.copy),
+        _ => None,
+    });
+    deliveries.map(message_bytes).sum()
+}
+
+/// About how much memory the report of the queues takes.
+pub fn queue_bytes(broker: &Broker) -> u64 {
+    broker.queues().flat_map(|queue| queue.ready.iter()).map(message_bytes).sum()
+}
+
+fn message_bytes(copy: &Stored) -> u64 {
+    const OBJECT_BYTES: u64 = 400;
+    copy.envelope.size() + OBJECT_BYTES * (1 + copy.envelope.deaths.len() as u64)
+}
+
 #[derive(Default)]
 struct Seen<'a> {
     returned: bool,

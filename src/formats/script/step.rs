@@ -11,7 +11,7 @@ use std::rc::Rc;
 pub struct Driver {
     pub broker: Broker,
     /// The `ack` header of each body's latest delivery to each STOMP client.
-    ack_ids: Map<(Name, String), String>,
+    ack_ids: Map<(Name, Rc<str>), String>,
 }
 
 impl Driver {
@@ -60,7 +60,7 @@ impl Driver {
         let (body, multiple) = (fields.text("message")?, fields.flag("multiple")?);
         let mut held = self.broker.unacked(client);
         let named = held.find(|delivery| {
-            body.as_ref().is_none_or(|body| delivery.copy.envelope.message.body == *body)
+            body.as_ref().is_none_or(|body| delivery.copy.envelope.message.body.as_ref() == body)
         });
         Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, settlement }))
     }
@@ -68,7 +68,7 @@ impl Driver {
     fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, ReadError> {
         let mut frame = fields.frame()?;
         if let Some(body) = fields.text("message")? {
-            let id = self.ack_ids.get(&(client.clone(), body.clone()));
+            let id = self.ack_ids.get(&(client.clone(), body.as_str().into()));
             let id = id.ok_or(ReadErrorKind::NeverDelivered(body))?;
             frame.headers.insert(0, ("id".into(), id.clone()));
         }

@@ -137,7 +137,7 @@ pub(super) fn usual_id(position: usize) -> String {
 /// A SUBSCRIBE if it has a `usual_id`, or else a SEND. The headers keep the order of the line.
 fn frame(line: &mut Statement, mut usual_id: Option<String>) -> Frame {
     let mut frame = Frame::new(if usual_id.is_some() { "SUBSCRIBE" } else { "SEND" });
-    frame.body = line.text_option("body").unwrap_or_default();
+    frame.body = line.text_option("body").unwrap_or_default().into();
     let destination = line.peek().filter(|it| !it.is_keyword("->")).map(|it| it.column);
     let mut after_destination = 0;
     while let Some(token) = line.take(&|token| {

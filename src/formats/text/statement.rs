@@ -187,7 +187,7 @@ impl Statement {
             priority,
             mandatory: self.flag("mandatory"),
             persistent: self.flag("persistent"),
-            body: self.text_option("body").unwrap_or_default(),
+            body: self.text_option("body").unwrap_or_default().into(),
             expiration: self.text_option("expiration"),
             properties: self.marked(),
             headers: self.arguments(),

@@ -1,7 +1,7 @@
 //! Works out each trip of the message in question, once for as long as its inputs stand.
 
 use super::{LISTED, Why};
-use crate::broker::{Envelope, MessageId};
+use crate::broker::{Envelope, EventId, MessageId};
 use crate::document::{Caveat, wording};
 use crate::explain::{Explanation, Question, WhyNot};
 use crate::form::Row;
@@ -23,8 +23,8 @@ pub(super) struct Leg {
 #[derive(PartialEq)]
 struct Inputs {
     draft: Rc<Message>,
-    /// With the number of its legs.
-    followed: Option<(MessageId, usize)>,
+    /// With the event that began its latest leg.
+    followed: Option<(MessageId, Option<EventId>)>,
     scene: u64,
     queue: Option<Name>,
     pages: usize,
@@ -57,7 +57,7 @@ impl Why<'_> {
     pub(super) fn legs(&self) -> Rc<[Leg]> {
         let inputs = Inputs {
             draft: self.sources.draft.clone(),
-            followed: self.sources.followed.map(|id| (id, self.departures(id).len())),
+            followed: self.sources.followed.map(|id| (id, self.latest_departure(id))),
             scene: self.sources.diagram.revision(),
             queue: self.panel.queue.clone(),
             pages: self.panel.pages,

@@ -2,7 +2,7 @@
 
 use super::legs::Leg;
 use super::{LISTED, Why, WhyAnswer};
-use crate::broker::{Envelope, EventKind, MessageId};
+use crate::broker::{Envelope, EventId, EventKind, MessageId};
 use crate::document::Provisioned;
 use crate::form::{Button, Row, Section};
 use crate::playback::{Moment, Tone, duration, wording};
@@ -69,7 +69,11 @@ impl Why<'_> {
         self.playback().journeys.of(id).map_or(&[], |journey| &journey.moments)
     }
 
-    pub(super) fn departures(&self, id: MessageId) -> Vec<Departure<'_>> {
+    pub(super) fn latest_departure(&self, id: MessageId) -> Option<EventId> {
+        self.departures(id).iter().map(|departure| departure.moment.event.id).max()
+    }
+
+    fn departures(&self, id: MessageId) -> Vec<Departure<'_>> {
         let mut departures = Vec::new();
         for moment in self.moments(id) {
             if let EventKind::Published { envelope, route, .. }
@@ -101,6 +105,7 @@ impl Why<'_> {
         let legs = self.legs();
         let mut rows = self.mishaps(id);
         rows.extend(self.whereabouts(id));
+        rows.extend(self.gaps(id, &legs));
         if legs.is_empty() {
             rows.push(Row::note(self.in_brief().1));
         }
@@ -121,6 +126,22 @@ impl Why<'_> {
             why_not: self.why_not_section(&legs, offers_binding),
             stops,
         }
+    }
+
+    /// Says what the answer leaves out of a long journey.
+    fn gaps(&self, id: MessageId, legs: &[Leg]) -> Vec<Row<Msg>> {
+        let Some(journey) = self.playback().journeys.of(id) else { return Vec::new() };
+        let mut rows = Vec::new();
+        let envelopes = journey.moments.iter().filter_map(|moment| moment.event.what.envelope());
+        let trips = envelopes.map(|envelope| death_count(envelope)).max().unwrap_or(0);
+        let shown = legs.iter().filter(|leg| !leg.envelope.deaths.is_empty()).count();
+        if trips > shown as u64 {
+            rows.push(Row::note(wording::trips_left_out(shown, trips)));
+        }
+        if journey.left_out > 0 {
+            rows.push(Row::note(wording::left_out(journey.left_out)));
+        }
+        rows
     }
 
     /// The last few things that went wrong for it, or ended a stay.
@@ -163,6 +184,10 @@ impl Why<'_> {
             None => Row::toned(Tone::Good, format!("It is ready in {queue}.")),
         })
     }
+}
+
+fn death_count(envelope: &Envelope) -> u64 {
+    envelope.deaths.iter().map(|death| death.count).sum()
 }
 
 fn leg_head(leg: &Leg) -> Section<Msg> {

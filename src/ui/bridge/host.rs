@@ -33,8 +33,10 @@ host! {
     fn ready as ready();
     /// The dots of a script's message have landed. `reach` is JSON.
     fn landed as landed(ticket, reach);
-    /// Dispatches an event on the element. `detail` is JSON.
-    fn tell as tell(name, detail);
+    /// Keeps a message's body for the events that follow, and forgets those of higher numbers.
+    fn keep_body as keepBody(number, body);
+    /// Dispatches an event on the element. `detail` is JSON, and gets the body of this number.
+    fn tell as tell(name, detail, number);
     /// Opens the site, on this document.
     fn open_in_site as openInSite(document);
     /// Lets the user choose a file to open.

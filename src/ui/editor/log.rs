@@ -3,7 +3,7 @@
 use super::Ui;
 use crate::broker::MessageId;
 use crate::editor::{Action, Msg};
-use crate::playback::{Entry, Tone, time_of_day, wording};
+use crate::playback::{Entry, Journey, Tone, time_of_day, wording};
 use crate::player::{Model, SimulationMsg, TraceMsg};
 use crate::topology::Millis;
 use crate::ui::{click, colour_class, controls, tone_class};
@@ -47,14 +47,18 @@ fn journey(ui: Ui, id: MessageId) -> Html {
         show_all,
     ];
     let mut lines = Vec::new();
-    for event in journey.moments.iter().map(|moment| &moment.event) {
+    for (place, event) in journey.moments.iter().map(|moment| &moment.event).enumerate() {
+        if place == Journey::START && journey.left_out > 0 {
+            lines
+                .push(html! { <li><p class="note">{wording::left_out(journey.left_out)}</p></li> });
+        }
         if let Some(tone) = wording::tone(&event.what) {
             lines.push(line(tone, Html::default(), wording::sentence(&event.what), event.time));
         }
     }
     let about = match journey.left_out {
         0 => format!("The journey of message {id}"),
-        count => format!("The journey of message {id}, but for its last {count} events"),
+        count => format!("The journey of message {id}, but for {count} events in the middle"),
     };
     list(about, buttons, lines.into_iter().collect())
 }

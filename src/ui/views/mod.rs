@@ -25,7 +25,7 @@ pub fn notice(player: &Player, send: &Callback<Msg>, offer: Html) -> Html {
         <div class={classes!("notice", tone_class(notice.tone))}>
             <p>{&notice.text}</p>
             {offer}
-            {controls::icon_button(Icon::Close, "Dismiss", click(send, ChromeMsg::DismissNotice))}
+            {controls::icon_button(Icon::Close, "Dismiss", click(send, ChromeMsg::CloseNotice))}
         </div>
     }
 }

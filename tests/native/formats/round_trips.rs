@@ -26,7 +26,7 @@ fn random_vhost(rng: &mut Rng, name: &str) -> Rc<Vhost> {
         |it| (it.durable, it.auto_delete, it.exclusive) = (rng.bool(), rng.bool(), rng.bool()),
     );
     vhost.messages.push(Message {
-        body: awkward_text(rng),
+        body: awkward_text(rng).into(),
         persistent: rng.bool(),
         priority: rng.bool().then(|| rng.u8(..)),
         expiration: rng.bool().then(|| rng.u32(..).to_string()),

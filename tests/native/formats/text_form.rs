@@ -60,7 +60,7 @@ pub fn message(rng: &mut Rng, exchange: Name) -> Message {
         exchange,
         routing_key: name(rng),
         headers: table(rng),
-        body: text(rng),
+        body: text(rng).into(),
         mandatory: rng.bool(),
         persistent: rng.bool(),
         priority: rng.bool().then(|| rng.u8(..)),
@@ -82,7 +82,7 @@ fn frame(rng: &mut Rng, command: &str) -> Frame {
         1 => ("id".into(), pick(rng, &["sub-1", "sub-2", "null", ""]).into()),
         _ => (text(rng), text(rng)),
     };
-    Frame { command: command.into(), headers: several(rng, header), body: text(rng) }
+    Frame { command: command.into(), headers: several(rng, header), body: text(rng).into() }
 }
 
 fn role(rng: &mut Rng, vhost: &Vhost) -> Role {

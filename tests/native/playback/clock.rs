@@ -49,10 +49,10 @@ fn steady_traffic_lands_steadily() {
             let (mut landings, mut newest) = (Vec::new(), 0);
             for frame in 0..2000 {
                 editor.tick(10.0);
-                let mut log =
-                    editor.playback().log.newest_first().take_while(|it| it.number > newest);
-                landings.extend(log.any(|it| it.text() == "Reached q.").then_some(frame * 10));
-                newest = editor.playback().log.newest_first().next().map_or(0, |it| it.number);
+                let log = &editor.playback().log;
+                let mut fresh = log.newest_first().filter(|it| it.number > newest);
+                landings.extend(fresh.any(|it| it.text() == "Reached q.").then_some(frame * 10));
+                newest = log.newest_first().map(|it| it.number).max().unwrap_or(0);
             }
             // The first delivery takes its time, not knowing that more follow, and that is made up.
             landings.retain(|time| *time > 2500);
@@ -90,9 +90,9 @@ fn memory_stays_flat_through_an_hour() {
     while editor.playback().broker().now() < 3_600_000 {
         editor.tick(250.0);
         let playback = editor.playback();
-        let fresh = playback.log.newest_first().take_while(|it| it.number > newest);
+        let fresh = playback.log.newest_first().filter(|it| it.number > newest);
         envelopes.extend(fresh.filter_map(|it| it.envelope().map(Rc::downgrade)));
-        newest = playback.log.newest_first().next().map_or(0, |it| it.number);
+        newest = playback.log.newest_first().map(|it| it.number).max().unwrap_or(0);
         envelopes.retain(|it| it.strong_count() > 0);
         // Every event that waits or is remembered holds the vhost.
         let depths = playback.shown().queues().map(|it| it.depths.len()).sum();

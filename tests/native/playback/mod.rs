@@ -4,8 +4,10 @@ mod clients;
 mod clock;
 mod dots;
 pub mod properties;
+mod runaways;
 mod saving;
 mod stomp;
+mod truth;
 
 use crate::support::user::{self, User};
 use hoplab::document::{Client, Producer, Role};

@@ -256,7 +256,8 @@ fn assigned_secrets(text: &str) -> Vec<Range<usize>> {
             continue;
         }
         let before = text[..at].trim_end_matches(' ');
-        let unquoted = before.trim_end_matches(QUOTES);
+        // A statement that is commented out may have JSON in a string, whose quotes are escaped.
+        let unquoted = before.trim_end_matches(QUOTES).trim_end_matches('\\');
         let name = &unquoted[unquoted.trim_end_matches(is_in_name).len()..];
         let after = text[at + 1..].trim_start_matches(' ');
         // `auth:login` is a name with a colon in it.
@@ -267,6 +268,8 @@ fn assigned_secrets(text: &str) -> Vec<Range<usize>> {
         }
         let (after, length) = if after.starts_with(QUOTES) {
             (&after[1..], after[1..].find(&after[..1]))
+        } else if let Some(after) = after.strip_prefix("\\\"") {
+            (after, after.find("\\\""))
         } else {
             let after = after.trim_start_matches("Bearer ").trim_start_matches("Basic ");
             (after, after.find(|letter: char| letter.is_whitespace() || "&;".contains(letter)))

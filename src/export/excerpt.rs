@@ -137,10 +137,13 @@ impl Search {
             return;
         }
         for field in fields {
+            let is_comment = field == "above" || field == "beside";
             // The other fields of a comment only repeat those of its statement.
-            if section == "comments" && field != "above" && field != "beside" {
+            if section == "comments" && !is_comment {
                 continue;
             }
+            let field =
+                if is_comment && section.ends_with("comments") { "text".into() } else { field };
             self.found.insert(Credential { field, owner: owner(section, entry) });
         }
     }

@@ -3,7 +3,7 @@
 mod places;
 mod vhosts;
 
-use crate::broker::MessageId;
+use crate::broker::Envelope;
 use crate::document::Document;
 use crate::editor::workspace::Revision;
 use crate::editor::{Context, DocumentMsg, Edit, Grouping, Msg, Out, PanelMsg, Tab, TextMsg};
@@ -47,8 +47,8 @@ struct Typed {
 pub struct TextPanel {
     /// `None` until the tab is shown, and for a document that is too long.
     typed: Option<Typed>,
-    /// The message that the example sent by itself, with the count of openings at that time.
-    demonstration: Option<(MessageId, u64)>,
+    /// The message that the example sent by itself.
+    demonstration: Option<Rc<Envelope>>,
 }
 
 impl TextPanel {
@@ -98,12 +98,12 @@ impl TextPanel {
     pub(super) fn update(&mut self, msg: TextMsg, cx: Context, out: &mut Out) {
         if let TextMsg::NoteDemonstration = msg {
             let id = cx.player.simulation().last_published();
-            self.demonstration = Some((id, cx.workspace.openings()));
+            let mut ready = cx.playback().broker().queues().flat_map(|queue| queue.ready.iter());
+            let copy = ready.find(|copy| copy.envelope.id == id);
+            self.demonstration = copy.map(|copy| copy.envelope.clone());
         }
         let Some(typed) = &mut self.typed else { return };
-        // Another diagram counts its messages from the start.
-        let demonstration = self.demonstration.filter(|(_, at)| *at == cx.workspace.openings());
-        let expendable = demonstration.map(|(id, _)| id);
+        let expendable = self.demonstration.as_ref();
         match msg {
             TextMsg::NoteDemonstration => {}
             TextMsg::Type(source) if *typed.source == *source => {}
@@ -200,7 +200,13 @@ impl Typed {
     }
 
     /// A text with an error changes nothing. The loss of the `expendable` message holds none back.
-    fn read(&mut self, is_final: bool, expendable: Option<MessageId>, cx: Context, out: &mut Out) {
+    fn read(
+        &mut self,
+        is_final: bool,
+        expendable: Option<&Rc<Envelope>>,
+        cx: Context,
+        out: &mut Out,
+    ) {
         if self.unread == 0 && !self.is_held {
             return;
         }
@@ -271,11 +277,17 @@ fn statements(document: &Document) -> usize {
     vhosts.map(|vhost| vhost.exchanges.len() + vhost.queues.len() + vhost.bindings.len()).sum()
 }
 
-fn could_lose_messages(document: &Document, expendable: Option<MessageId>, cx: Context) -> bool {
+fn could_lose_messages(
+    document: &Document,
+    expendable: Option<&Rc<Envelope>>,
+    cx: Context,
+) -> bool {
     let old = cx.vhost();
     let guarded = cx.playback().broker().queues().filter(|queue| {
         let first = queue.ready.iter().next();
-        let starts_with_it = first.is_some_and(|copy| Some(copy.envelope.id) == expendable);
+        // Ids start again after a reset, so they cannot tell.
+        let starts_with_it =
+            first.zip(expendable).is_some_and(|(copy, sent)| Rc::ptr_eq(&copy.envelope, sent));
         cx.playback().held_in(&queue.declared.name) > usize::from(starts_with_it)
     });
     guarded.map(|queue| &queue.declared.name).any(|name| {

@@ -164,10 +164,12 @@ fn a_link_to_one_vhost_holds_nothing_that_was_written_about_another() {
 fn a_link_leaves_credentials_out_of_comments_and_steps() {
     let source = "queue q // amqp://ann:hunter2@host\nbind e -> q token=hunter3 // why\n\
                   step \"Go\"\nfirst publish e k token=hunter3";
-    let excerpt = Excerpt::of(&read_document(source).unwrap(), 0, Scope::Shown, None);
+    let source = format!("{source}\n{}", r#"// publish e k body="{\"token\": \"a hunter4\"}""#);
+    let excerpt = Excerpt::of(&read_document(&source).unwrap(), 0, Scope::Shown, None);
     assert!(!excerpt.json.contains("hunter"), "{}", excerpt.json);
     let owners: Vec<_> = excerpt.credentials.iter().map(|found| found.owner.clone()).collect();
-    assert_eq!(owners, [Owner::Binding("e".into(), "q".into()), Owner::Comment, Owner::Step]);
+    let binding = Owner::Binding("e".into(), "q".into());
+    assert_eq!(owners, [binding, Owner::Comment, Owner::Step]);
     let vhost = &read_document(&excerpt.json).unwrap().vhosts[0];
     assert!(vhost.comments.get(&Anchor::Binding(vhost.bindings[0].clone())).is_some());
 }

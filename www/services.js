@@ -152,8 +152,10 @@ export class Services {
     history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
   }
 
-  /** Many events share one body, which may be large, so it is handed over once.
-   * @type {string[]} */
+  /** Many events share one message, which may be large, so it is handed over once.
+   * @type {{ headers: object }[]} */
+  #messages = [];
+  /** @type {string[]} */
   #bodies = [];
 
   /** @param {string} number @param {string} body */
@@ -161,10 +163,15 @@ export class Services {
     this.#bodies.splice(Number(number), Infinity, body);
   }
 
+  /** @param {string} number @param {string} fields @param {string} body */
+  keepMessage(number, fields, body) {
+    this.#messages.splice(Number(number), Infinity, { ...JSON.parse(fields), body: this.#bodies[Number(body)] });
+  }
+
   /** @param {string} name @param {string} detail @param {string} number */
   tell(name, detail, number) {
-    const body = this.#bodies[Number(number)];
-    const options = { detail: { ...JSON.parse(detail), body }, bubbles: true, composed: true };
+    const message = this.#messages[Number(number)];
+    const options = { detail: { ...JSON.parse(detail), ...message, headers: { ...message.headers } }, bubbles: true, composed: true };
     queueMicrotask(() => this.#element.dispatchEvent(new CustomEvent(`hoplab-${name}`, options)));
   }
 }

@@ -155,12 +155,6 @@ pub(super) fn page_event(event: &Event) -> Option<Effect> {
         }
         _ => return None,
     };
-    let envelope = event.what.envelope()?;
-    let detail = detail
-        .with("id", envelope.id.cast_signed())
-        .with("exchange", &*envelope.exchange)
-        .with("routing_key", &**envelope.routing_key())
-        .with("headers", &envelope.headers);
-    let body = envelope.message.body.clone();
-    Some(Effect::Tell { name, detail: Value::from(detail).to_string(), body })
+    let envelope = event.what.envelope()?.clone();
+    Some(Effect::Tell { name, detail: Value::from(detail).to_string(), envelope })
 }

@@ -1,7 +1,7 @@
 //! All that can be asked of a player, and all that it asks of the world around it.
 
 use super::{Pointer, Popup};
-use crate::broker::{DeliveryTag, Event, MessageId, Settlement};
+use crate::broker::{DeliveryTag, Envelope, Event, MessageId, Settlement};
 use crate::explain::Amendment;
 use crate::form::Commit;
 use crate::playback::{Receipt, Tone};
@@ -224,12 +224,14 @@ pub enum FocusTarget {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Focus(FocusTarget),
-    /// An event for the page, with its detail as JSON.
-    /// Its detail is the JSON, with the body added. That is apart, since many events share it.
+    /// An event for the page.
     Tell {
+        /// What follows `hoplab-` in the event's name.
         name: &'static str,
+        /// Its own part of the detail, as JSON.
         detail: String,
-        body: Rc<str>,
+        /// The message that makes up the rest. It is apart, since many events share it.
+        envelope: Rc<Envelope>,
     },
     /// The document, as JSON.
     OpenInSite(String),

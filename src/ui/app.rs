@@ -1,14 +1,14 @@
 //! The root view. It also carries out the effects, once the page is drawn.
 
 use super::canvas::Canvas;
+use super::teller::Teller;
 use super::{Handle, Host, Page, browser, keys};
 use crate::formats::reports;
 use crate::player::{self, ChromeMsg, DiagramMsg, Effect, FocusTarget, Mode, Popup, SimulationMsg};
-use crate::topology::{Map, Value};
+use crate::topology::Value;
 use gloo::events::{EventListener, EventListenerOptions};
 use std::cell::Cell;
 use std::marker::PhantomData;
-use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -147,19 +147,11 @@ impl<T> App<T> {
 }
 
 pub(super) fn perform_effects<T: Page>(handle: &Handle<T>, host: &Host, root: &Element) {
-    // A body crosses to JavaScript once, however many events have it. Holding it keeps its address.
-    let mut bodies = Map::<*const u8, Rc<str>>::default();
+    let mut teller = Teller::new(host);
     for effect in handle.take_effects() {
         match T::perform(effect, host) {
             Some(Effect::Focus(target)) => focus(target, root),
-            Some(Effect::Tell { name, detail, body }) => {
-                let (number, known) = bodies.insert_full(body.as_ptr(), body.clone());
-                let number = number.to_string();
-                if known.is_none() {
-                    host.keep_body(&number, &body);
-                }
-                host.tell(name, &detail, &number);
-            }
+            Some(Effect::Tell { name, detail, envelope }) => teller.tell(name, &detail, envelope),
             Some(Effect::OpenInSite(document)) => host.open_in_site(&document),
             Some(Effect::Landed(ticket, receipt)) => {
                 let reach = Value::from(reports::queues(&receipt.route));

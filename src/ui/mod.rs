@@ -15,6 +15,7 @@ mod handle;
 mod keys;
 mod page;
 mod store;
+mod teller;
 mod views;
 
 pub use bridge::{Host, Lab, Topology, options};

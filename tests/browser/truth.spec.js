@@ -95,9 +95,9 @@ test("a requeue does not finish the lesson's step that asks for a reject", async
   await button(page, "Requeue").click();
   await showLog(page);
   await expect(panel(page)).toContainText("Delivered again");
-  await expect(page.locator(".lesson")).not.toContainText("The job is gone");
+  await expect(page.locator(".lesson")).not.toContainText("Done. The job is gone");
   await page.locator(".lesson").getByRole("button", { name: "Reject" }).click();
-  await expect(page.locator(".lesson")).toContainText("The job is gone");
+  await expect(page.locator(".lesson")).toContainText("Done. The job is gone");
 });
 
 test("each event has the body of its own message", async ({ page }) => {

@@ -35,7 +35,9 @@ host! {
     fn landed as landed(ticket, reach);
     /// Keeps a message's body for the events that follow, and forgets those of higher numbers.
     fn keep_body as keepBody(number, body);
-    /// Dispatches an event on the element. `detail` is JSON, and gets the body of this number.
+    /// Keeps a message in the same way. `fields` is JSON, and `body` the number of its body.
+    fn keep_message as keepMessage(number, fields, body);
+    /// Dispatches an event on the element. `detail` is JSON, and gets the message of this number.
     fn tell as tell(name, detail, number);
     /// Opens the site, on this document.
     fn open_in_site as openInSite(document);

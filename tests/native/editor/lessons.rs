@@ -65,6 +65,8 @@ fn at_every_step(play: impl Fn(&mut Editor, &Step, &str)) {
         for step in editor.lesson().unwrap().steps().to_vec() {
             wait(&mut editor);
             assert!(!is_done(&editor), "done by itself: {}", step.text);
+            let tells_of_loss = editor.notice().is_some_and(|it| it.text.contains(" lost "));
+            assert!(!tells_of_loss, "its setup lost messages: {}", step.text);
             play(
                 &mut editor,
                 &step,

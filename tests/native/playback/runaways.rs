@@ -36,7 +36,7 @@ fn run_out(editor: &mut Editor) {
         if !editor.playback().is_moving() {
             return;
         }
-        within_bounds(editor, |editor| _ = editor.tick(250.0));
+        within_bounds(editor, |editor| editor.tick(250.0));
     }
     panic!("it never stops");
 }
@@ -170,7 +170,7 @@ fn a_large_burst_is_sent_whole_over_several_frames_with_no_time_passing() {
     let mut editor = open(&text, []);
     within_bounds(&mut editor, |editor| send(editor, 1000));
     for _ in 0..100 {
-        within_bounds(&mut editor, |editor| _ = editor.tick(250.0));
+        within_bounds(&mut editor, |editor| editor.tick(250.0));
     }
     assert_eq!(super::counts(&editor, "q49"), (1000, 0));
     let ready = &editor.playback().broker().queue("q49").unwrap().ready;

@@ -10,7 +10,7 @@ export async function withBrowser(work) {
   let browser;
   try {
     await once(server.stdout, "data");
-    browser = await chromium.launch(config.use.launchOptions);
+    browser = await chromium.launch(config.projects[0].use.launchOptions);
     await work(browser);
   } finally {
     await browser?.close();

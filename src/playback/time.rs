@@ -11,8 +11,6 @@ use crate::topology::{Millis, Name};
 pub const WORK_PER_FRAME: u64 = 10_000;
 /// A skip goes on from frame to frame until it has done this much. Then it pauses.
 pub const WORK_PER_SKIP: u64 = 800_000;
-/// What takes no time does not wait for the picture, until this much work waits to be shown.
-const INSTANT_BACKLOG: u64 = 10_000;
 /// What a turn of the clock costs even when it makes no event.
 const WORK_PER_TURN: u64 = 2;
 /// Each turn looks at every client, and this many of them cost a unit.
@@ -99,8 +97,8 @@ impl Playback {
         let frame_ends = self.work() + WORK_PER_FRAME;
         while self.work() < frame_ends {
             let due = self.next_due();
-            let is_instant =
-                due == Some(self.broker.now()) && self.schedule.backlog() < INSTANT_BACKLOG;
+            // What takes no time does not wait for the picture.
+            let is_instant = due == Some(self.broker.now());
             let hold = if is_instant { 0 } else { self.schedule.lag().saturating_sub(HOLD_AT_LAG) };
             if self.schedule.now + hold > end {
                 break;

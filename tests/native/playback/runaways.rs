@@ -65,7 +65,10 @@ fn fanout(queues: usize, arguments: &str) -> String {
 fn a_multiplying_loop_pauses_at_the_limit_and_drops_nothing() {
     let mut editor = open(MULTIPLYING_LOOP, []);
     assert_eq!(editor.publish_and_wait(Message::new("e", "k")).route.queues.len(), 46);
-    run_out(&mut editor);
+    // At the usual speed, the reason comes within half a minute.
+    for _ in 0..300 {
+        within_bounds(&mut editor, |editor| editor.tick(100.0));
+    }
     assert_paused(&editor, "100,000 messages");
     assert_eq!(super::logged(editor.playback(), "Not dead-lettered"), 0);
 }

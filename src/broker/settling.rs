@@ -5,7 +5,7 @@ use super::{
     Broker, Cause, Delivery, DeliveryTag, EventKind, Exit, Reason, Refusal, Release, ReplyCode,
     Settlement,
 };
-use crate::topology::{Name, sorted};
+use crate::topology::{Name, sort_by, sorted};
 use std::rc::Rc;
 
 impl Broker {
@@ -24,7 +24,7 @@ impl Broker {
         let mut settled: Vec<_> = taken.filter(|it| !it.is_orphan).map(|it| it.delivery).collect();
         // Each queue hears of one consumer's deliveries together.
         let group = |it: &Rc<Delivery>| (it.queue.clone(), it.consumer.tag.clone());
-        settled.sort_by_key(group);
+        sort_by(&mut settled, |a, b| group(a).cmp(&group(b)));
         for deliveries in settled.chunk_by_mut(|a, b| group(a) == group(b)) {
             self.settle_together(deliveries, settlement);
         }

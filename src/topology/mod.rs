@@ -17,7 +17,7 @@ mod wording;
 
 pub use binding::{Binding, Destination};
 pub use collections::{Map, Set};
-pub(crate) use collections::{sort_indexes, sorted};
+pub(crate) use collections::{sort_by, sort_indexes, sorted};
 pub use exchange::Exchange;
 pub use exchange_type::ExchangeType;
 pub use extras::Extras;

@@ -3,7 +3,7 @@
 use super::keys;
 use super::pattern::{Construct, Pattern};
 use crate::broker::queue::QueueType;
-use crate::topology::{BrokerVersion, Map, Name, Policy, Queue};
+use crate::topology::{BrokerVersion, Map, Name, Policy, Queue, sort_by};
 use std::cmp::Reverse;
 use std::rc::Rc;
 
@@ -152,7 +152,7 @@ impl Policies {
                 }
             }
         }
-        found.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        sort_by(&mut found, |a, b| a.rank().cmp(&b.rank()));
         found.dedup_by(|a, b| std::ptr::eq(*a, *b));
         found
     }

@@ -2,6 +2,7 @@
 
 use crate::document::Document;
 use crate::formats::text;
+use crate::topology::sorted;
 
 /// The document's text, with the vhost at this position moved to the end.
 pub(super) fn print(document: &Document, shown: usize) -> String {
@@ -21,8 +22,9 @@ pub(super) fn restore_order(new: &mut Document, old: &Document, shown: usize) ->
     {
         *renamed = Some(shown);
     }
-    let mut placed: Vec<_> = positions.into_iter().zip(new.vhosts.drain(..)).collect();
-    placed.sort_by_key(|(position, _)| position.unwrap_or(usize::MAX));
+    let placed = positions.into_iter().zip(new.vhosts.drain(..));
+    let placed: Vec<_> =
+        sorted(placed, |(position, _)| position.map_or(f64::INFINITY, |at| at as f64)).collect();
     let shown = placed.iter().position(|(position, _)| *position == Some(shown));
     new.vhosts = placed.into_iter().map(|(_, vhost)| vhost).collect();
     shown.unwrap_or_else(|| new.main_vhost())

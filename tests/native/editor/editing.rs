@@ -192,14 +192,14 @@ fn a_node_is_duplicated_and_deleted_with_its_bindings() {
 }
 
 #[test]
-fn an_unreadable_file_leaves_the_document_and_undo_takes_back_new() {
+fn an_unreadable_file_leaves_the_document_and_new_has_a_way_back() {
     let mut editor = open(SHOP);
     let before = editor.document().clone();
     assert!(editor.load("queue").unwrap_err().starts_with("line 1"));
     assert_eq!(*editor.document(), before);
     editor.send(Action::New);
-    assert!(editor.scene().nodes.is_empty());
-    editor.send(Action::Undo);
+    assert!(editor.scene().nodes.is_empty() && !editor.can(Action::Undo));
+    editor.send(Action::Back);
     assert_eq!(*editor.document(), before);
 }
 

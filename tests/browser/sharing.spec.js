@@ -77,13 +77,16 @@ test("a download that lacks part of its file has another name, also after a relo
   expect(await nameOfDownload(page, () => button(page, "Download").click())).toBe("definitions-export.json");
 });
 
-test("a deleted diagram leaves nothing of its file in storage", async ({ page }) => {
+test("a diagram that is deleted for good leaves nothing of its file in storage", async ({ page }) => {
   await open(page);
   await pick(page, "payroll.json", WITH_USERS);
   await expect(node(page, "jobs")).toBeVisible();
   await startNew(page);
   await fileMenu(page, "My diagrams…");
   await card(page, "payroll").getByRole("button", { name: "Delete" }).click();
-  await button(page, "Delete it for good").click();
+  await page.keyboard.press("Escape");
+  await fileMenu(page, "My diagrams…");
+  await page.getByText("Recently deleted").click();
+  await button(page, "Delete for good").click();
   await expect.poll(async () => JSON.stringify(await storage(page))).not.toContain("payroll");
 });

@@ -8,7 +8,7 @@ use crate::topology::{Millis, Name};
 
 /// After this much work a frame, or a click, starts nothing more. The rest waits for the next
 /// frame, and the broker's clock with it, so no result depends on where a frame ends.
-pub const WORK_PER_FRAME: u64 = 10_000;
+pub const WORK_PER_FRAME: u64 = 6_000;
 /// A skip goes on from frame to frame until it has done this much. Then it pauses.
 pub const WORK_PER_SKIP: u64 = 800_000;
 /// What a turn of the clock costs even when it makes no event.

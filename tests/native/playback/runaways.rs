@@ -6,7 +6,9 @@ use hoplab::broker::{Broker, Command};
 use hoplab::editor::{Action, Editor};
 use hoplab::formats::{read_document, script};
 use hoplab::playback::{Clock, Playback, Tone};
-use hoplab::playback::{MAX_BACKLOG, MAX_HELD, MAX_HELD_BYTES, WORK_PER_FRAME, WORK_PER_SKIP};
+use hoplab::playback::{
+    MAX_BACKLOG, MAX_HELD, MAX_HELD_BYTES, WORK_LIMITS, WORK_PER_FRAME, WORK_PER_SKIP,
+};
 use hoplab::player::{Model, SimulationMsg};
 use hoplab::topology::{Message, Queue};
 use serde_json::{Value, json};
@@ -15,8 +17,8 @@ use std::rc::Rc;
 const MULTIPLYING_LOOP: &str = include_str!("../../runaways/multiplying-loop.hoplab");
 const SKIP: &str = include_str!("../../runaways/skip.hoplab");
 
-/// A frame's own work, as much again for its last command, and all that waited to be shown.
-const MOST_WORK_AT_ONCE: u64 = 2 * WORK_PER_FRAME + MAX_BACKLOG;
+/// A frame's own work, one instant's for its last command, and all that waited to be shown.
+const MOST_WORK_AT_ONCE: u64 = WORK_PER_FRAME + WORK_LIMITS.instant + MAX_BACKLOG;
 
 #[track_caller]
 fn within_bounds(editor: &mut Editor, act: impl FnOnce(&mut Editor)) {

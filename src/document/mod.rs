@@ -3,6 +3,7 @@
 //! A document is a tree of shared, immutable parts, so a snapshot for undo costs little and two
 //! versions compare quickly.
 
+mod annotations;
 mod caveats;
 mod choosing;
 mod clients;
@@ -20,6 +21,7 @@ mod renaming;
 mod vhost;
 pub mod wording;
 
+pub use annotations::{Colour, Density, Group, Note};
 pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};
 pub use comments::{Anchor, Comment, Comments};

@@ -1,4 +1,4 @@
-use super::{Client, Comments, List, Origin};
+use super::{Client, Comments, Density, Group, List, Note, Origin};
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::topology::{Binding, Exchange, Extras, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
@@ -32,7 +32,13 @@ pub struct Vhost {
     pub messages: List<Message>,
     /// Those on its statements, and at its end.
     pub comments: Comments,
-    /// The centre of each node.
+    /// Those that the user made. The canvas may propose others.
+    pub groups: List<Group>,
+    /// Those on its canvas.
+    pub notes: List<Note>,
+    /// How large the nodes are that `places` has room for.
+    pub density: Density,
+    /// The centre of each node, note and closed group.
     pub places: Rc<Map<NodeId, Point>>,
 }
 
@@ -85,7 +91,7 @@ impl Vhost {
 
     /// Whether it says the same as another, wherever their nodes stand.
     pub(crate) fn equals_but_for_places(&self, other: &Vhost) -> bool {
-        Vhost { places: other.places.clone(), ..self.clone() } == *other
+        Vhost { places: other.places.clone(), density: other.density, ..self.clone() } == *other
     }
 
     /// Moves a node's centre to the nearest whole position.

@@ -30,7 +30,7 @@ impl Activity {
     /// That of a node, as the picture has it.
     pub fn of(node: &Node, playback: &Playback) -> Activity {
         match node.id.kind {
-            Kind::Exchange => Activity::default(),
+            Kind::Exchange | Kind::Group | Kind::Note => Activity::default(),
             Kind::Queue => {
                 let name = stripped(&node.id.name);
                 let limit =

@@ -59,7 +59,7 @@ impl Port {
         match (from, self) {
             (Kind::Producer, _) | (_, Port::Aside) => Kind::Exchange,
             (Kind::Queue, Port::Onward) => Kind::Consumer,
-            (Kind::Exchange | Kind::Consumer | Kind::Stomp, Port::Onward) => Kind::Queue,
+            (_, Port::Onward) => Kind::Queue,
         }
     }
 }
@@ -79,6 +79,7 @@ impl Link {
             Link::DeadLetter => "dead-letter route",
             Link::Publish => "publishing",
             Link::Consume => "subscription",
+            Link::Note => "tie to a note",
         }
     }
 }

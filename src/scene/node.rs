@@ -46,7 +46,9 @@ impl Node {
             Kind::Exchange => Size::new((text_width + 48.0).max(136.0), 56.0),
             // Senders have a button on the left, and receivers a row of messages below.
             Kind::Producer => Size::new((text_width + 62.0).max(128.0), 48.0),
-            Kind::Consumer => Size::new((text_width + 30.0).max(140.0), 72.0),
+            Kind::Consumer | Kind::Group | Kind::Note => {
+                Size::new((text_width + 30.0).max(140.0), 72.0)
+            }
             Kind::Stomp => Size::new((text_width + 56.0).max(140.0), 72.0),
         };
         if title.contains('\n') {

@@ -20,6 +20,7 @@ impl Scene {
         let across = match kind {
             Kind::Producer => 0.08,
             Kind::Exchange => 0.3,
+            Kind::Group | Kind::Note => 0.5,
             Kind::Queue => 0.66,
             Kind::Consumer | Kind::Stomp => 0.92,
         };
@@ -40,7 +41,7 @@ impl Scene {
         };
         let rise = Vec2::new(0.0, 130.0);
         match kind {
-            Kind::Exchange => None,
+            Kind::Exchange | Kind::Group | Kind::Note => None,
             Kind::Queue => Some(self.room_after(&latest(Kind::Exchange)?.id, Port::Onward)),
             Kind::Producer => Some(latest(Kind::Exchange)?.area.center() - rise),
             Kind::Consumer | Kind::Stomp => Some(latest(Kind::Queue)?.area.center() + rise),

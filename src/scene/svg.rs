@@ -60,7 +60,7 @@ fn node(svg: &mut String, node: &Node) {
         _ if node.ghost.is_some() => (MUTED, "#f8f9fa"),
         Kind::Exchange => ("#6741d9", "#f3f0ff"),
         Kind::Queue => ("#1864ab", "#fff"),
-        Kind::Producer => (MUTED, "#fff"),
+        Kind::Producer | Kind::Group | Kind::Note => (MUTED, "#fff"),
         Kind::Consumer | Kind::Stomp => ("#237032", "#fff"),
     };
     let (size, dashes) =

@@ -15,10 +15,14 @@ pub enum Kind {
     Consumer,
     /// A STOMP client, which may both send and subscribe.
     Stomp,
+    /// Nodes that are drawn together. No message stops there.
+    Group,
+    /// A few words on the canvas.
+    Note,
 }
 
 impl Kind {
-    /// Every kind.
+    /// Every kind that messages travel between.
     pub const ALL: [Kind; 5] =
         [Kind::Producer, Kind::Exchange, Kind::Queue, Kind::Consumer, Kind::Stomp];
 
@@ -30,6 +34,8 @@ impl Kind {
             Kind::Queue => "queue",
             Kind::Consumer => "consumer",
             Kind::Stomp => "stomp",
+            Kind::Group => "group",
+            Kind::Note => "note",
         }
     }
 
@@ -40,7 +46,12 @@ impl Kind {
 
     /// Whether it is outside the broker.
     pub fn is_client(self) -> bool {
-        !matches!(self, Kind::Exchange | Kind::Queue)
+        matches!(self, Kind::Producer | Kind::Consumer | Kind::Stomp)
+    }
+
+    /// Whether it is only there for the reader.
+    pub fn is_annotation(self) -> bool {
+        matches!(self, Kind::Group | Kind::Note)
     }
 
     /// The node of this kind with this name.
@@ -79,7 +90,7 @@ impl NodeId {
         match self.kind {
             Kind::Exchange => Some(Destination::Exchange(self.name.clone())),
             Kind::Queue => Some(Destination::Queue(self.name.clone())),
-            Kind::Producer | Kind::Consumer | Kind::Stomp => None,
+            Kind::Producer | Kind::Consumer | Kind::Stomp | Kind::Group | Kind::Note => None,
         }
     }
 }
@@ -108,6 +119,8 @@ pub enum Link {
     Publish,
     /// From a queue to a client.
     Consume,
+    /// From a node to a note about it. No message takes it.
+    Note,
 }
 
 impl Link {

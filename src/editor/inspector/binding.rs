@@ -88,6 +88,7 @@ pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> 
             ("Publishing", "A client publishes to an exchange, never straight to a queue.")
         }
         Link::Consume => ("Subscription", "The queue gives each message to one of its consumers."),
+        Link::Note => ("Tie", "It shows what the note is about."),
         Link::QueueName => (
             "Implicit binding",
             "Every queue is bound to the default exchange by its name. That cannot be changed.",

@@ -50,6 +50,8 @@ fn title(kind: Kind) -> &'static str {
         Kind::Queue => "Queue",
         Kind::Consumer => "Consumer",
         Kind::Stomp => "STOMP client",
+        Kind::Group => "Group",
+        Kind::Note => "Note",
     }
 }
 

@@ -3,7 +3,7 @@
 use super::EditError;
 use super::edit::set_queue;
 use crate::broker::{ShortString, rules};
-use crate::document::{Client, Role, Vhost};
+use crate::document::{Client, Group, Note, Role, Vhost};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, ExchangeType};
 use crate::topology::{Kind, Link, Name, NodeId, Queue};
 
@@ -18,6 +18,10 @@ pub(super) fn add(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
         Kind::Producer => Role::Producer(Default::default()),
         Kind::Consumer => Role::Consumer(Default::default()),
         Kind::Stomp => Role::Stomp(Default::default()),
+        Kind::Group => {
+            return vhost.groups.push(Group { name: id.name.clone(), ..Group::default() });
+        }
+        Kind::Note => return vhost.notes.push(Note { name: id.name.clone(), ..Note::default() }),
     };
     vhost.clients.push(Client::new(&id.name, role));
 }
@@ -80,6 +84,9 @@ pub(super) fn link(vhost: &mut Vhost, EdgeId { from, to, link }: &EdgeId) {
             link_client(vhost, from, to, *link)
         }
         Link::Publish | Link::Consume => link_client(vhost, to, from, *link),
+        Link::Note => vhost
+            .notes
+            .update_where(|note| note.name == to.name, |note| note.about = Some(from.clone())),
         Link::Binding | Link::QueueName => {}
     }
 }

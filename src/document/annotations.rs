@@ -40,6 +40,12 @@ impl Colour {
     pub const ALL: [Colour; 6] =
         [Colour::Grey, Colour::Blue, Colour::Green, Colour::Orange, Colour::Red, Colour::Purple];
 
+    /// The colour of this word, in any case and in either spelling of grey.
+    pub fn named(word: &str) -> Option<Colour> {
+        let word = if word.eq_ignore_ascii_case("gray") { "grey" } else { word };
+        Colour::ALL.into_iter().find(|colour| colour.as_str().eq_ignore_ascii_case(word))
+    }
+
     /// The word that files and style sheets use for it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -65,6 +71,11 @@ pub struct Note {
 }
 
 impl Note {
+    /// The name of a note that comes with none, by its number.
+    pub fn nth_name(number: usize) -> Name {
+        format!("note-{number}").into()
+    }
+
     /// What it is known by on the canvas.
     pub fn id(&self) -> NodeId {
         Kind::Note.named(&self.name)

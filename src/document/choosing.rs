@@ -73,8 +73,9 @@ impl Vhost {
         !self.is_empty() && (self.any_exchange(name).is_some() || is_bound())
     }
 
-    /// Whether it has no nodes, bindings or policies.
+    /// Whether it has no nodes, groups, notes, bindings or policies.
     pub fn is_empty(&self) -> bool {
-        self.nodes().next().is_none() && self.bindings.is_empty() && self.policies.is_empty()
+        let has_nodes = self.nodes().chain(self.annotations()).next().is_some();
+        !has_nodes && self.bindings.is_empty() && self.policies.is_empty()
     }
 }

@@ -21,7 +21,7 @@ pub enum Anchor {
     Top,
     /// No statement: the end of a vhost.
     End,
-    /// The one that declares an exchange, a queue or a client.
+    /// The one that declares an exchange, a queue, a client, a group or a note.
     Node(NodeId),
     /// A `bind`.
     Binding(Rc<Binding>),
@@ -110,8 +110,8 @@ impl Vhost {
         if self.comments.is_empty() {
             return;
         }
-        let old_nodes: Set<NodeId> = before.nodes().collect();
-        let nodes: Set<NodeId> = self.nodes().collect();
+        let old_nodes: Set<NodeId> = before.nodes().chain(before.annotations()).collect();
+        let nodes: Set<NodeId> = self.nodes().chain(self.annotations()).collect();
         let rebound = rebound(before, self);
         let mut comments = self.comments.clone();
         comments.reanchor(&|anchor| match anchor {

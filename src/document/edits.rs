@@ -12,7 +12,7 @@ pub(super) type Renames = Map<NodeId, Name>;
 impl Vhost {
     /// `stem`, or else `stem-2`, `stem-3`… whichever no node of this kind has.
     pub(crate) fn unused_name(&self, kind: Kind, stem: &str) -> Name {
-        let nodes = self.nodes().chain(self.places.keys().cloned());
+        let nodes = self.nodes().chain(self.annotations()).chain(self.places.keys().cloned());
         unused(
             stem,
             &nodes
@@ -44,6 +44,7 @@ impl Vhost {
         self.messages.update_all(&|message| rename_in_message(message, new));
         self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
         self.clients.update_all(&|it| it.follow_renames(new));
+        self.rename_in_annotations(renames);
         if let Some(name) = &mut self.stomp_topic_exchange {
             rename(Kind::Exchange, name);
         }
@@ -53,24 +54,36 @@ impl Vhost {
         self.places = Rc::new(places.collect());
     }
 
-    /// Removes nodes, and whatever leads to or from them.
+    /// Removes nodes, and whatever leads to or from them. A group's members stay, and so does a
+    /// note about what is removed.
     pub fn remove_nodes(&mut self, nodes: &Set<NodeId>) {
         let gone = |kind: Kind, name: &str| nodes.contains(&NodeId::new(kind, name));
         self.exchanges.remove_where(|it| gone(Kind::Exchange, &it.name));
         self.queues.remove_where(|it| gone(Kind::Queue, &it.name));
         self.messages.remove_where(|it| gone(Kind::Exchange, &it.exchange));
         self.clients.remove_where(|it| nodes.contains(&it.id()));
+        self.groups.remove_where(|it| nodes.contains(&it.id()));
+        self.notes.remove_where(|it| nodes.contains(&it.id()));
+        self.leave_groups(nodes);
         self.remove_edges(&|edge| nodes.contains(&edge.from) || nodes.contains(&edge.to));
         Rc::make_mut(&mut self.places).retain(|node, _| !nodes.contains(node));
     }
 
     /// Copies nodes with their bindings, and returns the copies. What joined two originals joins
-    /// their copies; what joined an original to another node joins its copy to that node.
+    /// their copies; what joined an original to another node joins its copy to that node. A
+    /// group is copied with its members.
     pub fn duplicate(&mut self, nodes: &Set<NodeId>, offset: Vec2) -> Vec<NodeId> {
+        let mut nodes = nodes.clone();
+        for group in self.groups.iter() {
+            if nodes.contains(&group.id()) {
+                nodes.extend(group.members.iter().cloned());
+            }
+        }
+        let declared = || self.nodes().chain(self.annotations());
         let mut taken: Set<Name> =
-            self.nodes().chain(self.places.keys().cloned()).map(|it| it.name).collect();
+            declared().chain(self.places.keys().cloned()).map(|it| it.name).collect();
         let mut renames = Renames::default();
-        for node in self.nodes().filter(|node| nodes.contains(node) && !node.is_predeclared()) {
+        for node in declared().filter(|node| nodes.contains(node) && !node.is_predeclared()) {
             let name = unused(&node.name, &taken);
             taken.insert(name.clone());
             renames.insert(node, name);
@@ -84,6 +97,9 @@ impl Vhost {
             !copied(Kind::Exchange, &binding.source)
                 && !renames.contains_key(&NodeId::from(&binding.destination))
         });
+        copies.groups.remove_where(|it| !renames.contains_key(&it.id()));
+        copies.groups.update_all(&|group| group.members.retain(|it| renames.contains_key(it)));
+        copies.notes.remove_where(|it| !renames.contains_key(&it.id()));
         Rc::make_mut(&mut copies.places).retain(|node, _| renames.contains_key(node));
         copies.rename_all(&renames);
 
@@ -99,10 +115,11 @@ impl Vhost {
         for binding in copies.bindings.iter() {
             self.bindings.push(binding.clone());
         }
+        self.add_copied_annotations(&copies, &renames);
         for (node, centre) in copies.places.iter() {
             self.place(node.clone(), *centre + offset);
         }
-        copies.nodes().collect()
+        copies.nodes().chain(copies.annotations()).collect()
     }
 }
 

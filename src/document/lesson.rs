@@ -197,5 +197,14 @@ impl Vhost {
         self.policies.merge(&other.policies, |a, b| a.name == b.name);
         self.clients.merge(&other.clients, |a, b| a.name == b.name);
         self.bindings.merge(&other.bindings, |a, b| a == b);
+        // A client may have been replaced by one of another kind.
+        self.replace_in_annotations(&|node| match other.client(&node.name) {
+            Some(client) if node.kind.is_client() => client.id(),
+            _ => node.clone(),
+        });
+        for group in other.groups.iter() {
+            self.put_group((**group).clone());
+        }
+        self.notes.merge(&other.notes, |a, b| a.name == b.name);
     }
 }

@@ -10,6 +10,7 @@ mod clients;
 mod comments;
 mod edits;
 mod error;
+mod grouping;
 mod lesson;
 mod list;
 mod mend;

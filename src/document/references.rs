@@ -128,5 +128,10 @@ impl Vhost {
             }
         });
         self.clients.update_all(&|it| it.unlink(is_unwanted));
+        self.notes.update_all(&|note| {
+            if note.tie().is_some_and(|tie| is_unwanted(&tie)) {
+                note.about = None;
+            }
+        });
     }
 }

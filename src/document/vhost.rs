@@ -84,9 +84,9 @@ impl Vhost {
         exchanges.chain(queues).chain(self.clients.iter().map(|it| it.id()))
     }
 
-    /// Whether the node is among [`Vhost::nodes`].
+    /// Whether the node is among [`Vhost::nodes`] or [`Vhost::annotations`].
     pub fn declares(&self, node: &NodeId) -> bool {
-        self.nodes().any(|other| other == *node)
+        self.nodes().chain(self.annotations()).any(|other| other == *node)
     }
 
     /// Whether it says the same as another, wherever their nodes stand.

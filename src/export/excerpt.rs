@@ -61,6 +61,10 @@ pub enum Owner {
     Client(String),
     /// A message, by its routing key.
     Message(String),
+    /// A group.
+    Group(String),
+    /// A note.
+    Note,
     /// A comment.
     Comment,
     /// A step of a lesson.
@@ -133,13 +137,13 @@ impl Search {
         let mut fields = Vec::new();
         self.redactor.redact(section, entry, &mut fields);
         // A position only repeats the name of its node.
-        if section == "positions" {
+        if section.ends_with("positions") {
             return;
         }
         for field in fields {
             let is_comment = field == "above" || field == "beside";
             // The other fields of a comment only repeat those of its statement.
-            if section == "comments" && !is_comment {
+            if matches!(section, "comments" | "annotation_comments") && !is_comment {
                 continue;
             }
             let field =
@@ -163,7 +167,9 @@ fn owner(section: &str, entry: &Value) -> Owner {
         "policies" => Owner::Policy(text("name")),
         "clients" => Owner::Client(text("name")),
         "messages" => Owner::Message(text("routing_key")),
-        "comments" | "top_comments" => Owner::Comment,
+        "groups" => Owner::Group(text("name")),
+        "notes" => Owner::Note,
+        "comments" | "top_comments" | "annotation_comments" => Owner::Comment,
         "lesson_steps" => Owner::Step,
         _ => Owner::Document,
     }

@@ -73,6 +73,8 @@ pub enum Lack {
     Clients,
     /// The messages that the author offers.
     Messages,
+    /// Groups and notes.
+    Annotations,
     /// Comments, which an export for a broker never holds.
     Comments,
     /// A lesson's steps, which it never holds either.
@@ -150,6 +152,9 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
             }
             if vhosts.iter().any(|vhost| !vhost.messages.is_empty()) {
                 lacks.push(Lack::Messages);
+            }
+            if vhosts.iter().any(|vhost| vhost.annotations().next().is_some()) {
+                lacks.push(Lack::Annotations);
             }
             if document.has_comments() {
                 lacks.push(Lack::Comments);

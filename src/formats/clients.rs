@@ -29,7 +29,7 @@ impl Fields {
         };
         let name = self.name("name")?;
         if name.is_empty() {
-            return Err(ReadErrorKind::EmptyClientName.into());
+            return Err(ReadErrorKind::EmptyName.into());
         }
         Ok(Client { name, is_connected: self.flag_or("connected", true)?, role })
     }

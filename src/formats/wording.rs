@@ -9,7 +9,7 @@ use super::error::{
 use super::note::{EntryKind, LeftOut, Note};
 use super::{definitions, limits, remarks};
 use crate::document::wording::quoted_list;
-use crate::topology::{MAX_NAME_BYTES, listed, plural};
+use crate::topology::{Kind, MAX_NAME_BYTES, listed, plural};
 use std::fmt::{self, Display, Formatter};
 
 impl Display for ReadError {
@@ -77,8 +77,13 @@ impl Display for ReadErrorKind {
                 "this document is in format {format}, from a newer Hoplab; this one reads format {}",
                 definitions::FORMAT
             ),
-            EmptyClientName => f.write_str("“name” is empty"),
+            EmptyName => f.write_str("“name” is empty"),
             RepeatedClient(name) => write!(f, "two clients are named “{name}”"),
+            RepeatedAnnotation(Kind::Group, name) => write!(f, "two groups are named “{name}”"),
+            RepeatedAnnotation(_, name) => write!(f, "two notes are named “{name}”"),
+            RepeatedMember(kind, name) => {
+                write!(f, "the {} “{name}” is listed twice as a member of a group", kind.noun())
+            }
             UnknownNodeKind => f.write_str("unknown “kind”"),
             BadCoordinate(axis) => write!(f, "“{axis}” must be a number"),
             BadVersion => f.write_str("“exported_by” is no version"),
@@ -116,6 +121,10 @@ fn wrong_field(f: &mut Formatter, field: &str, wanted: FieldType, found: &Found)
         DestinationType => write!(f, "“{field}” must be queue or exchange, not {found}"),
         Keyword => write!(f, "“{field}” must be a keyword of the text form, not {found}"),
         ClientKind => write!(f, "“{field}” must be producer, consumer or stomp, not {found}"),
+        Colour => {
+            write!(f, "“{field}” must be grey, blue, green, orange, red or purple, not {found}")
+        }
+        Density => write!(f, "“{field}” must be roomy, compact, dense or narrow, not {found}"),
         Behaviour => write!(f, "“{field}” must be ack, auto, reject or manual, not {found}"),
     }
 }
@@ -170,6 +179,27 @@ impl Display for SyntaxError {
             ProducerWithoutArrow => {
                 f.write_str("“->” must come between a producer and where it sends")
             }
+            NoteWithoutArrow => f.write_str(
+                "quote a note's text, and put “->” before what it is about, as in: \
+                 note \"Two words\" -> QUEUE",
+            ),
+            EmptyGroupName => f.write_str("a group needs a name"),
+            UnknownNode { name, meant: Some(meant) } => {
+                write!(f, "nothing in this vhost is named “{name}”. Is “{meant}” meant?")
+            }
+            UnknownNode { name, meant: None } => write!(
+                f,
+                "nothing in this vhost is named “{name}”. Put spaces between names, and quote a \
+                 name that has one."
+            ),
+            GroupInGroup(name) => {
+                write!(f, "“{name}” is a group, and one group cannot hold another")
+            }
+            InTwoGroups { kind, name, group } => write!(
+                f,
+                "the {} “{name}” is in the group “{group}” already, and can be in only one",
+                kind.noun()
+            ),
             DeclaredTwice { kind, name, differing } if differing.is_empty() => write!(
                 f,
                 "the {} “{name}” is declared twice. Remove one, or rename it.",
@@ -210,6 +240,7 @@ fn missing(part: Part) -> &'static str {
             "the type (direct, fanout, topic or headers) is missing"
         }
         Part::Keyword(Term::Behaviour) => "the behaviour is missing",
+        Part::Keyword(Term::Colour) => "the colour is missing",
         Part::Keyword(Term::Setting) => "the setting is missing",
         Part::Keyword(Term::Omission) => "the kind is missing",
         Part::Keyword(Term::Move) => "the move is missing",
@@ -225,6 +256,7 @@ fn missing(part: Part) -> &'static str {
         Part::Destination => "the destination is missing",
         Part::Pattern => "the pattern (\"\" for every name) is missing",
         Part::Version => "the version of RabbitMQ is missing",
+        Part::NoteText => "the note's text is missing",
         Part::StepText => "the step's text is missing",
         Part::Label => "the label is missing",
         Part::Answer => "the answer is missing",
@@ -240,6 +272,7 @@ fn term_noun(term: Term) -> &'static str {
         Term::Statement => "statement",
         Term::ExchangeType => "type",
         Term::Behaviour => "behaviour",
+        Term::Colour => "colour",
         Term::Setting => "setting",
         Term::Omission => "kind",
         Term::Move => "move",
@@ -254,6 +287,7 @@ fn declared_noun(kind: Declaration) -> &'static str {
         Declaration::Queue => "queue",
         Declaration::Policy => "policy",
         Declaration::Client => "client",
+        Declaration::Group => "group",
     }
 }
 
@@ -267,7 +301,7 @@ impl Display for Hint {
             Comment => f.write_str("Comments start with //."),
             Quote => f.write_str("Quote text with spaces."),
             CommentOrQuote => f.write_str("Comments start with //. Quote text with spaces."),
-            Arrow => f.write_str("An arrow goes right before the destination of a bind or a producer."),
+            Arrow => f.write_str("An arrow goes right before the destination of a bind or a producer, or what a note is about."),
             DurableIsDefault => f.write_str("Durable is the default; write transient for the opposite. For an argument or a \
                  header of this name, quote the name."),
             BareKey => f.write_str("Write the key by itself. For an argument or a header of this name, quote the name."),

@@ -14,6 +14,11 @@ impl Extras {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &super::Value)> {
         self.0.iter().flat_map(|table| table.iter())
     }
+
+    /// The field `description`, if it holds some text.
+    pub fn description(&self) -> Option<&str> {
+        self.0.as_ref()?.text("description").filter(|text| !text.trim().is_empty())
+    }
 }
 
 impl From<Table> for Extras {

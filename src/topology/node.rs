@@ -39,6 +39,12 @@ impl Kind {
         }
     }
 
+    /// The opposite of [`Kind::as_str`].
+    pub fn from_word(word: &str) -> Option<Kind> {
+        let mut kinds = Kind::ALL.into_iter().chain([Kind::Group, Kind::Note]);
+        kinds.find(|kind| kind.as_str() == word)
+    }
+
     /// How the kind reads in a sentence.
     pub fn noun(self) -> &'static str {
         if self == Kind::Stomp { "STOMP client" } else { self.as_str() }

@@ -17,7 +17,7 @@ const CHECKED: [(&str, &str, &str); 6] = [
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
     ("exporting", "sh sh sh", "native/cli/examples.rs"),
-    ("text-form", "hoplab hoplab text hoplab", "native/formats/text_form.rs"),
+    ("text-form", "hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
 ];
 
 fn docs() -> Vec<String> {

@@ -221,7 +221,8 @@ impl LessonRun {
 
     fn return_to(&mut self, at: usize, cx: Context, out: &mut Out) {
         self.attempt.met.clear();
-        let mut vhost = Vhost { places: cx.vhost().places.clone(), ..(*self.start).clone() };
+        let (places, density) = (cx.vhost().places.clone(), cx.vhost().density);
+        let mut vhost = Vhost { places, density, ..(*self.start).clone() };
         for step in &self.steps[..at] {
             vhost.declare(&step.setup);
             vhost.declare(&step.solution);

@@ -17,14 +17,18 @@ pub(super) fn inherit(new: &mut Document, old: &Document, before_typing: Option<
                 .unwrap_or_default()
         };
         let earlier = before_typing.map(counterpart).unwrap_or_default();
-        vhost.places = Rc::new(places(vhost, &counterpart(old), &earlier));
+        let old = counterpart(old);
+        vhost.name_notes_after(&old);
+        vhost.places = Rc::new(places(vhost, &old, &earlier));
+        vhost.density = old.density;
     }
 }
 
 fn places(new: &Vhost, old: &Vhost, before_typing: &Vhost) -> Map<NodeId, Point> {
-    let declared: Set<NodeId> = new.nodes().collect();
+    let declared: Set<NodeId> = new.nodes().chain(new.annotations()).collect();
     let known = |id: &NodeId| old.places.get(id).or(before_typing.places.get(id)).copied();
-    let mut vacated: Vec<NodeId> = old.nodes().filter(|id| !declared.contains(id)).collect();
+    let mut vacated: Vec<NodeId> =
+        old.nodes().chain(old.annotations()).filter(|id| !declared.contains(id)).collect();
     let mut places = Map::default();
     for id in &declared {
         // One that takes the place of another of its kind is taken to be that one, renamed.
@@ -44,6 +48,12 @@ fn places(new: &Vhost, old: &Vhost, before_typing: &Vhost) -> Map<NodeId, Point>
         if let Some(centre) = known(&ghost).filter(|centre| !places.values().any(|at| at == centre))
         {
             places.insert(ghost, centre);
+        }
+    }
+    // The canvas proposes groups and shows descriptions, and the text has no line for either.
+    for (id, centre) in old.places.iter() {
+        if id.kind.is_annotation() && !old.declares(id) && !declared.contains(id) {
+            places.insert(id.clone(), *centre);
         }
     }
     places

@@ -9,8 +9,24 @@ use std::rc::Rc;
 
 /// An entry for each comment, after the fields that `start` gives it.
 pub(super) fn write(comments: &Comments, start: &dyn Fn() -> Object) -> Vec<Object> {
+    write_some(comments, start, false)
+}
+
+/// As [`write`], for the comments on groups and notes, which that leaves out.
+pub(super) fn write_on_annotations(comments: &Comments, start: &dyn Fn() -> Object) -> Vec<Object> {
+    write_some(comments, start, true)
+}
+
+fn write_some(
+    comments: &Comments,
+    start: &dyn Fn() -> Object,
+    on_annotations: bool,
+) -> Vec<Object> {
     let mut entries = Vec::new();
     for (anchor, comment) in comments.iter() {
+        if matches!(anchor, Anchor::Node(node) if node.kind.is_annotation()) != on_annotations {
+            continue;
+        }
         let entry = write_anchor(start(), anchor)
             .with_any("above", list(comment.above.iter().map(String::as_str)))
             .with_some("beside", comment.beside.as_deref());
@@ -62,7 +78,7 @@ pub(super) fn read(entry: &mut Fields, comments: &mut Comments) -> Result<(), Re
 fn read_anchor(entry: &mut Fields) -> Result<Anchor, ReadError> {
     let on = entry.name("on")?;
     let position = entry.integer("index")?.unwrap_or(0);
-    if let Some(kind) = Kind::ALL.into_iter().find(|kind| *kind.as_str() == *on) {
+    if let Some(kind) = Kind::from_word(&on) {
         return Ok(Anchor::Node(kind.named(&entry.name("name")?)));
     }
     if let Some(keyword) = Anchor::KEYWORDS.into_iter().find(|keyword| **keyword == *on) {

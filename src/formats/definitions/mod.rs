@@ -1,5 +1,6 @@
 //! The JSON form of a document: a RabbitMQ `definitions.json` with one more key, `hoplab`.
 
+mod annotations;
 mod comments;
 mod json;
 mod judge;

@@ -3,7 +3,7 @@
 use super::json::{field_in, keep_first_fields};
 use super::judge::{home, judge};
 use super::{FORMAT, STEPS, TOPIC_SETTING};
-use super::{comments, lesson, omissions, origin, priorities, queue_types, verdict};
+use super::{annotations, comments, lesson, omissions, origin, priorities, queue_types, verdict};
 use crate::analysis::Subject;
 use crate::document::{Document, List, Vhost};
 use crate::formats::duplicates::Duplicates;
@@ -12,7 +12,7 @@ use crate::formats::fields::{Fields, parse_json, wrong_field};
 use crate::formats::remarks::{Cause, Remark};
 use crate::formats::{Import, LeftOut, Note, ReadError, ReadErrorKind, limits};
 use crate::topology::{
-    Binding, BrokerVersion, Exchange, Kind, Map, Name, Policy, Queue, Set, Table, Value,
+    Binding, BrokerVersion, Exchange, Map, Name, Policy, Queue, Set, Table, Value,
 };
 use kurbo::Point;
 use std::rc::Rc;
@@ -125,6 +125,7 @@ impl Reader {
         for vhost in self.vhosts.values_mut() {
             self.duplicates.remove_from(vhost);
             check_client_names(vhost)?;
+            annotations::check(vhost)?;
         }
         notes.extend(self.duplicates.note());
         if self.without_vhost > 0 && !knows_home {
@@ -193,10 +194,19 @@ impl Reader {
         self.section("hoplab.messages", own.list("messages")?, &|entry, vhost| {
             entry.message().map(|message| vhost.messages.push(message))
         })?;
-        self.section("hoplab.positions", own.list("positions")?, &add_position)?;
-        self.section("hoplab.comments", own.list("comments")?, &|entry, vhost| {
-            comments::read(entry, &mut vhost.comments)
-        })?;
+        let add_comment: AddEntry = &|entry, vhost| comments::read(entry, &mut vhost.comments);
+        let sections: [(&'static str, AddEntry); 7] = [
+            ("hoplab.positions", &add_position),
+            ("hoplab.layouts", &annotations::set_density),
+            ("hoplab.comments", add_comment),
+            ("hoplab.groups", &annotations::add_group),
+            ("hoplab.notes", &annotations::add_note),
+            ("hoplab.annotation_positions", &add_position),
+            ("hoplab.annotation_comments", add_comment),
+        ];
+        for (section, add) in sections {
+            self.section(section, own.list(&section["hoplab.".len()..])?, add)?;
+        }
         let comments = comments::read_all(own.list("top_comments")?)
             .map_err(|error| error.within("hoplab.top_comments", None))?;
         let mut steps = List::default();
@@ -330,9 +340,7 @@ fn add_binding(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), ReadError> {
 fn add_position(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), ReadError> {
     /// Far enough for any diagram, and near enough for exact arithmetic.
     const FARTHEST: f64 = 1e8;
-    let kind = entry.name("kind")?;
-    let kind = Kind::ALL.into_iter().find(|known| *known.as_str() == *kind);
-    let node = kind.ok_or(ReadErrorKind::UnknownNodeKind)?.named(&entry.name("name")?);
+    let node = annotations::read_node(entry)?;
     let [x, y] = ["x", "y"].map(|axis| match entry.take(axis) {
         Some(Value::Int(number)) => Ok((number as f64).clamp(-FARTHEST, FARTHEST)),
         Some(Value::Float(number)) => Ok(number.clamp(-FARTHEST, FARTHEST)),

@@ -4,6 +4,7 @@ mod syntax;
 
 pub use syntax::{Declaration, Hint, Part, SyntaxError, Term};
 
+use crate::topology::Kind;
 use std::sync::Arc;
 
 /// Why some input cannot be used, and where in it.
@@ -102,11 +103,15 @@ pub enum ReadErrorKind {
     NotATopology,
     /// The document is in this format, which a later Hoplab wrote.
     NewerFormat(i64),
-    /// A client's `name` is empty.
-    EmptyClientName,
+    /// The `name` of a client or a group is empty.
+    EmptyName,
     /// Two clients of one vhost have this name.
     RepeatedClient(String),
-    /// A position's `kind` is no kind of node.
+    /// Two groups, or two notes, of one vhost have this name.
+    RepeatedAnnotation(Kind, String),
+    /// This node is listed twice as a member of a group.
+    RepeatedMember(Kind, String),
+    /// A `kind` is no kind of node that may stand there.
     UnknownNodeKind,
     /// This coordinate of a position is no number.
     BadCoordinate(&'static str),
@@ -155,6 +160,10 @@ pub enum FieldType {
     ClientKind,
     /// The name of a consumer's behaviour.
     Behaviour,
+    /// The colour of a group.
+    Colour,
+    /// How much room nodes take.
+    Density,
     /// A keyword of the text form that fits the place.
     Keyword,
 }

@@ -1,5 +1,7 @@
 //! What can be wrong with a line of the text form.
 
+use crate::topology::Kind;
+
 /// Why a line of the text form cannot be read.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,6 +59,8 @@ pub enum SyntaxError {
     BindWithoutArrow,
     /// A `producer` has no arrow before its destination.
     ProducerWithoutArrow,
+    /// A `note` has more words after its text, and no arrow before them.
+    NoteWithoutArrow,
 
     /// A name is declared twice in one vhost.
     DeclaredTwice {
@@ -75,6 +79,26 @@ pub enum SyntaxError {
     UnknownSender(String),
     /// A `subscribe` names this client, and no STOMP client above has that name.
     UnknownSubscriber(String),
+    /// A group's name is blank.
+    EmptyGroupName,
+    /// A `group` or a `note` names something that its vhost does not have.
+    UnknownNode {
+        /// The name.
+        name: String,
+        /// One that is close to it.
+        meant: Option<String>,
+    },
+    /// The group of this name is listed as a member.
+    GroupInGroup(String),
+    /// A node is a member of a second group.
+    InTwoGroups {
+        /// What it is.
+        kind: Kind,
+        /// Its name.
+        name: String,
+        /// The first group.
+        group: String,
+    },
 
     /// This statement of a lesson comes before the first `step`.
     OutsideStep(String),
@@ -95,6 +119,8 @@ pub enum Declaration {
     Policy,
     /// By `producer`, `consumer` or `stomp`, which share their names.
     Client,
+    /// By `group`.
+    Group,
 }
 
 /// A part that a statement must have.
@@ -122,6 +148,8 @@ pub enum Part {
     Pattern,
     /// The version in `exported-by`.
     Version,
+    /// What a note says.
+    NoteText,
     /// What a step says.
     StepText,
     /// A button's label.
@@ -147,6 +175,8 @@ pub enum Term {
     ExchangeType,
     /// What a consumer does with a message.
     Behaviour,
+    /// That of a group.
+    Colour,
     /// What `set` sets.
     Setting,
     /// The kind of thing that is `omitted`.

@@ -4,7 +4,7 @@ use super::read::{Expected, Reader, destination};
 use super::statement::Statement;
 use crate::document::{Addition, Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::formats::ReadError;
-use crate::formats::error::{Part, SyntaxError, Term};
+use crate::formats::error::{Declaration, Part, SyntaxError, Term};
 use crate::topology::{Frame, Name, Value};
 
 impl Reader {
@@ -16,7 +16,7 @@ impl Reader {
         if matches!(keyword, "send" | "subscribe") {
             return self.addition(keyword == "send", line);
         }
-        let name = self.new_client_name(line)?;
+        let name = self.new_name(Declaration::Client, line)?;
         if name.is_empty() {
             return Err(line.error(SyntaxError::EmptyClientName));
         }

@@ -67,6 +67,8 @@ impl Reader {
             "exchange" => Anchor::Node(Kind::Exchange.named(&vhost.exchanges.last()?.name)),
             "queue" => Anchor::Node(Kind::Queue.named(&vhost.queues.last()?.name)),
             "producer" | "consumer" | "stomp" => Anchor::Node(vhost.clients.last()?.id()),
+            "group" => Anchor::Node(vhost.groups.last()?.id()),
+            "note" => Anchor::Node(vhost.notes.last()?.id()),
             "policy" => Anchor::Policy(vhost.policies.last()?.name.clone()),
             "publish" => Anchor::Nth(keyword, vhost.messages.len() - 1),
             "omitted" => Anchor::Nth(keyword, vhost.origin.omitted.len() - 1),

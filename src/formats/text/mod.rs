@@ -1,5 +1,6 @@
 //! The text form of a document: one statement a line. `docs/text-form.md` has the grammar.
 
+mod annotations;
 mod clients;
 mod comments;
 mod lesson;

@@ -1,3 +1,4 @@
+use super::annotations::{self, Mention};
 use super::comments::Waiting;
 use super::statement::Statement;
 use super::tokens::lines;
@@ -12,7 +13,7 @@ use crate::topology::{
 };
 use std::rc::Rc;
 
-const KEYWORDS: [&str; 23] = [
+const KEYWORDS: [&str; 25] = [
     "exchange",
     "queue",
     "bind",
@@ -23,6 +24,8 @@ const KEYWORDS: [&str; 23] = [
     "send",
     "subscribe",
     "policy",
+    "group",
+    "note",
     "set",
     "vhost",
     "title",
@@ -38,7 +41,7 @@ const KEYWORDS: [&str; 23] = [
     "moral",
 ];
 /// The others belong to lessons.
-const DOCUMENT_KEYWORDS: usize = 15;
+const DOCUMENT_KEYWORDS: usize = 17;
 
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
@@ -92,7 +95,7 @@ fn read_with(mut reader: Reader, source: &str) -> Result<(Import, Vec<Remark>), 
     } else {
         reader.vhost.comments.add(Anchor::End, last_lines);
     }
-    reader.close_vhost();
+    reader.close_vhost()?;
     let mut import = Import::from(Document {
         title: reader.title,
         vhosts: reader.closed,
@@ -118,7 +121,7 @@ pub(super) struct Reader {
     pub clients: Set<Name>,
     /// A `vhost` statement began it.
     is_named: bool,
-    /// By `key_of`, each with its position in its list.
+    /// By `key_of`, each exchange, queue and policy with its position in its list.
     declared: Map<Name, usize>,
     takes_conflicts: bool,
     duplicates: Duplicates,
@@ -138,6 +141,8 @@ pub(super) struct Reader {
     pub binding_comments: Vec<(usize, Comment)>,
     /// The position of the client that the latest `send` or `subscribe` added to.
     pub extended_client: Option<usize>,
+    /// The names in the groups and notes of the vhost.
+    pub mentions: Vec<Mention>,
 }
 
 impl Default for Reader {
@@ -162,6 +167,7 @@ impl Default for Reader {
             comments: Comments::default(),
             binding_comments: Vec::new(),
             extended_client: None,
+            mentions: Vec::new(),
         }
     }
 }
@@ -178,6 +184,8 @@ impl Reader {
             "producer" | "consumer" | "stomp" | "send" | "subscribe" => {
                 return self.client_statement(keyword, line);
             }
+            "group" => return self.group(line),
+            "note" => self.note(line)?,
             "bind" => self.bind(line)?,
             "policy" => self.policy(line)?,
             "title" => self.title = line.prose(Part::Title)?,
@@ -198,10 +206,10 @@ impl Reader {
         Ok(&[])
     }
 
-    /// Reads the name of a client, which no other client may have.
-    pub fn new_client_name(&mut self, line: &mut Statement) -> Result<Name, ReadError> {
-        let naming = Naming::read(Declaration::Client, line)?;
-        match self.declared.insert(key_of(naming.kind, &naming.name), self.vhost.clients.len()) {
+    /// Reads the name of a client or a group, which no other may have.
+    pub fn new_name(&mut self, kind: Declaration, line: &mut Statement) -> Result<Name, ReadError> {
+        let naming = Naming::read(kind, line)?;
+        match self.declared.insert(key_of(kind, &naming.name), 0) {
             None => Ok(naming.name),
             Some(_) => Err(naming.declared_twice(Vec::new())),
         }
@@ -305,7 +313,7 @@ impl Reader {
         let name = line.word(Part::Name)?;
         if self.is_named || self.vhost != Vhost::new(Vhost::DEFAULT) {
             self.vhost.comments.add(Anchor::End, self.waiting.take_apart());
-            self.close_vhost();
+            self.close_vhost()?;
         }
         if self.closed_names.contains(&name) {
             return Err(line.error(SyntaxError::VhostReopened(name.to_string())));
@@ -315,7 +323,7 @@ impl Reader {
         Ok(())
     }
 
-    fn close_vhost(&mut self) {
+    fn close_vhost(&mut self) -> Result<(), ReadError> {
         self.senders.clear();
         self.clients.clear();
         self.closed_names.insert(self.vhost.name.clone());
@@ -327,7 +335,9 @@ impl Reader {
         }
         vhost.bindings.remove_duplicates();
         self.duplicates.remove_from(&mut vhost);
+        annotations::settle(&mut vhost, &std::mem::take(&mut self.mentions))?;
         self.closed.push(Rc::new(vhost));
+        Ok(())
     }
 
     /// What one statement declares, as a vhost of its own.

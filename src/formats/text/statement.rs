@@ -60,6 +60,11 @@ impl Statement {
         self.take(&|it| it.value.is_none())
     }
 
+    /// Takes all the tokens that are neither pairs nor arrows.
+    pub fn words(&mut self) -> Vec<Token> {
+        self.rest.extract_if(.., |it| it.value.is_none() && !it.is_keyword("->")).collect()
+    }
+
     /// The next token that is not a pair.
     pub fn peek(&self) -> Option<&Token> {
         self.rest.iter().find(|it| it.value.is_none())

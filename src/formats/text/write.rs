@@ -207,6 +207,7 @@ impl Text {
                 Role::Stomp(stomp) => self.frames(&client.name, stomp),
             }
         }
+        self.annotations(vhost);
         self.paragraph();
         for (position, message) in vhost.messages.iter().enumerate() {
             self.nth("publish", position).name(&message.exchange).message(message);

@@ -81,3 +81,18 @@ fn the_storage_of_format_2_opens_whole() {
     assert_eq!(work.draft.field.unwrap().text, "Half a tit");
     assert_eq!(work.source_file.unwrap().left_out, ["2 users"]);
 }
+
+#[test]
+fn groups_and_notes_open_whole() {
+    let saved = include_str!("../../formats/3/groups.json");
+    let mut expected: Value = serde_json::from_str(saved).unwrap();
+    let opened = import(saved).unwrap();
+    assert_eq!(opened.notes, []);
+    assert_holds(&json!(definitions::write(&opened.document)), &expected, "");
+
+    for key in ["positions", "annotation_positions", "layouts"] {
+        expected["hoplab"].as_object_mut().unwrap().remove(key).unwrap();
+    }
+    let opened = import(include_str!("../../formats/3/groups.hoplab")).unwrap();
+    assert_holds(&json!(definitions::write(&opened.document)), &expected, "");
+}

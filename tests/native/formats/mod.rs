@@ -1,5 +1,6 @@
 //! Reading and writing documents.
 
+mod annotations;
 mod authoring;
 mod definitions;
 mod frozen;

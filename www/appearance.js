@@ -32,20 +32,12 @@ export function makeMount(root, wasm) {
   return mount;
 }
 
-/** Nodes and labels have the same size for every reader, so a wide font is drawn smaller in them.
+/** Nodes have the same size for every reader, so a wide font is drawn a little smaller in them.
  * @param {HTMLElement} mount @param {PlayerWasm | EditorWasm} wasm */
 export function fitText(mount, wasm) {
-  const style = getComputedStyle(mount);
-  const [sans, mono] = [style.getPropertyValue("--sans"), style.getPropertyValue("--mono")];
-  const fonts = [`600 100px ${sans}`, `100px ${sans}`, `100px ${mono}`];
   const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  const [name, caption, key] = wasm.fontSizes((kind, text) => {
-    pen.font = fonts[kind];
-    return pen.measureText(text).width / 100;
-  });
-  mount.style.setProperty("--name-size", `${name}px`);
-  mount.style.setProperty("--caption-size", `${caption}px`);
-  mount.style.setProperty("--key-size", `${key}px`);
+  pen.font = `600 100px ${getComputedStyle(mount).getPropertyValue("--sans")}`;
+  mount.style.setProperty("--name-size", `${wasm.nameSize((text) => pen.measureText(text).width / 100)}px`);
 }
 
 /** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.

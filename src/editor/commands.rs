@@ -61,6 +61,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::Delete => selection.items().first().map(|_| CanvasMsg::Delete)?.into(),
         Action::Arrange => player.scene().nodes.first().map(|_| CanvasMsg::Arrange)?.into(),
 
+        Action::Focus if node?.kind.is_annotation() => return None,
         Action::Focus => Msg::from(DiagramMsg::Focus(node?.clone()))
             .then(Msg::pick(vec![Item::Node(node?.clone())])),
         Action::ShowAll => player.diagram().focus().map(|_| DiagramMsg::Unfocus)?.into(),

@@ -39,9 +39,4 @@ impl<'a> Context<'a> {
     pub fn viewport(self) -> &'a Viewport {
         self.player.viewport()
     }
-
-    /// Whether a lesson is being played on a phone, where its diagram is arranged otherwise.
-    pub fn is_narrow_lesson(self) -> bool {
-        self.workspace.is_in_lesson() && self.viewport().is_narrow()
-    }
 }

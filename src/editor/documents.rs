@@ -10,6 +10,7 @@ use crate::formats::{self, Import, definitions};
 use crate::library::Work;
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Player};
+use crate::scene::Item;
 use crate::topology::{Kind, Message};
 use std::rc::Rc;
 
@@ -67,7 +68,7 @@ pub(super) fn update(
         DocumentMsg::OfferNextStep => {
             if player.scene().nodes.values().any(|node| node.ghost.is_some()) {
                 out.send(PanelMsg::Offer(Action::Problems));
-            } else if !player.viewport().is_legible() {
+            } else if player.diagram().overflows() {
                 out.send(PanelMsg::Offer(Action::Find));
             }
         }
@@ -242,8 +243,8 @@ fn publish_from_link(message: Message, player: &Player, out: &mut Out) {
     let entrance = Kind::Exchange.named(&message.exchange);
     out.send(ComposerMsg::Compose(message));
     out.send(PanelMsg::TurnTo(Tab::Why));
-    // In the whole of a large diagram, the message would be a speck.
-    if !player.viewport().is_legible() && player.scene().nodes.contains_key(&entrance) {
+    // In the whole of a large diagram, most of the message's way would be out of sight.
+    if player.diagram().is_large() && player.scene().has(&Item::Node(entrance.clone())) {
         out.send(DiagramMsg::Focus(entrance));
     }
     out.send(super::Msg::Attempt(Box::new(ComposerMsg::PublishDraft.into())));

@@ -55,7 +55,7 @@ impl Place {
         }
         let Ok(vhost) = cx.document().vhost(&self.vhost) else { return Vec::new() };
         let mut messages = vec![Msg::from(DocumentMsg::ShowVhost(Some(vhost.name.clone())))];
-        let mut nodes = vhost.places.keys().cloned();
+        let mut nodes = vhost.mentioned_nodes().into_iter();
         if let Some(id) = self.focus
             && let Some(node) = nodes.find(|node| Item::Node(node.clone()).id() == id)
         {

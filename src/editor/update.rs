@@ -21,6 +21,8 @@ pub(super) struct Seen {
     changes: u64,
     scene: u64,
     is_focused: bool,
+    /// An edit has been made since, which Undo and Redo are not.
+    is_edited: bool,
 }
 
 impl Model for Editor {
@@ -131,11 +133,17 @@ impl Editor {
 
     /// Makes an edit, and tells the parts that know a node or a binding by what it was.
     fn edit(&mut self, mut edit: Edit, grouping: Grouping, out: &mut Out) -> Handled {
-        // A position in a focus means nothing in the whole diagram, so the document does not get it.
-        let is_focused = self.player.diagram().focus().is_some();
-        let unpinned = if is_focused { edit.take_places() } else { Vec::new() };
+        // A position in an arrangement that is not the document's would mean nothing to the document.
+        let uses_places = self.player.scene().uses_places();
+        let unpinned = if uses_places { Vec::new() } else { edit.take_places() };
         let applied = self.workspace.apply(edit, grouping)?;
+        self.seen.is_edited = true;
         self.player.place_unpinned(unpinned);
+        if applied.is_pinned {
+            self.player.follow_pinning();
+        } else if applied.is_unpinned {
+            self.player.forget_arrangement();
+        }
         for (old, new) in applied.replaced {
             if let (Item::Node(old), Item::Node(renamed)) = (&old, &new) {
                 self.player.follow_rename(old, renamed);
@@ -204,7 +212,8 @@ impl Editor {
             out.send(ChromeMsg::ClearRejection);
         }
         let is_focused = self.player.diagram().focus().is_some();
-        if !is_focused && (is_changed || self.seen.is_focused) {
+        let is_edited = std::mem::take(&mut self.seen.is_edited);
+        if is_opened || is_edited || is_focused != self.seen.is_focused {
             self.pin_positions();
         }
         self.seen.openings = self.workspace.openings();
@@ -226,18 +235,21 @@ impl Editor {
         self.text.restore(text, cx, out);
     }
 
-    /// Writes into the document where its nodes were put, so that they open there again.
+    /// Once a document places one node, it is told where the others were put, so that they all
+    /// open there again.
     fn pin_positions(&mut self) {
-        let pins = self.player.scene().positions_to_pin(self.workspace.vhost());
+        let (scene, vhost) = (self.player.scene(), self.workspace.vhost());
+        if !scene.uses_places() || vhost.places.is_empty() {
+            return;
+        }
+        let mut pins = scene.positions_to_pin(vhost);
+        pins.retain(|(id, _)| !vhost.places.contains_key(id));
         if pins.is_empty() {
             return;
         }
-        // A redo may have brought back a position for a node that had none until then.
-        let mut new = pins.clone();
-        new.retain(|(id, _)| !self.workspace.vhost().places.contains_key(id));
         let grouping = Grouping::Amend(self.workspace.revision());
-        self.workspace.apply(Edit::Place(new), grouping).expect("any position is accepted");
-        self.player.follow_pins(self.workspace.document().clone(), self.workspace.shown(), &pins);
+        self.workspace.apply(Edit::Place(pins), grouping).expect("any position is accepted");
+        self.player.follow_pins(self.workspace.document().clone(), self.workspace.shown());
     }
 
     /// Answers the player's signals, and gives the events that its picture has got to.

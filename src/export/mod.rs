@@ -41,13 +41,13 @@ impl Format {
         Format::ALL.into_iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0)
     }
 
-    /// Definitions and text hold the whole document. The others hold one vhost, or its scene.
-    pub fn write(self, document: &Document, vhost: &Vhost, scene: &Scene) -> String {
+    /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
+    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> String {
         match self {
             Format::Definitions => pretty(definitions::write_for_broker(document)),
             Format::Text => text::write(document),
-            Format::Mermaid => mermaid::write(scene),
-            Format::Svg => svg::write(scene, document.name()),
+            Format::Mermaid => mermaid::write(&picture()),
+            Format::Svg => svg::write(&picture(), document.name()),
             Format::Java => code::java(vhost),
             Format::Python => code::python(vhost),
         }

@@ -3,6 +3,7 @@
 use super::graph::{Arc, Graph};
 use super::labels;
 use super::ranks::Ranking;
+use super::stacking::{Row, stack};
 use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Size, Vec2};
 
@@ -192,37 +193,22 @@ impl Board<'_> {
         self.stack(nodes);
     }
 
-    /// Puts nodes as near to their wishes as their order and sizes allow. Nodes that would collide
-    /// join into a block, which sits at the mean of what its members wish. The main flow weighs
-    /// most, so that it stays straight.
+    /// Puts nodes near to their wishes. The main flow weighs most, so that it stays straight.
     fn stack(&mut self, column: &[usize]) {
-        struct Block {
-            top: f64,
-            weight: f64,
-            first: usize,
-        }
-        let (mut blocks, mut offset) = (Vec::<Block>::new(), 0.0);
-        for (row, &node) in column.iter().enumerate() {
+        let mut rows = Vec::new();
+        for &node in column {
             let half = self.height(node) / 2.0;
-            let is_low = self.ranking.band[node] > 0;
             let has_headroom =
                 self.is_branch(node) || self.graph.arcs_to(node).any(|arc| self.is_reversed(arc));
-            offset += half + if has_headroom { HEADROOM } else { 0.0 };
-            self.centres[node].y = offset;
-            let weight = if is_low { 1e-4 } else { 1.0 };
-            let mut block = Block { top: self.wishes[node] - offset, weight, first: row };
-            while let Some(above) = blocks.pop_if(|above| above.top > block.top) {
-                let weight = block.weight + above.weight;
-                let top = (block.top * block.weight + above.top * above.weight) / weight;
-                block = Block { top, weight, ..above };
-            }
-            blocks.push(block);
-            offset += half + ROW_GAP;
+            rows.push(Row {
+                wish: self.wishes[node],
+                above: half + if has_headroom { HEADROOM } else { 0.0 },
+                below: half + ROW_GAP,
+                weight: if self.ranking.band[node] > 0 { 1e-4 } else { 1.0 },
+            });
         }
-        let mut end = column.len();
-        while let Some(Block { top, first, .. }) = blocks.pop() {
-            self.shift(&column[first..end], Vec2::new(0.0, top));
-            end = first;
+        for (&node, y) in column.iter().zip(stack(&rows)) {
+            self.centres[node].y = y;
         }
     }
 }

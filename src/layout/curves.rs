@@ -6,6 +6,8 @@ use kurbo::{CubicBez, ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, R
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curve {
     pub parts: Vec<CubicBez>,
+    /// So many of the first parts lie under another edge of the same node.
+    pub shared_parts: usize,
 }
 
 /// Near enough to its length to pace a dot.
@@ -15,6 +17,13 @@ pub(super) fn span(part: &CubicBez) -> f64 {
 }
 
 impl Curve {
+    /// A line.
+    pub fn straight(from: Point, to: Point) -> Curve {
+        let mut curve = Curve::default();
+        curve.turn_through(&[from, to]);
+        curve
+    }
+
     /// Goes on level, bends to the height of `to`, and arrives level.
     pub(super) fn bend(&mut self, from: Point, to: Point) {
         if from != to {
@@ -51,7 +60,8 @@ impl Curve {
         }
     }
 
-    pub(super) fn length(&self) -> f64 {
+    /// Near enough to pace a dot.
+    pub fn length(&self) -> f64 {
         self.parts.iter().map(span).sum()
     }
 
@@ -68,8 +78,14 @@ impl Curve {
         self.parts.last().map_or(Point::ZERO, |part| part.p3)
     }
 
+    /// The parts that no other edge draws.
+    pub fn own_parts(&self) -> &[CubicBez] {
+        &self.parts[self.shared_parts..]
+    }
+
+    /// That of its own parts.
     pub fn bounding_box(&self) -> Rect {
-        let boxes = self.parts.iter().map(CubicBez::bounding_box);
+        let boxes = self.own_parts().iter().map(CubicBez::bounding_box);
         boxes.reduce(|all, one| all.union(one)).unwrap_or_default()
     }
 
@@ -81,7 +97,7 @@ impl Curve {
 
     pub fn squared_distance(&self, point: Point) -> f64 {
         // The accuracy is a fraction of the part, not a length.
-        let each = self.parts.iter().map(|part| part.nearest(point, 1e-6).distance_sq);
+        let each = self.own_parts().iter().map(|part| part.nearest(point, 1e-6).distance_sq);
         each.fold(f64::INFINITY, f64::min)
     }
 }
@@ -144,6 +160,6 @@ impl Shape {
                 CubicBez::new(start, start + (50.0, 85.0 * side), end + (-50.0, 85.0 * side), end)
             }
         };
-        Curve { parts: vec![stroke] }
+        Curve { parts: vec![stroke], shared_parts: 0 }
     }
 }

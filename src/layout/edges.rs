@@ -1,10 +1,11 @@
 //! Lays edges between placed nodes, around what is in the way, and finds room for their labels.
 
-use super::curves::{port, span};
+use super::bends::{Obstacles, bent, usable_gate};
+use super::curves::port;
 use super::detours::{BELOW, Detour};
 use super::graph::{Arc, Flow, Graph};
 use super::{Curve, Grid, Shape, labels};
-use kurbo::{ParamCurve, Point, Rect};
+use kurbo::{Point, Rect};
 
 /// Beyond this many edges, the search for a way or for room gives up early.
 const MANY_EDGES: usize = 1500;
@@ -12,7 +13,16 @@ const MANY_EDGES: usize = 1500;
 const DROP: f64 = 54.0;
 /// A node with more edges than this reaches those that are far away by a bus.
 const BUS: usize = 10;
-const MIN_BEND: f64 = 24.0;
+
+/// How one arc is drawn.
+pub struct Laid {
+    /// From its source to its target.
+    pub curve: Curve,
+    /// That of its labels.
+    pub label_centre: Point,
+    /// Its labels found no room where they belong.
+    pub is_displaced: bool,
+}
 
 struct Router<'a> {
     graph: &'a Graph<'a>,
@@ -23,8 +33,8 @@ struct Router<'a> {
     tries: i32,
 }
 
-/// For each arc, its curve and the centre of its labels. `taken` holds what they are to avoid.
-pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<(Curve, Point)> {
+/// `taken` holds what the edges and their labels are to avoid.
+pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<Laid> {
     let graph = Graph::new(areas.len(), arcs);
     let tries = if arcs.len() > MANY_EDGES { 4 } else { 60 };
     let slots = labels::slots(&graph, areas, &|arc| is_forward(arc, areas), &mut taken);
@@ -58,9 +68,11 @@ pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<(Curve, P
             shapes[index] = shape;
             curve
         };
-        laid.push((curve, Point::ZERO));
+        laid.push(Laid { curve, label_centre: Point::ZERO, is_displaced: false });
     }
-    for ((arc, slot), (curve, centre)) in arcs.iter().zip(slots).zip(&mut laid) {
+    for ((arc, slot), Laid { curve, label_centre: centre, is_displaced }) in
+        arcs.iter().zip(slots).zip(&mut laid)
+    {
         if let Some(slot) = slot {
             *centre = Point::new(slot.x1 - arc.label.width / 2.0, slot.center().y);
         } else if arc.label.width > 0.0 {
@@ -69,7 +81,9 @@ pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<(Curve, P
             let first =
                 curve.eval(if drops_in { (1.0 - 30.0 / curve.length()).max(0.5) } else { 0.5 });
             *centre = labels::free_centre(curve, arc.label, first, &taken, tries);
-            taken.insert(Rect::from_center_size(*centre, arc.label));
+            let area = Rect::from_center_size(*centre, arc.label);
+            *is_displaced = taken.hit(area).is_some();
+            taken.insert(area);
         }
     }
     laid
@@ -82,28 +96,8 @@ fn is_forward(arc: &Arc, areas: &[Rect]) -> bool {
 }
 
 impl Router<'_> {
-    /// The first obstacle that a curve runs through, its very ends aside.
-    fn obstacle(&self, curve: &Curve) -> Option<Rect> {
-        let (start, end) = (curve.eval(0.0), curve.eval(1.0));
-        for part in &curve.parts {
-            if part.p0.y == part.p3.y && part.p1.y == part.p0.y {
-                let line = Rect::from_points(part.p0, part.p3).inflate(-2.0, 3.0);
-                match self.taken.hit(line) {
-                    None => continue,
-                    obstacle => return obstacle,
-                }
-            }
-            let steps = (span(part) / 14.0).clamp(4.0, 4.0 * f64::from(self.tries) + 16.0) as u32;
-            for step in 1..steps {
-                let point = part.eval(f64::from(step) / f64::from(steps));
-                let is_at_an_end = point.distance(start).min(point.distance(end)) < 8.0;
-                let obstacle = self.taken.hit(Rect::from_center_size(point, (3.0, 3.0)));
-                if obstacle.is_some() && !is_at_an_end {
-                    return obstacle;
-                }
-            }
-        }
-        None
+    fn obstacles(&self) -> Obstacles<'_> {
+        Obstacles { taken: self.taken, tries: self.tries }
     }
 
     fn detour(&self, arc: &Arc, start: Point, end: Point) -> Detour<'_> {
@@ -133,15 +127,7 @@ impl Router<'_> {
 
     /// Level, one bend that ends by the `gate`, and level again; failing that, a detour.
     fn across(&self, arc: &Arc, start: Point, end: Point, gate: f64) -> Curve {
-        let bent = |left: f64, right: f64| {
-            let (left, right) = (Point::new(left, start.y), Point::new(right, end.y));
-            let mut curve = Curve::default();
-            curve.bend(start, left);
-            curve.bend(left, right);
-            curve.bend(right, end);
-            curve
-        };
-        let gate = if gate < start.x + MIN_BEND { end.x } else { gate.min(end.x) };
+        let gate = usable_gate(start, end, gate);
         let edges = self.graph.outgoing[arc.from].len();
         if edges > BUS
             && end.x - gate > 200.0
@@ -149,23 +135,11 @@ impl Router<'_> {
         {
             return turning(&corners);
         }
-        for first_gate in [gate, end.x] {
-            let (mut left, mut right) = (start.x, first_gate);
-            for _ in 0..4 {
-                let curve = bent(left, right);
-                let Some(obstacle) = self.obstacle(&curve) else { return curve };
-                if obstacle.center().x - left < right - obstacle.center().x {
-                    left = left.max(obstacle.x1);
-                } else {
-                    right = right.min(obstacle.x0);
-                }
-                if right - left < MIN_BEND || obstacle.x0 > first_gate {
-                    break;
-                }
-            }
+        if let Some(curve) = self.obstacles().bend_past(start, end, gate) {
+            return curve;
         }
         let corners = self.detour(arc, start, end).find(self.tries);
-        corners.map_or_else(|| bent(start.x, end.x), |corners| turning(&corners))
+        corners.map_or_else(|| bent(start, end, start.x, end.x), |corners| turning(&corners))
     }
 
     /// For an edge that leads down, up or back: the plainest free shape that is not `used`.
@@ -202,7 +176,7 @@ impl Router<'_> {
         let unused = || shapes.iter().copied().filter(|shape| !used.contains(shape));
         for shape in unused() {
             let curve = shape.curve(from, to);
-            if self.obstacle(&curve).is_none() {
+            if self.obstacles().first_on(&curve).is_none() {
                 return (Some(shape), curve);
             }
         }

@@ -18,7 +18,7 @@ fn cells(area: Rect) -> impl Iterator<Item = (i32, i32)> {
 impl Grid {
     pub fn insert(&mut self, area: Rect) {
         /// A heap of nodes in one spot must not make every question slow.
-        const CROWDED: usize = 64;
+        const CROWDED: usize = 128;
         for cell in cells(area) {
             let taken = self.cells.entry(cell).or_default();
             if taken.len() < CROWDED {

@@ -16,18 +16,20 @@ pub fn node(kind: Kind, Size { width, height }: Size) -> String {
     };
     match kind {
         Kind::Exchange => {
-            let (middle, side) = (height / 2.0, width - 32.0);
-            format!("M0 {middle}L16 0h{side}l16 {middle}l-16 {middle}h-{side}z")
+            let (middle, tip) = (height / 2.0, (height * 0.3).min(16.0).round());
+            let side = width - 2.0 * tip;
+            format!("M0 {middle}L{tip} 0h{side}l{tip} {middle}l-{tip} {middle}h-{side}z")
         }
-        Kind::Queue => rounded(8.0),
-        _ => rounded(24.0),
+        Kind::Queue | Kind::Group => rounded((height / 4.0).min(8.0)),
+        Kind::Note => rounded(3.0),
+        Kind::Producer | Kind::Consumer | Kind::Stomp => rounded((height / 2.0).min(24.0)),
     }
 }
 
 /// From its end to its start, so that the dashes of edges that merge fall on one another.
-pub fn curve(curve: &Curve) -> String {
+pub fn curve(parts: &[CubicBez]) -> String {
     let mut path = String::new();
-    for &CubicBez { p0, p1, p2, p3 } in curve.parts.iter().rev() {
+    for &CubicBez { p0, p1, p2, p3 } in parts.iter().rev() {
         if path.is_empty() {
             path = format!("M{}", pair(p3));
         }

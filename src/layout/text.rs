@@ -1,12 +1,15 @@
 //! Estimates how wide text is drawn. A layout must be the same for every reader, so it does not
-//! follow the font. Instead, a font that is wider than the estimate is drawn smaller.
+//! follow the font. The estimate allows for wide fonts, in which only names are drawn a little smaller.
+
+/// No text on the canvas is smaller than this, in pixels, before it is zoomed.
+pub const SIZE: f64 = 12.0;
 
 #[derive(Clone, Copy)]
 pub enum Font {
     /// A node's name: 13 px, bold.
     Title,
-    /// The small print on a node: 11 px.
-    Caption,
+    /// All other words: 12 px.
+    Plain,
     /// A binding's key: 12 px, monospace.
     Code,
 }
@@ -25,26 +28,53 @@ impl Font {
         };
         ems * match self {
             Font::Title => 13.0,
-            Font::Caption => 10.4,
+            Font::Plain => 11.6,
             Font::Code => 12.0,
         }
     }
 
-    /// The size, in pixels, at which a font takes no more room than is estimated for it.
-    /// `measure` gives the width of a text in that font at a size of one pixel.
-    pub fn fitting_size(self, measure: &dyn Fn(&str) -> f64) -> f64 {
-        let (usual, samples): (f64, &[&str]) = match self {
-            Font::Title => {
-                (13.0, &["orders.payment.dead-letter", "billing_queue.eu01", "AUDIT_LOG"])
-            }
-            Font::Caption => (11.0, &["quorum · expires after 30 s", "not declared"]),
-            Font::Code => (12.0, &["order.*.success", "x-match=all"]),
-        };
-        samples.iter().map(|text| self.width(text) / measure(text)).fold(usual, f64::min)
+    /// The size, in pixels, at which the reader's bold font takes no more room than is estimated
+    /// for it. `measure` gives the width of a text in that font at a size of one pixel.
+    pub fn title_size(measure: &dyn Fn(&str) -> f64) -> f64 {
+        let samples = ["orders.payment.dead-letter", "billing_queue.eu01", "AUDIT_LOG"];
+        let sizes = samples.iter().map(|text| Font::Title.width(text) / measure(text));
+        sizes.fold(13.0, f64::min).max(SIZE)
     }
 
+    /// That of the longest line.
     pub fn width(self, text: &str) -> f64 {
-        text.chars().map(|letter| self.advance(letter)).sum()
+        let line_width = |line: &str| line.chars().map(|letter| self.advance(letter)).sum();
+        text.split('\n').map(line_width).fold(0.0, f64::max)
+    }
+
+    /// Breaks text into lines of at most this width, after a separator where there is one. What
+    /// `max_lines` cannot hold is cut out before the last of them.
+    pub fn fill(self, text: &str, width: f64, max_lines: usize) -> String {
+        let mut filled = String::new();
+        let mut rest = text;
+        for line in 1.. {
+            let paragraph = rest.split('\n').next().unwrap_or(rest);
+            let first = rest.chars().next().map_or(0, char::len_utf8);
+            let fitting = self.bytes_that_fit(&mut paragraph.chars(), width).max(first);
+            if fitting == rest.len() {
+                break;
+            }
+            if line == max_lines {
+                return filled + &self.fit(&rest.replace('\n', " "), width);
+            }
+            let mut end = fitting.min(paragraph.len());
+            if end < paragraph.len()
+                && let Some(at) = rest[..end].rfind(['.', '-', '_', ':', '/', ' ', ','])
+                && at > end / 3
+            {
+                end = at + 1;
+            }
+            filled += &rest[..end];
+            filled.push('\n');
+            rest = &rest[end..];
+            rest = rest.strip_prefix('\n').unwrap_or(rest);
+        }
+        filled + rest
     }
 
     /// One line if that fits, or else two with a line break between them. They are about as long,

@@ -1,8 +1,9 @@
 //! The scene, and which part of it is on screen.
 
 use super::{ChromeMsg, Composer, ComposerMsg, DiagramMsg, Mode, Out, Simulation};
-use crate::scene::{Focus, Inputs, Item, Scene, Viewport};
-use crate::topology::{Map, NodeId};
+use crate::routing::Route;
+use crate::scene::{Adapts, Focus, Inputs, Item, Plan, Room, Scene, Viewport};
+use crate::topology::{Kind, Map, Name, NodeId};
 use kurbo::{Insets, Point, Rect, Size};
 
 /// With more nodes than this, a few readable names serve better than all of them tiny.
@@ -13,6 +14,14 @@ const BLANK: Rect = Rect::new(-160.0, -50.0, 160.0, 50.0);
 /// The revisions of the simulation and of the composer that a scene was built from.
 type Revisions = ((u64, u64, u64), u64);
 
+/// How the nodes are arranged, as far as the document does not say.
+#[derive(Default)]
+struct Arrangement {
+    /// `None` until the next scene has chosen one.
+    plan: Option<Plan>,
+    positions: Map<NodeId, Point>,
+}
+
 /// See the module.
 #[derive(Default)]
 pub struct Diagram {
@@ -22,22 +31,26 @@ pub struct Diagram {
     /// Counts the scenes that were built.
     revision: u64,
     viewport: Viewport,
+    is_measured: bool,
+    arrangement: Arrangement,
+    /// The groups that the reader has opened or closed, where the document says otherwise or nothing.
+    closed_groups: Map<Name, bool>,
     /// While it lasts, the document's own positions are untouched.
     focus: Option<Focus>,
-    /// The unpinned positions of the whole diagram, put by during a focus.
-    positions_before_focus: Map<NodeId, Point>,
+    /// That of the whole diagram, put by during a focus.
+    arrangement_before_focus: Arrangement,
     /// Stays in view when a keyboard or a panel takes room.
     kept_in_view: Option<Item>,
-    /// It may be listed to suit a narrow column.
-    is_compact: bool,
+    mode: Mode,
     is_lesson: bool,
 }
 
 impl Diagram {
     pub(super) fn new(mode: Mode) -> Diagram {
-        let mut diagram = Diagram { is_compact: mode == Mode::Compact, ..Diagram::default() };
-        if diagram.is_compact {
-            diagram.viewport.margins = Insets::new(2.0, 10.0, 2.0, 12.0);
+        let mut diagram = Diagram { mode, ..Diagram::default() };
+        if mode == Mode::Compact {
+            // A scroll bar may take the right.
+            diagram.viewport.margins = Insets::new(4.0, 10.0, 10.0, 12.0);
         }
         diagram
     }
@@ -69,38 +82,103 @@ impl Diagram {
         self.scene.nodes.values().any(|node| node.area.overlaps(Rect::from_points(first, last)))
     }
 
-    /// Forgets the positions and the focus of the vhost that was on show.
+    /// Covers all that is drawn.
+    pub fn bounds(&self) -> Rect {
+        self.scene.bounds().unwrap_or(BLANK)
+    }
+
+    /// Whether some of it is out of sight wherever the view is, at this zoom.
+    pub fn overflows(&self) -> bool {
+        let (sheet, _) = self.viewport.sheet(self.bounds());
+        sheet.width > self.viewport.size.width + 1.0
+            || sheet.height > self.viewport.size.height + 1.0
+    }
+
+    /// Whether some of it is out of sight, or was put into groups so that it would not be.
+    pub fn is_large(&self) -> bool {
+        self.overflows() || !self.scene.proposed_groups().is_empty()
+    }
+
+    /// Forgets the positions, the groups and the focus of the vhost that was on show.
     pub(super) fn clear(&mut self) {
-        self.scene.unpinned_positions.clear();
+        self.closed_groups.clear();
         self.focus = None;
+        self.arrange_anew();
+    }
+
+    /// Has the next scene choose how to draw the vhost.
+    pub(super) fn arrange_anew(&mut self) {
+        self.arrangement = Arrangement::default();
         self.built_from = None;
     }
 
     pub(super) fn set_surroundings(&mut self, kept_in_view: Option<Item>, is_lesson: bool) {
         self.kept_in_view = kept_in_view;
-        self.is_lesson = is_lesson;
+        if self.is_lesson != is_lesson {
+            self.is_lesson = is_lesson;
+            self.viewport.is_bare = is_lesson && self.viewport.is_narrow();
+            self.arrange_anew();
+        }
     }
 
     /// Puts nodes somewhere, without the document.
     pub(super) fn place(&mut self, places: Vec<(NodeId, Point)>) {
-        self.scene.unpinned_positions.extend(places);
+        self.arrangement.positions.extend(places);
     }
 
-    /// The document has these positions now.
-    pub(super) fn forget_positions(&mut self, pinned: &[(NodeId, Point)]) {
-        for (id, _) in pinned {
-            self.scene.unpinned_positions.swap_remove(id);
-        }
+    /// The document has the scene's positions now, and its density.
+    pub(super) fn follow_pinning(&mut self) {
+        self.arrangement.plan = Some(Plan::pinned(self.scene.density()));
     }
 
     pub(super) fn follow_rename(&mut self, old: &NodeId, new: &NodeId) {
-        let Some(focus) = &mut self.focus else { return };
-        if let Some(centre) = self.scene.unpinned_positions.swap_remove(old) {
-            self.scene.unpinned_positions.insert(new.clone(), centre);
+        for arrangement in [&mut self.arrangement, &mut self.arrangement_before_focus] {
+            if let Some(centre) = arrangement.positions.swap_remove(old) {
+                // A ghost that is renamed to a node that exists leaves that node where it is.
+                arrangement.positions.entry(new.clone()).or_insert(centre);
+            }
+            if let Some(plan) = &mut arrangement.plan {
+                plan.follow_rename(old, new);
+            }
         }
-        if focus.node == *old {
+        if let Some(focus) = self.focus.as_mut().filter(|focus| focus.node == *old) {
             focus.node = new.clone();
         }
+    }
+
+    fn room(&self) -> Room {
+        let adapts = if self.is_lesson {
+            Adapts::IfTooLarge
+        } else if self.mode != Mode::Site || self.viewport.is_narrow() {
+            Adapts::IfTooWide
+        } else {
+            Adapts::Never
+        };
+        Room { size: self.viewport.room(), adapts, is_picture: false }
+    }
+
+    fn build(
+        &self,
+        arrangement: &Arrangement,
+        room: Room,
+        from: (&Simulation, &Composer),
+    ) -> Scene {
+        let (simulation, composer) = from;
+        Scene::build(Inputs {
+            vhost: simulation.vhost(),
+            playback: simulation.playback(),
+            messages: &composer.messages_in_use(simulation.vhost()),
+            unpinned_positions: &arrangement.positions,
+            focus: self.focus.as_ref(),
+            plan: arrangement.plan.as_ref(),
+            closed_groups: &self.closed_groups,
+            room,
+        })
+    }
+
+    /// What is on the canvas, with nothing shortened, for a column of documentation.
+    pub(super) fn picture(&self, simulation: &Simulation, composer: &Composer) -> Scene {
+        self.build(&Arrangement::default(), Room::PICTURE, (simulation, composer))
     }
 
     /// Builds the scene anew, if anything that it depends on has changed.
@@ -109,20 +187,28 @@ impl Diagram {
         if self.built_from == Some(revisions) {
             return;
         }
-        self.scene = Scene::build(Inputs {
-            vhost: simulation.vhost(),
-            playback: simulation.playback(),
-            messages: &composer.messages_in_use(simulation.vhost()),
-            unpinned_positions: &self.scene.unpinned_positions,
-            focus: self.focus.as_ref(),
-            column: self.is_compact.then_some(&self.viewport),
-        });
+        if self.focus.is_none() {
+            let vhost = simulation.vhost();
+            self.closed_groups.retain(|name, is_closed| {
+                vhost.group(name).is_none_or(|group| group.is_closed != *is_closed)
+            });
+        }
+        self.scene = self.build(&self.arrangement, self.room(), (simulation, composer));
+        self.arrangement = Arrangement {
+            plan: Some(self.scene.plan.clone()),
+            positions: self.scene.unpinned_positions.clone(),
+        };
         self.built_from = Some(revisions);
         self.revision += 1;
         self.viewport.is_for_many = self.scene.nodes.len() > MANY_NODES;
+        // A blank canvas stays where it is, or a first node would not be where it was dropped.
+        let is_moved = self.scene.is_rearranged && self.scene.nodes.len() > 1;
+        if is_moved && (self.viewport.is_fitted() || !self.shows_a_node()) {
+            self.fit();
+        }
         if let Some(focus) = &mut self.focus {
             focus.hidden = self.scene.hidden.clone();
-            if !self.scene.nodes.contains_key(&focus.node) {
+            if !self.scene.has(&Item::Node(focus.node.clone())) {
                 out.send(DiagramMsg::Unfocus);
             }
         }
@@ -134,21 +220,36 @@ impl Diagram {
             DiagramMsg::ZoomAt(at, factor) => self.viewport.zoom_at(at, factor),
             DiagramMsg::ZoomBy(factor) => self.viewport.zoom_by(factor),
             DiagramMsg::SetView { offset, zoom } => self.viewport.set(offset, zoom),
-            DiagramMsg::Fit => self.fit(),
-            DiagramMsg::Resize(size) => self.resize(size, out),
+            DiagramMsg::CentreOn(point) => self.viewport.centre_on(point),
+            DiagramMsg::Fit => {
+                if self.scene.uses_places() && !self.room().suits(self.scene.size()) {
+                    self.arrange_anew();
+                }
+                self.fit();
+            }
+            DiagramMsg::Arrange => self.arrange_anew(),
+            DiagramMsg::Resize(size) => self.resize(size),
             DiagramMsg::MakeRoom(notice) => {
                 self.viewport.covered = self.viewport.size.height - notice.y0 + 16.0;
-                self.resize(self.viewport.size, out);
+                self.resize(self.viewport.size);
                 self.viewport.covered = 0.0;
             }
             DiagramMsg::Reveal(item) => self.reveal(&item),
             DiagramMsg::RevealArea(area) => self.viewport.reveal(area),
-            DiagramMsg::Approach(item) => self.approach(&item),
+            DiagramMsg::RevealRoute(route) => self.reveal_route(&route),
+            DiagramMsg::Approach(item) => self.approach(item, out),
+            DiagramMsg::ToggleGroup(name) => self.toggle_group(name, out),
+            DiagramMsg::SetAllGroupsClosed(is_closed) => {
+                let names = self.scene.groups.iter().map(|group| group.name.clone());
+                self.closed_groups.extend(names.map(|name| (name, is_closed)));
+                self.built_from = None;
+                out.send(DiagramMsg::Fit);
+            }
+            DiagramMsg::KeepAt(node, screen) => self.keep_at(&node, screen),
             DiagramMsg::Focus(node) => self.focus_on(node, out),
             DiagramMsg::Unfocus => {
                 if self.focus.take().is_some() {
-                    self.scene.unpinned_positions =
-                        std::mem::take(&mut self.positions_before_focus);
+                    self.arrangement = std::mem::take(&mut self.arrangement_before_focus);
                     self.built_from = None;
                     out.send(DiagramMsg::Fit);
                 }
@@ -159,23 +260,89 @@ impl Diagram {
     }
 
     pub(super) fn fit(&mut self) {
-        self.viewport.is_bare = self.is_lesson && self.viewport.is_narrow();
-        self.viewport.fit(self.scene.bounds().unwrap_or(BLANK));
+        self.viewport.fit(self.bounds());
         if self.scene.nodes.is_empty() {
             self.viewport.zoom_by(1.0 / self.viewport.zoom);
+        } else if !self.shows_a_node() {
+            // The corner of a diagram that is larger than the view may well be empty.
+            let areas = self.scene.nodes.values().map(|node| node.area);
+            let first = areas.min_by(|a, b| (a.x0 + a.y0).total_cmp(&(b.x0 + b.y0)));
+            self.viewport.reveal(first.unwrap_or_default());
         }
     }
 
-    fn resize(&mut self, size: Size, out: &mut Out) {
+    fn shows_a_node(&self) -> bool {
+        let visible = self.viewport.visible();
+        self.scene.nodes.values().any(|node| visible.overlaps(node.area))
+    }
+
+    fn resize(&mut self, size: Size) {
         let before = self.viewport.size;
-        self.viewport.resize(size);
-        // How a compact diagram is arranged depends on its room.
-        if self.is_compact && self.viewport.size != before {
-            self.built_from = None;
-            out.send(DiagramMsg::Fit);
+        if size.min_side() > 0.0 {
+            self.viewport.size = size;
+            self.viewport.is_bare = self.is_lesson && self.viewport.is_narrow();
+            if size != before && self.follows_room(size.width != before.width) {
+                self.arrange_anew();
+            }
+            self.is_measured = true;
+        }
+        if self.viewport.is_fitted() || self.mode == Mode::Compact {
+            self.fit();
         }
         if let Some(item) = self.kept_in_view.clone() {
             self.reveal(&item);
+        }
+    }
+
+    /// Whether a change of size is reason to arrange the nodes anew.
+    fn follows_room(&self, is_width_new: bool) -> bool {
+        let room = self.room();
+        let is_authors =
+            self.scene.uses_places() && self.arrangement.positions.len() < self.scene.nodes.len();
+        if is_authors && room.suits(self.scene.size()) {
+            return false;
+        }
+        if !self.is_measured || self.mode == Mode::Compact {
+            return true;
+        }
+        // A phone's panel and keyboard take height for a while, and nothing should jump for that.
+        let is_passing =
+            self.kept_in_view.is_some() || self.viewport.is_narrow() && !self.is_lesson;
+        self.viewport.is_fitted() && (is_width_new || !is_passing)
+    }
+
+    fn toggle_group(&mut self, name: Name, out: &mut Out) {
+        let Some(node) = self.scene.nodes.get(&Kind::Group.named(&name)) else { return };
+        let is_closed = node.is_heading();
+        out.announce(format!("{} {name}.", if is_closed { "Closed" } else { "Opened" }));
+        out.send(DiagramMsg::KeepAt(node.id.clone(), self.viewport.to_screen(node.area.origin())));
+        self.closed_groups.insert(name, is_closed);
+        self.built_from = None;
+    }
+
+    fn keep_at(&mut self, id: &NodeId, screen: Point) {
+        let Some(node) = self.scene.nodes.get(id) else { return };
+        if self.scene.is_rearranged && (self.overflows() || !self.viewport.is_fitted()) {
+            self.viewport.pan(screen - self.viewport.to_screen(node.area.origin()));
+            self.viewport.keep_within(self.bounds());
+        }
+        self.viewport.reveal(node.extent());
+    }
+
+    /// Of a diagram that is larger than the view, shows where a message enters and the first queue
+    /// that it reaches or, if both cannot be seen at once, that queue.
+    fn reveal_route(&mut self, route: &Route) {
+        if !self.overflows() {
+            return;
+        }
+        let area =
+            |id: NodeId| self.scene.nodes.get(self.scene.stand_in(&id)).map(|it| it.extent());
+        let entrance = route.visits.first().and_then(|it| area(Kind::Exchange.named(&it.exchange)));
+        let visible = self.viewport.visible();
+        let mut queues = route.queues.iter().filter_map(|name| area(Kind::Queue.named(name)));
+        let queue = queues.clone().find(|area| visible.overlaps(*area)).or(queues.next());
+        for area in [entrance, queue].into_iter().flatten() {
+            self.viewport.reveal(area);
         }
     }
 
@@ -185,23 +352,31 @@ impl Diagram {
         }
     }
 
-    fn approach(&mut self, item: &Item) {
-        let Some(mut area) = self.scene.area_of(item) else { return };
+    fn approach(&mut self, item: Item, out: &mut Out) {
+        let Some(mut area) = self.scene.area_of(&item) else {
+            let groups = self.scene.closed_over(&item);
+            if !groups.is_empty() {
+                self.closed_groups.extend(groups.into_iter().map(|group| (group.name, false)));
+                self.built_from = None;
+                out.send(DiagramMsg::Approach(item));
+            }
+            return;
+        };
         if let Some(edge) = item.edge() {
             for end in [edge.from, edge.to].iter().filter_map(|id| self.scene.nodes.get(id)) {
                 area = area.union(end.area);
             }
         }
         self.viewport.approach(area);
-        self.reveal(item);
+        self.reveal(&item);
     }
 
     fn focus_on(&mut self, node: NodeId, out: &mut Out) {
-        let positions = std::mem::take(&mut self.scene.unpinned_positions);
+        let arrangement = std::mem::take(&mut self.arrangement);
         if self.focus.is_none() {
-            self.positions_before_focus = positions;
+            self.arrangement_before_focus = arrangement;
         }
-        let hidden = self.scene.nodes.keys().chain(&self.scene.hidden).cloned().collect();
+        let hidden = self.scene.all_nodes().chain(&self.scene.hidden).cloned().collect();
         self.focus = Some(Focus { node: node.clone(), hidden });
         self.built_from = None;
         out.send(ChromeMsg::DismissNotice);

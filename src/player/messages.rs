@@ -99,15 +99,26 @@ pub enum DiagramMsg {
         offset: Vec2,
         zoom: f64,
     },
+    /// Puts this point of the canvas in the middle.
+    CentreOn(Point),
     Fit,
+    /// Arranges the nodes of a focus anew.
+    Arrange,
     Resize(Size),
     /// Moves the diagram from under a notice in this part of the screen.
     MakeRoom(Rect),
     /// Pans just far enough to show the item.
     Reveal(Item),
     RevealArea(Rect),
-    /// Brings the item, with its ends, into view at a readable size.
+    /// Pans to where a message has just gone, unless all of the diagram can be seen at once.
+    RevealRoute(Rc<Route>),
+    /// Brings the item, with its ends, into view at a readable size. It opens groups to do so.
     Approach(Item),
+    /// Opens or closes it for this reader. The document stays as it is.
+    ToggleGroup(Name),
+    SetAllGroupsClosed(bool),
+    /// After a new arrangement, puts a node's corner back at this point of the screen.
+    KeepAt(NodeId, Point),
     Focus(NodeId),
     Unfocus,
     /// Shows nodes at other places, until the next scene.

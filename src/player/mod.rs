@@ -152,6 +152,11 @@ impl Player {
         self.diagram.scene()
     }
 
+    /// What is on the canvas, with nothing shortened, for a column of documentation.
+    pub fn picture(&self) -> Scene {
+        self.diagram.picture(&self.simulation, &self.composer)
+    }
+
     /// Short for the diagram's.
     pub fn viewport(&self) -> &Viewport {
         self.diagram.viewport()

@@ -1,12 +1,12 @@
 //! A mouse, a pen or a finger, and what its taps do in a diagram that cannot be edited.
 
-use super::{Diagram, Out, PointerMsg, Simulation, SimulationMsg, WhyMsg};
+use super::{Diagram, DiagramMsg, Out, PointerMsg, Simulation, SimulationMsg, WhyMsg};
 use crate::scene::Item;
-use crate::topology::{Kind, NodeId};
+use crate::topology::{Kind, Name, NodeId};
 use kurbo::Point;
 
-/// How far from the middle of a send button a tap presses it, on the canvas.
-const BUTTON_REACH: f64 = 20.0;
+/// How far beside a button a tap still presses it, on the canvas.
+const SLACK: f64 = 6.0;
 
 /// Where a pointer is at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,8 +40,15 @@ impl Pointer {
         simulation: &Simulation,
     ) -> Option<SimulationMsg> {
         let button = diagram.scene().nodes.get(node)?.send_button()?;
-        let is_on_button = button.distance(diagram.viewport().to_canvas(self.at)) <= BUTTON_REACH;
-        is_on_button.then(|| simulation.sending(&node.name, self.extends))
+        let distance = button.center.distance(diagram.viewport().to_canvas(self.at));
+        (distance <= button.radius + SLACK).then(|| simulation.sending(&node.name, self.extends))
+    }
+
+    /// The group whose ▸ it is on.
+    pub fn toggled_group(&self, diagram: &Diagram) -> Option<Name> {
+        let node = diagram.scene().nodes.get(self.item(diagram)?.node()?)?;
+        let distance = node.toggle()?.distance(diagram.viewport().to_canvas(self.at));
+        (distance <= self.reach(diagram) + SLACK / 2.0).then(|| node.id.name.clone())
     }
 }
 
@@ -69,6 +76,8 @@ impl Taps {
                     out.send(send);
                 } else if node.kind == Kind::Queue {
                     out.send(WhyMsg::AskWhyNot(Some(node.name)));
+                } else if node.kind == Kind::Group {
+                    out.send(DiagramMsg::ToggleGroup(node.name));
                 }
             }
             PointerMsg::Cancel | PointerMsg::PressToPan(_) => self.pressed = None,

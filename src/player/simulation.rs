@@ -1,5 +1,6 @@
 //! The vhost on show, running on a broker.
 
+use super::DiagramMsg;
 use super::{ComposerMsg, Effect, EmbedMsg, Handled, Out};
 use super::{Signal, SimulationMsg, Ticket, TraceMsg};
 use crate::broker::{Envelope, MessageId};
@@ -206,6 +207,7 @@ impl Simulation {
         }
         out.send(EmbedMsg::TakeOver);
         out.send(ComposerMsg::Remember(message));
+        out.send(DiagramMsg::RevealRoute(receipt.route.clone()));
         out.send(TraceMsg::LightRoute(receipt.route));
         Ok(())
     }

@@ -53,6 +53,7 @@ impl Spotlight {
     }
 
     fn add(&mut self, route: &Route) {
+        self.visited.extend(route.queues.iter().map(|queue| Kind::Queue.named(queue)));
         for visit in route.visits.iter().filter(|visit| visit.simulated) {
             self.visited.insert(Kind::Exchange.named(&visit.exchange));
             for hop in &visit.hops {
@@ -82,19 +83,27 @@ impl Trace {
 
     /// Of an edge as a whole.
     pub fn light(&self, edge: &Edge) -> Light {
-        self.light_of(&Item::Edge(edge.id.clone()), &edge.id)
+        self.light_of(&Item::Edge(edge.id.clone()), edge)
     }
 
-    /// Of one item on an edge.
-    pub fn light_of(&self, item: &Item, edge: &EdgeId) -> Light {
+    /// Of one item on an edge. A bundle is lit as the brightest of its edges.
+    pub fn light_of(&self, item: &Item, edge: &Edge) -> Light {
         let Some(spotlight) = &self.spotlight else { return Light::Plain };
-        if spotlight.taken.contains(item) {
+        let is_taken = |id: &EdgeId| spotlight.taken.contains(&Item::Edge(id.clone()));
+        let is_passed =
+            |id: &EdgeId| id.link == Link::Binding && spotlight.visited.contains(&id.from);
+        if spotlight.taken.contains(item) || edge.bundled.iter().any(is_taken) {
             Light::Match
-        } else if edge.link == Link::Binding && spotlight.visited.contains(&edge.from) {
+        } else if edge.stands_for().iter().any(is_passed) {
             Light::Miss
         } else {
             Light::Aside
         }
+    }
+
+    /// Whether the message in the spotlight comes to one of these nodes.
+    pub fn reaches_any(&self, nodes: &[NodeId]) -> bool {
+        self.spotlight.as_ref().is_some_and(|lit| nodes.iter().any(|id| lit.visited.contains(id)))
     }
 
     pub(super) fn update(

@@ -268,22 +268,30 @@ impl Player {
         self.diagram.place(places);
     }
 
-    /// Takes the document that has got these of the scene's positions, and is otherwise the same.
-    pub fn follow_pins(
-        &mut self,
-        document: Rc<Document>,
-        shown: usize,
-        pinned: &[(NodeId, Point)],
-    ) {
+    /// Says, ahead of [`Player::follow`], that the document has taken the scene's arrangement.
+    pub fn follow_pinning(&mut self) {
+        self.diagram.follow_pinning();
+    }
+
+    /// Says, ahead of [`Player::follow`], that the nodes are to be arranged anew.
+    pub fn forget_arrangement(&mut self) {
+        self.diagram.arrange_anew();
+    }
+
+    /// Takes the document that has got more of the scene's positions, and is otherwise the same.
+    pub fn follow_pins(&mut self, document: Rc<Document>, shown: usize) {
         self.simulation.follow_positions(document.vhosts[shown].clone());
         self.document = document;
-        self.diagram.forget_positions(pinned);
     }
 
     /// See [`Surroundings`].
     pub fn set_surroundings(&mut self, surroundings: Surroundings) {
         self.diagram.set_surroundings(surroundings.kept_in_view.clone(), surroundings.is_lesson);
+        let has_new_room = self.surroundings.is_lesson != surroundings.is_lesson;
         self.surroundings = surroundings;
+        if has_new_room {
+            self.refresh();
+        }
     }
 }
 

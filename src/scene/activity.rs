@@ -9,7 +9,10 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Activity {
+    /// In a queue, or in all those of a group.
     pub ready: usize,
+    /// Delivered from a queue, and not settled.
+    pub unacked: usize,
     /// A queue's slots from its head, or what a consumer got, oldest first.
     pub chips: Vec<Chip>,
     /// Written under the node.
@@ -30,7 +33,13 @@ impl Activity {
     /// That of a node, as the picture has it.
     pub fn of(node: &Node, playback: &Playback) -> Activity {
         match node.id.kind {
-            Kind::Exchange | Kind::Group | Kind::Note => Activity::default(),
+            Kind::Exchange | Kind::Note => Activity::default(),
+            Kind::Group => {
+                let members = node.group.iter().flat_map(|group| &group.members);
+                let queues = members.filter(|id| id.kind == Kind::Queue);
+                let ready = queues.map(|id| playback.shown().ready(&id.name)).sum();
+                Activity { ready, ..Activity::default() }
+            }
             Kind::Queue => {
                 let name = stripped(&node.id.name);
                 let limit =
@@ -43,6 +52,17 @@ impl Activity {
         }
     }
 
+    /// The count in the few digits that a compact node has room for: "3", "3+2" with those that
+    /// are unacked, or "12k".
+    pub fn short_count(&self) -> String {
+        let both = format!("{}+{}", self.ready, self.unacked);
+        match self.ready {
+            _ if self.unacked > 0 && both.len() <= 4 => both,
+            ..10_000 => self.ready.to_string(),
+            _ => format!("{}k", self.ready / 1000),
+        }
+    }
+
     fn of_queue(queue: Option<&ShownQueue>, limit: Option<u64>) -> Activity {
         let (ready, unacked) = queue.map_or((0, 0), |it| (it.ready.len(), it.unacked));
         let slots = limit
@@ -52,7 +72,7 @@ impl Activity {
         let held =
             queue.iter().flat_map(|it| it.ready.iter()).map(|copy| Chip::Message(copy.envelope.id));
         let chips = held.chain(std::iter::repeat(Chip::Empty)).take(slots).collect();
-        Activity { ready, chips, status: tally(&[(unacked, "unacked")]) }
+        Activity { ready, unacked, chips, status: tally(&[(unacked, "unacked")]) }
     }
 
     /// The last few that it is done with, then the first that it holds.
@@ -84,7 +104,7 @@ impl Activity {
             (client.received_count, "received"),
             (client.unacked.len(), "unacked"),
         ];
-        Activity { ready: 0, chips, status: tally(&counts) }
+        Activity { chips, status: tally(&counts), ..Activity::default() }
     }
 }
 

@@ -6,12 +6,10 @@ use crate::broker::queue::Settings;
 use crate::broker::rules::stripped;
 use crate::broker::stomp::message_of;
 use crate::document::{Caveat, Client, Role, Stomp, Vhost};
-use crate::layout::Curve;
 use crate::playback::Playback;
 use crate::topology::{
     Destination, EdgeId, Exchange, Kind, Link, Message, Name, NodeId, Queue, Set,
 };
-use kurbo::Rect;
 use std::rc::Rc;
 
 struct Gatherer<'a> {
@@ -50,6 +48,9 @@ pub(super) fn gather(Inputs { vhost, playback, messages, .. }: Inputs) -> Scene 
     for id in ends.cloned().collect::<Vec<_>>() {
         gatherer.add_implied(id);
     }
+    for note in vhost.notes.iter() {
+        gatherer.add(Node::of_note(note));
+    }
     gatherer.scene
 }
 
@@ -65,7 +66,12 @@ impl Gatherer<'_> {
             self.edge(edge).note = Some(note.into());
         }
         let ghost = self.why_ghost(&id);
-        self.add(Node { ghost, ..Node::new(id, &captions::of_exchange(exchange, policy)) });
+        let description = exchange.extras.description().map(String::from);
+        self.add(Node {
+            ghost,
+            description,
+            ..Node::new(id, &captions::of_exchange(exchange, policy))
+        });
     }
 
     fn add_queue(&mut self, queue: &Queue) {
@@ -75,7 +81,12 @@ impl Gatherer<'_> {
         let settings = Settings::of(queue, policy);
         self.add_dead_letters(&id, &settings);
         let ghost = self.why_ghost(&id);
-        self.add(Node { ghost, ..Node::new(id, &captions::of_queue(queue, &settings, policy)) });
+        let description = queue.extras.description().map(String::from);
+        self.add(Node {
+            ghost,
+            description,
+            ..Node::new(id, &captions::of_queue(queue, &settings, policy))
+        });
     }
 
     fn why_ghost(&self, id: &NodeId) -> Option<String> {
@@ -214,6 +225,7 @@ impl Gatherer<'_> {
             return;
         };
         edge.note = Some(format!("dead: {key}"));
+        edge.dead_letter_key = Some(key.clone());
         if exchange.is_empty() {
             self.add_by_name(key);
         }
@@ -234,15 +246,7 @@ impl Gatherer<'_> {
 
     /// The edge of this id, which is added if it is not there.
     fn edge(&mut self, id: EdgeId) -> &mut Edge {
-        Rc::make_mut(self.scene.edges.entry(id).or_insert_with_key(|id| {
-            Rc::new(Edge {
-                id: id.clone(),
-                curve: Curve::default(),
-                bindings: Vec::new(),
-                note: None,
-                labels: Vec::new(),
-                bounds: Rect::ZERO,
-            })
-        }))
+        let entry = self.scene.edges.entry(id);
+        Rc::make_mut(entry.or_insert_with_key(|id| Rc::new(Edge::new(id.clone()))))
     }
 }

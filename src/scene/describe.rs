@@ -9,14 +9,19 @@ impl Scene {
     pub fn describe(&self, item: &Item, playback: &Playback) -> String {
         match item {
             Item::Node(id) => {
-                let mut parts = vec![format!("{} {}", id.kind.noun(), id.title())];
+                let title = self.nodes.get(id).map_or(id.title(), |node| &node.title);
+                let mut parts = vec![format!("{} {title}", id.kind.noun())];
                 if let Some(node) = self.nodes.get(id) {
+                    if let Some(group) = &node.group {
+                        parts.push(if group.is_closed { "closed" } else { "open" }.into());
+                    }
                     parts.push(node.caption.clone());
                     if node.is_queue() {
                         parts.push(plural(playback.shown().ready(&id.name), "message"));
                     }
                     parts.push(Activity::of(node, playback).status);
                     parts.extend(node.ghost.clone());
+                    parts.extend(node.description.clone());
                 }
                 parts.retain(|part| !part.is_empty());
                 parts.join(", ")

@@ -1,51 +1,95 @@
 //! Lays edges between placed nodes, and answers what is where.
 
-use super::{Item, Label, Scene};
-use crate::layout::{self, Arc, Curve, Flow, Grid};
+use super::{Edge, Item, Label, Scene};
+use crate::layout::{self, Arc, Flow, Grid, compact};
 use crate::topology::{EdgeId, Kind, Link, Map, NodeId};
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Size};
 use std::rc::Rc;
 
 /// Up to this many edges, all of them make way while a node is dragged; beyond, only on release.
 const LIVE_EDGES: usize = 150;
 
+/// Some edges, and the lines among them as `layout` sees them.
+#[derive(Clone, Debug)]
+pub(super) struct ChosenEdges {
+    loose: Vec<usize>,
+    lines: Vec<usize>,
+    arcs: Vec<Arc>,
+}
+
 impl Scene {
+    /// The nodes, with their chips and footnotes.
     pub(super) fn taken_room(&self) -> Grid {
         let mut grid = Grid::default();
         for node in self.nodes.values() {
             grid.insert(node.area);
+            if let Some(footnote) = node.footnote_area() {
+                grid.insert(footnote);
+            }
+        }
+        for edge in self.edges.values().filter(|edge| edge.chip.is_some()) {
+            grid.insert(edge.bounds);
         }
         grid
     }
 
+    /// The indexes of an edge's nodes.
+    pub(super) fn ends_of(&self, id: &EdgeId) -> Option<(usize, usize)> {
+        self.nodes.get_index_of(&id.from).zip(self.nodes.get_index_of(&id.to))
+    }
+
     /// The indexes of the chosen edges, and those edges as `layout` sees them.
-    pub(super) fn arcs(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> (Vec<usize>, Vec<Arc>) {
+    pub(super) fn arcs(&self, is_chosen: &dyn Fn(&Edge) -> bool) -> (Vec<usize>, Vec<Arc>) {
         let mut indexes = Vec::new();
         let mut arcs = Vec::new();
-        for (index, (id, edge)) in self.edges.iter().enumerate().filter(|(_, it)| is_chosen(it.0)) {
-            let flow = match id.link {
+        for (index, edge) in self.edges.values().enumerate().filter(|(_, it)| is_chosen(it)) {
+            let Some((from, to)) = self.ends_of(&edge.id) else { continue };
+            let flow = match edge.id.link {
                 Link::Alternate | Link::DeadLetter => Flow::Aside,
-                Link::Publish if id.from.kind == Kind::Stomp => Flow::Reply,
+                Link::Publish if edge.id.from.kind == Kind::Stomp => Flow::Reply,
                 _ => Flow::Onward,
             };
-            let ends = (self.nodes.get_index_of(&id.from), self.nodes.get_index_of(&id.to));
-            if let (Some(from), Some(to)) = ends {
-                indexes.push(index);
-                arcs.push(Arc { from, to, label: edge.label_size(), flow });
+            let mut label = edge.label_area().size();
+            if !self.style.is_compact() && label != Size::ZERO {
+                label.height += 3.0;
             }
+            indexes.push(index);
+            arcs.push(Arc { from, to, label, flow });
         }
         (indexes, arcs)
     }
 
-    pub(super) fn lay_edges(&mut self) {
-        let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
-        let (indexes, arcs) = self.arcs(&|_| true);
-        self.set_curves(&indexes, layout::lay_edges(&areas, &arcs, self.taken_room()));
+    fn choose_edges(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> ChosenEdges {
+        let (loose, _) = self.arcs(&|edge| edge.is_loose() && is_chosen(&edge.id));
+        let (lines, arcs) = self.arcs(&|edge| !edge.is_loose() && is_chosen(&edge.id));
+        ChosenEdges { loose, lines, arcs }
     }
 
-    pub(super) fn set_curves(&mut self, indexes: &[usize], laid: Vec<(Curve, Point)>) {
-        for (&index, (curve, centre)) in indexes.iter().zip(laid) {
-            Rc::make_mut(&mut self.edges[index]).lay(curve, centre);
+    pub(super) fn lay_edges(&mut self) {
+        self.frame_groups();
+        let chosen = self.choose_edges(&|_| true);
+        self.lay_loose(&chosen.loose);
+        let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
+        self.lay_lines(&chosen.lines, &areas, &chosen.arcs, self.taken_room());
+        let nodes = self.nodes.values().map(|node| node.extent().union(node.area.inset(6.0)));
+        let all = nodes.chain(self.edges.values().map(|edge| edge.bounds));
+        self.bounds = all.reduce(|all, one| all.union(one));
+    }
+
+    fn lay_loose(&mut self, indexes: &[usize]) {
+        for &index in indexes {
+            if self.edges[index].chip.is_some() {
+                self.lay_chip(index);
+            } else {
+                self.lay_tie(index);
+            }
+        }
+    }
+
+    fn lay_lines(&mut self, indexes: &[usize], areas: &[Rect], arcs: &[Arc], taken: Grid) {
+        let lay = if self.style.is_compact() { compact::lay_edges } else { layout::lay_edges };
+        for (&index, laid) in indexes.iter().zip(lay(areas, arcs, taken)) {
+            Rc::make_mut(&mut self.edges[index]).lay(laid);
         }
     }
 
@@ -59,13 +103,11 @@ impl Scene {
         if self.edges.len() <= LIVE_EDGES {
             return self.lay_edges();
         }
-        let edges = self.dragged_edges.take().unwrap_or_else(|| {
-            let is_moved =
-                |id: &EdgeId| places.contains_key(&id.from) || places.contains_key(&id.to);
-            self.arcs(&is_moved)
+        let chosen = self.dragged_edges.take().unwrap_or_else(|| {
+            self.choose_edges(&|id| places.contains_key(&id.from) || places.contains_key(&id.to))
         });
         // Only their ends are handed over, so that a step costs the same in a diagram of any size.
-        let mut arcs = edges.1.clone();
+        let mut arcs = chosen.arcs.clone();
         let mut areas = Vec::new();
         let mut numbers = Map::<usize, usize>::default();
         for end in arcs.iter_mut().flat_map(|arc| [&mut arc.from, &mut arc.to]) {
@@ -74,13 +116,28 @@ impl Scene {
                 areas.len() - 1
             });
         }
-        self.set_curves(&edges.0, layout::lay_edges(&areas, &arcs, Grid::default()));
-        self.dragged_edges = Some(edges);
+        self.lay_loose(&chosen.loose);
+        self.lay_lines(&chosen.lines, &areas, &arcs, Grid::default());
+        self.dragged_edges = Some(chosen);
     }
 
+    /// Whether a node lies on another, or a label has found no room.
+    pub(super) fn is_crowded(&self) -> bool {
+        let mut taken = Grid::default();
+        let nodes = self.nodes.values().map(|node| node.area);
+        let chips = self.edges.values().filter(|edge| edge.chip.is_some()).map(|edge| edge.bounds);
+        for area in nodes.chain(chips).filter(|area| !area.is_zero_area()) {
+            if taken.hit(area.inset(-1.0)).is_some() {
+                return true;
+            }
+            taken.insert(area);
+        }
+        self.edges.values().any(|edge| edge.is_displaced)
+    }
+
+    /// Covers all that is drawn.
     pub fn bounds(&self) -> Option<Rect> {
-        let nodes = self.nodes.values().map(|node| node.area.inset(8.0));
-        nodes.chain(self.edges.values().map(|edge| edge.bounds)).reduce(|all, one| all.union(one))
+        self.bounds
     }
 
     /// A node's box, or where an edge or a binding is labelled. `None` if it is not in the scene.
@@ -102,7 +159,7 @@ impl Scene {
     /// Everything that can be selected.
     pub fn items(&self) -> impl Iterator<Item = Item> {
         let on_edges = self.edges.values().flat_map(|edge| {
-            let unlabelled = edge.labels.is_empty().then(|| edge.item());
+            let unlabelled = (edge.labels.is_empty() && !edge.is_loose()).then(|| edge.item());
             edge.labels.iter().map(|label| label.item.clone()).chain(unlabelled)
         });
         self.nodes.keys().cloned().map(Item::Node).chain(on_edges)
@@ -125,7 +182,8 @@ impl Scene {
         {
             return Some(label.item.clone());
         }
-        let distances = near().map(|edge| (edge.curve.squared_distance(point), edge));
+        let lines = near().filter(|edge| edge.chip.is_none());
+        let distances = lines.map(|edge| (edge.curve.squared_distance(point), edge));
         let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.filter(|(squared, _)| *squared <= reach * reach).map(|(_, edge)| edge.item())
     }

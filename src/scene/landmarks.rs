@@ -18,7 +18,7 @@ impl Scene {
         let rounds: [&dyn Fn(&Node) -> bool; 3] = [
             &|node| selection.contains(&Item::Node(node.id.clone())),
             &|node| node.id.kind == Kind::Exchange,
-            &|node| node.id.kind != Kind::Exchange,
+            &|node| !matches!(node.id.kind, Kind::Exchange | Kind::Note),
         ];
         let mut taken = Grid::default();
         let mut names = Vec::new();
@@ -27,7 +27,7 @@ impl Scene {
                 self.nodes.values().filter(|node| node.area.overlaps(visible) && has_turn(node));
             let count = nodes.clone().count();
             for node in nodes.step_by(1 + count / MAX_TRIES) {
-                let name = node.title.replace('\n', "");
+                let name = Font::Title.fit(&node.title, 300.0);
                 let half = Font::Title.width(&name) / 2.0;
                 let x = (node.area.center().x * zoom).min(visible.x1 * zoom - half);
                 let at = Point::new(x.max(visible.x0 * zoom + half), node.area.y0 * zoom - 4.0);

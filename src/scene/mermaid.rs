@@ -1,7 +1,8 @@
 //! A scene as a Mermaid flowchart.
 
-use super::{Scene, binding_text};
-use crate::topology::Kind;
+use super::captions::ANY_KEY;
+use super::{Edge, Node, Scene, binding_text};
+use crate::topology::{Kind, Link};
 use std::fmt::Write;
 
 /// More bindings than this between one pair are given as a count.
@@ -9,41 +10,65 @@ const MAX_KEYS: usize = 8;
 
 /// Mermaid places the nodes itself.
 pub fn write(scene: &Scene) -> String {
+    let number = |id| scene.nodes.get_index_of(id).unwrap_or_default();
     let mut text = String::from("flowchart LR\n");
-    for (number, node) in scene.nodes.values().enumerate() {
-        let (open, close) = match node.id.kind {
-            Kind::Exchange => ("{{", "}}"),
-            Kind::Queue => ("[", "]"),
-            _ => ("([", "])"),
-        };
-        _ = writeln!(
-            text,
-            "    n{number}{open}{}{close}",
-            label(&[node.id.title().into(), node.caption.clone()])
-        );
-        if node.ghost.is_some() {
-            _ = writeln!(text, "    style n{number} stroke-dasharray: 5 4");
+    for node in scene.nodes.values().filter(|node| !node.is_heading()) {
+        write_node(&mut text, number(&node.id), node);
+    }
+    for heading in scene.nodes.values().filter(|node| node.is_heading()) {
+        let title = label(std::slice::from_ref(&heading.title));
+        _ = writeln!(text, "    subgraph n{}[{title}]", number(&heading.id));
+        for member in heading.group.iter().flat_map(|group| &group.members) {
+            _ = writeln!(text, "        n{}", number(member));
         }
+        text += "    end\n";
     }
     for edge in scene.edges.values() {
-        let [from, to] =
-            [&edge.id.from, &edge.id.to].map(|id| scene.nodes.get_index_of(id).unwrap_or_default());
-        let kind = scene.type_of(&edge.id.from.name);
-        let lines: Vec<String> = match edge.bindings.len() {
-            1..=MAX_KEYS if !edge.labels.is_empty() => {
-                edge.bindings.iter().map(|it| binding_text(it, kind)).collect()
-            }
-            _ => edge.labels.iter().map(|it| it.text.clone()).collect(),
+        let arrow = match edge.id.link {
+            Link::Note => "-.-",
+            link if link.is_dashed() => "-.->",
+            _ => "-->",
         };
-        let on_arrow =
-            if lines.is_empty() { String::new() } else { format!("|{}|", label(&lines)) };
-        _ = writeln!(
-            text,
-            "    n{from} {}{on_arrow} n{to}",
-            if edge.id.link.is_dashed() { "-.->" } else { "-->" }
-        );
+        let lines = lines_on(edge, scene);
+        let words = if lines.is_empty() { String::new() } else { format!("|{}|", label(&lines)) };
+        let (from, to) = (number(&edge.id.from), number(&edge.id.to));
+        _ = writeln!(text, "    n{from} {arrow}{words} n{to}");
     }
     text
+}
+
+fn write_node(text: &mut String, number: usize, node: &Node) {
+    let (open, close) = match node.id.kind {
+        Kind::Exchange => ("{{", "}}"),
+        Kind::Queue => ("[", "]"),
+        Kind::Group => ("[[", "]]"),
+        Kind::Note => (">", "]"),
+        Kind::Producer | Kind::Consumer | Kind::Stomp => ("([", "])"),
+    };
+    let lines = match node.id.kind {
+        Kind::Note => node.title.lines().map(String::from).collect(),
+        _ => vec![node.id.title().into(), node.caption.clone()],
+    };
+    _ = writeln!(text, "    n{number}{open}{}{close}", label(&lines));
+    if node.ghost.is_some() {
+        _ = writeln!(text, "    style n{number} stroke-dasharray: 5 4");
+    }
+}
+
+fn lines_on(edge: &Edge, scene: &Scene) -> Vec<String> {
+    if edge.bindings.len() > MAX_KEYS {
+        return vec![format!("{} bindings", edge.bindings.len())];
+    }
+    let mut lines = Vec::new();
+    for binding in &edge.bindings {
+        lines.push(binding_text(binding, scene.type_of(&binding.source)));
+    }
+    if lines == [ANY_KEY] {
+        lines.clear();
+    } else if lines.is_empty() {
+        lines.extend(edge.plain_text().map(String::from));
+    }
+    lines
 }
 
 /// Mermaid reads labels as Markdown and HTML, so all punctuation that could mean anything there

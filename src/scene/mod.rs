@@ -3,34 +3,45 @@
 //! [`Scene::build`] is a pure function. The page draws a scene, and [`svg`] and [`mermaid`] write one.
 
 mod activity;
+mod arranging;
 mod captions;
+mod chips;
 mod contents;
 mod describe;
+mod faces;
 mod focus;
 mod geometry;
+mod groups;
 mod item;
 mod labels;
 mod landmarks;
 pub mod mermaid;
 mod node;
+mod notes;
+mod pinning;
 mod placing;
+mod plan;
+mod proposals;
 mod room;
+mod style;
 pub mod svg;
 mod viewport;
 
 pub use activity::{Activity, Chip};
 pub use captions::binding_text;
+pub use faces::{Role, Words};
 pub use focus::Focus;
 pub use item::{Item, Port};
 pub use labels::Label;
 pub use node::Node;
+pub use plan::{Adapts, Plan, Room};
 pub use viewport::{READING_ZOOM, Viewport};
 
-use crate::document::Vhost;
+use crate::document::{Group, Vhost};
 use crate::layout::Curve;
 use crate::playback::{Clock, Playback};
-use crate::topology::{Binding, EdgeId, ExchangeType, Map, Message, Name, NodeId, Set};
-use kurbo::{Point, Rect};
+use crate::topology::{Binding, EdgeId, ExchangeType, Link, Map, Message, Name, NodeId, Set};
+use kurbo::{Point, Rect, Vec2};
 use std::rc::Rc;
 
 /// All that joins two nodes in one way.
@@ -41,6 +52,14 @@ pub struct Edge {
     pub bindings: Vec<Rc<Binding>>,
     /// What it is labelled with, where that is no binding of the document.
     note: Option<String>,
+    /// The key that a dead-letter route gives its messages.
+    dead_letter_key: Option<Name>,
+    /// The edges that it stands for, if it starts or ends at a closed group.
+    pub bundled: Vec<EdgeId>,
+    /// Where it is from its node's corner, if it is drawn as a chip. The curve then shows on demand.
+    pub chip: Option<Vec2>,
+    /// Its labels found no room where they belong.
+    is_displaced: bool,
     /// Stacked on one point of the curve.
     pub labels: Vec<Label>,
     /// Covers the curve and its labels.
@@ -48,10 +67,36 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// One with nothing on it, which is not laid yet.
+    fn new(id: EdgeId) -> Edge {
+        Edge {
+            id,
+            curve: Curve::default(),
+            bindings: Vec::new(),
+            note: None,
+            dead_letter_key: None,
+            bundled: Vec::new(),
+            chip: None,
+            is_displaced: false,
+            labels: Vec::new(),
+            bounds: Rect::ZERO,
+        }
+    }
+
+    /// The edges of the topology that it shows.
+    pub fn stands_for(&self) -> &[EdgeId] {
+        if self.bundled.is_empty() { std::slice::from_ref(&self.id) } else { &self.bundled }
+    }
+
+    /// Whether it is a chip or a note's tie, which take no care of what they cross.
+    fn is_loose(&self) -> bool {
+        self.chip.is_some() || self.id.link == Link::Note
+    }
+
     /// What a click on the curve selects.
     pub fn item(&self) -> Item {
         match &self.bindings[..] {
-            [only] => Item::Binding(only.clone()),
+            [only] if self.bundled.is_empty() => Item::Binding(only.clone()),
             _ => Item::Edge(self.id.clone()),
         }
     }
@@ -68,8 +113,11 @@ pub struct Inputs<'a> {
     /// Where nodes stand that the vhost does not place.
     pub unpinned_positions: &'a Map<NodeId, Point>,
     pub focus: Option<&'a Focus>,
-    /// The view of a diagram that may be listed, one node a row, to suit a narrow column.
-    pub column: Option<&'a Viewport>,
+    /// That of the scene before, for as long as it should last.
+    pub plan: Option<&'a Plan>,
+    /// The groups that the reader has opened or closed.
+    pub closed_groups: &'a Map<Name, bool>,
+    pub room: Room,
 }
 
 /// Nodes and edges, placed.
@@ -83,9 +131,18 @@ pub struct Scene {
     pub hidden: Set<NodeId>,
     /// Those of the inputs that are still in use, and those that were chosen for new nodes.
     pub unpinned_positions: Map<NodeId, Point>,
+    /// The user's own and the proposed ones, as they are shown.
+    pub groups: Vec<Rc<Group>>,
+    /// The closed group that each node is in, if it is in one.
+    folded: Map<NodeId, NodeId>,
+    pub plan: Plan,
+    /// No node has kept its position from the scene before.
+    pub is_rearranged: bool,
+    bounds: Option<Rect>,
+    style: style::Style,
     exchange_types: Map<Name, ExchangeType>,
     /// The edges of the nodes that are being dragged. Each drag ends with a new scene.
-    dragged_edges: Option<(Vec<usize>, Vec<crate::layout::Arc>)>,
+    dragged_edges: Option<geometry::ChosenEdges>,
 }
 
 impl Scene {
@@ -95,24 +152,20 @@ impl Scene {
         if let Some(focus) = inputs.focus {
             scene.hide_unfocused(focus);
         }
-        scene.add_labels();
-        scene.place_nodes(inputs);
-        scene.lay_edges();
-        match inputs.column {
-            Some(viewport) => scene.listed_if_larger(viewport),
-            None => scene,
-        }
+        scene.draw(inputs)
     }
 
-    /// A vhost as it first opens.
-    pub fn of(vhost: &Rc<Vhost>) -> Scene {
+    /// A vhost as it first opens in this room.
+    pub fn of(vhost: &Rc<Vhost>, room: Room) -> Scene {
         Scene::build(Inputs {
             vhost,
             playback: &Playback::new(vhost.clone(), Clock::default()),
             messages: &[],
             unpinned_positions: &Map::default(),
             focus: None,
-            column: None,
+            plan: None,
+            closed_groups: &Map::default(),
+            room,
         })
     }
 

@@ -1,72 +1,91 @@
-//! A node's box: its text, its size and its handles.
+//! A node's box and its handles.
 
-use super::Port;
-use crate::layout::text::Font;
+use super::faces::Words;
+use super::style::Style;
+use super::{Activity, Port};
+use crate::document::Group;
+use crate::layout::compact::Cell;
+use crate::layout::outline;
 use crate::topology::{Kind, NodeId};
-use kurbo::{Point, Rect, Size};
+use kurbo::{Circle, Insets, Point, Rect, Size, Vec2};
+use std::rc::Rc;
 
-/// A name that is wider than this takes two lines.
-const ONE_LINE_WIDTH: f64 = 200.0;
-const MAX_TEXT_WIDTH: f64 = 250.0;
-
-/// An exchange, a queue or a client, as it is drawn.
+/// An exchange, a queue, a client, a group or a note, as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub id: NodeId,
+    /// Of an open group, that of its heading.
     pub area: Rect,
-    /// The name on one or two lines, shortened to fit.
+    /// Its whole name, or the text of a note.
     pub title: String,
-    /// The small print: a type, or limits.
+    /// The small print: a type, or limits. There may be no room to draw it.
     pub caption: String,
+    /// What its author says of it.
+    pub description: Option<String>,
+    /// What is written on it.
+    pub words: Vec<Words>,
     /// Why the broker does not have this node.
     pub ghost: Option<String>,
     /// False for what only the broker or a reference puts there.
     pub declared: bool,
     /// A queue that a STOMP frame made.
     pub is_temporary: bool,
+    /// It shows its count, and not its messages.
+    pub is_compact: bool,
+    /// The group that it is, with the members that the scene has.
+    pub group: Option<Rc<Group>>,
+    /// Surrounds the members of an open group.
+    pub frame: Option<Rect>,
+    /// The room that its labels, chips and status take around it.
+    pub(super) margins: Insets,
 }
 
 impl Node {
-    /// The height of a line of the title.
-    pub const LINE: f64 = 16.0;
-
-    /// A declared one, at the origin, as large as its text needs.
+    /// A declared one, with no size yet.
     pub(super) fn new(id: NodeId, caption: &str) -> Node {
-        let title = Font::Title.wrap(id.title(), ONE_LINE_WIDTH, MAX_TEXT_WIDTH);
-        let caption = Font::Caption.fit(caption, MAX_TEXT_WIDTH);
-        let title_width = title.lines().map(|line| Font::Title.width(line)).fold(0.0, f64::max);
-        let caption_width = Font::Caption.width(&caption);
-        let text_width = title_width.max(caption_width);
-        let mut size = match id.kind {
-            // The count sits beside the name, and the caption under the slots.
-            Kind::Queue => {
-                let width = (title_width + 66.0).max(caption_width + 24.0).max(150.0);
-                Size::new(width, if caption.is_empty() { 58.0 } else { 80.0 })
-            }
-            Kind::Exchange => Size::new((text_width + 48.0).max(136.0), 56.0),
-            // Senders have a button on the left, and receivers a row of messages below.
-            Kind::Producer => Size::new((text_width + 62.0).max(128.0), 48.0),
-            Kind::Consumer | Kind::Group | Kind::Note => {
-                Size::new((text_width + 30.0).max(140.0), 72.0)
-            }
-            Kind::Stomp => Size::new((text_width + 56.0).max(140.0), 72.0),
-        };
-        if title.contains('\n') {
-            size.height += Node::LINE;
+        Node {
+            title: id.title().replace(['\n', '\r'], " "),
+            id,
+            area: Rect::ZERO,
+            caption: caption.into(),
+            description: None,
+            words: Vec::new(),
+            ghost: None,
+            declared: true,
+            is_temporary: false,
+            is_compact: false,
+            group: None,
+            frame: None,
+            margins: Insets::ZERO,
         }
-        // Even sides keep the corners on whole pixels.
-        let area = ((size / 2.0).ceil() * 2.0).to_rect();
-        Node { id, area, title, caption, ghost: None, declared: true, is_temporary: false }
     }
 
-    /// That of a new node of this kind.
+    /// That of a new, roomy node of this kind.
     pub fn usual_size(kind: Kind) -> Size {
-        Node::new(NodeId::new(kind, "new"), "").area.size()
+        let mut node = Node::new(NodeId::new(kind, "new"), "");
+        node.measure(Style::default());
+        node.area.size()
+    }
+
+    /// Its name exactly as it is, or the text of a note.
+    pub fn full_title(&self) -> &str {
+        if self.id.kind == Kind::Note { &self.title } else { self.id.title() }
     }
 
     /// Whether it is a queue.
     pub fn is_queue(&self) -> bool {
         self.id.kind == Kind::Queue
+    }
+
+    /// Whether it is the heading of an open group.
+    pub fn is_heading(&self) -> bool {
+        self.group.as_ref().is_some_and(|group| !group.is_closed)
+    }
+
+    /// The nodes that it shows: the members of a closed group, or else itself.
+    pub fn stands_for(&self) -> &[NodeId] {
+        let closed = self.group.as_ref().filter(|group| group.is_closed);
+        closed.map_or(std::slice::from_ref(&self.id), |group| &group.members)
     }
 
     /// Whether its name is the user's to choose.
@@ -76,7 +95,7 @@ impl Node {
 
     /// Where a connection is dragged from, if it can be.
     pub fn handle(&self, port: Port) -> Option<Point> {
-        if self.is_temporary || self.id.kind == Kind::Consumer {
+        if self.is_temporary || self.id.kind == Kind::Consumer || self.id.kind.is_annotation() {
             return None;
         }
         match port {
@@ -86,13 +105,58 @@ impl Node {
         }
     }
 
-    /// The middle of its ▶, if it has one.
-    pub fn send_button(&self) -> Option<Point> {
+    /// Its ▶, if it has one.
+    pub fn send_button(&self) -> Option<Circle> {
+        let (inset, radius) = if self.is_compact { (18.0, 12.0) } else { (24.0, 14.0) };
         let can_send = matches!(self.id.kind, Kind::Producer | Kind::Stomp);
-        can_send.then(|| self.area.origin() + (24.0, 24.0))
+        can_send.then(|| Circle::new(self.area.origin() + (inset, inset), radius))
+    }
+
+    /// The middle of the ▸ that opens and closes it, if it is a group.
+    pub fn toggle(&self) -> Option<Point> {
+        let down = if self.is_heading() { 11.0 } else { 15.0 };
+        self.group.as_ref().map(|_| self.area.origin() + (13.0, down))
+    }
+
+    /// The path of its ▶ or its ▸, from its corner.
+    pub fn triangle(&self) -> Option<String> {
+        let centre = self.toggle().or(self.send_button().map(|button| button.center))?;
+        let Vec2 { x, y } = centre - self.area.origin();
+        Some(match &self.group {
+            None => format!("M{} {}v12l10-6z", x - 3.5, y - 6.0),
+            Some(group) if group.is_closed => format!("M{} {}v9l7-4.5z", x - 3.0, y - 4.5),
+            Some(_) => format!("M{} {}h9l-4.5 7z", x - 4.5, y - 3.0),
+        })
+    }
+
+    /// Where a roomy queue shows a message, from its corner. The head is on the right, where they leave.
+    pub fn slot(&self, place: usize) -> Rect {
+        let pitch = (self.area.width() - 21.0) / Activity::SLOTS as f64;
+        let x = self.area.width() - 9.0 - (place + 1) as f64 * pitch;
+        let y = 34.0 + self.words.first().map_or(0.0, |title| Words::extra_height(&title.text));
+        Rect::new(x, y, x + pitch - 3.0, y + 15.0)
+    }
+
+    /// For a picture: the path of what is on it besides words, from its corner.
+    pub(super) fn still_marks(&self) -> Option<String> {
+        if self.is_queue() && !self.is_compact {
+            return Some((0..Activity::SLOTS).map(|at| outline::block(self.slot(at))).collect());
+        }
+        self.triangle()
+    }
+
+    /// All that it covers, with the words around it.
+    pub fn extent(&self) -> Rect {
+        self.frame.unwrap_or(self.area + self.margins)
+    }
+
+    pub(super) fn cell(&self) -> Cell {
+        Cell { body: self.area.size(), margins: self.margins }
     }
 
     pub(super) fn move_to(&mut self, centre: Point) {
-        self.area = Rect::from_center_size(centre.round(), self.area.size());
+        let by = centre.round() - self.area.center();
+        self.area = self.area + by;
+        self.frame = self.frame.map(|frame| frame + by);
     }
 }

@@ -1,15 +1,17 @@
-//! Gives every node a position.
+//! Gives every node its size and its position.
 
 use super::room::gap;
-use super::{Inputs, READING_ZOOM, Scene, Viewport};
-use crate::document::Vhost;
-use crate::layout;
-use crate::topology::{Kind, Link, Map, NodeId, Set};
-use kurbo::{Point, Rect, Size};
+use super::{Inputs, Node, Scene};
+use crate::document::Density;
+use crate::layout::Grid;
+use crate::topology::{Kind, Map, NodeId};
+use kurbo::{Point, Rect, Size, Vec2};
 use std::rc::Rc;
 
-/// More rows than this are no easier to read.
-const MAX_ROWS: usize = 16;
+/// More new nodes than this are arranged among themselves, and not each beside a neighbour.
+const FEW_NEW: usize = 6;
+/// A queue is widened to match its siblings by no more than this.
+const MAX_WIDENING: f64 = 110.0;
 
 /// On which side of a neighbour a node belongs.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,79 +21,112 @@ enum Side {
 }
 
 impl Scene {
-    /// Where automatic arrangement would put each node, in their order.
-    pub fn arrangement(&self) -> Vec<Point> {
-        layout::arrange(&self.sizes(), &self.arcs(&|_| true).1)
-    }
-
-    fn sizes(&self) -> Vec<Size> {
-        self.nodes.values().map(|node| node.area.size()).collect()
-    }
-
-    fn move_all(&mut self, centres: Vec<Point>) {
-        for (centre, node) in centres.into_iter().zip(self.nodes.values_mut()) {
-            Rc::make_mut(node).move_to(centre);
+    /// Sizes the nodes, and the words around them.
+    pub(super) fn measure(&mut self) {
+        for node in self.nodes.values_mut() {
+            Rc::make_mut(node).measure(self.style);
         }
+        self.add_labels();
+        if self.style.density == Density::Compact {
+            self.widen_siblings();
+        }
+        if self.style.is_compact() {
+            self.add_chips();
+        }
+        self.reserve_room();
     }
 
-    pub(super) fn place_nodes(&mut self, inputs: Inputs) {
-        self.unpinned_positions = inputs.unpinned_positions.clone();
-        self.unpinned_positions.retain(|id, _| self.nodes.contains_key(id));
-        let mut unplaced = Set::<NodeId>::default();
-        for (id, node) in &mut self.nodes {
-            // What is in focus is arranged by itself.
-            let pinned = if inputs.focus.is_some() { None } else { inputs.vhost.places.get(id) };
-            if let Some(centre) = pinned.or(self.unpinned_positions.get(id)) {
-                Rc::make_mut(node).move_to(*centre);
-            } else {
-                unplaced.insert(id.clone());
+    /// Makes the queues of one exchange equally wide, so that their counts line up.
+    fn widen_siblings(&mut self) {
+        let mut parents = vec![None; self.nodes.len()];
+        let mut widths = vec![0.0; self.nodes.len()];
+        for id in self.edges.keys().filter(|id| id.to.kind == Kind::Queue) {
+            let Some((from, to)) = self.ends_of(id) else { continue };
+            let parent = *parents[to].get_or_insert(from);
+            widths[parent] = self.nodes[to].area.width().max(widths[parent]);
+        }
+        for (node, parent) in self.nodes.values_mut().zip(parents) {
+            if let Some(parent) = parent.filter(|&it| widths[it] <= node.area.x1 + MAX_WIDENING) {
+                Rc::make_mut(node).area.x1 = widths[parent];
             }
         }
-        if unplaced.is_empty() {
-            return;
+    }
+
+    /// `positions` are for the nodes that the document does not place.
+    pub(super) fn place_nodes(&mut self, positions: &Map<NodeId, Point>, inputs: Inputs) {
+        let no_places = Map::default();
+        let places = if self.uses_places() { &*inputs.vhost.places } else { &no_places };
+        let known = |id: &NodeId| places.get(id).or(positions.get(id)).copied();
+        let mut unplaced = Vec::new();
+        for (index, node) in self.nodes.values_mut().enumerate() {
+            let members = node.group.as_ref().map_or(&[][..], |group| &group.members);
+            let centre = if node.is_heading() { None } else { known(&node.id) };
+            match middle_of(members, &known).or(centre) {
+                Some(centre) => Rc::make_mut(node).move_to(centre),
+                None => unplaced.push(index),
+            }
         }
-        if unplaced.len() == self.nodes.len() {
-            self.move_all(self.arrangement());
-        } else {
-            self.place_beside_neighbours(unplaced.clone());
+        self.unpinned_positions = positions.clone();
+        self.unpinned_positions
+            .retain(|id, _| self.nodes.contains_key(id) || self.folded.contains_key(id));
+        self.is_rearranged = unplaced.len() == self.nodes.len();
+        let opened =
+            unplaced.iter().map(|&index| &self.nodes[index]).find(|node| node.is_heading());
+        let new = unplaced.iter().filter(|&&index| self.nodes[index].id.kind != Kind::Note).count();
+        if self.is_rearranged || opened.is_some() || new > FEW_NEW {
+            let wanted = opened.and_then(|heading| known(&heading.id));
+            self.place_as_block(&unplaced, wanted, inputs.room.size);
+        } else if !unplaced.is_empty() {
+            self.place_beside_neighbours(&unplaced);
         }
-        for id in unplaced {
-            let centre = self.nodes[&id].area.center();
-            self.unpinned_positions.insert(id, centre);
+        for index in unplaced {
+            let node = &self.nodes[index];
+            if !node.is_heading() {
+                self.unpinned_positions.insert(node.id.clone(), node.area.center());
+            }
         }
     }
 
-    fn place_beside_neighbours(&mut self, mut unplaced: Set<NodeId>) {
-        let mut neighbours = Map::<NodeId, Vec<(NodeId, Side)>>::default();
-        for edge in self.edges.keys() {
-            let ends = [(&edge.to, &edge.from, Side::Right), (&edge.from, &edge.to, Side::Left)];
-            for (id, other, side) in ends {
-                if unplaced.contains(id) {
-                    neighbours.entry(id.clone()).or_default().push((other.clone(), side));
-                }
-            }
-        }
-        let mut taken = layout::Grid::default();
+    /// The room that the placed nodes take, and its bounds.
+    fn room_without(&self, unplaced: &[usize]) -> (Grid, Option<Rect>) {
+        let mut taken = Grid::default();
         let mut bounds = None;
-        for node in self.nodes.values().filter(|node| !unplaced.contains(&node.id)) {
-            taken.insert(node.area);
-            bounds = Some(node.area.union(bounds.unwrap_or(node.area)));
+        for (index, node) in self.nodes.values().enumerate() {
+            if unplaced.binary_search(&index).is_err() {
+                let extent = if node.is_compact { node.extent() } else { node.area };
+                taken.insert(extent);
+                bounds = Some(extent.union(bounds.unwrap_or(extent)));
+            }
         }
+        (taken, bounds)
+    }
+
+    /// Arranges nodes among themselves, round the `wanted` point if there is room, or else below.
+    fn place_as_block(&mut self, unplaced: &[usize], wanted: Option<Point>, room: Size) {
+        let centres = self.arrangement(unplaced, room);
+        let mut by = Vec2::ZERO;
+        if let (taken, Some(bounds)) = self.room_without(unplaced) {
+            let placed = unplaced.iter().zip(&centres);
+            let extents = placed.map(|(&index, centre)| self.nodes[index].cell().around(*centre));
+            let block = extents.reduce(|all, one| all.union(one)).unwrap_or_default().inset(40.0);
+            let there = wanted.map(|centre| Rect::from_center_size(centre, block.size()));
+            let below = block.with_origin((bounds.x0, bounds.y1));
+            by = there.filter(|it| taken.hit(*it).is_none()).unwrap_or(below).origin()
+                - block.origin();
+        }
+        for (&index, centre) in unplaced.iter().zip(centres) {
+            Rc::make_mut(&mut self.nodes[index]).move_to(centre + by);
+        }
+    }
+
+    fn place_beside_neighbours(&mut self, unplaced: &[usize]) {
+        let (mut taken, bounds) = self.room_without(unplaced);
         let bounds = bounds.unwrap_or_default();
         let mut below = Point::new(bounds.x0, bounds.y1 + 70.0);
-
-        for id in unplaced.clone() {
-            let size = self.nodes[&id].area.size();
-            let spot_on = |wanted: Side| {
-                let mut near = neighbours.get(&id)?.iter();
-                let (other, _) =
-                    near.find(|(other, side)| *side == wanted && !unplaced.contains(other))?;
-                let area = self.nodes[other].area;
-                let distance = (area.width() + size.width) / 2.0 + gap(id.kind, other.kind);
-                Some(
-                    area.center() + (if wanted == Side::Right { distance } else { -distance }, 0.0),
-                )
-            };
+        for (rank, &index) in unplaced.iter().enumerate() {
+            let node = &self.nodes[index];
+            let size = node.area.size();
+            let spot_on = |side: Side| self.spot_beside_neighbour(node, side, &unplaced[rank..]);
             let wanted = match (spot_on(Side::Right), spot_on(Side::Left)) {
                 (Some(after), Some(before)) => after.midpoint(before),
                 (Some(spot), None) | (None, Some(spot)) => spot,
@@ -101,70 +136,44 @@ impl Scene {
                     spot
                 }
             };
-            let node = Rc::make_mut(&mut self.nodes[&id]);
-            node.move_to(taken.free_spot(wanted, size));
-            taken.insert(node.area);
-            unplaced.swap_remove(&id);
+            let cell = node.cell().around(wanted);
+            let extent = if node.is_compact { cell } else { Rect::from_center_size(wanted, size) };
+            let by = taken.free_spot(extent.center(), extent.size()) - extent.center();
+            Rc::make_mut(&mut self.nodes[index]).move_to(wanted + by);
+            taken.insert(extent + by);
         }
     }
 
-    /// Puts one node under another, where that is much larger to read in a narrow column.
-    pub(super) fn listed_if_larger(self, viewport: &Viewport) -> Scene {
-        if !viewport.is_narrow() || self.nodes.len() > MAX_ROWS {
-            return self;
-        }
-        let (indexes, arcs) = self.arcs(&|_| true);
-        let (centres, curves) = layout::list(&self.sizes(), &arcs);
-        let mut listed = self.clone();
-        listed.move_all(centres);
-        listed.set_curves(&indexes, curves);
-        let zoom = |scene: &Scene| viewport.zoom_to_fit(scene.bounds().unwrap_or_default());
-        if zoom(&self) < READING_ZOOM && zoom(&listed) > zoom(&self) * 1.1 { listed } else { self }
-    }
-
-    /// Moves the clients from the ends of an arrangement to rows above and below it, for a phone.
-    pub fn fold_clients(&self, centres: &mut [Point]) {
-        /// An edge, and the caption under a node, fit into this.
-        const ROW_GAP: f64 = 56.0;
-        const CLIENT_GAP: f64 = 60.0;
-        let placed = self.nodes.values().zip(&*centres);
-        let areas = placed
-            .filter(|(node, _)| !node.id.kind.is_client())
-            .map(|(node, centre)| Rect::from_center_size(*centre, node.area.size()));
-        let Some(broker) = areas.reduce(|all, one| all.union(one)) else { return };
-        let mut left = broker.x0;
-        let mut right = broker.x1;
-        for (node, centre) in self.nodes.values().zip(centres).rev() {
-            if !node.id.kind.is_client() {
+    /// The centre for a node on this side of its first neighbour that is not `unplaced`.
+    fn spot_beside_neighbour(&self, node: &Node, side: Side, unplaced: &[usize]) -> Option<Point> {
+        for edge in self.edges.keys() {
+            let (near, far) =
+                if side == Side::Right { (&edge.to, &edge.from) } else { (&edge.from, &edge.to) };
+            if *near != node.id {
                 continue;
             }
-            let half = node.area.size() / 2.0;
-            if node.id.kind == Kind::Consumer || self.edges.keys().any(|edge| edge.to == node.id) {
-                *centre = Point::new(right - half.width, broker.y1 + ROW_GAP + half.height);
-                right -= node.area.width() + CLIENT_GAP;
+            let Some((index, _, other)) = self.nodes.get_full(far) else { continue };
+            if unplaced.contains(&index) {
+                continue;
+            }
+            let (first, second) =
+                if side == Side::Right { (&**other, node) } else { (node, &**other) };
+            let between = if node.is_compact {
+                first.margins.x1 + 40.0 + second.margins.x0
             } else {
-                *centre = Point::new(left + half.width, broker.y0 - ROW_GAP - half.height);
-                left += node.area.width() + CLIENT_GAP;
-            }
+                gap(node.id.kind, far.kind)
+            };
+            let distance = (other.area.width() + node.area.width()) / 2.0 + between;
+            return Some(
+                other.area.center() + (if side == Side::Right { distance } else { -distance }, 0.0),
+            );
         }
+        None
     }
+}
 
-    /// The unpinned positions that the document should keep, so that its nodes open there again.
-    pub fn positions_to_pin(&self, vhost: &Vhost) -> Vec<(NodeId, Point)> {
-        if self.unpinned_positions.is_empty() {
-            return Vec::new();
-        }
-        let mut lasting: Set<NodeId> = vhost.nodes().collect();
-        for edge in self.edges.values() {
-            let is_in_document = !edge.bindings.is_empty()
-                || edge.id.link == Link::DeadLetter
-                || edge.id.from.kind == Kind::Producer;
-            if is_in_document {
-                let ends = [&edge.id.from, &edge.id.to].into_iter();
-                lasting.extend(ends.filter(|id| !self.nodes[*id].is_temporary).cloned());
-            }
-        }
-        let position = |id: NodeId| Some((id.clone(), *self.unpinned_positions.get(&id)?));
-        lasting.into_iter().filter_map(position).collect()
-    }
+/// The middle of those of these nodes whose centres are known.
+fn middle_of(nodes: &[NodeId], known: &dyn Fn(&NodeId) -> Option<Point>) -> Option<Point> {
+    let spots = nodes.iter().filter_map(known).map(|centre| Rect::from_points(centre, centre));
+    spots.reduce(|all, one| all.union(one)).map(|area| area.center())
 }

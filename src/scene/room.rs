@@ -4,9 +4,10 @@ use super::{Node, Port, Scene, Viewport};
 use crate::topology::{Kind, NodeId};
 use kurbo::{Point, Rect, Vec2};
 
-/// Between two neighbours. A client's edge has no label to leave room for.
+/// Between two neighbours. The edge of a client or a note has no label to leave room for.
 pub(super) fn gap(one: Kind, other: Kind) -> f64 {
-    if one.is_client() || other.is_client() { 80.0 } else { 190.0 }
+    let has_label = |kind: Kind| !kind.is_client() && kind != Kind::Note;
+    if has_label(one) && has_label(other) { 190.0 } else { 80.0 }
 }
 
 impl Scene {

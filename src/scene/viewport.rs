@@ -4,8 +4,8 @@ use kurbo::{Insets, Point, Rect, Size, Vec2};
 
 const MIN_ZOOM: f64 = 0.01;
 const MAX_ZOOM: f64 = 3.0;
-/// Names are comfortable to read from here on.
-pub const READING_ZOOM: f64 = 0.8;
+/// From here on, no text is under 11 px. Fit goes no lower.
+pub const READING_ZOOM: f64 = 0.92;
 /// Fitting a small diagram does not blow it up.
 const MAX_FIT_ZOOM: f64 = 1.1;
 const NARROW: f64 = 520.0;
@@ -22,8 +22,8 @@ pub struct Viewport {
     pub size: Size,
     /// What toolbars take at each side.
     pub(crate) margins: Insets,
-    /// What the view was fitted to, until the user moves it. It stays fitted through a resize.
-    fitted: Option<Rect>,
+    /// It is as Fit left it, until the user moves it.
+    is_fitted: bool,
     /// How much of the bottom is to be kept clear, where that is more than the toolbars need.
     pub(crate) covered: f64,
     /// The diagram has so many nodes that a few readable names serve better than all of them tiny.
@@ -39,7 +39,7 @@ impl Default for Viewport {
             zoom: 1.0,
             size: Size::new(1000.0, 640.0),
             margins: MARGINS,
-            fitted: None,
+            is_fitted: false,
             covered: 0.0,
             is_for_many: false,
             is_bare: false,
@@ -108,7 +108,7 @@ impl Viewport {
 
     /// Whether it is as Fit left it.
     pub fn is_fitted(&self) -> bool {
-        self.fitted.is_some()
+        self.is_fitted
     }
 
     /// Returns to an earlier view.
@@ -117,18 +117,9 @@ impl Viewport {
         self.pan(offset - self.offset);
     }
 
-    pub fn resize(&mut self, size: Size) {
-        if size.min_side() > 0.0 {
-            self.size = size;
-            if let Some(area) = self.fitted {
-                self.fit(area);
-            }
-        }
-    }
-
     pub fn pan(&mut self, by: Vec2) {
         self.offset += by;
-        self.fitted = None;
+        self.is_fitted = false;
     }
 
     /// Zooms, keeping what is under this point of the screen in place.
@@ -142,17 +133,61 @@ impl Viewport {
         self.zoom_at(self.clear_area().center(), factor);
     }
 
-    pub fn zoom_to_fit(&self, area: Rect) -> f64 {
-        let room = self.clear_area();
-        let zoom = (room.width() / area.width()).min(room.height() / area.height());
-        zoom.clamp(MIN_ZOOM, MAX_FIT_ZOOM)
+    /// The largest diagram that can be read whole.
+    pub fn room(&self) -> Size {
+        self.clear_area().size() / READING_ZOOM
     }
 
-    pub fn fit(&mut self, area: Rect) {
+    /// Whether all of an area is on screen, if partly under the toolbars.
+    pub fn shows_all_of(&self, area: Rect) -> bool {
+        let on_screen = Rect::from_points(
+            self.to_screen(area.origin()),
+            self.to_screen(Point::new(area.x1, area.y1)),
+        );
+        self.size.to_rect().contains_rect(on_screen)
+    }
+
+    fn zoom_to_fit(&self, area: Rect) -> f64 {
         let room = self.clear_area();
+        let zoom = (room.width() / area.width()).min(room.height() / area.height());
+        zoom.clamp(READING_ZOOM, MAX_FIT_ZOOM)
+    }
+
+    /// Shows all of an area or, if that would be too small to read, its start.
+    pub fn fit(&mut self, area: Rect) {
         self.zoom = self.zoom_to_fit(area);
-        self.offset = room.center().to_vec2() - area.center().to_vec2() * self.zoom;
-        self.fitted = Some(area);
+        self.offset = self.clear_area().origin().to_vec2() - area.origin().to_vec2() * self.zoom;
+        self.keep_within(area);
+        self.is_fitted = true;
+    }
+
+    /// Pans until no room is wasted beside an area. One that is smaller than the view is centred.
+    pub fn keep_within(&mut self, area: Rect) {
+        let visible = self.visible();
+        let shift = |before: f64, after: f64| {
+            if before + after >= 0.0 {
+                (after - before) / 2.0
+            } else {
+                after.max(0.0) - before.max(0.0)
+            }
+        };
+        let by = Vec2::new(
+            shift(area.x0 - visible.x0, visible.x1 - area.x1),
+            shift(area.y0 - visible.y0, visible.y1 - area.y1),
+        );
+        self.offset += by * self.zoom;
+    }
+
+    /// For a scroll bar: the size of a sheet that holds an area, and how far that is scrolled.
+    pub fn sheet(&self, area: Rect) -> (Size, Vec2) {
+        let margins = self.size - self.clear_area().size();
+        let size = (area.size() * self.zoom + margins).round();
+        (size, self.clear_area().origin() - self.to_screen(area.origin()))
+    }
+
+    /// Puts this point of the canvas in the middle.
+    pub fn centre_on(&mut self, point: Point) {
+        self.pan(self.clear_area().center() - self.to_screen(point));
     }
 
     /// Centres an area that is out of view or too small to read. One at the edge only moves in.
@@ -162,7 +197,7 @@ impl Viewport {
             self.zoom = READING_ZOOM;
         }
         if is_far || !self.visible().overlaps(area) {
-            self.pan(self.clear_area().center() - self.to_screen(area.center()));
+            self.centre_on(area.center());
         } else {
             self.reveal(area);
         }

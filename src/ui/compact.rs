@@ -4,7 +4,7 @@ use super::controls::{self, Icon};
 use super::views::{self, form, many_keys, publish_bar};
 use super::{Handle, Host, Page, aria, click, tone_class};
 use crate::formats::{self, Reader};
-use crate::player::{ChromeMsg, Effect, Msg, Player, offers};
+use crate::player::{ChromeMsg, DiagramMsg, Effect, Msg, Player, offers};
 use yew::{Callback, Classes, Html, classes, html};
 
 impl Page for Player {
@@ -54,6 +54,7 @@ fn footer(player: &Player, send: &Callback<Msg>) -> Html {
             >
                 <b>{"Why?"}</b><span>{why}</span>{Icon::Up.view()}
             </button>
+            {groups_button(player, send)}
             if player.runs_by_itself() {
                 {views::pause(player, send)}
             }
@@ -63,4 +64,14 @@ fn footer(player: &Player, send: &Callback<Msg>) -> Html {
             }
         </div>
     }
+}
+
+/// A tap opens one group. This is for the keyboard, and for all at once.
+fn groups_button(player: &Player, send: &Callback<Msg>) -> Option<Html> {
+    let groups = &player.scene().groups;
+    let are_open = groups.iter().all(|group| !group.is_closed);
+    let (icon, label) =
+        if are_open { (Icon::Minus, "Close groups") } else { (Icon::Plus, "Open groups") };
+    let onclick = click(send, DiagramMsg::SetAllGroupsClosed(are_open));
+    (!groups.is_empty()).then(|| controls::shrinking_button(icon, label, onclick))
 }

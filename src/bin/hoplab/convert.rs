@@ -2,7 +2,7 @@ use super::input;
 use super::output::{print, warn};
 use hoplab::export::{Format, pretty};
 use hoplab::formats::{code, definitions, text};
-use hoplab::scene::{Scene, mermaid, svg};
+use hoplab::scene::{Room, Scene, mermaid, svg};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -44,8 +44,8 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         Format::Text => text::write(&document),
         Format::Java => code::java(&document.vhosts[0]),
         Format::Python => code::python(&document.vhosts[0]),
-        Format::Mermaid => mermaid::write(&Scene::of(&document.vhosts[0])),
-        Format::Svg => svg::write(&Scene::of(&document.vhosts[0]), document.name()),
+        Format::Mermaid => mermaid::write(&Scene::of(&document.vhosts[0], Room::PICTURE)),
+        Format::Svg => svg::write(&Scene::of(&document.vhosts[0], Room::PICTURE), document.name()),
     };
     print(converted.trim_end_matches('\n'))?;
     Ok(ExitCode::SUCCESS)

@@ -31,12 +31,24 @@ pub(super) fn add(kind: Kind, at: Option<Point>, cx: Context, out: &mut Out) {
     out.send(CanvasMsg::EditInPlace { item: Item::Node(id), is_new: true });
 }
 
-pub(super) fn arrange(cx: Context, out: &mut Out) {
-    let mut centres = cx.scene().arrangement();
-    if cx.is_narrow_lesson() {
-        cx.scene().fold_clients(&mut centres);
+/// Moving a node by hand makes the arrangement the user's own, unless it is that of a focus.
+pub(super) fn move_nodes(moves: Vec<(NodeId, Point)>, cx: Context, out: &mut Out) {
+    let scene = cx.scene();
+    let mut moves = scene.places_for(moves, cx.vhost());
+    if scene.uses_places() || cx.player.diagram().focus().is_some() {
+        return out.send(Edit::Place(moves));
     }
-    out.send(Edit::Place(cx.scene().nodes.keys().cloned().zip(centres).collect()));
+    let mut places = scene.positions_to_pin(cx.vhost());
+    places.append(&mut moves);
+    out.send(Edit::Pin { density: scene.density(), places, groups: scene.proposed_groups() });
+}
+
+pub(super) fn arrange(cx: Context, out: &mut Out) {
+    if cx.player.diagram().focus().is_some() {
+        out.send(DiagramMsg::Arrange);
+    } else {
+        out.send(Edit::Unpin);
+    }
     out.send(DiagramMsg::Fit);
     out.announce("Arranged from left to right.");
 }
@@ -47,9 +59,9 @@ pub(super) fn duplicate(selection: &Selection, cx: Context, out: &mut Out) {
     let Some(bounds) = areas.reduce(|all, one| all.union(one)) else { return };
     let offset = cx.scene().room_near(bounds) - bounds.center();
     let copies = (**cx.vhost()).clone().duplicate(&originals, offset);
-    // In a focus, the originals do not stand where the document has them.
-    let is_focused = cx.player.diagram().focus().is_some();
-    out.send(Edit::Duplicate(originals, if is_focused { None } else { Some(offset) }));
+    // The originals may not stand where the document has them.
+    let is_pinned = cx.scene().uses_places() && !cx.vhost().places.is_empty();
+    out.send(Edit::Duplicate(originals, is_pinned.then_some(offset)));
     if let Some(first) = copies.first() {
         out.send(DiagramMsg::Reveal(Item::Node(first.clone())));
         out.send(Msg::pick(copies.into_iter().map(Item::Node).collect()));

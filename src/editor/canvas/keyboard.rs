@@ -1,7 +1,7 @@
 //! Moving about the canvas, and making a connection, without a pointer.
 
-use super::{Canvas, Gesture, Wire};
-use crate::editor::{Context, Edit, Msg, Out};
+use super::{Canvas, Gesture, Wire, editing};
+use crate::editor::{Context, Msg, Out};
 use crate::player::{DiagramMsg, FocusTarget};
 use crate::scene::{Item, Port};
 use crate::topology::NodeId;
@@ -38,7 +38,7 @@ impl Canvas {
             return out.send(DiagramMsg::Pan(-direction * PAN));
         }
         let centre = |id: &NodeId| cx.scene().nodes[id].area.center() + direction * NUDGE;
-        out.send(Edit::Place(nodes.iter().map(|id| (id.clone(), centre(id))).collect()));
+        editing::move_nodes(nodes.iter().map(|id| (id.clone(), centre(id))).collect(), cx, out);
         if let Some(item) = self.selection.items().last() {
             out.send(DiagramMsg::Reveal(item.clone()));
         }

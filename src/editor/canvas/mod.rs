@@ -116,7 +116,7 @@ impl Canvas {
         match msg {
             CanvasMsg::Select(items) => self.select(items, cx, problems, out),
             CanvasMsg::GoTo(item) => {
-                if !cx.scene().contains(&item) {
+                if !cx.scene().has(&item) {
                     out.send(DiagramMsg::Unfocus);
                 }
                 // It would cover part of what the user asked to see.

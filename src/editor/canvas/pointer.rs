@@ -1,7 +1,7 @@
 //! Gestures by mouse, pen and finger.
 
-use super::{Canvas, Gesture, Wire};
-use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
+use super::{Canvas, Gesture, Wire, editing};
+use crate::editor::{CanvasMsg, Context, Msg, Out};
 use crate::player::{ChromeMsg, DiagramMsg, Mode, Pointer, PointerMsg, Repaint};
 use crate::scene::{Item, Node, Port};
 use crate::topology::{Map, NodeId};
@@ -122,8 +122,16 @@ impl Canvas {
                     items = if extends { self.selection.toggled(item) } else { vec![item] };
                     out.send(Msg::pick(items.clone()));
                 }
-                let nodes = items.iter().filter_map(|item| cx.scene().nodes.get(item.node()?));
-                let origins = nodes.map(|node| (node.id.clone(), node.area.center())).collect();
+                let mut origins = Map::default();
+                for id in items.iter().filter_map(Item::node) {
+                    // An open group's frame follows its members.
+                    let members = cx.scene().moved_with(id);
+                    let moved =
+                        if members.is_empty() { std::slice::from_ref(id) } else { &members };
+                    for node in moved.iter().filter_map(|id| cx.scene().nodes.get(id)) {
+                        origins.insert(node.id.clone(), node.area.center());
+                    }
+                }
                 Gesture::Moving { start, grabbed, origins }
             }
             _ if extends => Gesture::Boxing {
@@ -145,7 +153,7 @@ impl Canvas {
             }
             Gesture::Moving { grabbed, origins, .. } => {
                 let at = cx.viewport().to_canvas(pointer.at);
-                out.send(Edit::Place(moved(&origins, grabbed, at).collect()));
+                editing::move_nodes(moved(&origins, grabbed, at).collect(), cx, out);
             }
             Gesture::Boxing { area, .. } => {
                 let boxed = cx.scene().nodes.values().filter(|node| node.area.overlaps(area));
@@ -174,6 +182,9 @@ impl Canvas {
             && let Some(send) = pointer.send_from(id, cx.player.diagram(), cx.player.simulation())
         {
             return out.send(send);
+        }
+        if let Some(group) = pointer.toggled_group(cx.player.diagram()) {
+            return out.send(DiagramMsg::ToggleGroup(group));
         }
         let is_double = last_tap
             .is_some_and(|(last, time)| last == item && pointer.time - time < DOUBLE_TAP_MILLIS);

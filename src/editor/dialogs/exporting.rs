@@ -27,7 +27,11 @@ impl Exporting {
         };
         let document =
             if format == Format::Text { cx.workspace.document_to_give() } else { cx.document() };
-        Exporting { format, text: format.write(document, cx.vhost(), cx.scene()), cautions }
+        Exporting {
+            format,
+            text: format.write(document, cx.vhost(), &|| cx.player.picture()),
+            cautions,
+        }
     }
 
     pub fn sections(&self, has_problems: bool, cx: Context) -> Vec<Section<Msg>> {

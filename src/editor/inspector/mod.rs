@@ -23,7 +23,7 @@ use crate::form::{Button, Control, Field, Row, Section};
 use crate::library::FieldDraft;
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
-use crate::scene::{Item, READING_ZOOM};
+use crate::scene::Item;
 use crate::topology::{Kind, Name, plural};
 use typing::Typing;
 
@@ -104,7 +104,7 @@ impl Inspector {
             InspectorMsg::SendFrame(client) => stomp::send_pasted(&client, &self.frame, cx, out)?,
             InspectorMsg::AddRetryLoop(queue) => add_retry_loop(queue, cx, out),
             InspectorMsg::ShowRetryLoop(queue) => {
-                if cx.player.diagram().focus().is_some() || cx.viewport().zoom < READING_ZOOM {
+                if cx.player.diagram().focus().is_some() || cx.player.diagram().is_large() {
                     out.send(DiagramMsg::Focus(Kind::Queue.named(&queue)));
                 }
             }

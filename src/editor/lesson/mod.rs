@@ -42,8 +42,6 @@ pub struct LessonRun {
     attempt: Attempt,
     /// The diagram before the first step.
     start: Rc<Vhost>,
-    /// Whether the diagram is arranged for a phone.
-    is_narrow: bool,
 }
 
 /// What the reader has done since the step began.
@@ -77,7 +75,6 @@ impl LessonRun {
             steps,
             attempt: Attempt::default(),
             start: cx.vhost().clone(),
-            is_narrow: cx.is_narrow_lesson(),
         }
     }
 
@@ -111,10 +108,6 @@ impl LessonRun {
     }
 
     pub(super) fn refresh(&mut self, news: &[Event], cx: Context, out: &mut Out) {
-        if self.is_narrow != cx.is_narrow_lesson() {
-            self.is_narrow = cx.is_narrow_lesson();
-            out.send(CanvasMsg::Arrange);
-        }
         self.check_goals(news, cx, out);
     }
 
@@ -180,7 +173,7 @@ impl LessonRun {
         if step.is_fresh {
             out.send(SimulationMsg::Reset);
         }
-        if is_changed || at == 0 && cx.is_narrow_lesson() {
+        if is_changed {
             out.send(CanvasMsg::Arrange);
         }
         out.send(CanvasMsg::Select(Vec::new()));

@@ -25,8 +25,8 @@ pub struct ProblemsPanel {
     running: Option<Analysis>,
     /// The gravest first.
     found: Vec<Problem>,
-    /// The gravest at each node. Notes get no badge.
-    badges: Map<NodeId, Severity>,
+    /// The gravest at each node, and how many there are. Notes get no badge.
+    badges: Map<NodeId, (Severity, usize)>,
     /// How often more cards were asked for.
     pages: usize,
     /// The causes whose findings are shown one by one.
@@ -53,7 +53,13 @@ impl ProblemsPanel {
 
     /// The gravest error or warning at a node.
     pub fn badge(&self, node: &NodeId) -> Option<Severity> {
-        self.badges.get(node).copied()
+        self.badges.get(node).map(|(severity, _)| *severity)
+    }
+
+    /// The gravest error or warning at any of these nodes, and how many they have in all.
+    pub fn badge_of_all(&self, nodes: &[NodeId]) -> Option<(Severity, usize)> {
+        let badges = nodes.iter().filter_map(|node| self.badges.get(node).copied());
+        badges.reduce(|all, one| (all.0.max(one.0), all.1 + one.1))
     }
 
     /// Of errors and warnings. Those with one cause count as one.
@@ -124,8 +130,8 @@ impl ProblemsPanel {
         self.badges.clear();
         for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
             if let Some(node) = badged_node(finding) {
-                let badge = self.badges.entry(node).or_insert(finding.severity);
-                *badge = finding.severity.max(*badge);
+                let badge = self.badges.entry(node).or_insert((finding.severity, 0));
+                *badge = (finding.severity.max(badge.0), badge.1 + 1);
             }
         }
         self.found.clear();

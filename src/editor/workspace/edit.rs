@@ -4,7 +4,7 @@ use super::history::Version;
 use super::{EditError, nodes};
 use crate::broker::policy::check_policy;
 use crate::broker::rules;
-use crate::document::{Anchor, Client, Document, Mend, Vhost};
+use crate::document::{Anchor, Client, Density, Document, Group, Mend, Vhost};
 use crate::scene::Item;
 use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
 use kurbo::{Point, Vec2};
@@ -18,6 +18,14 @@ pub enum Edit {
     /// With the usual settings. The type counts only for an exchange.
     AddNode(NodeId, ExchangeType),
     Place(Vec<(NodeId, Point)>),
+    /// Makes an automatic arrangement the document's own, with the groups that it proposed.
+    Pin {
+        density: Density,
+        places: Vec<(NodeId, Point)>,
+        groups: Vec<Group>,
+    },
+    /// Leaves the arrangement to Hoplab.
+    Unpin,
     /// With the name as it was typed.
     Rename(NodeId, String),
     /// Replaces the one of that name.
@@ -55,6 +63,8 @@ pub struct Applied {
     /// Each item that is known by something else now, and what that is.
     pub replaced: Vec<(Item, Item)>,
     pub removed: Vec<NodeId>,
+    pub is_pinned: bool,
+    pub is_unpinned: bool,
 }
 
 impl Edit {
@@ -92,6 +102,19 @@ impl Edit {
                 for (id, centre) in places {
                     version.vhost_mut().place(id, centre);
                 }
+            }
+            Edit::Pin { density, places, groups } => {
+                unpin(version.vhost_mut());
+                version.vhost_mut().density = density;
+                for group in groups {
+                    version.vhost_mut().put_group(group);
+                }
+                Edit::Place(places).change(version, applied)?;
+                applied.is_pinned = true;
+            }
+            Edit::Unpin => {
+                unpin(version.vhost_mut());
+                applied.is_unpinned = true;
             }
             Edit::Rename(id, typed) => {
                 let renamed = nodes::rename(version.vhost_mut(), &id, &typed)?;
@@ -142,6 +165,11 @@ impl Edit {
         }
         Ok(())
     }
+}
+
+fn unpin(vhost: &mut Vhost) {
+    vhost.places = Rc::default();
+    vhost.density = Density::default();
 }
 
 fn set_exchange(vhost: &mut Vhost, new: Exchange) -> Result<(), EditError> {

@@ -104,7 +104,7 @@ impl Why<'_> {
 
     fn offer_buttons(&self, verdict: &Verdict, Leg { envelope, .. }: &Leg) -> Vec<Button<Msg>> {
         let item = Item::Binding(verdict.binding.clone());
-        let is_editable = self.sources.allows_edits && self.sources.diagram.scene().contains(&item);
+        let is_editable = self.sources.allows_edits && self.sources.diagram.scene().has(&item);
         let mut buttons = Vec::new();
         // An offer is taken up in today's topology, even for a past message.
         for amendment in self.ask_today(envelope).offers(verdict) {

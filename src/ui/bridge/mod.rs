@@ -37,21 +37,16 @@ pub fn styles() -> String {
     STYLES.into()
 }
 
-/// The size in pixels for names, captions and keys on the canvas, in that order. `measure` gives
-/// the width of a text in the reader's font for the kind at that position, at a size of one pixel.
-#[wasm_bindgen(js_name = fontSizes)]
-pub fn font_sizes(
-    #[wasm_bindgen(unchecked_param_type = "(kind: number, text: string) => number")]
-    measure: &Function,
-) -> Vec<f64> {
-    let mut sizes = Vec::new();
-    for (kind, font) in [Font::Title, Font::Caption, Font::Code].into_iter().enumerate() {
-        sizes.push(font.fitting_size(&|text| {
-            let width = measure.call2(&JsValue::NULL, &kind.into(), &text.into());
-            width.ok().and_then(|width| width.as_f64()).unwrap_or_default()
-        }));
-    }
-    sizes
+/// The size in pixels for names on the canvas. `measure` gives the width of a text in the reader's
+/// bold font, at a size of one pixel.
+#[wasm_bindgen(js_name = nameSize)]
+pub fn name_size(
+    #[wasm_bindgen(unchecked_param_type = "(text: string) => number")] measure: &Function,
+) -> f64 {
+    Font::title_size(&|text| {
+        let width = measure.call1(&JsValue::NULL, &text.into());
+        width.ok().and_then(|width| width.as_f64()).unwrap_or_default()
+    })
 }
 
 /// Each element has a wasm instance of its own, so this global is the element's.

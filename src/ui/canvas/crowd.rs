@@ -65,10 +65,10 @@ struct BundleProps {
 #[component]
 fn Bundle(BundleProps { class, shapes }: &BundleProps) -> Html {
     let outlines = shapes.iter().map(|shape| match shape {
-        Shape::Line(edge) => outline::curve(&edge.curve),
+        Shape::Line(edge) => outline::curve(edge.curve.own_parts()),
         Shape::Arrow(edge) => outline::arrowhead(&edge.curve),
         Shape::Body(node) => outline::block(node.area),
         Shape::Badge(node, radius) => outline::disc(node.area.origin(), *radius),
     });
-    super::node::path(class, outlines.collect())
+    super::shapes::path(class, outlines.collect())
 }

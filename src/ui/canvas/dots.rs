@@ -1,9 +1,11 @@
 //! Paints messages on a canvas, outside the virtual DOM.
 
 use crate::broker::MessageId;
+use crate::layout::Curve;
 use crate::playback::{Fate, Path};
 use crate::player::Player;
-use crate::topology::{Map, NodeId};
+use crate::scene::Viewport;
+use crate::topology::{EdgeId, Map, NodeId};
 use kurbo::Point;
 use std::f64::consts::TAU;
 use wasm_bindgen::JsCast;
@@ -18,6 +20,8 @@ const DETAILED_DOTS: usize = 60;
 
 /// With more than this they are squares, which take a fraction of the time to fill.
 const ROUND_DOTS: usize = 500;
+/// No more lines of chips are painted at once.
+const MAX_ROUTES: usize = 20;
 /// Further out, words would be wider than their node, so a mark is its sign alone.
 const WORDED_ZOOM: f64 = 0.45;
 
@@ -39,16 +43,25 @@ pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
     let shows_travel = !clock.reduced_motion || clock.is_paused();
     let followed = player.trace().followed();
     let (mut dots, mut ends) = (Vec::new(), Map::<&NodeId, (Fate, f64)>::default());
+    let mut routes = Map::<&EdgeId, (&Curve, MessageId)>::default();
     for (dot, progress) in player.playback().dots() {
         let eased = progress * (0.5 + 0.5 * progress * (3.0 - 2.0 * progress)).min(1.0);
+        let mut along = |id: &EdgeId, fraction: f64| {
+            let edge = scene.edges.get(&scene.drawn_edge(id))?;
+            if edge.chip.is_some() && routes.len() < MAX_ROUTES {
+                routes.insert(&edge.id, (&edge.curve, dot.message));
+            }
+            Some(edge.curve.eval(fraction))
+        };
         let at = match &dot.path {
-            Path::Along(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(eased)),
-            Path::Back(edge) => scene.edges.get(edge).map(|edge| edge.curve.eval(1.0 - eased)),
-            Path::Into(node) => scene.nodes.get(node).map(|node| {
+            Path::Along(edge) => along(edge, eased),
+            Path::Back(edge) => along(edge, 1.0 - eased),
+            Path::Into(node) => scene.nodes.get(scene.stand_in(node)).map(|node| {
                 Point::new(node.area.x0 - 56.0 * (1.0 - progress), node.area.center().y)
             }),
             Path::End(node, fate) => {
-                ends.insert(node, (*fate, if clock.reduced_motion { 0.0 } else { progress }));
+                let progress = if clock.reduced_motion { 0.0 } else { progress };
+                ends.insert(scene.stand_in(node), (*fate, progress));
                 None
             }
         };
@@ -57,9 +70,13 @@ pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
         let is_followed = followed == Some(dot.message);
         dots.extend(at.filter(|_| shows_travel || is_followed).map(|at| (dot.message, at)));
     }
+    for (curve, message) in routes.into_values() {
+        paint_route(&pen, curve, message, view);
+    }
     pen.set_text_align("center");
     pen.set_text_baseline("middle");
-    paint_dots(&pen, &dots, (9.0 * view.zoom).clamp(3.5, 10.0));
+    let radius = if scene.is_compact() { 6.0 } else { 9.5 };
+    paint_dots(&pen, &dots, (radius * view.zoom).clamp(3.5, 10.0));
     for (id, (fate, progress)) in ends {
         if let Some(node) = scene.nodes.get(id) {
             let top = view.to_screen(Point::new(node.area.center().x, node.area.y0));
@@ -71,6 +88,20 @@ pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
             paint_end(&pen, fate, progress, view.zoom >= WORDED_ZOOM);
         }
     }
+}
+
+/// The line of a chip, while a dot is on it.
+fn paint_route(pen: &Pen, curve: &Curve, message: MessageId, view: &Viewport) {
+    pen.begin_path();
+    for part in &curve.parts {
+        let [p0, p1, p2, p3] = [part.p0, part.p1, part.p2, part.p3].map(|it| view.to_screen(it));
+        pen.move_to(p0.x, p0.y);
+        pen.bezier_curve_to(p1.x, p1.y, p2.x, p2.y, p3.x, p3.y);
+    }
+    pen.set_global_alpha(0.7);
+    pen.set_line_width(1.5);
+    pen.set_stroke_style_str(MESSAGE_COLOURS[message as usize % MESSAGE_COLOURS.len()]);
+    pen.stroke();
 }
 
 /// One path for each colour, which is what keeps thousands of dots cheap.
@@ -97,8 +128,8 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
             pen.fill();
         }
     }
-    if is_detailed && radius >= 7.0 {
-        pen.set_font("600 10px system-ui, sans-serif");
+    if is_detailed && radius >= 8.0 {
+        pen.set_font("600 11px system-ui, sans-serif");
         pen.set_fill_style_str("#fff");
         for (id, at) in dots.iter().filter(|(id, _)| *id < 100) {
             pen.fill_text(&id.to_string(), at.x, at.y + 0.5).ok();

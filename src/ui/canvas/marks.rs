@@ -3,7 +3,7 @@
 use crate::editor::canvas::{Canvas, Gesture};
 use crate::editor::problems::ProblemsPanel;
 use crate::playback::Tone;
-use crate::scene::{Edge, Item};
+use crate::scene::{Edge, Item, Node};
 use crate::topology::{NodeId, Set};
 
 /// The selection, the gesture and the badges. A player has none of them.
@@ -27,8 +27,10 @@ impl<'a> Marks<'a> {
         self.0.is_some_and(|(canvas, _)| canvas.selection().has_edge(edge))
     }
 
-    pub(super) fn badge(self, node: &NodeId) -> Option<Tone> {
-        Some(self.0?.1.badge(node)?.tone())
+    /// The tone of a node's findings, and their number. A closed group has those of its members.
+    pub(super) fn badge(self, node: &Node) -> Option<(Tone, usize)> {
+        let (severity, count) = self.0?.1.badge_of_all(node.stands_for())?;
+        Some((severity.tone(), count))
     }
 
     fn gesture(self) -> Option<&'a Gesture> {

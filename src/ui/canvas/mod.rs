@@ -8,14 +8,16 @@ mod edge;
 mod marks;
 mod node;
 pub mod pointer;
+pub mod shapes;
 
 pub use dots::MESSAGE_COLOURS;
 pub use marks::Marks;
 
-use super::{Handle, Page};
-use crate::player::{self, DiagramMsg, Mode, PointerMsg, Repaint};
+use super::{Handle, Page, browser};
+use crate::player::{self, DiagramMsg, Mode, Player, PointerMsg, Repaint};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
+use kurbo::{Size, Vec2};
 use std::marker::PhantomData;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, ResizeObserver};
@@ -42,6 +44,7 @@ pub enum Message {
     /// One step of a drag, a pan or a zoom.
     Move(player::Msg),
     Resized,
+    Scrolled,
     Frame(f64),
 }
 
@@ -58,6 +61,8 @@ pub struct Canvas<T> {
     /// Counts the steps of gestures that change the diagram, and not only the view of it.
     moves: u64,
     has_dots: bool,
+    /// How far the surface was scrolled when the view and it last agreed.
+    scrolled: Vec2,
     wheel: Option<EventListener>,
     observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
     _page: PhantomData<T>,
@@ -77,6 +82,7 @@ impl<T: Page> Component for Canvas<T> {
             is_stale: false,
             moves: 0,
             has_dots: false,
+            scrolled: Vec2::ZERO,
             wheel: None,
             observer: None,
             _page: PhantomData,
@@ -95,11 +101,19 @@ impl<T: Page> Component for Canvas<T> {
             }
             Message::Resized => {
                 if let Some(surface) = self.surface.cast::<HtmlElement>() {
+                    // With any scroll bars, or their coming and going would change the diagram.
                     let size =
-                        (f64::from(surface.client_width()), f64::from(surface.client_height()));
+                        (f64::from(surface.offset_width()), f64::from(surface.offset_height()));
                     handle.send(player::Msg::from(DiagramMsg::Resize(size.into())));
                 }
                 false
+            }
+            Message::Scrolled => {
+                let Some(surface) = self.surface.cast::<HtmlElement>() else { return false };
+                let now = Vec2::new(surface.scroll_left().into(), surface.scroll_top().into());
+                let by = std::mem::replace(&mut self.scrolled, now) - now;
+                handle.send_quietly(player::Msg::from(DiagramMsg::Pan(by)).into());
+                true
             }
             Message::Frame(time) => {
                 self.next_frame(time, context);
@@ -114,11 +128,12 @@ impl<T: Page> Component for Canvas<T> {
         let player = page.player();
         let view = player.viewport();
         let send = handle.player_sender();
-        let transform =
-            format!("translate({} {}) scale({})", view.offset.x, view.offset.y, view.zoom);
+        let sheet = sheet(player);
+        let offset = view.offset + sheet.map_or(Vec2::ZERO, |(_, scrolled)| scrolled);
+        let transform = format!("translate({} {}) scale({})", offset.x, offset.y, view.zoom);
         let looks = (*version, self.moves, view.drawn(), view.remoteness(), view.shows_detail());
         let (role, label, tabindex) = if player.embed().mode() == Mode::Compact {
-            ("img", player.describe_diagram(), None)
+            ("img", player.describe_diagram(), sheet.map(|_| "0"))
         } else {
             let label = "Diagram. Arrows select; question mark lists the keys.";
             ("application", label.into(), Some("0"))
@@ -126,7 +141,9 @@ impl<T: Page> Component for Canvas<T> {
         let class = classes!(
             "canvas",
             page.marks().is_dragging().then_some("dragging"),
-            (!view.shows_detail()).then_some("distant")
+            (!view.shows_detail()).then_some("distant"),
+            player.scene().is_compact().then_some("rows"),
+            sheet.map(|_| "scrolls"),
         );
         let [in_svg, on_surface, beside] = page.overlays(handle);
         html! {
@@ -141,6 +158,7 @@ impl<T: Page> Component for Canvas<T> {
                     onpointermove={pointer::on_move(handle, context.link().callback(Message::Move))}
                     onpointerup={send.reform(|event| PointerMsg::Release(pointer::of(&event)).into())}
                     onpointercancel={send.reform(|_| PointerMsg::Cancel.into())}
+                    onscroll={context.link().callback(|_| Message::Scrolled)}
                 >
                     <svg aria-hidden="true">
                         <g {transform}>
@@ -149,7 +167,7 @@ impl<T: Page> Component for Canvas<T> {
                             {in_svg}
                         </g>
                     </svg>
-                    <canvas ref={&self.overlay} />
+                    <div class="dots"><canvas ref={&self.overlay} /></div>
                     {on_surface}
                 </div>
                 {beside}
@@ -169,6 +187,7 @@ impl<T: Page> Component for Canvas<T> {
                 self.observer = Some((observer, on_resize));
             }
         }
+        self.scroll_with_view(context.props().handle.read().player());
         self.animate(context);
     }
 
@@ -179,7 +198,36 @@ impl<T: Page> Component for Canvas<T> {
     }
 }
 
+/// A compact diagram that is too large scrolls as any other element does. This gives the size of
+/// what is scrolled, and how far it is.
+fn sheet(player: &Player) -> Option<(Size, Vec2)> {
+    let diagram = player.diagram();
+    let scrolls = player.embed().mode() == Mode::Compact && diagram.overflows();
+    let (size, scrolled) = diagram.viewport().sheet(diagram.bounds());
+    scrolls.then(|| (size, Vec2::new(scrolled.x.max(0.0), scrolled.y.max(0.0))))
+}
+
 impl<T: Page> Canvas<T> {
+    fn scroll_with_view(&mut self, player: &Player) {
+        let (Some((size, scrolled)), Some(surface)) = (sheet(player), self.surface.cast()) else {
+            self.scrolled = Vec2::ZERO;
+            return;
+        };
+        // The style sheet takes the room of a scroll bar off the width.
+        let lengths = [("--sheet-width", size.width), ("--sheet-height", size.height)];
+        let view = player.viewport().size;
+        let of_view = [("--view-width", view.width), ("--view-height", view.height)];
+        let corner = [("--scroll-left", scrolled.x), ("--scroll-top", scrolled.y)];
+        for (name, pixels) in [lengths, of_view, corner].into_iter().flatten() {
+            browser::set_style(&surface, name, &format!("{pixels}px"));
+        }
+        // Setting it while the reader scrolls would hold them back.
+        if (scrolled - self.scrolled).hypot() > 1.5 {
+            surface.scroll_to_with_x_and_y(scrolled.x, scrolled.y);
+            self.scrolled = scrolled;
+        }
+    }
+
     fn next_frame(&mut self, time: f64, context: &Context<Self>) {
         let handle = &context.props().handle;
         self.frame = None;
@@ -237,5 +285,6 @@ impl<T: Page> PartialEq for DiagramProps<T> {
 fn Diagram<T: Page>(props: &DiagramProps<T>) -> Html {
     let page = props.handle.read();
     let (edges, labels) = edge::all(page.player(), page.marks());
-    html! { <><g>{edges}</g><g>{labels}</g><g>{node::all(page.player(), page.marks())}</g></> }
+    let (frames, nodes) = (node::frames(page.player()), node::all(page.player(), page.marks()));
+    html! { <><g>{frames}</g><g>{edges}</g><g>{labels}</g><g>{nodes}</g></> }
 }

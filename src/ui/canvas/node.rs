@@ -1,16 +1,30 @@
 //! Nodes, and the names that stand in for them from afar.
 
-use super::Marks;
 use super::crowd::{CROWD, Crowd, Shape};
+use super::shapes::{disc, path, rounded, text};
+use super::{Marks, edge};
 use crate::layout::outline;
 use crate::playback::Tone;
 use crate::player::Player;
-use crate::scene::{Activity, Chip, Item, Node, Port};
-use crate::topology::Set;
+use crate::scene::{Activity, Chip, Item, Node, Port, Role};
+use crate::topology::{Kind, Set};
 use crate::ui::{colour_class, tone_class};
-use kurbo::{Point, Rect, Size};
+use kurbo::{Point, Rect};
 use std::rc::Rc;
-use yew::{Classes, Html, Properties, classes, component, html};
+use yew::{Html, Properties, classes, component, html};
+
+/// The frames of the open groups, which lie under all else.
+pub fn frames(player: &Player) -> Html {
+    let scene = player.scene();
+    let mut views = Vec::new();
+    for group in &scene.groups {
+        let frame = scene.nodes.get(&group.id()).and_then(|heading| heading.frame);
+        if let Some(frame) = frame.filter(|frame| frame.overlaps(player.viewport().drawn())) {
+            views.push(rounded(classes!("frame", group.colour.as_str()), frame, 10.0));
+        }
+    }
+    views.into_iter().collect()
+}
 
 pub fn all(player: &Player, marks: Marks) -> Html {
     let drawn = player.viewport().drawn();
@@ -18,15 +32,16 @@ pub fn all(player: &Player, marks: Marks) -> Html {
     // Badges stay visible from afar.
     let badge_scale = player.viewport().remoteness();
     let nodes = player.scene().nodes.values().enumerate();
-    let nodes: Vec<_> = nodes.filter(|(_, node)| node.area.overlaps(drawn)).collect();
+    let nodes: Vec<_> = nodes.filter(|(_, node)| node.extent().overlaps(drawn)).collect();
     let is_crowded = !has_detail && nodes.len() > CROWD;
+    let mut chips = edge::chips(player, marks);
     let mut views = Vec::new();
     let mut bodies = Crowd::default();
     let mut badges = Crowd::default();
     for (key, node) in nodes {
         let is_selected = marks.is_selected(&Item::Node(node.id.clone()));
         let is_target = marks.target() == Some(&node.id);
-        let badge = marks.badge(&node.id);
+        let badge = marks.badge(node);
         if is_crowded && !is_target {
             let ghost = if node.ghost.is_some() { "ghost" } else { "" };
             let group = [
@@ -36,15 +51,23 @@ pub fn all(player: &Player, marks: Marks) -> Html {
                 if is_selected { "selected" } else { "" },
             ];
             bodies.add((group, "body"), Shape::Body(node.clone()));
-            if let Some(tone) = badge {
+            if let Some((tone, _)) = badge {
                 let look = ([tone_class(tone), "", "", ""], "alert");
                 badges.add(look, Shape::Badge(node.clone(), 5.0 * badge_scale));
             }
             continue;
         }
         let activity = has_detail.then(|| Activity::of(node, player.playback()));
-        let badge = badge.map(|tone| (tone, badge_scale));
-        views.push(html! { <NodeView {key} node={node.clone()} {activity} {is_selected} {is_target} {badge} /> });
+        let badge = badge.map(|(tone, count)| Badge { tone, count, scale: badge_scale });
+        let is_lit = node.group.is_some() && player.trace().reaches_any(node.stands_for());
+        // Its chips follow it, so that the style sheet can show their lines while it is hovered.
+        let chips = chips.swap_remove(&node.id).unwrap_or_default();
+        views.push(html! {
+            <g {key}>
+                <NodeView node={node.clone()} {activity} {is_selected} {is_target} {is_lit} {badge} />
+                {chips}
+            </g>
+        });
     }
     html! { <>{bodies.view()}{badges.view()}{views.into_iter().collect::<Html>()}</> }
 }
@@ -59,8 +82,17 @@ pub fn landmarks(player: &Player, marks: Marks) -> Html {
         .scene()
         .landmarks(player.viewport(), marks.selection().unwrap_or(&Set::default()))
         .into_iter()
-        .map(|(at, name)| text("landmark", at.x, at.y, &name));
+        .map(|(at, name)| text("landmark", at, &name));
     html! { <g transform={format!("scale({})", 1.0 / zoom)}>{names.collect::<Html>()}</g> }
+}
+
+/// Says that a node has findings.
+#[derive(PartialEq)]
+struct Badge {
+    tone: Tone,
+    count: usize,
+    /// How much it is enlarged.
+    scale: f64,
 }
 
 #[derive(PartialEq, Properties)]
@@ -70,121 +102,122 @@ struct NodeProps {
     activity: Option<Activity>,
     is_selected: bool,
     is_target: bool,
-    /// With how much it is enlarged.
-    badge: Option<(Tone, f64)>,
+    /// A closed group that the message in the spotlight crosses.
+    is_lit: bool,
+    badge: Option<Badge>,
 }
 
 #[component]
-fn NodeView(NodeProps { node, activity, is_selected, is_target, badge }: &NodeProps) -> Html {
+fn NodeView(
+    NodeProps { node, activity, is_selected, is_target, is_lit, badge }: &NodeProps,
+) -> Html {
     let class = classes!(
         "node",
         node.id.kind.as_str(),
+        node.group.as_ref().map(|group| group.colour.as_str()),
+        node.is_heading().then_some("open"),
         node.ghost.is_some().then_some("ghost"),
         activity.is_none().then_some("far"),
         node.is_temporary.then_some("temporary"),
         is_selected.then_some("selected"),
         is_target.then_some("target"),
+        is_lit.then_some("match"),
     );
     let transform = format!("translate({} {})", node.area.x0, node.area.y0);
+    // Pages and tests look nodes up by name. A note's name is Hoplab's own.
+    let name = (node.id.kind != Kind::Note && !node.is_heading()).then(|| node.id.name.to_string());
+    let mut about = node.full_title().to_string();
+    if node.is_compact {
+        for more in [Some(&node.caption), node.description.as_ref()].into_iter().flatten() {
+            about = format!("{about}\n{more}").trim_end().into();
+        }
+    }
     html! {
-        <g {class} data-name={node.id.name.to_string()} {transform}>
+        <g {class} data-name={name} {transform}>
             {path("body", outline::node(node.id.kind, node.area.size()))}
-            <title>{node.id.title()}</title>
+            <title>{about}</title>
             if let Some(activity) = activity {
                 {face(node, activity)}
             }
-            if let Some((tone, scale)) = badge {
-                <g transform={format!("translate(6 2) scale({scale})")}>
-                    {disc(classes!("alert", tone_class(*tone)), Point::ZERO, 9.0)}
-                    {text("alert-mark", 0.0, 4.5, "!")}
-                </g>
-            }
+            {badge.as_ref().map(|badge| badge_view(node, badge))}
         </g>
     }
 }
 
-pub(super) fn text(class: &'static str, x: f64, y: f64, content: &str) -> Html {
-    html! { <text {class} x={x.to_string()} y={y.to_string()}>{content}</text> }
-}
-
-pub(super) fn path(class: &'static str, d: String) -> Html {
-    html! { <path {class} {d} /> }
-}
-
-pub(super) fn rounded(class: Classes, area: Rect, radius: f64) -> Html {
-    let [x, y, width, height, rx] =
-        [area.x0, area.y0, area.width(), area.height(), radius].map(|it| it.to_string());
-    html! { <rect {class} {x} {y} {width} {height} {rx} /> }
-}
-
-fn disc(class: Classes, centre: Point, radius: f64) -> Html {
-    rounded(class, Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)), radius)
+fn badge_view(node: &Node, Badge { tone, count, scale }: &Badge) -> Html {
+    let class = classes!("alert", tone_class(*tone));
+    let (at, parts) = if node.group.is_some() {
+        let count = if *count > 99 { "99+".into() } else { count.to_string() };
+        let half = 5.0 + 4.0 * count.len() as f64;
+        let pill = rounded(class, Rect::new(-half, -9.0, half, 9.0), 9.0);
+        ("9 -2", [pill, text("alert-mark", (0.0, 4.3).into(), &count)])
+    } else if node.is_compact {
+        // Too small for text that could be read, so its mark is drawn.
+        let mark = path("alert-mark", "M-1-4h2v5h-2zM-1 2h2v2h-2z".into());
+        ("1 3", [disc(class, Point::ZERO, 7.0), mark])
+    } else {
+        ("6 0", [disc(class, Point::ZERO, 9.0), text("alert-mark", (0.0, 4.5).into(), "!")])
+    };
+    html! { <g transform={format!("translate({at}) scale({scale})")}>{for parts}</g> }
 }
 
 fn face(node: &Node, activity: &Activity) -> Html {
     let (size, corner) = (node.area.size(), node.area.origin().to_vec2());
-    let mut parts = if node.is_queue() {
-        queue_face(node, activity, size)
-    } else {
-        round_face(node, activity, size)
-    };
-    if !activity.status.is_empty() {
-        let x = if node.is_queue() { 4.0 } else { size.width / 2.0 };
-        parts.push(text("caption tally", x, size.height + 14.0, &activity.status));
+    let mut parts = Vec::new();
+    for words in &node.words {
+        let class = match (words.role, words.is_centred) {
+            (Role::Title, true) => "name",
+            (Role::Title, false) => "name start",
+            (Role::Plain, _) => "name plain start",
+            (Role::Caption, true) => "caption",
+            (Role::Caption, false) => "caption start",
+            (Role::Footnote, _) => "footnote start",
+        };
+        parts.push(text(class, words.at, &words.text));
+    }
+    if let Some(button) = node.send_button() {
+        parts.push(disc("send".into(), button.center - corner, button.radius));
+    }
+    let triangle = if node.group.is_some() { "twisty" } else { "send-mark" };
+    parts.extend(node.triangle().map(|outline| path(triangle, outline)));
+    add_counts(node, activity, &mut parts);
+    let is_row = node.is_queue() && node.is_compact;
+    if !activity.status.is_empty() && !is_row {
+        let (class, x) = if node.is_queue() || node.is_compact {
+            ("caption tally start", 4.0)
+        } else {
+            ("caption tally", size.width / 2.0)
+        };
+        parts.push(text(class, (x, size.height + 14.0).into(), &activity.status));
     }
     for (port, class) in [(Port::Onward, "handle"), (Port::Aside, "side-handle")] {
-        parts.extend(node.handle(port).map(|at| disc(class.into(), at - corner, 6.0)));
+        let radius = if node.is_compact { 4.5 } else { 6.0 };
+        parts.extend(node.handle(port).map(|at| disc(class.into(), at - corner, radius)));
     }
     parts.into_iter().collect()
 }
 
-/// The lines of the title, and how far the second one pushes down what follows.
-fn title(node: &Node, x: f64, y: f64) -> (Vec<Html>, f64) {
-    let mut lines = Vec::new();
-    for line in node.title.split('\n') {
-        lines.push(text("name", x, y + lines.len() as f64 * Node::LINE, line));
+/// The messages that a queue, a group or a client holds.
+fn add_counts(node: &Node, activity: &Activity, parts: &mut Vec<Html>) {
+    let Some(title) = node.words.first() else { return };
+    let width = node.area.width();
+    if node.is_queue() && !node.is_compact {
+        parts.push(text("count", (width - 12.0, title.at.y).into(), &activity.ready.to_string()));
+        for (place, chip) in activity.chips.iter().enumerate() {
+            let colour = if let Chip::Message(id) = chip { Some(colour_class(*id)) } else { None };
+            parts.push(rounded(classes!("slot", colour), node.slot(place), 3.0));
+        }
+    } else if node.stands_for().iter().any(|id| id.kind == Kind::Queue) {
+        let class = if activity.ready + activity.unacked == 0 { "count none" } else { "count" };
+        parts.push(text(class, (width - 7.0, title.at.y).into(), &activity.short_count()));
+    } else if !node.is_compact {
+        for (place, chip) in activity.chips.iter().enumerate() {
+            let (Chip::Message(id) | Chip::Unacked(id)) = *chip else { continue };
+            let from_middle = place as f64 - (Activity::CHIPS - 1) as f64 / 2.0;
+            let at = Point::new(width / 2.0 + from_middle * 23.0, node.area.height() - 16.0);
+            let held = (*chip == Chip::Unacked(id)).then_some("held");
+            parts.push(disc(classes!("chip", colour_class(id), held), at, 10.5));
+            parts.push(text("chip-number", at + (0.0, 4.3), &(id % 100).to_string()));
+        }
     }
-    let extra = (lines.len() - 1) as f64 * Node::LINE;
-    (lines, extra)
-}
-
-fn round_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
-    let button = node.send_button().map(|at| at - node.area.origin().to_vec2());
-    let x = size.width / 2.0 + if button.is_some() { 14.0 } else { 0.0 };
-    let y = if node.id.kind.is_client() { 22.0 } else { 26.0 };
-    let (mut parts, extra) = title(node, x, y);
-    parts.push(text("caption", x, y + extra + 15.0, &node.caption));
-    if let Some(at) = button {
-        parts.push(disc("send".into(), at, 14.0));
-        parts.push(path("send-mark", format!("M{} {}v12l10-6z", at.x - 3.5, at.y - 6.0)));
-    }
-    for (place, chip) in activity.chips.iter().enumerate() {
-        let (Chip::Message(id) | Chip::Unacked(id)) = *chip else { continue };
-        let at = Point::new(
-            size.width / 2.0 + (place as f64 - (Activity::CHIPS - 1) as f64 / 2.0) * 22.0,
-            55.0 + extra,
-        );
-        let is_held = *chip == Chip::Unacked(id);
-        parts.push(disc(classes!("chip", colour_class(id), is_held.then_some("held")), at, 9.5));
-        parts.push(text("chip-number", at.x, at.y + 3.5, &(id % 100).to_string()));
-    }
-    parts
-}
-
-/// The head of the queue is on the right, where messages leave.
-fn queue_face(node: &Node, activity: &Activity, size: Size) -> Vec<Html> {
-    let pitch = (size.width - 21.0) / Activity::SLOTS as f64;
-    let (mut parts, extra) = title(node, 12.0, 22.0);
-    parts.push(text("count", size.width - 12.0, 22.0, &activity.ready.to_string()));
-    parts.push(text("caption", 12.0, 65.0 + extra, &node.caption));
-    parts.extend(activity.chips.iter().enumerate().map(|(place, chip)| {
-        let x = size.width - 9.0 - (place + 1) as f64 * pitch;
-        let colour = if let Chip::Message(id) = chip { Some(colour_class(*id)) } else { None };
-        rounded(
-            classes!("slot", colour),
-            Rect::new(x, 34.0 + extra, x + pitch - 3.0, 49.0 + extra),
-            3.0,
-        )
-    }));
-    parts
 }

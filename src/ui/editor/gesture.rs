@@ -57,7 +57,7 @@ fn wire_shape(editor: &Editor, wire: &Wire) -> Option<Html> {
         .then(|| new_node(wire.port.default_target_kind(wire.from.kind), wire.new_centre()));
     Some(html! {
         <g class={classes!("edge", "wire", "dashed", (!works).then_some("refused"))}>
-            <path class="line" d={outline::curve(&shape.curve(from, to))} />
+            <path class="line" d={outline::curve(&shape.curve(from, to).parts)} />
             {made}
         </g>
     })

@@ -7,6 +7,7 @@ mod help;
 mod inline;
 mod lesson;
 mod log;
+mod minimap;
 mod panel;
 mod timers;
 mod toolbars;
@@ -86,8 +87,8 @@ impl Page for Editor {
     }
 
     fn overlays(&self, handle: &Handle<Editor>) -> [Html; 3] {
-        [gesture::shape(self), gesture::hint(self), inline::view(self, handle)]
-            .map(Option::unwrap_or_default)
+        let beside = html! { <>{minimap::view(self, handle)}{inline::view(self, handle)}</> };
+        [gesture::shape(self), gesture::hint(self), Some(beside)].map(Option::unwrap_or_default)
     }
 }
 

@@ -79,8 +79,8 @@ fn edits_that_are_undone_while_focused_leave_every_position_alone() {
 
 #[test]
 fn a_node_made_while_focused_gets_room_in_the_whole_diagram() {
+    let taken: Point = open(DEPOT).scene().nodes[&queue("apart")].area.center();
     let mut editor = focused();
-    let taken: Point = editor.vhost().places[&queue("apart")];
     editor.send(CanvasMsg::Add(Kind::Queue, Some(taken)));
     assert_eq!(editor.scene().nodes[&queue("queue")].area.center(), taken);
     assert!(!editor.vhost().places.contains_key(&queue("queue")));

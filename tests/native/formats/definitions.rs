@@ -8,6 +8,7 @@ use hoplab::document::Document;
 use hoplab::editor::{Action, Editor, Effect, Msg};
 use hoplab::export::Format;
 use hoplab::formats::{EntryKind, LeftOut, definitions, import, limits, read_document};
+use hoplab::player::Model;
 use hoplab::topology::{Kind, NodeId, Queue, Value};
 use serde_json::{Value as Json, json};
 use std::rc::Rc;
@@ -71,8 +72,9 @@ fn secrets_reach_no_export_file_link_or_notice() {
     editor.open_file("definitions.json", BROKER).unwrap();
     assert!(!format!("{:?}", editor.document()).contains("SECRET"));
     assert!(!editor.notice().unwrap().text.contains("SECRET"));
-    let mut outputs: Vec<_> =
-        Format::ALL.map(|it| it.0.write(editor.document(), editor.vhost(), editor.scene())).into();
+    let mut outputs: Vec<_> = Format::ALL
+        .map(|it| it.0.write(editor.document(), editor.vhost(), &|| editor.player().picture()))
+        .into();
     for effect in editor.send(Msg::from(Action::Download).then(Action::Share)) {
         if let Effect::Download { text, .. } | Effect::MakeLink { document: text, .. } = effect {
             outputs.push(text);

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use hoplab::editor::{Action, Editor, Tab};
 use hoplab::form::Row;
 use hoplab::formats::read_document;
+use hoplab::player::DiagramMsg;
 use hoplab::scene::Item;
 use hoplab::topology::Kind;
 use kurbo::Rect;
@@ -160,13 +161,12 @@ fn a_wide_fan_with_a_shared_dead_letter_exchange_is_wrapped() {
                 draft.consume(&format!("c{at}"), &queue);
             }
         }
-        let editor = draft.open();
+        let mut editor = draft.open();
+        editor.send(DiagramMsg::SetAllGroupsClosed(false));
         assert_readable(&editor);
-        let bounds = editor.scene().bounds().unwrap();
-        assert!(bounds.height() < 1.2 * bounds.width(), "{bounds:?}");
-        let mut dead = labels(&editor);
-        dead.retain(|text| text.starts_with("dead"));
-        assert_eq!(dead, [format!("dead letters of {count} queues")]);
+        assert!(editor.scene().size().width <= editor.viewport().room().width);
+        let chips = labels(&editor).into_iter().filter(|text| *text == "↳ failed");
+        assert_eq!(chips.count(), count);
     });
 }
 
@@ -258,6 +258,7 @@ fn from_afar_the_selection_and_the_hub_are_named() {
     }
     let mut editor = draft.open();
     editor.select([Item::Node(Kind::Queue.named(&"q333".into()))]);
+    editor.send(DiagramMsg::ZoomBy(0.2));
     assert!(!editor.viewport().shows_detail());
     let landmarks =
         editor.scene().landmarks(editor.viewport(), editor.canvas().selection().items());

@@ -1,7 +1,8 @@
 use crate::support::{for_seeds, pick};
+use hoplab::layout::compact::{self, Cell, Limits};
 use hoplab::layout::text::Font;
-use hoplab::layout::{Arc, Flow, arrange, list};
-use kurbo::{Rect, Size};
+use hoplab::layout::{Arc, Flow, arrange};
+use kurbo::{Insets, Rect, Size};
 
 fn arc(from: usize, to: usize) -> Arc {
     Arc { from, to, label: Size::new(60.0, 25.0), flow: Flow::Onward }
@@ -121,46 +122,36 @@ fn a_long_name_is_shortened_in_the_middle_to_fit() {
 }
 
 #[test]
-fn in_a_list_nothing_overlaps_and_no_edge_runs_through_a_node() {
-    for_seeds(300, |rng| {
-        let count = rng.usize(1..12);
-        let size = |_| Size::new(f64::from(rng.u32(128..280)), f64::from(rng.u32(48..96)));
-        let sizes: Vec<_> = (0..count).map(size).collect();
-        let labels = [Size::ZERO, Size::new(60.0, 25.0), Size::new(200.0, 100.0)];
-        let arcs: Vec<_> = (0..rng.usize(..=2 * count))
-            .map(|_| Arc {
-                label: pick(rng, &labels),
-                ..arc(rng.usize(..count), rng.usize(..count))
-            })
-            .collect();
-        let (centres, laid) = list(&sizes, &arcs);
-        let nodes: Vec<_> = centres
-            .iter()
-            .zip(&sizes)
-            .map(|(at, size)| Rect::from_center_size(*at, *size))
-            .collect();
-        let mut taken = nodes.clone();
-        for (arc, (curve, centre)) in arcs.iter().zip(&laid) {
-            assert!(nodes[arc.from].inset(1.0).contains(curve.eval(0.0)));
-            assert!(nodes[arc.to].inset(1.0).contains(curve.eval(1.0)));
-            for point in (0..200).map(|step| curve.eval(f64::from(step) / 200.0)) {
-                assert_eq!(nodes.iter().find(|it| it.inset(-1.0).contains(point)), None);
-            }
-            if arc.label.width > 0.0 {
-                assert!(curve.squared_distance(*centre) < 1.0, "{centre:?} is off {curve:?}");
-                taken.push(Rect::from_center_size(*centre, arc.label).inset(-0.5));
-            }
-        }
-        for (at, area) in taken.iter().enumerate() {
-            assert_eq!(taken[..at].iter().find(|other| other.overlaps(*area)), None, "{area:?}");
-        }
+fn filled_text_keeps_every_letter_and_its_width() {
+    for_seeds(200, |rng| {
+        let words =
+            (0..rng.usize(..30)).map(|_| pick(rng, &["a", "order.", "订单", "🐇", " ", "W-"]));
+        let (text, width) = (words.collect::<String>(), f64::from(rng.u32(20..200)));
+        let filled = Font::Code.fill(&text, width, usize::MAX);
+        assert_eq!(filled.replace('\n', ""), text);
+        assert!(Font::Code.width(&filled) <= width, "{filled}");
+        assert!(Font::Code.fill(&text, width, 2).lines().count() <= 2);
     });
 }
 
 #[test]
-fn in_a_list_a_consumer_hangs_straight_under_a_queue_that_also_has_dead_letters() {
-    let arcs =
-        [arc(0, 1), Arc { flow: Flow::Aside, ..arc(1, 2) }, Arc { label: Size::ZERO, ..arc(1, 3) }];
-    let (_, laid) = list(&[Size::new(150.0, 58.0); 4], &arcs);
-    assert!(laid[2].0.bounding_box().width() < 1.0);
+fn compact_cells_keep_apart_and_within_the_width_whatever_the_loops_and_islands() {
+    for_seeds(300, |rng| {
+        let count = rng.usize(..40);
+        let cell = |_| Cell {
+            body: Size::new(f64::from(rng.u32(90..200)), f64::from(rng.u32(18..50))),
+            margins: Insets::new(pick(rng, &[0.0, 60.0, 120.0]), 0.0, 0.0, pick(rng, &[0.0, 19.0])),
+        };
+        let cells: Vec<_> = (0..count).map(cell).collect();
+        let arcs: Vec<_> = (0..rng.usize(..=2 * count))
+            .map(|_| arc(rng.usize(..count), rng.usize(..count)))
+            .collect();
+        let room = Size::new(pick(rng, &[380.0, 720.0, 1100.0]), 560.0);
+        let centres = compact::arrange(&cells, &arcs, Limits { room, row_gap: 6.0 });
+        let areas: Vec<_> = cells.iter().zip(centres).map(|(cell, at)| cell.around(at)).collect();
+        for (at, area) in areas.iter().enumerate() {
+            assert!(area.is_finite() && area.x1 <= room.width + 1.0, "{area:?} in {room:?}");
+            assert_eq!(areas[..at].iter().find(|other| other.overlaps(*area)), None, "{area:?}");
+        }
+    });
 }

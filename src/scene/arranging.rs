@@ -1,0 +1,113 @@
+//! Arranges nodes automatically. The members of an open group are arranged first, by themselves,
+//! and their frame then counts as one node.
+
+use super::Scene;
+use super::groups::PADDING;
+use crate::layout::compact::{self, Cell, Limits};
+use crate::layout::{self, Arc};
+use crate::topology::Link;
+use kurbo::{Point, Rect, Size};
+
+/// What a scene's bounds add to its nodes, and what rounding may.
+const BORDER: f64 = 18.0;
+/// The lanes in front of a frame, and within it.
+const FRAME_WIDTH: f64 = 3.0 * PADDING + 32.0;
+
+impl Scene {
+    /// The centre of each of these nodes, when they are arranged by themselves.
+    pub(super) fn arrangement(&self, nodes: &[usize], room: Size) -> Vec<Point> {
+        let room = Size::new(room.width - BORDER, room.height - BORDER);
+        let (_, arcs) = self.arcs(&|edge| edge.chip.is_none());
+        let units = self.units(nodes);
+        // Each node's unit, and its number within that.
+        let mut homes = vec![None; self.nodes.len()];
+        for (unit, members) in units.iter().enumerate() {
+            for (number, &node) in members.iter().enumerate() {
+                homes[node] = Some((unit, number));
+            }
+        }
+        let mut outer_arcs = Vec::new();
+        let mut inner_arcs = vec![Vec::new(); units.len()];
+        for arc in arcs {
+            let (Some(from), Some(to)) = (homes[arc.from], homes[arc.to]) else { continue };
+            if from.0 != to.0 || units[to.0].len() == 1 {
+                outer_arcs.push(Arc { from: from.0, to: to.0, ..arc });
+            } else if from.1 > 0 && to.1 > 0 {
+                inner_arcs[to.0].push(Arc { from: from.1 - 1, to: to.1 - 1, ..arc });
+            }
+        }
+
+        // For now, each node's centre from that of its unit.
+        let mut centres = vec![Point::ZERO; self.nodes.len()];
+        let mut cells = Vec::new();
+        for (unit, arcs) in units.iter().zip(&inner_arcs) {
+            cells.push(match unit[..] {
+                [node] => self.nodes[node].cell(),
+                _ => self.arrange_group(unit, arcs, room, &mut centres),
+            });
+        }
+        for (unit, centre) in units.iter().zip(self.arrange_cells(&cells, &outer_arcs, room)) {
+            for &node in unit {
+                centres[node] += centre.to_vec2();
+            }
+        }
+        nodes.iter().map(|&node| centres[node]).collect()
+    }
+
+    /// What is arranged as one: a node, or a heading and after it its members and their notes.
+    fn units(&self, nodes: &[usize]) -> Vec<Vec<usize>> {
+        let mut headings = vec![None; self.nodes.len()];
+        for &node in nodes {
+            for member in self.moved_with(&self.nodes[node].id) {
+                headings[self.nodes.get_index_of(&member).unwrap_or(node)] = Some(node);
+            }
+        }
+        for tie in self.edges.keys().filter(|edge| edge.link == Link::Note) {
+            if let Some((subject, note)) = self.ends_of(tie) {
+                headings[note] = headings[subject];
+            }
+        }
+        let mut units = Vec::<Vec<usize>>::new();
+        let mut unit_of = vec![None; self.nodes.len()];
+        for &node in nodes {
+            let leader = headings[node].unwrap_or(node);
+            let unit = *unit_of[leader].get_or_insert_with(|| {
+                units.push(vec![leader]);
+                units.len() - 1
+            });
+            if node != leader {
+                units[unit].push(node);
+            }
+        }
+        units
+    }
+
+    /// Gives the frame, and sets the members' centres from its middle.
+    fn arrange_group(
+        &self,
+        unit: &[usize],
+        arcs: &[Arc],
+        room: Size,
+        centres: &mut [Point],
+    ) -> Cell {
+        let (heading, members) = (unit[0], &unit[1..]);
+        let cells: Vec<Cell> = members.iter().map(|&node| self.nodes[node].cell()).collect();
+        let room = Size::new(room.width - FRAME_WIDTH, room.height - 6.0 * PADDING);
+        let placed = self.arrange_cells(&cells, arcs, room);
+        let extents = cells.iter().zip(&placed).map(|(cell, centre)| cell.around(*centre));
+        let extent = extents.reduce(|all: Rect, one| all.union(one)).unwrap_or_default();
+        let frame = self.nodes[heading].frame_round(extent);
+        for (&node, centre) in members.iter().zip(placed) {
+            centres[node] = centre - frame.center().to_vec2();
+        }
+        Cell { body: frame.size(), ..Cell::default() }
+    }
+
+    fn arrange_cells(&self, cells: &[Cell], arcs: &[Arc], room: Size) -> Vec<Point> {
+        if self.style.is_compact() {
+            return compact::arrange(cells, arcs, Limits { room, row_gap: self.style.row_gap() });
+        }
+        let sizes: Vec<Size> = cells.iter().map(|cell| cell.body).collect();
+        layout::arrange(&sizes, arcs)
+    }
+}

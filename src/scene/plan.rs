@@ -1,0 +1,264 @@
+//! Chooses how to draw a vhost so that it can be read in the room that there is: where its author
+//! put the nodes, or else as roomy as fits, or else in groups.
+
+use super::style::Style;
+use super::{Inputs, Scene};
+use crate::document::{Density, Group, Vhost};
+use crate::topology::{Map, Name, NodeId};
+use kurbo::{Point, Size};
+use std::rc::Rc;
+
+/// Up to this many exchanges and queues are never put into proposed groups.
+const ALWAYS_FLAT: usize = 25;
+/// More nodes than this fit no screen in a roomy diagram.
+const MOST_ROOMY: usize = 30;
+/// More nodes than this fit no screen at all, and arranging them takes a while.
+const MOST_COMPACT: usize = 300;
+
+/// With more new nodes than this, and than old ones, it is another diagram and is arranged anew.
+const MANY_NEW: usize = 12;
+
+/// What a scene is drawn for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    /// The largest diagram that can be read whole.
+    pub size: Size,
+    /// When the author's positions give way.
+    pub adapts: Adapts,
+    /// It is a picture, in which nothing can be opened or inspected.
+    pub is_picture: bool,
+}
+
+/// When a diagram is arranged anew although its author has placed the nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Adapts {
+    /// The user has room to work on it as it is.
+    Never,
+    /// Scrolling down is easy, and sideways is not.
+    IfTooWide,
+    /// All of it has to be in sight.
+    IfTooLarge,
+}
+
+impl Room {
+    /// A picture in a column of documentation, 690 px wide.
+    pub const PICTURE: Room =
+        Room { size: Size::new(720.0, 640.0), adapts: Adapts::Never, is_picture: true };
+
+    /// Whether the author's positions can stay, if they make a diagram of this size.
+    pub fn suits(self, size: Size) -> bool {
+        match self.adapts {
+            Adapts::Never => true,
+            Adapts::IfTooWide => size.width <= self.size.width,
+            Adapts::IfTooLarge => size.width <= self.size.width && size.height <= self.size.height,
+        }
+    }
+}
+
+/// What was chosen. It lasts through edits, so that they move nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    density: Density,
+    /// The nodes stand where the document has them. Once it has one position, it gets them all.
+    uses_places: bool,
+    pub(super) proposals: Vec<Rc<Group>>,
+    /// The groups, as they were shown when the nodes were placed.
+    arranged_groups: Vec<Rc<Group>>,
+    made_for: Fingerprint,
+}
+
+/// What of a document a plan depends on: its density, and whether it has places and groups.
+type Fingerprint = (Density, bool, bool);
+
+fn fingerprint(vhost: &Vhost) -> Fingerprint {
+    (vhost.density, vhost.places.is_empty(), vhost.groups.is_empty())
+}
+
+impl Plan {
+    /// For a document that has just been given the positions of the scene.
+    pub fn pinned(density: Density) -> Plan {
+        Plan { density, uses_places: true, ..Plan::default() }
+    }
+
+    /// Keeps a node in its proposed group.
+    pub fn follow_rename(&mut self, old: &NodeId, new: &NodeId) {
+        for group in self.proposals.iter_mut().chain(&mut self.arranged_groups) {
+            if let Some(at) = group.members.iter().position(|id| id == old) {
+                Rc::make_mut(group).members[at] = new.clone();
+            }
+        }
+    }
+
+    fn holds_for(&self, inputs: Inputs) -> bool {
+        if self.uses_places {
+            inputs.vhost.density == self.density && inputs.focus.is_none()
+        } else {
+            inputs.focus.is_some() || fingerprint(inputs.vhost) == self.made_for
+        }
+    }
+}
+
+impl Scene {
+    /// Whether its nodes stand where the document has them.
+    pub fn uses_places(&self) -> bool {
+        self.plan.uses_places
+    }
+
+    /// How much room its nodes take.
+    pub fn density(&self) -> Density {
+        self.style.density
+    }
+
+    /// Whether its queues are rows.
+    pub fn is_compact(&self) -> bool {
+        self.style.is_compact()
+    }
+
+    /// Sizes and places what was gathered.
+    pub(super) fn draw(self, inputs: Inputs) -> Scene {
+        let Some(plan) = inputs.plan.filter(|plan| plan.holds_for(inputs)) else {
+            return self.draw_first(inputs);
+        };
+        let is_placed = |id: &NodeId| {
+            inputs.unpinned_positions.contains_key(id)
+                || plan.uses_places && inputs.vhost.places.contains_key(id)
+        };
+        if self.is_mostly_placed(&plan.arranged_groups, &is_placed) {
+            self.draw_again(plan.clone(), inputs)
+        } else {
+            self.draw_first(inputs)
+        }
+    }
+
+    /// The members of a group that has a position count as placed.
+    fn is_mostly_placed(&self, groups: &[Rc<Group>], is_placed: &dyn Fn(&NodeId) -> bool) -> bool {
+        let mut placed = self.nodes.keys().filter(|id| is_placed(id)).count();
+        for group in groups.iter().filter(|group| is_placed(&group.id())) {
+            let is_new = |id: &&NodeId| self.nodes.contains_key(*id) && !is_placed(id);
+            placed += group.members.iter().filter(is_new).count();
+        }
+        placed > 0 && self.nodes.len() <= placed + placed.max(MANY_NEW)
+    }
+
+    /// Nodes stay where they are, unless that leaves no room for what has changed.
+    fn draw_again(self, mut plan: Plan, inputs: Inputs) -> Scene {
+        let is_adopted = |it: &Rc<Group>| inputs.vhost.groups.iter().any(|own| own.name == it.name);
+        if plan.proposals.iter().any(is_adopted) {
+            plan.proposals.clear();
+        }
+        if plan.uses_places && !inputs.vhost.places.is_empty() {
+            return self.draw_by(plan, inputs.unpinned_positions, inputs);
+        }
+        let gathered = self.clone();
+        let kept = self.draw_by(plan.clone(), inputs.unpinned_positions, inputs);
+        let has_grown_out = kept.unpinned_positions.len() > inputs.unpinned_positions.len()
+            && !kept.fits(inputs.room.size);
+        let is_untidy = kept.nodes.len() <= MOST_COMPACT && (has_grown_out || kept.is_crowded());
+        if is_untidy || !are_alike(&kept.groups, &plan.arranged_groups) {
+            return gathered.draw_as_fits(&plan.proposals, inputs);
+        }
+        kept
+    }
+
+    fn draw_first(self, inputs: Inputs) -> Scene {
+        let Inputs { vhost, room, .. } = inputs;
+        let is_pinned = |id: &NodeId| vhost.places.contains_key(id);
+        if inputs.focus.is_none() && self.is_mostly_placed(&vhost.groups, &is_pinned) {
+            let pinned = self.clone().draw_by(Plan::pinned(vhost.density), &Map::default(), inputs);
+            if room.suits(pinned.size()) && !(room.is_picture && pinned.is_crowded()) {
+                return Scene { is_rearranged: true, ..pinned };
+            }
+        }
+        let count = self.nodes.keys().filter(|id| id.as_destination().is_some()).count();
+        if count <= ALWAYS_FLAT || room.is_picture {
+            return self.draw_as_fits(&[], inputs);
+        }
+        let proposals: Vec<_> = self.propose_groups(vhost).into_iter().map(Rc::new).collect();
+        if !proposals.is_empty() && count <= MOST_COMPACT {
+            let flat = self.clone().draw_as_fits(&[], inputs);
+            if flat.fits(room.size) {
+                return flat;
+            }
+        }
+        self.draw_as_fits(&proposals, inputs)
+    }
+
+    /// At the first density that fits whole, or else the first that needs no scrolling sideways.
+    fn draw_as_fits(&self, proposals: &[Rc<Group>], inputs: Inputs) -> Scene {
+        let room = inputs.room.size;
+        let has_places = !inputs.vhost.places.is_empty() || inputs.vhost.density != Density::Roomy;
+        let mut fallback: Option<Scene> = None;
+        for density in Density::ALL {
+            let is_roomy = density == Density::Roomy;
+            if is_roomy && (self.nodes.len() > MOST_ROOMY || !proposals.is_empty()) {
+                continue;
+            }
+            let plan = Plan {
+                density,
+                uses_places: is_roomy && !has_places && inputs.focus.is_none(),
+                proposals: proposals.to_vec(),
+                arranged_groups: Vec::new(),
+                made_for: fingerprint(inputs.vhost),
+            };
+            let scene = self.clone().draw_by(plan, &Map::default(), inputs);
+            if scene.fits(room) && !scene.is_crowded() {
+                return scene;
+            }
+            let is_too_wide = |scene: &Scene| scene.size().width > room.width;
+            if scene.nodes.len() > MOST_COMPACT && !is_too_wide(&scene) {
+                return scene;
+            }
+            // The measures of a dense diagram are only worth their while if it then fits.
+            if !is_roomy && density != Density::Dense && fallback.as_ref().is_none_or(is_too_wide) {
+                fallback = Some(scene);
+            }
+        }
+        fallback.unwrap_or_default()
+    }
+
+    fn draw_by(mut self, plan: Plan, positions: &Map<NodeId, Point>, inputs: Inputs) -> Scene {
+        self.style = Style { density: plan.density, is_whole: inputs.room.is_picture };
+        self.add_groups(shown_groups(&plan, inputs));
+        self.plan = Plan { arranged_groups: self.groups.clone(), ..plan };
+        self.tie_notes(inputs.vhost);
+        self.measure();
+        self.place_nodes(positions, inputs);
+        if !self.style.is_compact() {
+            self.add_chips();
+        }
+        self.lay_edges();
+        self
+    }
+
+    /// That of its bounds.
+    pub fn size(&self) -> Size {
+        self.bounds().unwrap_or_default().size()
+    }
+
+    fn fits(&self, room: Size) -> bool {
+        let size = self.size();
+        size.width <= room.width && size.height <= room.height
+    }
+}
+
+/// The user's groups and the proposed ones, each open or closed as the reader has left it.
+fn shown_groups(plan: &Plan, inputs: Inputs) -> Vec<Group> {
+    let toggled: &Map<Name, bool> = inputs.closed_groups;
+    let mut groups = Vec::new();
+    for group in inputs.vhost.groups.iter().chain(&plan.proposals) {
+        let holds_focus = inputs.focus.is_some_and(|focus| group.members.contains(&focus.node));
+        let usual = group.is_closed && !holds_focus;
+        let is_closed = toggled.get(&group.name).copied().unwrap_or(usual);
+        groups.push(Group { is_closed, ..(**group).clone() });
+    }
+    groups
+}
+
+/// Whether the nodes that were placed for some groups are well placed for others.
+fn are_alike(now: &[Rc<Group>], before: &[Rc<Group>]) -> bool {
+    now.len() == before.len()
+        && now.iter().zip(before).all(|(now, before)| {
+            now.is_closed == before.is_closed
+                && (now.is_closed || now.members.len() <= before.members.len())
+        })
+}

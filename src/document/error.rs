@@ -1,6 +1,7 @@
 //! Why a question about a document has no answer. The sentences are in `wording`.
 
 use crate::broker::Refusal;
+use crate::topology::Name;
 
 /// Why no vhost of a document could be chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,17 @@ pub enum VhostError {
     },
     /// No name was given, and each of these vhosts could be meant.
     Ambiguous(Vec<String>),
+}
+
+/// A name means no node of a vhost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeError {
+    /// The name that was asked for.
+    pub name: String,
+    /// Where it was looked for.
+    pub vhost: Name,
+    /// The name that may be meant.
+    pub meant: Option<Name>,
 }
 
 /// Why a message cannot be published to a provisioned vhost.
@@ -38,6 +50,8 @@ pub enum PublishError {
 }
 
 impl std::error::Error for VhostError {}
+
+impl std::error::Error for NodeError {}
 
 impl std::error::Error for PublishError {}
 

@@ -1,6 +1,6 @@
 //! Caveats and errors in plain words.
 
-use super::{Caveat, PublishError, VhostError};
+use super::{Caveat, NodeError, PublishError, VhostError};
 use crate::explain::Explanation;
 use crate::topology::{Kind, listed};
 use std::fmt;
@@ -80,6 +80,17 @@ impl fmt::Display for VhostError {
             VhostError::Ambiguous(names) => {
                 write!(f, "name a vhost: {} could each be meant", quoted_list(names))
             }
+        }
+    }
+}
+
+impl fmt::Display for NodeError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let NodeError { name, vhost, meant } = self;
+        write!(f, "the vhost “{vhost}” has no exchange, queue or client “{name}” to focus on")?;
+        match meant {
+            Some(meant) => write!(f, ". Is “{meant}” meant?"),
+            None => Ok(()),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The part of a document that a link, an embed or an iframe holds.
 
 use super::credentials::Redactor;
+use super::narrowed;
 use crate::document::Document;
 use crate::formats::definitions;
 use crate::formats::fields::Object;
-use crate::topology::{Message, Name, Set, Value};
+use crate::topology::{Message, Name, NodeId, Set, Value};
 
 /// Which vhosts to share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,15 @@ pub enum Scope {
     All,
 }
 
+/// The focus that an excerpt opens with.
+#[derive(Clone, Copy, Debug)]
+pub struct Focusing<'a> {
+    /// One of the vhost on show.
+    pub node: &'a NodeId,
+    /// The excerpt holds only what the focus needs, whatever its scope.
+    pub narrows: bool,
+}
+
 /// What others are given of a document. It holds nothing that looks like a credential.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
@@ -23,6 +33,10 @@ pub struct Excerpt {
     pub json: String,
     /// The message to publish on arrival, as JSON, or else empty.
     pub message: String,
+    /// The node that it opens focused on, as `Vhost::node_named` takes it.
+    pub focus: Option<String>,
+    /// It holds only what that focus needs.
+    pub is_narrowed: bool,
     /// The vhosts that it holds.
     pub vhosts: Vec<Name>,
     /// How many exchanges, queues and so on they have.
@@ -74,10 +88,28 @@ pub enum Owner {
 impl Excerpt {
     /// `shown` is the position of the vhost on show, and `message` is one to publish on arrival.
     pub fn of(document: &Document, shown: usize, scope: Scope, message: Option<&Message>) -> Self {
+        Excerpt::focused(document, shown, scope, message, None)
+    }
+
+    /// As [`Excerpt::of`], with the focus that its sender has, if any.
+    pub fn focused(
+        document: &Document,
+        shown: usize,
+        scope: Scope,
+        message: Option<&Message>,
+        focusing: Option<Focusing>,
+    ) -> Self {
+        let vhost = &document.vhosts[shown];
+        let narrowing = focusing.filter(|focusing| focusing.narrows);
         let mut others = Vec::new();
         let mut part = document.clone();
-        if scope == Scope::Shown {
-            part = document.only(&document.vhosts[shown]);
+        if scope == Scope::Shown || narrowing.is_some() {
+            part = match narrowing {
+                Some(Focusing { node, .. }) => {
+                    narrowed(document, vhost, std::slice::from_ref(node), message)
+                }
+                None => document.only(vhost),
+            };
             others.clone_from(&document.vhosts);
             others.remove(shown);
         } else {
@@ -100,7 +132,12 @@ impl Excerpt {
             search.redactor.redact_name(&mut name);
             vhosts.push(name.into());
         }
+        let mut focus = focusing.and_then(|focusing| part.vhosts[0].spelling_of(focusing.node));
+        // A name with a password in it is another name in the excerpt.
+        focus.take_if(|name| search.redactor.redact_name(name));
         Excerpt {
+            focus,
+            is_narrowed: narrowing.is_some(),
             json: json.to_string(),
             message: if message.is_some() { draft.to_string() } else { String::new() },
             vhosts,

@@ -67,6 +67,8 @@ pub enum Lack {
     Unread(String),
     /// Other vhosts.
     Vhosts(Vec<Name>),
+    /// What a focus does not need.
+    Unfocused,
     /// Values that look like credentials.
     Credentials,
     /// Producers, consumers and STOMP clients.
@@ -141,6 +143,9 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
         Content::Excerpt(excerpt) => {
             if !excerpt.other_vhosts.is_empty() {
                 lacks.push(Lack::Vhosts(excerpt.other_vhosts.clone()));
+            }
+            if excerpt.is_narrowed {
+                lacks.push(Lack::Unfocused);
             }
             if !excerpt.credentials.is_empty() {
                 lacks.push(Lack::Credentials);

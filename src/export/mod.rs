@@ -3,11 +3,13 @@
 mod credentials;
 mod excerpt;
 mod files;
+mod narrowing;
 mod snippets;
 pub mod wording;
 
-pub use excerpt::{Credential, Excerpt, Owner, Scope};
+pub use excerpt::{Credential, Excerpt, Focusing, Owner, Scope};
 pub use files::{Content, Download, Lack, SourceFile};
+pub use narrowing::narrowed;
 pub use snippets::{Snippets, iframe};
 
 use crate::document::{Document, Vhost};

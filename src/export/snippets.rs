@@ -19,20 +19,23 @@ impl Snippets {
         let whole = text::write(&document);
         // A blank line would end a block of HTML in Markdown.
         let source = whole.replace("\n\n", "\n");
-        let attribute = if document.main_vhost() == 0 {
-            String::new()
-        } else {
-            format!(" vhost=\"{}\"", escaped_attribute(&document.vhosts[0].name))
-        };
+        let mut attributes = String::new();
+        if document.main_vhost() != 0 {
+            attributes += &format!(" vhost=\"{}\"", escaped_attribute(&document.vhosts[0].name));
+        }
+        if let Some(focus) = &excerpt.focus {
+            attributes += &format!(" focus=\"{}\"", escaped_attribute(focus));
+        }
         // Some Markdown readers take only known tags for HTML, and would make emphasis of a `*`.
-        let element = format!("<div><hop-lab{attribute}>\n{}</hop-lab></div>", escaped(&source));
+        let element = format!("<div><hop-lab{attributes}>\n{}</hop-lab></div>", escaped(&source));
         let script = format!("{}hoplab.js", escaped_attribute(site));
         // Blank lines tell which statement a comment belongs to.
         let block = fenced(if document.has_comments() { &whole } else { &source });
         Ok(Snippets {
             html: format!("<script type=\"module\" src=\"{script}\"></script>\n{element}"),
-            // A fenced block cannot say which vhost to show.
-            markdown: if attribute.is_empty() { block } else { element },
+            // Each kind of docs site has its own way to give a fenced block attributes. One that
+            // holds only what is in focus needs none.
+            markdown: if attributes.is_empty() || excerpt.is_narrowed { block } else { element },
         })
     }
 }

@@ -1,7 +1,7 @@
 //! What the user is told of the things that a link or a file holds and lacks.
 
 use super::{Credential, Download, Excerpt, Lack, Owner, SourceFile};
-use crate::topology::{Name, listed};
+use crate::topology::{Name, NodeId, listed};
 
 /// Said of a file or a link that is made while a lesson is played.
 pub const LESSON_AS_WRITTEN: &str =
@@ -15,12 +15,24 @@ fn quoted(names: &[Name]) -> String {
 pub fn holds(excerpt: &Excerpt) -> String {
     let names = quoted(&excerpt.vhosts);
     let inventory = &excerpt.inventory;
-    if excerpt.vhosts.len() > 1 {
+    if excerpt.is_narrowed {
+        format!("This holds only what the focus needs of the vhost {names}: {inventory}.")
+    } else if excerpt.vhosts.len() > 1 {
         format!("This holds the vhosts {names}: {inventory}.")
     } else if excerpt.other_vhosts.is_empty() {
         format!("This holds the vhost {names}: {inventory}.")
     } else {
         format!("This holds only the vhost {names}: {inventory}.")
+    }
+}
+
+/// What sharing only a focus means, or sharing more than that.
+pub fn focus(node: &NodeId, narrows: bool) -> String {
+    let (kind, name) = (node.kind.noun(), node.title());
+    if narrows {
+        format!("What is upstream and downstream of the {kind} “{name}”, and what bears on that.")
+    } else {
+        format!("It opens focused on the {kind} “{name}”, and readers can get at the rest.")
     }
 }
 
@@ -84,6 +96,7 @@ fn parts(lacks: &[Lack]) -> String {
         Lack::Unread(text) => text.clone(),
         Lack::Vhosts(names) if names.len() == 1 => format!("the vhost {}", quoted(names)),
         Lack::Vhosts(names) => format!("the vhosts {}", quoted(names)),
+        Lack::Unfocused => "what is outside the focus".into(),
         Lack::Credentials => "credentials".into(),
         Lack::Clients => "clients".into(),
         Lack::Messages => "messages".into(),

@@ -1,14 +1,17 @@
 use super::input;
 use super::output::{print, warn};
-use hoplab::export::{Format, pretty};
+use hoplab::document::{Document, Vhost};
+use hoplab::export::{Format, narrowed, pretty};
 use hoplab::formats::{code, definitions, text};
 use hoplab::scene::{Room, Scene, mermaid, svg};
+use hoplab::topology::Kind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hoplab convert definitions.json --to svg > topology.svg
+  hoplab convert orders.hoplab --focus billing --to svg > billing.svg
   hoplab convert orders.hoplab --to definitions > for-broker.json
   hoplab convert definitions.json --vhost shop --to python > topology.py")]
 pub struct Options {
@@ -20,12 +23,17 @@ pub struct Options {
     /// Only this virtual host [default: all for definitions and text; otherwise the only one in use, else /]
     #[arg(long)]
     vhost: Option<String>,
+    /// Only what is upstream and downstream of this exchange, queue or client; repeatable. Where names are shared, the queue is meant, or write exchange:NAME
+    #[arg(long, value_name = "NODE")]
+    focus: Vec<String>,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode, String> {
     let format = Format::named(&options.to).ok_or("there is no such format")?;
     let mut document = input::document_to_convert(&options.file)?;
-    if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
+    if !options.focus.is_empty() {
+        document = focused(&document, options)?;
+    } else if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
         let vhost = document.choose_vhost(options.vhost.as_deref(), &|it| !it.is_empty())?.clone();
         if options.vhost.is_none() && document.vhosts.iter().filter(|it| !it.is_empty()).count() > 1
         {
@@ -49,4 +57,46 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     };
     print(converted.trim_end_matches('\n'))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The part that the nodes of `--focus` need.
+fn focused(document: &Document, options: &Options) -> Result<Document, String> {
+    let vhost = vhost_of_focus(document, options)?;
+    let mut nodes = Vec::new();
+    for name in &options.focus {
+        let node = vhost.node_named(name).map_err(|error| error.to_string())?;
+        for kind in Kind::ALL {
+            if *node.name == **name && kind != node.kind && vhost.declares(&kind.named(&node.name))
+            {
+                let (taken, other, prefix) = (node.kind.noun(), kind.noun(), kind.as_str());
+                warn(format!(
+                    "“{name}” is taken for the {taken}. For the {other}, write --focus {prefix}:{name}."
+                ));
+            }
+        }
+        nodes.push(node);
+    }
+    if !document.steps.is_empty() {
+        warn("a focus leaves out the lesson's steps.");
+    }
+    Ok(narrowed(document, vhost, &nodes, None))
+}
+
+/// The one that is named, or else the one that has the most of those nodes.
+fn vhost_of_focus<'a>(document: &'a Document, options: &Options) -> Result<&'a Vhost, String> {
+    let known =
+        |vhost: &Vhost| options.focus.iter().filter(|name| vhost.node_named(name).is_ok()).count();
+    let most = document.vhosts.iter().map(|vhost| known(vhost)).max().unwrap_or(0);
+    let fits = |vhost: &Vhost| !vhost.is_empty() && known(vhost) == most;
+    let is_open =
+        options.vhost.is_none() && document.vhosts.iter().filter(|it| fits(it)).count() > 1;
+    if is_open && most == 0 {
+        let name = &options.focus[0];
+        return Err(format!("no vhost has an exchange, queue or client “{name}” to focus on"));
+    }
+    let vhost = document.choose_vhost(options.vhost.as_deref(), &fits)?;
+    if is_open {
+        warn(format!("this is only the vhost “{}”. Name another with --vhost.", vhost.name));
+    }
+    Ok(vhost)
 }

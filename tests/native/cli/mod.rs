@@ -4,6 +4,7 @@ mod caveats;
 mod check;
 mod convert;
 mod examples;
+mod focus;
 mod route;
 mod run;
 

@@ -55,7 +55,7 @@ export async function load(text, { vhost } = {}) {
 
 // There is no HTMLElement where a bundler renders pages on a server.
 export class HopLab extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost"];
+  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost", "focus"];
 
   #root = this.attachShadow({ mode: "open" });
   #sheet = new CSSStyleSheet();
@@ -108,6 +108,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     this.#style();
     this.#running?.followTheme();
     if (name === "src" || name === "lesson") this.#loaded = undefined;
+    if (name === "focus" && this.#running?.followFocus()) return;
     if (this.#life && this.#starting && name !== "height" && name !== "theme") this.#restart();
   }
 
@@ -258,8 +259,13 @@ function upgradeFences() {
   for (const block of blocks) {
     if (standIns.has(block)) continue;
     const lab = Object.assign(document.createElement("hop-lab"), { textContent: textOfFence(block) });
-    for (const name of ["editable", "autoplay"]) {
-      lab.toggleAttribute(name, Boolean(block.matches(`.${name}`) || block.querySelector(`code.${name}`)));
+    for (const part of [block, ...block.querySelectorAll("code")]) {
+      for (const name of ["editable", "autoplay", "focus", "vhost"]) {
+        // mdBook makes a class of `focus=NAME`, and MkDocs an attribute.
+        const word = [...part.classList].find((it) => it.split("=")[0] === name);
+        const value = word?.slice(name.length + 1) ?? part.getAttribute(name);
+        if (value !== null) lab.setAttribute(name, value);
+      }
     }
     standIns.set(block, lab);
     block.style.setProperty("display", "none", "important");

@@ -1,27 +1,27 @@
 // A link holds a document after its #, which a browser never sends to a server:
 //
-//   #v=1&publish=MESSAGE&doc=DOCUMENT
+//   #v=1&focus=NODE&publish=MESSAGE&doc=DOCUMENT
 //
-// MESSAGE is optional, and JSON. DOCUMENT is zlib data in base64url. It comes last and ends in a
-// checksum, so a link that was cut off anywhere is known for that.
+// NODE and MESSAGE are optional, and MESSAGE is JSON. DOCUMENT is zlib data in base64url. It comes
+// last and ends in a checksum, so a link that was cut off anywhere is known for that.
 
 const FORMAT = 1;
 const MAX_BYTES = 4 << 20;
 const TOO_LARGE = "larger than the limit of 4 MB for a link";
 const CUT_OFF = "This link is incomplete. It was probably cut off on its way: ask for it again, or for the file.";
 
-/** @param {string} document @param {string} message @returns {Promise<string>} */
-export async function writeFragment(document, message) {
+/** @param {string} document @param {string} message @param {string | null} [focus] @returns {Promise<string>} */
+export async function writeFragment(document, message, focus) {
   const plain = new Blob([document]);
   if (plain.size > MAX_BYTES) throw new Error(`This document is ${TOO_LARGE}.`);
   const packed = await new Response(plain.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   const doc = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return new URLSearchParams({ v: String(FORMAT), ...(message && { publish: message }), doc }).toString();
+  return new URLSearchParams({ v: String(FORMAT), ...(focus && { focus }), ...(message && { publish: message }), doc }).toString();
 }
 
 /** `undefined` for a fragment that is no link of ours.
- * @param {string} fragment @returns {Promise<{ document: string, message: string } | undefined>} */
+ * @param {string} fragment @returns {Promise<{ document: string, message: string, focus?: string } | undefined>} */
 export async function readFragment(fragment) {
   const parts = new URLSearchParams(fragment);
   if (!parts.has("v")) return undefined;
@@ -43,7 +43,7 @@ export async function readFragment(fragment) {
     const packed = Uint8Array.from(atob(doc.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
     const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
     const document = await new Response(inflated.pipeThrough(limit)).text();
-    return { document, message: parts.get("publish") ?? "" };
+    return { document, message: parts.get("publish") ?? "", focus: parts.get("focus") || undefined };
   } catch {
     throw new Error(size > MAX_BYTES ? `This link's document is ${TOO_LARGE}.` : CUT_OFF);
   }

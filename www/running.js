@@ -19,6 +19,12 @@ function option(element, name) {
   return element.getAttribute(name);
 }
 
+/** An iframe may have its focus from the link that it shows. @param {HTMLElement} element */
+function focusOf(element) {
+  const fromLink = element.hasAttribute("from-link") && new URLSearchParams(location.hash.slice(1)).get("focus");
+  return option(element, "focus") || fromLink || null;
+}
+
 /** @param {HTMLElement} element */
 async function sourceOf(element) {
   const [lesson, src] = [option(element, "lesson"), element.getAttribute("src")];
@@ -111,6 +117,21 @@ export async function run(element, loaded, signal, onPanic) {
   services.lesson = loaded === undefined ? option(element, "lesson") : null;
   const load = (/** @type {string} */ text) =>
     services.opener.open(text, () => alive(lab).load(text)).catch((cause) => Promise.reject(asError(cause)));
+  let isLoaded = loaded !== undefined;
+  /** A wrong name is a fault of the element's own document. One that a script loaded still shows. */
+  const followFocus = () => {
+    const focus = focusOf(element);
+    if (focus === null && services.focus === null) return;
+    try {
+      alive(lab).focus(focus);
+      services.focus = focus;
+    } catch (cause) {
+      if (!isLoaded) throw cause;
+      services.focus = null;
+      alive(lab).focus(null);
+      alive(lab).report(false, `All is shown: ${asError(cause).message}`);
+    }
+  };
   // A large document starts as a blank one, over which its progress shows.
   const isLarge = source.length >= LARGE;
   /** @param {number} ticket */
@@ -130,6 +151,7 @@ export async function run(element, loaded, signal, onPanic) {
     if (isLarge) await load(source);
     const vhost = loaded === undefined ? element.getAttribute("vhost") : null;
     if (vhost !== null || element.hasAttribute("from-link")) alive(lab).chooseVhost(vhost);
+    followFocus();
   } catch (error) {
     const src = loaded === undefined && element.getAttribute("src");
     throw src ? new Error(`${src}: ${asError(error).message}`) : error;
@@ -149,6 +171,15 @@ export async function run(element, loaded, signal, onPanic) {
 
   return {
     followTheme,
+    /** Keeps the messages that are in the queues. False if the element must start over, to show why not. */
+    followFocus() {
+      try {
+        followFocus();
+        return true;
+      } catch {
+        return false;
+      }
+    },
     setOnScreen(/** @type {boolean} */ isOnScreen) {
       // One that was hidden has seen no transition.
       if (isOnScreen) {
@@ -162,6 +193,8 @@ export async function run(element, loaded, signal, onPanic) {
     async load(/** @type {string} */ text) {
       await load(text);
       services.lesson = null;
+      isLoaded = true;
+      followFocus();
     },
     /** @returns {Promise<Reach>} */
     publish: async (/** @type {Message} */ message) =>

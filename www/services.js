@@ -35,6 +35,8 @@ export class Services {
   #signal;
   /** The name of the lesson that an embedded element shows. @type {string | null} */
   lesson = null;
+  /** The node that an embedded element is focused on. @type {string | null} */
+  focus = null;
   #picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
   /** Counts the links asked for, so that only the last is given. */
   #links = 0;
@@ -102,10 +104,10 @@ export class Services {
     });
   }
 
-  /** @param {string} document @param {string} message */
-  async makeLink(document, message) {
+  /** @param {string} document @param {string} message @param {string} focus */
+  async makeLink(document, message, focus) {
     const number = ++this.#links;
-    const made = await writeFragment(document, message).catch((/** @type {Error} */ error) => error);
+    const made = await writeFragment(document, message, focus).catch((/** @type {Error} */ error) => error);
     if (number === this.#links) this.#editor().takeLink(typeof made === "string", asError(made).message);
   }
 
@@ -113,7 +115,7 @@ export class Services {
   openInSite(document) {
     return this.#attempt("", async () => {
       const { lesson } = this;
-      const fragment = lesson ? new URLSearchParams({ lesson }) : await writeFragment(document, "");
+      const fragment = lesson ? new URLSearchParams({ lesson }) : await writeFragment(document, "", this.focus);
       window.open(`${this.site}#${fragment}`, "_blank", "noopener");
     });
   }
@@ -143,7 +145,8 @@ export class Services {
     if (lesson !== null) return this.openLesson(lesson);
     return this.#attempt("The link was not opened. ", async () => {
       const link = await readFragment(fragment);
-      if (link) await this.opener.open(link.document, () => this.#editor().visit(link.document, link.message, fragment));
+      if (!link) return;
+      await this.opener.open(link.document, () => this.#editor().visit(link.document, link.message, fragment, link.focus));
     });
   }
 

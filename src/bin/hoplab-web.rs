@@ -38,9 +38,16 @@ impl Editor {
     }
 
     /// Opens a link or a lesson. `message` is JSON, or empty.
-    pub fn visit(&self, source: &str, message: &str, fragment: String) -> Result<(), String> {
+    pub fn visit(
+        &self,
+        source: &str,
+        message: &str,
+        fragment: String,
+        focus: Option<String>,
+    ) -> Result<(), String> {
         let message = if message.is_empty() { None } else { Some(read_message(message)?) };
-        self.0.try_send(DocumentMsg::Open(source.into(), Source::Address { fragment, message }))
+        let address = Source::Address { fragment, message, focus: focus.map(Into::into) };
+        self.0.try_send(DocumentMsg::Open(source.into(), address))
     }
 
     /// The address no longer names a link or a lesson.

@@ -84,6 +84,11 @@ impl Vhost {
         exchanges.chain(queues).chain(self.clients.iter().map(|it| it.id()))
     }
 
+    /// Whether it is too large to take in at a glance, so that a reader needs a place to start.
+    pub fn has_many_nodes(&self) -> bool {
+        self.exchanges.len() + self.queues.len() + self.clients.len() > 12
+    }
+
     /// Whether the node is among [`Vhost::nodes`] or [`Vhost::annotations`].
     pub fn declares(&self, node: &NodeId) -> bool {
         self.nodes().chain(self.annotations()).any(|other| other == *node)

@@ -42,6 +42,8 @@ pub enum Action {
     GoToCanvas,
     GoToKey,
     Publish,
+    /// Turns to the Overview tab, where there is one.
+    Overview,
     Why,
     Problems,
     Log,
@@ -58,7 +60,7 @@ pub enum Action {
 }
 
 /// Each action with its label and its keys, in the order of the help sheet. `Mod` is Ctrl or ⌘.
-pub const ACTIONS: [(Action, &str, &[&str]); 52] = [
+pub const ACTIONS: [(Action, &str, &[&str]); 53] = [
     (Action::AddExchange, "Add an exchange", &["e"]),
     (Action::AddQueue, "Add a queue", &["q"]),
     (Action::AddProducer, "Add a producer", &["p"]),
@@ -89,6 +91,7 @@ pub const ACTIONS: [(Action, &str, &[&str]); 52] = [
     (Action::ZoomIn, "Zoom in", &["+", "="]),
     (Action::ZoomOut, "Zoom out", &["-"]),
     (Action::GoToCanvas, "Go to the canvas", &["g"]),
+    (Action::Overview, "Show the overview", &["v"]),
     (Action::Why, "Show why", &["w"]),
     (Action::Inspect, "Go to the inspector", &["i"]),
     (Action::Log, "Show the log", &["l"]),

@@ -70,6 +70,8 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::ZoomOut => DiagramMsg::ZoomBy(0.8).into(),
         Action::GoToCanvas => ChromeMsg::Focus(FocusTarget::Canvas).into(),
         Action::GoToKey => go_to_key(node),
+        Action::Overview if !editor.tabs().contains(&Tab::Overview) => return None,
+        Action::Overview => Msg::from(ChromeMsg::DismissNotice).then(PanelMsg::GoTo(Tab::Overview)),
         Action::Why => PanelMsg::GoTo(Tab::Why).into(),
         Action::Inspect => PanelMsg::GoTo(Tab::Inspect).into(),
         Action::Problems => PanelMsg::GoTo(Tab::Problems).into(),

@@ -3,13 +3,13 @@
 use super::lesson::LESSONS;
 use super::workspace::Workspace;
 use super::{Action, CanvasMsg, DocumentMsg, LessonMsg, Out, PanelMsg, ProblemsMsg, Source};
-use super::{StorageMsg, Tab, TextMsg};
+use super::{Msg, OverviewMsg, StorageMsg, Tab, TextMsg};
 use crate::document::Document;
 use crate::export::SourceFile;
 use crate::formats::{self, Import, definitions};
 use crate::library::Work;
 use crate::playback::Tone;
-use crate::player::{ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Player};
+use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Player};
 use crate::scene::Item;
 use crate::topology::{Kind, Message};
 use std::rc::Rc;
@@ -66,10 +66,16 @@ pub(super) fn update(
             out.notify(Tone::Plain, hint);
         }
         DocumentMsg::OfferNextStep => {
-            if player.scene().nodes.values().any(|node| node.ghost.is_some()) {
+            out.send(PanelMsg::TurnTo(Tab::Overview));
+            let scene = player.scene();
+            // A closed group may hold the ghost that a binding leads to.
+            let has_ghost =
+                !scene.absent.is_empty() || scene.nodes.values().any(|node| node.ghost.is_some());
+            // On a phone the panel is folded away, and the notice has little room for buttons.
+            if player.viewport().is_narrow() {
+                out.send(PanelMsg::Offer(Action::Overview));
+            } else if has_ghost {
                 out.send(PanelMsg::Offer(Action::Problems));
-            } else if player.diagram().overflows() {
-                out.send(PanelMsg::Offer(Action::Find));
             }
         }
         DocumentMsg::PublishFromLink(message) => publish_from_link(message, player, out),
@@ -122,7 +128,9 @@ pub(super) fn update(
         }
         DocumentMsg::SwitchVhost(shown) => {
             workspace.show_vhost(shown.min(workspace.document().vhosts.len() - 1));
-            suggest_first_draft(workspace, out);
+            if !workspace.is_in_lesson() {
+                out.send(ComposerMsg::Suggest);
+            }
         }
         DocumentMsg::Undo => {
             workspace.undo();
@@ -185,6 +193,7 @@ fn open_import(
         }
         workspace.open(workspace.free_slot(), work);
         out.send(ProblemsMsg::KeepImported(import.findings));
+        out.send(OverviewMsg::KeepNotes(import.notes));
     } else {
         workspace.open_lesson(work, text);
         out.send(LessonMsg::Begin(steps, lesson_id(&source)));
@@ -192,13 +201,13 @@ fn open_import(
     let offers_way_back = !workspace.is_in_lesson() && !matches!(source, Source::Script);
     match source {
         Source::Script => {}
-        Source::File(_) => {
-            out.send(DocumentMsg::OfferNextStep);
-            suggest_first_draft(workspace, out);
-        }
-        Source::Address { fragment, message } => {
+        Source::File(_) => out.send(DocumentMsg::OfferNextStep),
+        Source::Address { fragment, message, focus } => {
             workspace.mark_visit(&fragment);
             out.send(DocumentMsg::ShowVhost(None));
+            if focus.is_some() {
+                out.send(Msg::Attempt(Box::new(player::Msg::FocusOn(focus).into())));
+            }
             if let Some(message) = message {
                 out.send(DocumentMsg::PublishFromLink(message));
             }
@@ -210,7 +219,7 @@ fn open_import(
     }
 }
 
-/// Says what came in.
+/// Says what came in. The overview of a file has the notes that are no warnings.
 fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<(Tone, String)> {
     let name = match source {
         Source::File(name) => name,
@@ -222,7 +231,10 @@ fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<
         }
     };
     let mut lines = vec![format!("Opened {name}: {}.", document.inventory())];
-    lines.extend(notes.iter().map(|note| note.to_string()));
+    let has_overview = matches!(source, Source::File(_));
+    for note in notes.iter().filter(|note| note.is_warning() || !has_overview) {
+        lines.push(note.to_string());
+    }
     let tone = if notes.iter().any(|note| note.is_warning()) { Tone::Warning } else { Tone::Plain };
     Some((tone, lines.join("\n")))
 }
@@ -233,19 +245,14 @@ fn lesson_id(source: &Source) -> Option<&'static str> {
     LESSONS.iter().map(|(id, _)| *id).find(|id| id.eq_ignore_ascii_case(asked))
 }
 
-fn suggest_first_draft(workspace: &Workspace, out: &mut Out) {
-    if workspace.vhost().messages.is_empty() && !workspace.is_in_lesson() {
-        out.send(ComposerMsg::Suggest);
-    }
-}
-
 fn publish_from_link(message: Message, player: &Player, out: &mut Out) {
     let entrance = Kind::Exchange.named(&message.exchange);
     out.send(ComposerMsg::Compose(message));
     out.send(PanelMsg::TurnTo(Tab::Why));
     // In the whole of a large diagram, most of the message's way would be out of sight.
-    if player.diagram().is_large() && player.scene().has(&Item::Node(entrance.clone())) {
+    let is_large = player.diagram().is_large() && player.diagram().focus().is_none();
+    if is_large && player.scene().has(&Item::Node(entrance.clone())) {
         out.send(DiagramMsg::Focus(entrance));
     }
-    out.send(super::Msg::Attempt(Box::new(ComposerMsg::PublishDraft.into())));
+    out.send(Msg::Attempt(Box::new(ComposerMsg::PublishDraft.into())));
 }

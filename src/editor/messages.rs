@@ -6,6 +6,7 @@ use crate::analysis::{Cause, Finding};
 use crate::document::{Mend, Move, Step};
 use crate::export::{Format, Scope};
 use crate::form::Commit;
+use crate::formats::Note;
 use crate::library::{FieldDraft, Loaded, Slot};
 use crate::playback::Tone;
 use crate::player::{self, Pointer, Popup, wrap_messages};
@@ -27,6 +28,7 @@ pub enum Msg {
     Player(player::Msg),
     Document(DocumentMsg),
     Canvas(CanvasMsg),
+    Overview(OverviewMsg),
     Problems(ProblemsMsg),
     Text(TextMsg),
     Inspector(InspectorMsg),
@@ -46,7 +48,7 @@ pub enum DocumentMsg {
     OpenExample,
     /// Sends the first message that the document offers, and says what to try next.
     Demonstrate,
-    /// Points to Problems or Find, if a file that has just been opened calls for that.
+    /// Points to Problems or the overview, if a file that has just been opened calls for that.
     OfferNextStep,
     /// Publishes the message that a link came with.
     PublishFromLink(Message),
@@ -82,6 +84,7 @@ pub enum Source {
     Address {
         fragment: String,
         message: Option<Message>,
+        focus: Option<Name>,
     },
 }
 
@@ -143,6 +146,34 @@ pub enum CanvasMsg {
         by_enter: bool,
     },
     CloseInline,
+}
+
+/// To the Overview tab.
+#[derive(Clone, Debug)]
+pub enum OverviewMsg {
+    /// What was said of the file that has just been opened.
+    KeepNotes(Vec<Note>),
+    /// Narrows the outline to the names and keys that have these words.
+    Filter(String),
+    /// Makes a list longer.
+    ShowMore(OverviewList),
+    /// Makes it the draft and publishes it.
+    Try(Rc<Message>),
+}
+
+/// The lists of the Overview tab.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OverviewList {
+    /// Where messages enter.
+    Entrances,
+    /// Where they fail into.
+    Failures,
+    /// Those worth trying.
+    Keys,
+    /// The groups and the other nodes, or what the filter finds.
+    Outline,
+    /// Those of the group of this name.
+    Members(Name),
 }
 
 /// To the Problems panel.
@@ -249,6 +280,8 @@ pub enum DialogMsg {
     OfferErase(String),
     SetFormat(Format),
     SetScope(Scope),
+    /// Whether what a focus hides is shared too.
+    SetIncludesHidden(bool),
     SetPublishes(bool),
     SaveExcerpt,
     /// The browser's answer to [`Effect::MakeLink`].
@@ -264,6 +297,8 @@ pub enum Tab {
     Log,
     Problems,
     Text,
+    /// Only some diagrams have it.
+    Overview,
 }
 
 /// To the panel, and the button on a notice.
@@ -320,10 +355,11 @@ pub enum Effect {
         svg: String,
     },
     Copy(String),
-    /// Both are JSON, and the message may be empty.
+    /// The document and the message are JSON. The message and the focus may be empty.
     MakeLink {
         document: String,
         message: String,
+        focus: String,
     },
     OpenLesson(&'static str),
     /// Puts this after the `#` of the page's address.
@@ -336,6 +372,7 @@ wrap_messages!(Msg:
     Run(Action),
     Document(DocumentMsg),
     Canvas(CanvasMsg),
+    Overview(OverviewMsg),
     Problems(ProblemsMsg),
     Text(TextMsg),
     Inspector(InspectorMsg),

@@ -32,6 +32,8 @@ pub mod storage;
 
 pub mod dialogs;
 
+mod overview;
+
 mod commands;
 
 mod update;
@@ -40,8 +42,8 @@ pub use actions::Action;
 pub use context::Context;
 pub use documents::example;
 pub use messages::{
-    CanvasMsg, DialogMsg, DocumentMsg, Effect, InspectorMsg, LessonMsg, Msg, PanelMsg, ProblemsMsg,
-    Source, StorageMsg, Tab, TextMsg,
+    CanvasMsg, DialogMsg, DocumentMsg, Effect, InspectorMsg, LessonMsg, Msg, OverviewList,
+    OverviewMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, TextMsg,
 };
 pub use workspace::{Edit, Grouping};
 
@@ -67,6 +69,7 @@ pub struct Editor {
     workspace: Workspace,
     player: Player,
     canvas: Canvas,
+    overview: overview::Overview,
     problems: ProblemsPanel,
     text: TextPanel,
     inspector: Inspector,
@@ -90,6 +93,7 @@ impl Editor {
             workspace: Workspace::default(),
             player: Player::new(options),
             canvas: Canvas::default(),
+            overview: overview::Overview::default(),
             problems: ProblemsPanel::default(),
             text: TextPanel::default(),
             inspector: Inspector::default(),
@@ -161,6 +165,14 @@ impl Editor {
         self.panel.tab()
     }
 
+    /// Those that the panel has, from left to right.
+    pub fn tabs(&self) -> Vec<Tab> {
+        let mut tabs = Tab::ALL.to_vec();
+        tabs.rotate_right(1);
+        tabs.retain(|tab| *tab != Tab::Overview || overview::is_offered(self.context()));
+        tabs
+    }
+
     /// What the user may want to do about the notice on show.
     pub fn offers(&self) -> Vec<Action> {
         let offers = self.panel.offers(self.player.chrome());
@@ -188,6 +200,10 @@ impl Editor {
 
     /// Changes when the panel turns to something else, which is when its fields start afresh.
     pub fn panel_subject(&self) -> u64 {
+        // A jump from the outline changes the selection, and the outline stays where it is.
+        if self.tab() == Tab::Overview {
+            return self.workspace.openings() * 16 + self.tab() as u64;
+        }
         let is_following = self.player.trace().followed().is_some();
         (self.canvas.selection().revision() * 2 + u64::from(is_following)) * 16 + self.tab() as u64
     }
@@ -199,6 +215,7 @@ impl Editor {
             Tab::Why => self.problems.with_why(cx),
             Tab::Inspect => self.inspector.sections(cx, self.canvas.selection(), &self.problems),
             Tab::Log => Vec::new(),
+            Tab::Overview => self.overview.sections(cx, &self.problems),
             Tab::Problems => self.problems.sections(),
             Tab::Text => self.text.sections(cx),
         };

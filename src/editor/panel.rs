@@ -4,8 +4,9 @@ use super::{Action, Out, PanelMsg, Tab};
 use crate::player::{Chrome, ChromeMsg, FocusTarget};
 
 impl Tab {
-    /// From left to right.
-    pub const ALL: [Tab; 5] = [Tab::Why, Tab::Inspect, Tab::Log, Tab::Problems, Tab::Text];
+    /// A reload knows the tab by its position here. `Editor::tabs` has the order on screen.
+    pub const ALL: [Tab; 6] =
+        [Tab::Why, Tab::Inspect, Tab::Log, Tab::Problems, Tab::Text, Tab::Overview];
 
     /// What the tab says.
     pub fn label(self) -> &'static str {
@@ -15,6 +16,7 @@ impl Tab {
             Tab::Log => "Log",
             Tab::Problems => "Problems",
             Tab::Text => "Text",
+            Tab::Overview => "Overview",
         }
     }
 }
@@ -30,6 +32,16 @@ pub(super) struct Panel {
 impl Panel {
     pub fn tab(&self) -> Tab {
         self.tab
+    }
+
+    /// An overview greets a diagram that has one, unless its text is being written. It gives way
+    /// to Why where there is none.
+    pub fn follow_overview(&mut self, is_offered: bool, is_opened: bool) {
+        if is_offered && is_opened && self.tab != Tab::Text {
+            self.tab = Tab::Overview;
+        } else if !is_offered && self.tab == Tab::Overview {
+            self.tab = Tab::Why;
+        }
     }
 
     /// What the user may want to do about the notice on show.

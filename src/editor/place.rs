@@ -26,7 +26,7 @@ pub(super) struct Place {
     /// The offset and the zoom, unless the view is fitted.
     view: Option<(Vec2, f64)>,
     tab: usize,
-    /// What the publish bar holds, as JSON.
+    /// What the publish bar holds, as JSON. Empty if that is only a suggestion.
     message: String,
 }
 
@@ -43,7 +43,11 @@ impl Place {
             focus: cx.player.diagram().focus().map(|node| Item::Node(node.clone()).id()),
             view: (!viewport.is_fitted()).then_some((viewport.offset, viewport.zoom)),
             tab: tab as usize,
-            message: formats::write_message(cx.player.draft()),
+            message: if cx.player.composer().is_chosen() {
+                formats::write_message(cx.player.draft())
+            } else {
+                String::new()
+            },
             ..Place::default()
         }
     }

@@ -3,7 +3,9 @@
 use super::lesson::LessonRun;
 use super::place::Place;
 use super::{CanvasMsg, Context, DocumentMsg, Edit, Editor, Effect, Grouping, LessonMsg, Msg, Out};
-use super::{DialogMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, commands, documents};
+use super::{
+    DialogMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, commands, documents, overview,
+};
 use crate::broker::Event;
 use crate::form::Commit;
 use crate::library::{Draft, Slot};
@@ -90,6 +92,7 @@ impl Editor {
                 documents::update(msg, &mut self.workspace, &mut self.player, has_storage, out)?
             }
             Msg::Canvas(msg) => self.canvas.update(msg, cx, &self.problems, out)?,
+            Msg::Overview(msg) => self.overview.update(msg, cx, out),
             Msg::Problems(msg) => {
                 self.problems.update(msg, cx, out);
                 if !self.problems.is_analysing() {
@@ -164,6 +167,7 @@ impl Editor {
         if !self.workspace.is_in_lesson() {
             self.lesson = None;
         }
+        let is_opened = self.seen.openings != self.workspace.openings();
         self.refresh_player(&mut out);
         let news = self.hear_player(&mut out);
 
@@ -174,6 +178,10 @@ impl Editor {
         }
         self.inspector.refresh(self.canvas.selection(), cx);
         self.problems.refresh(cx);
+        self.panel.follow_overview(overview::is_offered(cx), is_opened);
+        if self.panel.tab() == Tab::Overview {
+            self.overview.refresh(cx, &self.problems);
+        }
         if self.panel.tab() == Tab::Text && self.seen.slot == self.workspace.slot() {
             self.text.refresh(cx);
         }
@@ -203,7 +211,12 @@ impl Editor {
         if is_opened {
             self.player.open(self.workspace.document().clone(), self.workspace.shown());
             self.canvas.clear();
+            self.overview.clear();
             self.problems.clear();
+            // A small diagram that somebody drew has its keys in plain sight.
+            if overview::is_offered(self.context()) {
+                out.send(ComposerMsg::Suggest);
+            }
         } else if is_changed {
             self.player.follow(self.workspace.document().clone(), self.workspace.shown());
             self.canvas.end_gesture();

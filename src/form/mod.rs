@@ -82,11 +82,21 @@ pub enum Look {
     Once,
     /// On or off.
     Switch(bool),
+    /// A link that is a key, in the font of keys.
+    Key,
+    /// A link that makes its list longer.
+    More,
+    /// A link that shows the links under it, or hides them. It says whether they show.
+    Branch(bool),
+    /// A link under such a one.
+    Leaf,
 }
 
 /// A label, and the message that a press sends.
 pub struct Button<M> {
     pub label: String,
+    /// Small print at its far end. May be empty.
+    pub aside: String,
     pub look: Look,
     pub msg: M,
 }
@@ -156,7 +166,12 @@ impl<M> From<Field<M>> for Row<M> {
 impl<M> Button<M> {
     /// A plain one.
     pub fn new(label: impl Into<String>, msg: impl Into<M>) -> Self {
-        Button { label: label.into(), look: Look::Plain, msg: msg.into() }
+        Button { label: label.into(), aside: String::new(), look: Look::Plain, msg: msg.into() }
+    }
+
+    /// Sets the small print at its far end.
+    pub fn aside(self, aside: String) -> Self {
+        Button { aside, ..self }
     }
 
     /// Makes it the one that stands out.
@@ -170,7 +185,7 @@ impl<M> Button<M> {
     }
 
     fn lift<N: From<M>>(self) -> Button<N> {
-        Button { label: self.label, look: self.look, msg: self.msg.into() }
+        Button { label: self.label, aside: self.aside, look: self.look, msg: self.msg.into() }
     }
 }
 

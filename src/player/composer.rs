@@ -1,15 +1,19 @@
 //! The publish bar: the message being written, and those sent before.
 
+use super::offers::{goes_unseen, messages_in_sight};
+use super::samples::{Search, entrances};
 use super::{Chrome, ChromeMsg, ComposerMsg, DiagramMsg, EmbedMsg, Msg, Out, Popup};
-use super::{Signal, SimulationMsg, TraceMsg};
+use super::{Signal, SimulationMsg, SuggestionsMsg, TraceMsg, wording};
 use crate::document::Vhost;
 use crate::form::{Binder, Row, Section, message_fields};
 use crate::playback::{Playback, Tone};
 use crate::scene::{Item, Scene};
-use crate::topology::{Exchange, Kind, Message, Name, NodeId, Set, plural};
+use crate::topology::{Destination, Exchange, Kind, Message, Name, NodeId, Set, plural};
 use std::rc::Rc;
 
 const REMEMBERED: usize = 12;
+/// How many exchanges are searched for a message to suggest.
+const SEARCHED: usize = 16;
 /// The prefix of the ids of the draft's fields.
 const DRAFT: &str = "draft";
 
@@ -19,7 +23,9 @@ pub struct Composer {
     draft: Rc<Message>,
     /// The user chose the draft's exchange. Until then it follows the diagram.
     is_aimed: bool,
-    /// The draft as it was last suggested.
+    /// The user or the author gave the draft its key and headers, or sent it as it was.
+    is_written: bool,
+    /// The message whose key and headers were last put into the draft as a suggestion.
     suggested: Option<Rc<Message>>,
     /// Latest first.
     sent: Vec<Rc<Message>>,
@@ -37,6 +43,21 @@ impl Composer {
         self.revision
     }
 
+    /// Whether any of the draft is somebody's choice, and not just a suggestion.
+    pub fn is_chosen(&self) -> bool {
+        self.is_aimed || self.is_written || self.has_content()
+    }
+
+    /// Whether the draft has no key and no headers, only because nobody has given it any.
+    pub(super) fn is_blank(&self) -> bool {
+        !self.is_written && self.draft.routing_key.is_empty() && self.draft.headers.is_empty()
+    }
+
+    /// Whether the draft has more than an address.
+    fn has_content(&self) -> bool {
+        self.extras() > self.draft.headers.len()
+    }
+
     /// What can be sent with one click: earlier messages, then those that the document offers.
     pub fn ready_made(&self, vhost: &Vhost) -> Set<Rc<Message>> {
         self.sent.iter().chain(vhost.messages.iter()).cloned().collect()
@@ -52,12 +73,15 @@ impl Composer {
     }
 
     /// A few words on what publishing the draft would do.
-    pub(super) fn forecast(&self, playback: &Playback) -> (Tone, String) {
+    pub(super) fn forecast(&self, playback: &Playback, awaits_key: bool) -> (Tone, String) {
         let queues = playback.broker().router().queues().len();
         match playback.broker().preview(&self.draft) {
             Err(_) => (Tone::Bad, "would be refused".into()),
             Ok(route) if !route.is_certain() => (Tone::Warning, "route unknown".into()),
             Ok(_) if queues == 0 => (Tone::Plain, "no queues yet".into()),
+            Ok(route) if route.queues.is_empty() && awaits_key => {
+                (Tone::Plain, wording::NO_KEY_FORECAST.into())
+            }
             Ok(route) if route.queues.is_empty() => (Tone::Warning, "reaches no queue".into()),
             Ok(route) => {
                 let reach =
@@ -101,6 +125,7 @@ impl Composer {
         let offered = vhost.messages.first().cloned();
         *self = Composer {
             is_aimed: offered.is_some(),
+            is_written: offered.is_some(),
             draft: offered.unwrap_or_default(),
             ..Composer::default()
         };
@@ -109,10 +134,12 @@ impl Composer {
 
     /// Keeps the draft pointed at an exchange that is there.
     pub(super) fn follow(&mut self, vhost: &Vhost) {
-        if self.is_aimed && vhost.any_exchange(&self.draft.exchange).is_some() {
+        let is_settled = self.is_aimed || self.suggested.is_some();
+        if is_settled && vhost.any_exchange(&self.draft.exchange).is_some() {
             return;
         }
         self.is_aimed = false;
+        self.suggested = None;
         let own = vhost.exchanges.iter().find(|it| !it.internal).map(|it| &it.name);
         let mut sources = vhost.bindings.iter().map(|binding| &binding.source);
         let exchange = own.or_else(|| sources.find(|name| Exchange::is_predeclared(name)));
@@ -137,7 +164,7 @@ impl Composer {
     pub(super) fn update(
         &mut self,
         msg: ComposerMsg,
-        vhost: &Vhost,
+        playback: &Playback,
         scene: &Scene,
         chrome: &Chrome,
         out: &mut Out,
@@ -149,17 +176,30 @@ impl Composer {
             out.effect(Signal::DraftChanged);
         }
         match msg {
-            ComposerMsg::AimAt(exchange) => self.aim_at(exchange, out),
+            ComposerMsg::AimAt(exchange) => self.aim_at(exchange, scene, out),
             ComposerMsg::SetKey(routing_key) => {
+                self.is_written = true;
                 self.set_draft(Message { routing_key, ..(*self.draft).clone() }, out)
             }
-            ComposerMsg::SetDraft(message) => self.set_draft(message, out),
-            ComposerMsg::Compose(message) => {
-                self.is_aimed = true;
+            ComposerMsg::SetDraft(message) => {
+                self.is_written |= message.headers != self.draft.headers;
                 self.set_draft(message, out);
             }
-            ComposerMsg::Suggest => self.suggest(vhost, scene, out),
-            ComposerMsg::AimIntoFocus(node) => self.aim_into_focus(&node, scene, out),
+            ComposerMsg::TakeSample(sample) => {
+                // It is still a suggestion, which another exchange replaces with one of its own.
+                self.is_aimed = true;
+                self.is_written = false;
+                self.set_draft(self.addressed_as(&sample), out);
+                self.suggested = Some(sample);
+                out.send(Msg::AnnounceAnswer);
+            }
+            ComposerMsg::Compose(message) => {
+                self.is_aimed = true;
+                self.is_written = true;
+                self.set_draft(message, out);
+            }
+            ComposerMsg::Suggest => self.suggest(playback, scene, out),
+            ComposerMsg::AimIntoFocus(node) => self.aim_into_focus(&node, playback, scene, out),
             ComposerMsg::PublishDraft => match chrome.rejection_in(DRAFT) {
                 // The draft still holds the field's last good value, which is not what was typed.
                 Some(cause) => {
@@ -169,7 +209,10 @@ impl Composer {
                 None => out.send(ComposerMsg::Send(self.draft.clone())),
             },
             ComposerMsg::Send(message) => {
+                // An empty key that is sent is a question like any other.
+                self.is_written |= message == self.draft && self.is_blank();
                 out.effect(Signal::Sent { is_draft: message == self.draft });
+                out.send(SuggestionsMsg::Close);
                 out.send(ChromeMsg::DismissNotice);
                 out.send(ChromeMsg::ClosePopup);
                 out.send(SimulationMsg::Publish(message, None));
@@ -191,48 +234,108 @@ impl Composer {
         out.send(EmbedMsg::StopAutoplay);
     }
 
-    fn aim_at(&mut self, exchange: Name, out: &mut Out) {
+    fn aim_at(&mut self, exchange: Name, scene: &Scene, out: &mut Out) {
         let node = Kind::Exchange.named(&exchange);
         self.is_aimed = true;
         self.set_draft(Message { exchange, ..(*self.draft).clone() }, out);
-        if self.is_suggested() {
+        if self.suggested.is_some() {
             out.send(ComposerMsg::Suggest);
         }
-        out.send(DiagramMsg::Reveal(Item::Node(node)));
+        out.send(DiagramMsg::Reveal(Item::Node(scene.stand_in(&node).clone())));
     }
 
-    /// A message to a hidden exchange would go unseen.
-    fn aim_into_focus(&mut self, node: &NodeId, scene: &Scene, out: &mut Out) {
-        if scene.nodes.contains_key(&Kind::Exchange.named(&self.draft.exchange)) {
+    /// A message would go unseen if the focus hid its exchange, or all of its queues.
+    fn aim_into_focus(&mut self, node: &NodeId, playback: &Playback, scene: &Scene, out: &mut Out) {
+        let is_in_sight = |exchange: &Name| !scene.hidden.contains(&Kind::Exchange.named(exchange));
+        let mut exchanges = Vec::new();
+        let is_drawn = !self.draft.exchange.is_empty() || self.is_aimed;
+        if is_drawn && is_in_sight(&self.draft.exchange) {
+            if !self.is_blank() && !goes_unseen(&self.draft, playback, scene) {
+                return;
+            }
+            exchanges.push(self.draft.exchange.clone());
+        }
+        if node.kind == Kind::Exchange {
+            exchanges.push(node.name.clone());
+        }
+        exchanges.extend(entrances(playback.vhost(), playback.broker()).concat());
+        exchanges.retain(is_in_sight);
+        if node.kind == Kind::Queue {
+            exchanges.push(Name::default());
+        }
+        if playback.vhost().messages.contains(&self.draft) {
+            if let Some(offered) = messages_in_sight(playback, scene).first() {
+                self.draft = offered.clone();
+                return out.send(TraceMsg::RelightDraft);
+            }
+            self.is_written = false;
+        }
+        let Some(sample) = first_sample(&exchanges, playback, scene) else {
+            if let Some(exchange) = exchanges.first() {
+                self.aim_quietly(exchange.clone(), out);
+            }
             return;
+        };
+        self.aim_quietly(sample.exchange.clone(), out);
+        if !self.is_written || goes_unseen(&self.draft, playback, scene) {
+            self.is_written = false;
+            self.take_suggestion(sample, out);
         }
-        let mut shown = [node].into_iter().chain(scene.nodes.keys());
-        if let Some(entrance) = shown.find(|id| id.kind == Kind::Exchange) {
-            self.aim_at(entrance.name.clone(), out);
-        }
-        out.send(ComposerMsg::Suggest);
     }
 
-    fn is_suggested(&self) -> bool {
-        self.suggested.as_ref().is_some_and(|suggested| {
-            suggested.routing_key == self.draft.routing_key
-                && suggested.headers == self.draft.headers
-        })
+    fn aim_quietly(&mut self, exchange: Name, out: &mut Out) {
+        if Exchange::is_predeclared(&exchange) {
+            self.revision += 1;
+        }
+        self.is_aimed = true;
+        Rc::make_mut(&mut self.draft).exchange = exchange;
+        out.send(TraceMsg::RelightDraft);
     }
 
     /// An empty key would go nowhere in most real topologies, so this takes one from a binding.
-    fn suggest(&mut self, vhost: &Vhost, scene: &Scene, out: &mut Out) {
-        let exchange = &self.draft.exchange;
-        if *self.draft != Message::new(exchange, "") && !self.is_suggested() {
+    fn suggest(&mut self, playback: &Playback, scene: &Scene, out: &mut Out) {
+        if self.is_written {
             return;
         }
-        let Some(binding) = vhost.bindings.iter().find(|it| it.source == *exchange) else { return };
-        let sample = scene.type_of(exchange).sample_message(binding);
-        let draft = Rc::make_mut(&mut self.draft);
-        draft.routing_key = sample.routing_key;
-        draft.headers = sample.headers;
-        self.suggested = Some(self.draft.clone());
+        let exchanges = if self.is_aimed {
+            vec![self.draft.exchange.clone()]
+        } else {
+            entrances(playback.vhost(), playback.broker()).concat()
+        };
+        let in_sight = first_sample(&exchanges, playback, scene);
+        // The user may have aimed at an exchange that the focus hides.
+        match in_sight.or_else(|| first_sample(&exchanges, playback, &Scene::default())) {
+            Some(sample) => self.take_suggestion(sample, out),
+            // The last suggestion was for another exchange.
+            None if self.suggested.is_some() => {
+                self.take_suggestion(Rc::new(Message::new(&self.draft.exchange, "")), out);
+            }
+            None => {}
+        }
+    }
+
+    fn take_suggestion(&mut self, sample: Rc<Message>, out: &mut Out) {
+        self.draft = Rc::new(self.addressed_as(&sample));
+        self.suggested = Some(sample);
         out.send(TraceMsg::RelightDraft);
+    }
+
+    /// The draft, with a sample's address in place of the last one's. Headers that the user added stay.
+    fn addressed_as(&self, sample: &Message) -> Message {
+        let mut draft = (*self.draft).clone();
+        draft.exchange = sample.exchange.clone();
+        draft.routing_key = sample.routing_key.clone();
+        if let Some(last) = &self.suggested {
+            for (name, value) in last.headers.iter() {
+                if draft.headers.get(name) == Some(value) {
+                    draft.headers.remove(name);
+                }
+            }
+        }
+        for (name, value) in sample.headers.iter() {
+            draft.headers.insert(name, value.clone());
+        }
+        draft
     }
 
     fn remember(&mut self, message: Rc<Message>) {
@@ -245,11 +348,29 @@ impl Composer {
     }
 }
 
+/// A message to the first of these exchanges that has a way to a queue in sight. Failing that, one
+/// whose route is unknown.
+fn first_sample(exchanges: &[Name], playback: &Playback, scene: &Scene) -> Option<Rc<Message>> {
+    let is_wanted = |to: &Destination| !scene.hidden.contains(&NodeId::from(to));
+    let mut uncertain = None;
+    for exchange in exchanges.iter().take(SEARCHED) {
+        let search = Search { exchange, text: "", is_wanted: &is_wanted, most: 4 };
+        for sample in search.run(playback.broker()) {
+            if !sample.route.is_certain() {
+                uncertain.get_or_insert(sample.message);
+            } else if !goes_unseen(&sample.message, playback, scene) {
+                return Some(sample.message);
+            }
+        }
+    }
+    uncertain
+}
+
 impl ComposerMsg {
     /// Whether it changes the draft at the user's word, and not in the course of something else.
     fn is_users_own(&self) -> bool {
-        use ComposerMsg::{AimAt, ComposeAndSend, SetDraft, SetKey};
-        matches!(self, AimAt(_) | SetKey(_) | SetDraft(_) | ComposeAndSend(_))
+        use ComposerMsg::{AimAt, ComposeAndSend, SetDraft, SetKey, TakeSample};
+        matches!(self, AimAt(_) | SetKey(_) | SetDraft(_) | TakeSample(_) | ComposeAndSend(_))
     }
 }
 

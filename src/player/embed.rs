@@ -1,9 +1,11 @@
 //! Behaviour when embedded: playing by itself, resting off screen, and telling the page.
 
+use super::offers::messages_in_sight;
 use super::{ComposerMsg, Effect, EmbedMsg, Out, Simulation, SimulationMsg};
 use crate::broker::{Event, EventKind};
 use crate::formats::fields::Object;
 use crate::formats::reports;
+use crate::scene::Scene;
 use crate::topology::Value;
 
 /// Between one message that autoplay sends and the next, in milliseconds.
@@ -122,7 +124,13 @@ impl Embed {
     }
 
     /// Sends the author's messages in turn.
-    pub(super) fn tick(&mut self, elapsed: f64, simulation: &Simulation, out: &mut Out) {
+    pub(super) fn tick(
+        &mut self,
+        elapsed: f64,
+        simulation: &Simulation,
+        scene: &Scene,
+        out: &mut Out,
+    ) {
         let is_free = simulation.playback().is_at_rest() || simulation.has_streams();
         if !self.is_autoplaying(simulation) || !is_free {
             return;
@@ -135,7 +143,10 @@ impl Embed {
         if simulation.counts().map(|(_, ready)| ready).sum::<usize>() >= AUTOPLAY_FULL {
             out.send(SimulationMsg::Reset);
         }
-        let messages = &simulation.vhost().messages;
+        let messages = messages_in_sight(simulation.playback(), scene);
+        if messages.is_empty() {
+            return out.send(EmbedMsg::StopAutoplay);
+        }
         out.send(ComposerMsg::ComposeAndSend(messages[autoplay.sent % messages.len()].clone()));
         // Sending stops autoplay, as it does when a reader sends.
         out.send(EmbedMsg::ResumeAutoplay(autoplay.sent + 1));

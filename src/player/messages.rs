@@ -1,6 +1,6 @@
 //! All that can be asked of a player, and all that it asks of the world around it.
 
-use super::{Pointer, Popup};
+use super::{BarField, Pointer, Popup};
 use crate::broker::{DeliveryTag, Envelope, Event, MessageId, Settlement};
 use crate::explain::Amendment;
 use crate::form::Commit;
@@ -20,6 +20,10 @@ pub enum Msg {
     Load(Rc<str>),
     /// Shows the vhost of this name, or with no name the first, which is how a link says which.
     ShowVhost(Option<Name>),
+    /// Focuses on the node of this name, or with no name ends the focus.
+    FocusOn(Option<Name>),
+    /// Ends a focus that the user did not ask for, if it hides nothing.
+    EndIdleFocus,
     /// Has screen readers say where the draft goes.
     AnnounceAnswer,
     /// Starts the broker anew, and says so.
@@ -35,6 +39,7 @@ pub enum Msg {
     Diagram(DiagramMsg),
     Trace(TraceMsg),
     Composer(ComposerMsg),
+    Suggestions(SuggestionsMsg),
     Why(WhyMsg),
     Embed(EmbedMsg),
     Chrome(ChromeMsg),
@@ -149,15 +154,39 @@ pub enum ComposerMsg {
     SetDraft(Message),
     /// Another message in place of the draft.
     Compose(Message),
-    /// Fills a draft that the user has not written.
+    /// Gives the draft the exchange, the key and the headers of a suggested message.
+    TakeSample(Rc<Message>),
+    /// Gives a draft that nobody has written a key that goes somewhere.
     Suggest,
-    /// Aims at an exchange that the focus on this node shows.
+    /// Keeps the draft from going only where the focus on this node hides it.
     AimIntoFocus(NodeId),
     PublishDraft,
     Send(Rc<Message>),
     /// Makes it the draft, and sends it.
     ComposeAndSend(Rc<Message>),
     Remember(Rc<Message>),
+}
+
+/// To the list that opens over the publish bar.
+#[derive(Clone, Debug)]
+pub enum SuggestionsMsg {
+    /// A click or a tap in a field.
+    Press(BarField),
+    /// The field holds this now.
+    Type(BarField, String),
+    /// Marks the next line or the one before, in a list that is opened if need be.
+    Move {
+        /// Where the key was pressed.
+        field: BarField,
+        /// Which way to go.
+        is_down: bool,
+    },
+    /// Takes the line at this position.
+    Choose(usize),
+    /// The keyboard's focus has left a field.
+    Leave(BarField),
+    /// Takes nothing.
+    Close,
 }
 
 /// To the Why panel.
@@ -292,6 +321,7 @@ wrap_messages!(Msg:
     Diagram(DiagramMsg),
     Trace(TraceMsg),
     Composer(ComposerMsg),
+    Suggestions(SuggestionsMsg),
     Why(WhyMsg),
     Embed(EmbedMsg),
     Chrome(ChromeMsg),

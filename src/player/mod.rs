@@ -13,10 +13,13 @@ mod model;
 mod offers;
 mod opening;
 mod pointer;
+mod samples;
 mod simulation;
+mod suggestions;
 mod trace;
 mod update;
 mod why;
+pub mod wording;
 
 pub use chrome::{Chrome, Notice, Popup};
 pub use composer::{Composer, exchange_choices};
@@ -25,13 +28,15 @@ pub use embed::{Embed, Mode, Options};
 pub(crate) use messages::wrap_messages;
 pub use messages::{
     ChromeMsg, ComposerMsg, DiagramMsg, Effect, EmbedMsg, FocusTarget, Msg, OpeningMsg, PointerMsg,
-    Signal, SimulationMsg, Ticket, TraceMsg, WhyMsg,
+    Signal, SimulationMsg, SuggestionsMsg, Ticket, TraceMsg, WhyMsg,
 };
 pub use model::{Failure, Handled, Model, Outbox, Repaint, Update};
-pub use offers::offers;
+pub use offers::{goes_unseen, offers};
 pub use opening::Opening;
 pub use pointer::Pointer;
+pub use samples::{Sample, Search as SampleSearch, entrances};
 pub use simulation::Simulation;
+pub use suggestions::{BarField, List as SuggestionList, Suggestion, Suggestions};
 pub use trace::{Light, Trace};
 pub use update::{Output, Surroundings};
 pub use why::{KeyRow, KeyTable, Why, WhyAnswer};
@@ -53,6 +58,7 @@ pub struct Player {
     diagram: Diagram,
     trace: Trace,
     composer: Composer,
+    suggestions: Suggestions,
     why: why::WhyPanel,
     embed: Embed,
     chrome: Chrome,
@@ -75,6 +81,7 @@ impl Player {
             diagram: Diagram::new(options.mode),
             trace: Trace::default(),
             composer: Composer::default(),
+            suggestions: Suggestions::default(),
             why: why::WhyPanel::default(),
             embed: Embed::new(options),
             chrome: Chrome::default(),
@@ -106,6 +113,11 @@ impl Player {
         &self.composer
     }
 
+    /// The list that opens over the publish bar.
+    pub fn suggestions(&self) -> &Suggestions {
+        &self.suggestions
+    }
+
     /// The behaviour in somebody's page.
     pub fn embed(&self) -> &Embed {
         &self.embed
@@ -131,6 +143,7 @@ impl Player {
             simulation: &self.simulation,
             diagram: &self.diagram,
             draft: self.composer.draft(),
+            awaits_key: self.awaits_key(),
             followed: self.trace.followed(),
             allows_edits: self.embed.mode() != Mode::Compact,
             hides_answer: self.surroundings.hides_answer,
@@ -172,7 +185,12 @@ impl Player {
         if self.surroundings.hides_answer {
             return (Tone::Plain, String::new());
         }
-        self.composer.forecast(self.playback())
+        self.composer.forecast(self.playback(), self.awaits_key())
+    }
+
+    /// Whether nothing was typed yet, so that a miss is nobody's mistake. A lesson may be about one.
+    fn awaits_key(&self) -> bool {
+        self.composer.is_blank() && !self.surroundings.is_lesson
     }
 
     /// Whether the next frame would change anything that can be seen.

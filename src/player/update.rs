@@ -1,7 +1,7 @@
 //! How a player changes: each message goes to its owner, and one refresh follows it.
 
 use super::{ChromeMsg, DiagramMsg, Effect, Handled, Mode, Model, Msg, Out, Player, PointerMsg};
-use super::{Repaint, Signal, SimulationMsg, Update, embed};
+use super::{ComposerMsg, Repaint, Signal, SimulationMsg, Update, embed, suggestions};
 use crate::document::{Document, Vhost};
 use crate::form::Commit;
 use crate::formats::{self, Import, ReadError};
@@ -83,12 +83,15 @@ impl Player {
                 if self.simulation.tick(elapsed) {
                     self.repaint = Repaint::All;
                 }
-                self.embed.tick(elapsed, &self.simulation, out);
+                self.embed.tick(elapsed, &self.simulation, self.diagram.scene(), out);
             }
             Msg::Load(source) => {
                 let document = self.read(&source, formats::import_unjudged)?.document;
                 let shown = document.main_vhost();
                 self.open(Rc::new(document), shown);
+                if self.vhost().has_many_nodes() {
+                    out.send(ComposerMsg::Suggest);
+                }
                 out.send(ChromeMsg::DismissNotice);
                 out.send(ChromeMsg::ClosePopup);
             }
@@ -96,11 +99,15 @@ impl Player {
                 let shown = self.document.vhost_to_show(name.as_deref())?;
                 if self.document.vhosts[shown].name != self.vhost().name {
                     self.open(self.document.clone(), shown);
-                    if self.vhost().messages.is_empty() {
-                        out.send(super::ComposerMsg::Suggest);
-                    }
+                    out.send(ComposerMsg::Suggest);
                 }
             }
+            Msg::FocusOn(Some(name)) => {
+                out.send(DiagramMsg::Focus(self.vhost().node_named(&name)?));
+                out.send(Msg::EndIdleFocus);
+            }
+            Msg::EndIdleFocus if !self.scene().hidden.is_empty() => {}
+            Msg::FocusOn(None) | Msg::EndIdleFocus => out.send(DiagramMsg::Unfocus),
             Msg::Reset => {
                 out.send(SimulationMsg::Reset);
                 out.announce("The broker was reset, and its queues are empty.");
@@ -125,8 +132,16 @@ impl Player {
             Msg::Diagram(msg) => self.diagram.update(msg, out),
             Msg::Trace(msg) => self.trace.update(msg, &self.simulation, self.composer.draft(), out),
             Msg::Composer(msg) => {
-                let (vhost, scene) = (self.simulation.vhost(), self.diagram.scene());
-                self.composer.update(msg, vhost, scene, &self.chrome, out);
+                let (playback, scene) = (self.simulation.playback(), self.diagram.scene());
+                self.composer.update(msg, playback, scene, &self.chrome, out);
+            }
+            Msg::Suggestions(msg) => {
+                let sources = suggestions::Sources {
+                    playback: self.simulation.playback(),
+                    draft: self.composer.draft(),
+                    is_lesson: self.surroundings.is_lesson,
+                };
+                self.suggestions.update(msg, sources, out);
             }
             Msg::AnnounceAnswer => out.announce(self.why().in_brief().1),
             Msg::Why(msg) => self.why.update(msg, self.trace.followed().is_some(), out),
@@ -215,6 +230,7 @@ impl Player {
         let vhost = document.vhosts[shown].clone();
         self.document = document;
         self.composer.start(&vhost);
+        self.suggestions = Default::default();
         self.why = Default::default();
         self.chrome.forget_loss();
         self.restart_with(vhost);

@@ -23,7 +23,7 @@ impl Page for Player {
                         </div>
                     }
                 </div>
-                {form::buttons(send, "offers", offers(self.vhost()))}
+                {form::buttons(send, "offers", offers(self.playback(), self.scene()))}
                 {publish_bar::view(self, send)}
                 {footer(self, send)}
                 {many_keys::view(self, send).unwrap_or_default()}

@@ -22,7 +22,7 @@ pub fn find(query: &str, cx: Context) -> Vec<Item> {
     let key = query.trim();
     let words = query.to_lowercase();
     let mut nodes: Set<NodeId> =
-        cx.vhost().nodes().chain(cx.scene().nodes.keys().cloned()).collect();
+        cx.vhost().nodes().chain(cx.scene().all_nodes().cloned()).collect();
     nodes.retain(|id| has_words(id.title(), &words));
     let is_found = |binding: &Binding| {
         let is_pattern = cx.scene().type_of(&binding.source).has_patterns();

@@ -96,6 +96,10 @@ impl Dialogs {
                 self.sharing.scope = scope;
                 self.share(open == Some(EMBED), cx, out);
             }
+            DialogMsg::SetIncludesHidden(includes_hidden) => {
+                self.sharing.includes_hidden = includes_hidden;
+                self.share(open == Some(EMBED), cx, out);
+            }
             DialogMsg::SetPublishes(publishes) => {
                 self.sharing.publishes = publishes;
                 self.share(false, cx, out);
@@ -115,6 +119,7 @@ impl Dialogs {
             SHARE | EMBED => {
                 // Every vhost is shared only if that is asked for this time.
                 self.sharing.scope = Scope::Shown;
+                self.sharing.includes_hidden = false;
                 self.share(popup == EMBED, cx, out);
             }
             _ => {}

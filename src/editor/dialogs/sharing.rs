@@ -2,11 +2,11 @@
 
 use super::rows::{asking, preview};
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
-use crate::export::{self, Excerpt, Scope, Snippets, iframe, pretty, wording};
+use crate::export::{self, Excerpt, Focusing, Scope, Snippets, iframe, pretty, wording};
 use crate::form::{Button, Content, Control, Field, Row, Section};
 use crate::formats::ReadError;
 use crate::playback::Tone;
-use crate::topology::Value;
+use crate::topology::{NodeId, Value};
 
 /// Some chat tools cut a message off at this many characters.
 const CHAT_LIMIT: usize = 2000;
@@ -18,6 +18,10 @@ const CREDENTIALS_IN_SIGHT: usize = 4;
 pub(super) struct Sharing {
     pub scope: Scope,
     pub publishes: bool,
+    /// What the focus hides is shared too.
+    pub includes_hidden: bool,
+    /// The node in focus, if a link can name it.
+    focus: Option<NodeId>,
     excerpt: Excerpt,
     /// The excerpt is of a lesson that is being played.
     is_lesson: bool,
@@ -33,12 +37,17 @@ impl Sharing {
         let document = cx.workspace.document_to_give();
         self.is_lesson = cx.workspace.is_in_lesson();
         let shown = if self.is_lesson { document.main_vhost() } else { cx.workspace.shown() };
-        self.excerpt = Excerpt::of(document, shown, self.scope, message);
+        self.focus = cx.player.diagram().focus().cloned();
+        self.focus.take_if(|node| self.is_lesson || cx.vhost().spelling_of(node).is_none());
+        let narrows = !self.includes_hidden;
+        let focusing = self.focus.as_ref().map(|node| Focusing { node, narrows });
+        self.excerpt = Excerpt::focused(document, shown, self.scope, message, focusing);
         self.snippets = is_embed.then(|| Snippets::of(&self.excerpt, cx.player.embed().site()));
         self.link = None;
         out.effect(Effect::MakeLink {
             document: self.excerpt.json.clone(),
             message: self.excerpt.message.clone(),
+            focus: self.excerpt.focus.clone().unwrap_or_default(),
         });
     }
 
@@ -82,7 +91,11 @@ impl Sharing {
         match &self.link {
             Some(Ok(fragment)) => sections.push(copyable(
                 "iframe",
-                "For a site that allows no scripts. It keeps your positions.",
+                if self.excerpt.is_narrowed {
+                    "For a site that allows no scripts."
+                } else {
+                    "For a site that allows no scripts. It keeps your positions."
+                },
                 iframe(cx.player.embed().site(), fragment),
             )),
             Some(Err(cause)) => sections.push(note(format!("There can be no iframe. {cause}"))),
@@ -98,7 +111,14 @@ impl Sharing {
         if self.is_lesson {
             rows.push(Row::note(wording::LESSON_AS_WRITTEN));
         }
-        if excerpt.vhosts.len() + excerpt.other_vhosts.len() > 1 {
+        if let Some(node) = &self.focus {
+            let (label, narrows) = ("Only what is in focus", excerpt.is_narrowed);
+            let only = Field::new("only-focus", label, Control::Toggle, narrows, |value| {
+                DialogMsg::SetIncludesHidden(!value.flag()).into()
+            });
+            rows.push(only.help(wording::focus(node, narrows)).into());
+        }
+        if !excerpt.is_narrowed && excerpt.vhosts.len() + excerpt.other_vhosts.len() > 1 {
             let is_all = self.scope == Scope::All;
             let all =
                 Field::new("all-vhosts", "Include all vhosts", Control::Toggle, is_all, |value| {

@@ -22,7 +22,7 @@ use crate::editor::{Action, Context, DocumentMsg, Edit, InspectorMsg, Msg, Out, 
 use crate::form::{Button, Control, Field, Row, Section};
 use crate::library::FieldDraft;
 use crate::playback::Tone;
-use crate::player::{ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
+use crate::player::{self, ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
 use crate::scene::Item;
 use crate::topology::{Kind, Name, plural};
 use typing::Typing;
@@ -106,6 +106,7 @@ impl Inspector {
             InspectorMsg::ShowRetryLoop(queue) => {
                 if cx.player.diagram().focus().is_some() || cx.player.diagram().is_large() {
                     out.send(DiagramMsg::Focus(Kind::Queue.named(&queue)));
+                    out.send(player::Msg::EndIdleFocus);
                 }
             }
         }

@@ -9,8 +9,6 @@ use crate::player::SimulationMsg;
 use crate::scene::{Node, Port};
 use crate::topology::{ExchangeType, Kind, NodeId, Value};
 
-/// With more nodes than this, it is worth offering to hide some.
-const CROWDED: usize = 6;
 /// The value of the choice that makes a node.
 const NEW: &str = "new";
 
@@ -32,7 +30,7 @@ pub(super) fn sections(node: &Node, inspector: &Inspector, cx: Context) -> Vec<S
     let focus = cx.player.diagram().focus();
     if focus == Some(id) {
         rows.push(Row::button("End the focus", Action::ShowAll));
-    } else if focus.is_some() || cx.scene().nodes.len() > CROWDED {
+    } else if focus.is_some() || cx.scene().nodes.len() > 1 {
         rows.push(Row::button("Focus on upstream and downstream", Action::Focus));
     }
     let head = Section::open(title(id.kind), rows);

@@ -56,6 +56,31 @@ impl ProblemsPanel {
         sections
     }
 
+    /// For the overview: a link for each kind of error and warning, which leads to its first.
+    pub(in crate::editor) fn in_brief(&self) -> Vec<Button<Msg>> {
+        let mut kinds: Vec<(&Finding, usize)> = Vec::new();
+        for problem in &self.found[..self.count()] {
+            let lead = problem.group.lead();
+            let is_alike =
+                |first: &Finding| (first.code, first.severity) == (lead.code, lead.severity);
+            match kinds.iter_mut().find(|(first, _)| is_alike(first)) {
+                Some((_, count)) => *count += 1,
+                None => kinds.push((lead, 1)),
+            }
+        }
+        let mut links = Vec::new();
+        for (first, count) in kinds {
+            let mut show = Msg::from(PanelMsg::GoTo(Tab::Problems));
+            if let Some(node) = badged_node(first) {
+                show = Msg::from(CanvasMsg::GoTo(Item::Node(node))).then(show);
+            }
+            links.push(
+                Button::new(first.code.name(), show).aside(plural(count, first.severity.name())),
+            );
+        }
+        links
+    }
+
     /// For the inspector.
     pub(in crate::editor) fn about(&self, item: &Item) -> Option<Section<Msg>> {
         let is_about = |finding: &Finding| match (item, &finding.subject) {

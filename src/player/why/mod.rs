@@ -40,6 +40,8 @@ pub(super) struct Sources<'a> {
     pub simulation: &'a Simulation,
     pub diagram: &'a Diagram,
     pub draft: &'a Rc<Message>,
+    /// The draft is as it started, with no key.
+    pub awaits_key: bool,
     pub followed: Option<MessageId>,
     pub allows_edits: bool,
     pub hides_answer: bool,

@@ -5,7 +5,7 @@ use super::{LISTED, Why, cards};
 use crate::broker::queue::Overflow;
 use crate::form::{Button, Row, Section};
 use crate::playback::Tone;
-use crate::player::{ChromeMsg, Msg, Popup};
+use crate::player::{ChromeMsg, Msg, Popup, wording};
 use crate::topology::{Kind, Name, NodeId};
 
 /// The panel's sections, in three groups.
@@ -38,6 +38,9 @@ impl Why<'_> {
             && let Err(refusal) = self.playback().broker().check_publish(self.sources.draft)
         {
             return (Tone::Bad, format!("The broker would refuse it. {refusal}"));
+        }
+        if self.has_no_question() {
+            return (Tone::Plain, wording::NO_KEY_ANSWER.into());
         }
         match self.legs().first() {
             Some(leg) if leg.explanation.route.queues.is_empty() => (Tone::Warning, leg.headline()),
@@ -80,11 +83,23 @@ impl Why<'_> {
             return WhyAnswer::note("The broker would refuse this message", Tone::Bad, cause);
         }
         let legs = self.legs();
+        if self.has_no_question() {
+            let rows = vec![Row::note(wording::NO_KEY_ANSWER), self.head_buttons(&legs)];
+            return WhyAnswer { head: vec![Section::plain(rows)], ..WhyAnswer::default() };
+        }
         WhyAnswer {
             head: vec![self.draft_head(&legs)],
             why_not: self.why_not_section(&legs, offers_binding),
             stops: self.leg_sections(&legs[0]),
         }
+    }
+
+    /// That a key which nobody typed goes nowhere is no news.
+    fn has_no_question(&self) -> bool {
+        self.sources.awaits_key
+            && self.sources.followed.is_none()
+            && self.panel.queue.is_none()
+            && self.legs()[0].explanation.route.is_lost()
     }
 
     fn draft_head(&self, legs: &[Leg]) -> Section<Msg> {
@@ -96,9 +111,13 @@ impl Why<'_> {
         rows.extend(leg.caveat_rows());
         let reached = leg.explanation.route.queues.iter().take(LISTED);
         rows.extend(reached.filter_map(|queue| self.lack_of_room(queue)));
+        Section::open(leg.headline(), rows).with(self.head_buttons(legs))
+    }
+
+    fn head_buttons(&self, legs: &[Leg]) -> Row<Msg> {
         let mut buttons = Vec::from_iter(self.why_not_toggle(legs));
         buttons.push(Button::new("Many keys…", ChromeMsg::Open(Popup::KEYS)));
-        Section::open(leg.headline(), rows).with(Row::Buttons(buttons))
+        Row::Buttons(buttons)
     }
 
     fn lack_of_room(&self, name: &Name) -> Option<Row<Msg>> {

@@ -50,7 +50,7 @@ host! {
     /// Writes to the clipboard.
     fn copy as copy(text);
     /// Answers by calling the editor's `takeLink`.
-    fn make_link as makeLink(document, message);
+    fn make_link as makeLink(document, message, focus);
     /// Fetches one of Hoplab's lessons, and visits it.
     fn open_lesson as openLesson(id);
     /// Puts this after the `#` of the page's address.

@@ -97,6 +97,11 @@ impl Lab {
         self.0.send(Msg::ShowVhost(name.map(Name::from)))
     }
 
+    /// Shows only what is upstream and downstream of the node of this name, or with no name all.
+    pub fn focus(&self, name: Option<String>) -> Result<(), String> {
+        self.0.send(Msg::FocusOn(name.map(Name::from)))
+    }
+
     /// Tells the user how something that the host was asked to do turned out.
     pub fn report(&self, is_good: bool, text: String) -> Result<(), String> {
         self.0.send(Msg::Report(if is_good { Tone::Good } else { Tone::Bad }, text))

@@ -1,13 +1,16 @@
 //! Buttons, fields and popups that know nothing of what they edit.
 
 mod buttons;
+mod combo_box;
 mod icons;
 mod popups;
 mod select;
 mod table_editor;
 mod text_box;
+mod wrapping;
 
 pub use buttons::{button, icon_button, shrinking_button};
+pub use combo_box::combo_box;
 pub use icons::Icon;
 pub use popups::Popups;
 pub use select::Select;
@@ -21,3 +24,4 @@ use yew::{Html, classes, html};
 pub fn message_badge(id: MessageId) -> Html {
     html! { <span class={classes!("badge", super::colour_class(id))}>{id}</span> }
 }
+pub use wrapping::wrapping;

@@ -1,5 +1,6 @@
 //! A text field that keeps what is being typed while the page redraws around it.
 
+use super::combo_box::{LIST, ListState, line_id};
 use crate::ui::aria;
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -27,6 +28,9 @@ pub struct TextBoxProps {
     /// Hears every keystroke of a field that is not live.
     #[prop_or_default]
     pub on_type: Option<Callback<String>>,
+    /// For one that has a list of suggestions.
+    #[prop_or_default]
+    pub list: Option<ListState>,
     pub value: String,
     pub on_commit: Callback<String>,
 }
@@ -84,6 +88,11 @@ pub fn TextBox(props: &TextBoxProps) -> Html {
             aria-label={&props.label}
             aria-describedby={&props.described_by}
             aria-invalid={aria(props.is_invalid)}
+            role={props.list.map(|_| "combobox")}
+            aria-autocomplete={props.list.map(|_| "list")}
+            aria-expanded={props.list.map(|list| aria(list.is_open))}
+            aria-controls={props.list.filter(|list| list.is_open).map(|_| LIST)}
+            aria-activedescendant={props.list.and_then(|list| list.active).map(line_id)}
             placeholder={props.placeholder}
             inputmode={props.is_number.then_some("numeric")}
             autocomplete="off"

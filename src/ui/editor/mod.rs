@@ -67,7 +67,9 @@ impl Page for Editor {
             Effect::Download { name, text } => host.download(&name, &text),
             Effect::DownloadPng { name, svg } => host.download_png(&name, &svg),
             Effect::Copy(text) => host.copy(&text),
-            Effect::MakeLink { document, message } => host.make_link(&document, &message),
+            Effect::MakeLink { document, message, focus } => {
+                host.make_link(&document, &message, &focus)
+            }
             Effect::OpenLesson(id) => host.open_lesson(id),
             Effect::ShowFragment(fragment) => host.show_fragment(&fragment),
         }

@@ -16,13 +16,14 @@ pub fn view(ui: Ui) -> Html {
         other => form::view(ui.send, editor.sections(other)),
     };
     let is_open = editor.player().chrome().is_panel_open();
+    let is_overview = editor.tab() == Tab::Overview;
     let (icon, label) =
         if is_open { (Icon::Down, "Hide the panel") } else { (Icon::Up, "Show the panel") };
     html! {
-        <section class={classes!("panel", is_open.then_some("open"))} aria-label="Details">
+        <section class={classes!("panel", is_open.then_some("open"), is_overview.then_some("overview"))} aria-label="Details">
             <div class="tabs">
                 <div role="tablist" onkeydown={move_between_tabs}>
-                    {for Tab::ALL.map(|one| tab(ui, one))}
+                    {for editor.tabs().into_iter().map(|one| tab(ui, one))}
                 </div>
                 {controls::icon_button(icon, label, click(ui.send, ChromeMsg::TogglePanel))}
             </div>

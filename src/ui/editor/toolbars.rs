@@ -55,7 +55,10 @@ fn palette_button(ui: Ui, handle: &Handle<Editor>, kind: Kind, label: &'static s
 pub fn focus(ui: Ui) -> Option<Html> {
     let diagram = ui.editor.player().diagram();
     let node = diagram.focus()?;
-    let about = format!("{} hidden by the focus on {}", diagram.scene().hidden.len(), node.title());
+    let about = match diagram.scene().hidden.len() {
+        0 => format!("All is upstream or downstream of {}", node.title()),
+        hidden => format!("{hidden} hidden by the focus on {}", node.title()),
+    };
     let tools = vec![html! { <span>{about}</span> }, buttons::text(ui, Action::ShowAll, "quiet")];
     Some(toolbar("focus", "Focus", tools))
 }

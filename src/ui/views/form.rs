@@ -29,7 +29,7 @@ fn section(title: String, folded: bool, rows: Html) -> Html {
     if folded {
         return html! { <details class="section"><summary>{title}</summary>{rows}</details> };
     }
-    let heading = (!title.is_empty()).then(|| html! { <h2>{wrapping(title)}</h2> });
+    let heading = (!title.is_empty()).then(|| html! { <h2>{controls::wrapping(title)}</h2> });
     html! { <div class="section">{heading}{rows}</div> }
 }
 
@@ -53,9 +53,9 @@ fn row<M: FormMsg>(send: &Callback<M>, place: usize, row: Row<M>) -> Html {
 fn content(content: Content) -> Html {
     match content {
         Content::Note(tone, text) => {
-            html! { <p class={classes!("note", tone_class(tone))}>{wrapping(text)}</p> }
+            html! { <p class={classes!("note", tone_class(tone))}>{controls::wrapping(text)}</p> }
         }
-        Content::Text(text) => html! { <p>{wrapping(text)}</p> },
+        Content::Text(text) => html! { <p>{controls::wrapping(text)}</p> },
         Content::Output(label, text) => html! {
             <pre class="block output" role="group" aria-label={label} tabindex="0">{text}</pre>
         },
@@ -92,24 +92,14 @@ fn card<M: FormMsg>(send: &Callback<M>, card: Card<M>) -> Html {
         <div class="verdict">
             <p>
                 <b class={tone_class(card.tone)}>{card.mark}</b>
-                <code>{wrapping(card.title)}</code>
+                <code>{controls::wrapping(card.title)}</code>
                 <small>{card.aside}</small>
             </p>
             <div class="cells" aria-hidden="true">{for cells}</div>
-            <p>{wrapping(card.text)}</p>
+            <p>{controls::wrapping(card.text)}</p>
             {buttons(send, "buttons", card.buttons)}
         </div>
     }
-}
-
-/// Lets a name that is too long for a line break after a dot, not in the middle of a word.
-fn wrapping(text: String) -> Html {
-    const LINE: usize = 36;
-    if text.split(' ').all(|word| word.len() <= LINE) {
-        return text.into();
-    }
-    let parts = text.split_inclusive('.').map(|part| html! { <>{part}<wbr /></> });
-    html! { <span>{parts.collect::<Html>()}</span> }
 }
 
 fn facts(all: Vec<(String, String)>) -> Html {
@@ -118,16 +108,28 @@ fn facts(all: Vec<(String, String)>) -> Html {
 }
 
 pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<Button<M>>) -> Html {
-    let all = all.into_iter().map(|Button { label, look, msg }| {
+    let all = all.into_iter().map(|Button { label, aside, look, msg }| {
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
-        let class = (look == Look::Primary).then_some("primary");
+        let is_open = if let Look::Branch(is_open) = look { Some(aria(is_open)) } else { None };
+        let class = match look {
+            Look::Primary => Some("primary"),
+            Look::Key => Some("is-key"),
+            Look::More => Some("is-more"),
+            Look::Leaf => Some("is-leaf"),
+            _ => None,
+        };
         let press = click::<M>(send, msg);
         let onclick = move |event: MouseEvent| {
             if look != Look::Once || event.detail() < 2 {
                 press.emit(event);
             }
         };
-        html! { <button type="button" {class} aria-pressed={is_on} {onclick}>{wrapping(label)}</button> }
+        html! {
+            <button type="button" {class} aria-pressed={is_on} aria-expanded={is_open} {onclick}>
+                {controls::wrapping(label)}
+                if !aside.is_empty() { <small>{aside}</small> }
+            </button>
+        }
     });
     html! { <div {class}>{for all}</div> }
 }

@@ -1,9 +1,11 @@
 //! Where a message is written and published.
 
 use super::form;
-use crate::player::{ComposerMsg, Mode, Msg, Player, Popup, exchange_choices};
+use crate::player::{
+    BarField, ComposerMsg, Mode, Msg, Player, Popup, Suggestions, exchange_choices,
+};
 use crate::topology::{Exchange, Message};
-use crate::ui::controls::{Popups, Select, TextBox};
+use crate::ui::controls::{Popups, Select, combo_box};
 use crate::ui::{click, tone_class};
 use std::rc::Rc;
 use yew::{Callback, Html, SubmitEvent, classes, html};
@@ -26,21 +28,9 @@ pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
         <section class="publish has-popup" aria-label="Publish a message">
             <form id="publish" {onsubmit}>
                 <label for="to">{"To"}</label>
-                <Select
-                    id="to"
-                    choices={exchange_choices(player.vhost())}
-                    value={player.draft().exchange.to_string()}
-                    on_choose={send.reform(|name: String| ComposerMsg::AimAt(name.into()).into())}
-                />
+                {exchange_field(player, send)}
                 <label for="routing-key">{"Routing key"}</label>
-                <TextBox
-                    id="routing-key"
-                    placeholder="routing key"
-                    described_by="forecast"
-                    is_live=true
-                    value={player.draft().routing_key.to_string()}
-                    on_commit={send.reform(|key: String| ComposerMsg::SetKey(key.into()).into())}
-                />
+                {suggesting(BarField::Key, player.draft().routing_key.to_string(), player, send)}
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
             {popups.popover(Popup::MESSAGE, &extras, || form::view(send, composer.form(player.chrome())))}
@@ -52,6 +42,27 @@ pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
             </button>
         </section>
     }
+}
+
+fn exchange_field(player: &Player, send: &Callback<Msg>) -> Html {
+    let exchange = &player.draft().exchange;
+    if Suggestions::searches_exchanges(player.vhost()) {
+        let typed = player.suggestions().list(BarField::Exchange).and_then(|it| it.typed.clone());
+        let value = typed.unwrap_or_else(|| Exchange::title(exchange).into());
+        return suggesting(BarField::Exchange, value, player, send);
+    }
+    html! {
+        <Select
+            id="to"
+            choices={exchange_choices(player.vhost())}
+            value={exchange.to_string()}
+            on_choose={send.reform(|name: String| ComposerMsg::AimAt(name.into()).into())}
+        />
+    }
+}
+
+fn suggesting(field: BarField, value: String, player: &Player, send: &Callback<Msg>) -> Html {
+    combo_box(field, value, player.suggestions().list(field), &send.reform(Msg::from))
 }
 
 fn send_button(send: &Callback<Msg>, message: &Rc<Message>) -> Html {

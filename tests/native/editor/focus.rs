@@ -2,11 +2,11 @@
 
 use crate::support::user::{User, open};
 use hoplab::editor::dialogs::find;
-use hoplab::editor::{Action, CanvasMsg, Edit, Editor, Msg};
-use hoplab::player::{ComposerMsg, DiagramMsg, Model};
+use hoplab::editor::{Action, CanvasMsg, Edit, Editor, Msg, Tab};
+use hoplab::player::{self, ComposerMsg, DiagramMsg, Mode, Model, Options, Player};
 use hoplab::scene::Item;
 use hoplab::topology::{Kind, NodeId};
-use kurbo::Point;
+use kurbo::{Point, Size};
 
 const DEPOT: &str = "exchange scans topic\nexchange strays fanout\nexchange other direct
 queue vans x-dead-letter-exchange=strays\nqueue vans.late\nqueue lost\nqueue apart
@@ -132,11 +132,45 @@ fn the_draft_follows_an_import_and_a_focus_until_the_user_writes_it() {
 }
 
 #[test]
-fn the_summary_offers_find_when_names_are_too_small_to_read() {
-    let mut editor = focused();
-    for (count, offer) in [(3, None), (300, Some(Action::Find))] {
-        let text: String = (0..count).map(|at| format!("queue q{at}\n")).collect();
-        editor.open_file("queues", &text).unwrap();
-        assert_eq!(editor.offers().into_iter().find(|offered| *offered != Action::Back), offer);
-    }
+fn a_focus_replaces_a_key_that_goes_only_to_hidden_queues() {
+    let mut editor = open(DEPOT);
+    editor.type_key("late.again");
+    editor.send(DiagramMsg::Focus(queue("vans")));
+    assert_eq!(&*editor.player().draft().routing_key, "parcel.x");
+    editor.type_key("parcel.big");
+    editor.send(DiagramMsg::Focus(queue("lost")));
+    assert_eq!(&*editor.player().draft().routing_key, "parcel.big");
+}
+
+#[test]
+fn a_diagram_of_three_nodes_has_the_button_too() {
+    let mut editor = open("exchange x fanout\nqueue a\nqueue b\nbind x -> a\nbind x -> b");
+    editor.select([Item::Node(queue("a"))]);
+    editor.press(Tab::Inspect, "Focus on upstream and downstream");
+    assert_eq!(shown(&editor), ["x", "a"]);
+}
+
+#[test]
+fn a_retry_loop_on_a_phone_leaves_no_focus_that_hides_nothing() {
+    let mut editor = open("exchange x fanout\nqueue a\nbind x -> a");
+    editor.send(DiagramMsg::Resize(Size::new(390.0, 200.0)));
+    editor.select([Item::Node(queue("a"))]);
+    editor.press(Tab::Inspect, "Add a retry loop");
+    assert_eq!((focus(&editor), editor.vhost().queues.len()), (None, 2));
+}
+
+#[test]
+fn a_page_focuses_by_name_and_offers_only_messages_that_can_be_seen() {
+    let mut player = Player::new(Options { mode: Mode::Compact, ..Options::default() });
+    let text = format!("{DEPOT}\npublish other k\npublish scans late.1\npublish scans parcel.1");
+    player.update(player::Msg::Load(text.into()));
+    let offered = |player: &Player| player::offers(player.playback(), player.scene()).len();
+    player.update(player::Msg::FocusOn(Some("vans".into())));
+    assert_eq!((player.scene().hidden.len(), offered(&player)), (3, 1));
+    assert_eq!(&*player.draft().routing_key, "parcel.1");
+
+    let failure = player.try_update(player::Msg::FocusOn(Some("vanz".into()))).failure.unwrap();
+    assert!(failure.to_string().ends_with("“vanz” to focus on. Is “vans” meant?"), "{failure}");
+    player.update(player::Msg::FocusOn(None));
+    assert_eq!((player.scene().hidden.len(), offered(&player)), (0, 3));
 }

@@ -59,7 +59,8 @@ fn is_done(editor: &Editor) -> bool {
 fn at_every_step(play: impl Fn(&mut Editor, &Step, &str)) {
     for (name, _) in LESSONS {
         let mut editor = Editor::with_store(Options::default(), Box::new(MemoryStore::default()));
-        let address = Source::Address { fragment: format!("lesson={name}"), message: None };
+        let address =
+            Source::Address { fragment: format!("lesson={name}"), message: None, focus: None };
         editor.send(DocumentMsg::Open(source(name).into(), address));
         let mut answers = PREDICTIONS.iter().filter(|it| it.0 == name).flat_map(|it| it.1);
         for step in editor.lesson().unwrap().steps().to_vec() {

@@ -147,7 +147,11 @@ fn arrows_do_not_aim_dead_letters_at_their_own_queue() {
 #[test]
 fn a_link_into_a_large_diagram_opens_on_the_way_that_its_message_takes() {
     let mut editor = open("");
-    let link = Source::Address { fragment: "link".into(), message: Some(Message::new("x7", "k")) };
+    let link = Source::Address {
+        fragment: "link".into(),
+        message: Some(Message::new("x7", "k")),
+        focus: None,
+    };
     editor.send(DocumentMsg::Open(crowded().into(), link));
     assert!(editor.viewport().is_legible() && is_in_view(&editor, &queue("q7")));
     assert_eq!((editor.tab(), &*editor.player().draft().routing_key), (Tab::Why, "k"));

@@ -274,7 +274,7 @@ fn a_reload_returns_to_the_vhost_the_view_the_message_and_the_way_back() {
 #[test]
 fn a_reload_returns_to_the_step_of_a_lesson() {
     let text = include_str!("../../../www/lessons/topic.hoplab");
-    let address = Source::Address { fragment: "lesson=topic".into(), message: None };
+    let address = Source::Address { fragment: "lesson=topic".into(), message: None, focus: None };
     for source in [address, Source::File("mine.hoplab".into())] {
         let store = MemoryStore::default();
         let open = DocumentMsg::Open(text.into(), source.clone());

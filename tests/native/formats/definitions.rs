@@ -118,11 +118,13 @@ fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
     let summary = |source| {
         let mut editor = Editor::with_document(Document::default());
         editor.open_file("f.json", source).unwrap();
-        editor.notice().unwrap().text.clone()
+        let mut sections = editor.sections(hoplab::editor::Tab::Overview);
+        sections.retain(|section| section.title == "When the file was opened");
+        support::user::notes(sections).join("\n")
     };
     assert!(summary(BY_HAND).contains("Drawn to a ghost: 2 bindings"), "{}", summary(BY_HAND));
     assert!(summary(BROKER).ends_with("Kept, but not simulated: 1 plugin exchange."));
-    assert_eq!(summary(OLD).lines().count(), 1);
+    assert_eq!(summary(OLD), "");
 }
 
 #[test]

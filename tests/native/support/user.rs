@@ -3,7 +3,7 @@
 use hoplab::document::{Document, Vhost};
 use hoplab::editor::{Action, CanvasMsg, DocumentMsg, Edit, Editor, Effect, Msg, ProblemsMsg};
 use hoplab::editor::{Source, Tab};
-use hoplab::form::{Button, Field, Row, Section};
+use hoplab::form::{Button, Content, Field, Row, Section};
 use hoplab::formats::read_document;
 use hoplab::playback::{Playback, Receipt};
 use hoplab::player::{self, ComposerMsg, Model, Notice, SimulationMsg};
@@ -23,6 +23,12 @@ pub fn rows(sections: Vec<Section<Msg>>) -> impl Iterator<Item = Row<Msg>> {
 pub fn fields(sections: Vec<Section<Msg>>) -> Vec<Field<Msg>> {
     let field = |row| if let Row::Field(field) = row { Some(field) } else { None };
     rows(sections).filter_map(field).collect()
+}
+
+/// The small print.
+pub fn notes(sections: Vec<Section<Msg>>) -> Vec<String> {
+    let note = |row| if let Row::Content(Content::Note(_, text)) = row { Some(text) } else { None };
+    rows(sections).filter_map(note).collect()
 }
 
 pub fn buttons(sections: Vec<Section<Msg>>) -> Vec<Button<Msg>> {

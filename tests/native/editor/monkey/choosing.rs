@@ -72,7 +72,7 @@ pub fn next_steps(rng: &mut Rng, site: &Site, last: Option<Step>) -> Vec<Step> {
         15 if rng.usize(..4) == 0 => Step::OpenFile(file(rng)),
         16..22 => Step::Look(pick(
             rng,
-            &[Tab::Inspect, Tab::Inspect, Tab::Inspect, Tab::Why, Tab::Problems],
+            &[Tab::Inspect, Tab::Inspect, Tab::Inspect, Tab::Why, Tab::Problems, Tab::Overview],
         )),
         22..24 => return typing(rng),
         24 => match rng.usize(..4) {

@@ -1,0 +1,22 @@
+//! What the publish bar says of the messages that it suggests.
+
+use crate::routing::Route;
+use crate::topology::plural;
+
+/// Stands in a list of exchanges that has none.
+pub const NO_SUCH_EXCHANGE: &str = "No exchange has that in its name.";
+/// Ends a list that is cut short.
+pub const MORE_SUGGESTIONS: &str = "There are more. Type to find them.";
+/// The forecast, until there is a key.
+pub const NO_KEY_FORECAST: &str = "type a key";
+/// Why's answer, until there is a key.
+pub const NO_KEY_ANSWER: &str = "Type a routing key to see where it goes, and why.";
+
+/// Where a message ends up, in a word or two.
+pub fn reach(route: &Route) -> String {
+    match &route.queues[..] {
+        _ if !route.is_certain() => "route unknown".into(),
+        [only] => only.to_string(),
+        queues => plural(queues.len(), "queue"),
+    }
+}

@@ -25,6 +25,7 @@ pub enum Action {
     AddProducer,
     AddConsumer,
     AddStomp,
+    AddNote,
     Connect,
     Divert,
     Send,
@@ -35,6 +36,9 @@ pub enum Action {
     SelectMany,
     Duplicate,
     Delete,
+    Group,
+    Ungroup,
+    ToggleGroup,
     Arrange,
     Fit,
     ZoomIn,
@@ -60,18 +64,22 @@ pub enum Action {
 }
 
 /// Each action with its label and its keys, in the order of the help sheet. `Mod` is Ctrl or ⌘.
-pub const ACTIONS: [(Action, &str, &[&str]); 53] = [
+pub const ACTIONS: [(Action, &str, &[&str]); 57] = [
     (Action::AddExchange, "Add an exchange", &["e"]),
     (Action::AddQueue, "Add a queue", &["q"]),
     (Action::AddProducer, "Add a producer", &["p"]),
     (Action::AddConsumer, "Add a consumer", &["c"]),
     (Action::AddStomp, "Add a STOMP client", &["t"]),
+    (Action::AddNote, "Add a note", &["Shift+n"]),
     (Action::Connect, "Bind or connect from the selection", &["b"]),
     (Action::Divert, "Draw an alternate or dead-letter route", &["d"]),
-    (Action::Rename, "Edit the name or key", &["Enter", "F2"]),
+    (Action::Rename, "Edit the name, key or note", &["Enter", "F2"]),
     (Action::SelectAll, "Select all", &["Mod+a"]),
     (Action::Duplicate, "Duplicate", &["Mod+d"]),
     (Action::Delete, "Delete", &["Delete", "Backspace"]),
+    (Action::Group, "Make a group", &["Mod+g"]),
+    (Action::Ungroup, "Ungroup", &["Mod+Shift+g"]),
+    (Action::ToggleGroup, "Open or close the group", &["z"]),
     (Action::Undo, "Undo", &["Mod+z"]),
     (Action::Redo, "Redo", &["Mod+Shift+z", "Mod+y"]),
     (Action::GoToKey, "Go to the routing key", &["k"]),

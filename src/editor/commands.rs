@@ -1,6 +1,6 @@
 //! What each action and each key does, given the state of the editor.
 
-use super::canvas::Gesture;
+use super::canvas::{self, Gesture};
 use super::{
     Action, CanvasMsg, DialogMsg, DocumentMsg, Editor, Effect, Msg, PanelMsg, Tab, dialogs,
 };
@@ -43,6 +43,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::AddProducer => CanvasMsg::Add(Kind::Producer, None).into(),
         Action::AddConsumer => CanvasMsg::Add(Kind::Consumer, None).into(),
         Action::AddStomp => CanvasMsg::Add(Kind::Stomp, None).into(),
+        Action::AddNote => CanvasMsg::AddNote.into(),
         Action::Connect => node.map(|_| CanvasMsg::StartWire(Port::Onward))?.into(),
         Action::Divert => {
             player.scene().nodes.get(node?)?.handle(Port::Aside)?;
@@ -59,6 +60,14 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
             selection.can_be_duplicated(player.scene()).then_some(CanvasMsg::Duplicate)?.into()
         }
         Action::Delete => selection.items().first().map(|_| CanvasMsg::Delete)?.into(),
+        Action::Group => {
+            selection.can_be_grouped(player.scene()).then_some(CanvasMsg::Group)?.into()
+        }
+        Action::Ungroup => canvas::groups_of(selection, editor.context())
+            .first()
+            .map(|_| CanvasMsg::Ungroup)?
+            .into(),
+        Action::ToggleGroup => canvas::toggling(selection, editor.context())?,
         Action::Arrange => player.scene().nodes.first().map(|_| CanvasMsg::Arrange)?.into(),
 
         Action::Focus if node?.kind.is_annotation() => return None,

@@ -128,11 +128,20 @@ pub enum CanvasMsg {
     Arrange,
     Duplicate,
     Delete,
-    /// Says whether a deletion of this many items did anything.
+    /// Says `done` or, if all of the items are still there, `refusal`.
     ReportDeletion {
-        count: usize,
-        what: String,
+        items: Vec<Item>,
+        done: String,
+        refusal: &'static str,
     },
+    /// Makes a group of the selection, with its name ready to type.
+    Group,
+    /// Removes the groups of the selection, and leaves their members.
+    Ungroup,
+    /// Opens or closes the group of this name.
+    ToggleGroup(Name),
+    /// Adds one with its text ready to type, tied to the selected node if there is one.
+    AddNote,
     /// `is_new` makes adding the item and naming it one step to undo.
     EditInPlace {
         item: Item,
@@ -223,7 +232,8 @@ pub enum InspectorMsg {
     ShowDraft(FieldDraft),
     DiscardTyping,
     FilterBindings(String),
-    ShowMoreBindings,
+    /// Of the list of bindings, or of members.
+    ShowMore,
     SetFrame(String),
     /// Has this STOMP client send what the console holds.
     SendFrame(Name),

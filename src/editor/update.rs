@@ -135,7 +135,8 @@ impl Editor {
     }
 
     /// Makes an edit, and tells the parts that know a node or a binding by what it was.
-    fn edit(&mut self, mut edit: Edit, grouping: Grouping, out: &mut Out) -> Handled {
+    fn edit(&mut self, edit: Edit, grouping: Grouping, out: &mut Out) -> Handled {
+        let mut edit = edit.with_proposals_of(self.player.scene());
         // A position in an arrangement that is not the document's would mean nothing to the document.
         let uses_places = self.player.scene().uses_places();
         let unpinned = if uses_places { Vec::new() } else { edit.take_places() };

@@ -141,6 +141,11 @@ impl Diagram {
                 plan.follow_rename(old, new);
             }
         }
+        if old.kind == Kind::Group
+            && let Some(is_closed) = self.closed_groups.swap_remove(&old.name)
+        {
+            self.closed_groups.insert(new.name.clone(), is_closed);
+        }
         if let Some(focus) = self.focus.as_mut().filter(|focus| focus.node == *old) {
             focus.node = new.clone();
         }

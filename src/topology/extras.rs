@@ -19,6 +19,13 @@ impl Extras {
     pub fn description(&self) -> Option<&str> {
         self.0.as_ref()?.text("description").filter(|text| !text.trim().is_empty())
     }
+
+    /// Sets that field, or removes it.
+    pub fn set_description(&mut self, text: Option<&str>) {
+        let mut fields = self.0.as_deref().cloned().unwrap_or_default();
+        fields.set("description", text.map(Into::into));
+        *self = fields.into();
+    }
 }
 
 impl From<Table> for Extras {

@@ -82,6 +82,8 @@ pub fn check_connection(
     port: Port,
     cx: Context,
 ) -> Result<Link, Failure> {
+    check_end(from)?;
+    check_end(to)?;
     let is_temporary = |id| cx.scene().nodes.get(id).is_some_and(|node| node.is_temporary);
     if is_temporary(from) || is_temporary(to) {
         return Err("A STOMP frame made this queue, so it is not part of the diagram.".into());
@@ -96,6 +98,14 @@ pub fn check_connection(
         rules::check_binding(&binding, cx.scene().type_of(&from.name))?;
     }
     Ok(link)
+}
+
+pub(super) fn check_end(node: &NodeId) -> Result<(), &'static str> {
+    match node.kind {
+        Kind::Group => Err("A group takes no messages. Open it, and connect one of its members."),
+        Kind::Note => Err("A note takes no messages. Tie it to a node under “Tied to” in Inspect."),
+        _ => Ok(()),
+    }
 }
 
 fn side_link(from: &NodeId, to: &NodeId) -> Result<Link, &'static str> {
@@ -155,6 +165,8 @@ pub(super) fn join(
     out.send(Edit::All(edits));
     if new_at.is_some() {
         out.send(DiagramMsg::Reveal(Item::Node(to.clone())));
+    } else if *cx.scene().stand_in(&to) != to {
+        out.send(DiagramMsg::Approach(Item::Node(to.clone())));
     }
 
     let is_new = binding.as_ref().is_none_or(|binding| !cx.vhost().bindings.contains(binding));

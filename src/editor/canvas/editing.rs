@@ -1,11 +1,10 @@
-//! Adding, arranging, duplicating and deleting what is on the canvas.
+//! Adding, arranging and duplicating what is on the canvas.
 
-use super::Selection;
+use super::{Selection, grouping};
 use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
-use crate::playback::Tone;
 use crate::player::{ChromeMsg, DiagramMsg};
 use crate::scene::Item;
-use crate::topology::{ExchangeType, Kind, NodeId, plural};
+use crate::topology::{ExchangeType, Kind, NodeId};
 use kurbo::Point;
 
 /// Up to this many nodes are worth keeping all in sight on a phone.
@@ -55,36 +54,18 @@ pub(super) fn arrange(cx: Context, out: &mut Out) {
 
 pub(super) fn duplicate(selection: &Selection, cx: Context, out: &mut Out) {
     let originals = selection.nodes();
-    let areas = originals.iter().map(|id| cx.scene().nodes[id].area);
+    let areas =
+        originals.iter().map(|id| &cx.scene().nodes[id]).map(|it| it.frame.unwrap_or(it.area));
     let Some(bounds) = areas.reduce(|all, one| all.union(one)) else { return };
     let offset = cx.scene().room_near(bounds) - bounds.center();
-    let copies = (**cx.vhost()).clone().duplicate(&originals, offset);
+    let copies = grouping::vhost_with_proposals(cx).duplicate(&originals, offset);
     // The originals may not stand where the document has them.
     let is_pinned = cx.scene().uses_places() && !cx.vhost().places.is_empty();
     out.send(Edit::Duplicate(originals, is_pinned.then_some(offset)));
-    if let Some(first) = copies.first() {
+    // The members of a closed group come first, and are out of sight.
+    let group = copies.iter().find(|id| id.kind == Kind::Group);
+    if let Some(first) = group.or(copies.first()) {
         out.send(DiagramMsg::Reveal(Item::Node(first.clone())));
         out.send(Msg::pick(copies.into_iter().map(Item::Node).collect()));
-    }
-}
-
-pub(super) fn delete(selection: &Selection, cx: Context, out: &mut Out) {
-    let count = selection.items().len();
-    let what = match selection.only() {
-        Some(item) => cx.scene().describe(item, cx.playback()),
-        None => plural(count, "item"),
-    };
-    out.send(Edit::Remove(selection.items().clone()));
-    out.send(CanvasMsg::ReportDeletion { count, what });
-}
-
-pub(super) fn report_deletion(is_gone: bool, what: &str, out: &mut Out) {
-    if is_gone {
-        out.announce(format!("Deleted {what}."));
-    } else {
-        out.notify(
-            Tone::Warning,
-            "This comes from the broker, a policy or a subscription, so it cannot be deleted here.",
-        );
     }
 }

@@ -1,6 +1,6 @@
-//! Typing a name or a key in place, on the canvas.
+//! Typing a name, a key or a note in place, on the canvas.
 
-use super::Canvas;
+use super::{Canvas, notes};
 use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
 use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{X_MATCH, written_conditions};
@@ -32,15 +32,21 @@ impl Inline {
         cx.vhost().exchange(&id.name)
     }
 
+    /// Whether it takes several lines.
+    pub fn has_lines(&self) -> bool {
+        self.item.node().is_some_and(|id| id.kind == Kind::Note)
+    }
+
     /// The edit that a text asks for, checked. `None` if it asks for none.
     fn edit(&self, typed: &str, cx: Context) -> Result<Option<Edit>, Failure> {
         let edit = match &self.item {
             _ if typed == self.text => return Ok(None),
             Item::Edge(_) => return Ok(None),
+            Item::Node(id) if id.kind == Kind::Note => return Ok(notes::rewriting(id, typed, cx)),
             Item::Node(id) => Edit::Rename(id.clone(), typed.into()),
             Item::Binding(old) => Edit::ReplaceBinding(old.clone(), retyped(old, typed, cx)?),
         };
-        cx.workspace.check(&edit)?;
+        cx.workspace.check(&edit.clone().with_proposals_of(cx.scene()))?;
         Ok(Some(edit))
     }
 }
@@ -61,6 +67,9 @@ fn retyped(old: &Binding, typed: &str, cx: Context) -> Result<Binding, Failure> 
 fn field_for(item: &Item, cx: Context) -> Option<(&'static str, &'static str, String)> {
     match item {
         Item::Edge(_) => None,
+        Item::Node(id) if id.kind == Kind::Note => {
+            Some(("Note", "Shift+Enter starts a new line", cx.scene().nodes.get(id)?.title.clone()))
+        }
         Item::Node(id) => {
             cx.scene().nodes.get(id)?.can_be_renamed().then(|| ("Name", "", id.name.to_string()))
         }

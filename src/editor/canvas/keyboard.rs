@@ -1,10 +1,10 @@
 //! Moving about the canvas, and making a connection, without a pointer.
 
-use super::{Canvas, Gesture, Wire, editing};
+use super::{Canvas, Gesture, Wire, connecting, editing};
 use crate::editor::{Context, Msg, Out};
-use crate::player::{DiagramMsg, FocusTarget};
+use crate::player::{DiagramMsg, FocusTarget, Handled};
 use crate::scene::{Item, Port};
-use crate::topology::NodeId;
+use crate::topology::{Kind, NodeId};
 use kurbo::{Point, Rect, Vec2};
 
 const NUDGE: f64 = 16.0;
@@ -45,11 +45,13 @@ impl Canvas {
     }
 
     /// From the selected node, aimed at a new one.
-    pub(super) fn start_wire(&mut self, port: Port, cx: Context, out: &mut Out) {
+    pub(super) fn start_wire(&mut self, port: Port, cx: Context, out: &mut Out) -> Handled {
         if let Some(from) = self.selection.node() {
+            connecting::check_end(from)?;
             out.focus(FocusTarget::Canvas);
             self.hold_wire(Wire::to_new_node(from, port, cx), cx, out);
         }
+        Ok(())
     }
 
     pub(super) fn aim_wire(&mut self, direction: Vec2, cx: Context, out: &mut Out) {
@@ -61,6 +63,8 @@ impl Canvas {
         // The node itself is the nearest, and hardly ever where its own failures should go.
         let others =
             nodes.values().filter(|node| wire.port == Port::Onward || node.id != wire.from);
+        // A closed group is worth a stop, which says how to reach its members.
+        let others = others.filter(|node| node.id.kind != Kind::Note && !node.is_heading());
         let targets = others.map(|node| (node.area.center(), Some(node.id.clone())));
         if let Some(target) = nearest(here, direction, targets.chain([(spare.new_centre(), None)]))
         {

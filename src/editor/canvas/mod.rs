@@ -1,16 +1,21 @@
 //! Working on the diagram itself: the selection, gestures, and the field that opens in place.
 
 mod connecting;
+mod deleting;
 mod editing;
 mod gesture;
+mod grouping;
 mod inline;
 mod keyboard;
+mod notes;
 mod pointer;
 mod selection;
 
 pub use connecting::{Wire, check_connection};
 pub use gesture::Gesture;
+pub use grouping::{groups_of, toggling};
 pub use inline::Inline;
+pub use notes::described_by;
 pub use selection::Selection;
 
 use crate::editor::problems::ProblemsPanel;
@@ -150,7 +155,7 @@ impl Canvas {
                 let centre = at.unwrap_or_else(|| cx.scene().room_after(&from, port));
                 connecting::join(from, to, port, Some(centre), cx, out)?;
             }
-            CanvasMsg::StartWire(port) => self.start_wire(port, cx, out),
+            CanvasMsg::StartWire(port) => self.start_wire(port, cx, out)?,
             CanvasMsg::AimWire(direction) => self.aim_wire(direction, cx, out),
             CanvasMsg::FinishWire => {
                 if let Gesture::Wiring { wire, .. } = std::mem::take(&mut self.gesture) {
@@ -161,10 +166,17 @@ impl Canvas {
             CanvasMsg::Nudge(direction) => self.nudge(direction, cx, out),
             CanvasMsg::Arrange => editing::arrange(cx, out),
             CanvasMsg::Duplicate => editing::duplicate(&self.selection, cx, out),
-            CanvasMsg::Delete => editing::delete(&self.selection, cx, out),
-            CanvasMsg::ReportDeletion { count, what } => {
-                editing::report_deletion(self.selection.items().len() < count, &what, out)
+            CanvasMsg::Delete => deleting::delete(self.selection.items(), cx, out),
+            CanvasMsg::ReportDeletion { items, done, refusal } => {
+                deleting::report(&items, done, refusal, cx, out)
             }
+            CanvasMsg::Group => grouping::group(&self.selection, cx, out),
+            CanvasMsg::Ungroup => {
+                let groups = groups_of(&self.selection, cx);
+                deleting::delete(&groups.iter().cloned().map(Item::Node).collect(), cx, out);
+            }
+            CanvasMsg::ToggleGroup(name) => grouping::toggle(name, cx, out),
+            CanvasMsg::AddNote => notes::add(&self.selection, cx, out),
             CanvasMsg::EditInPlace { item, is_new } => self.edit_in_place(item, is_new, cx, out),
             CanvasMsg::SetInlineType(kind) => self.set_inline_type(kind, cx, out),
             CanvasMsg::FinishInline { number, typed, by_enter } => {
@@ -183,8 +195,12 @@ impl Canvas {
         let count = self.selection.items().len();
         if let Some(item) = self.selection.only() {
             let description = cx.scene().describe(item, cx.playback());
-            match item.node().and_then(|id| problems.badge(id)) {
-                Some(severity) => out.announce(format!("{description}, {}", severity.name())),
+            let badge = item.node().and_then(|id| match &cx.scene().nodes[id].group {
+                Some(group) => problems.badge_of_all(&group.members),
+                None => problems.badge_of_all(std::slice::from_ref(id)),
+            });
+            match badge {
+                Some((severity, _)) => out.announce(format!("{description}, {}", severity.name())),
                 None => out.announce(description),
             }
         } else if count > 0 {

@@ -4,7 +4,7 @@ use super::{Canvas, Gesture, Wire, editing};
 use crate::editor::{CanvasMsg, Context, Msg, Out};
 use crate::player::{ChromeMsg, DiagramMsg, Mode, Pointer, PointerMsg, Repaint};
 use crate::scene::{Item, Node, Port};
-use crate::topology::{Map, NodeId};
+use crate::topology::{Kind, Map, NodeId};
 use kurbo::{Point, Rect};
 
 /// A press that moves less than this, on screen, is a tap.
@@ -53,11 +53,43 @@ impl Canvas {
             self.gesture = Gesture::Pinching([first, pointer]);
             return;
         }
-        let (item, handle) = match handle_under(&pointer, cx) {
+        let (item, handle) = match self.handle_under(&pointer, cx) {
             Some((id, port)) => (Some(Item::Node(id)), Some(port)),
             None => (pointer.item(cx.player.diagram()), None),
         };
         self.gesture = Gesture::Pressing { start: pointer, item, handle };
+    }
+
+    fn handle_under(&self, pointer: &Pointer, cx: Context) -> Option<(NodeId, Port)> {
+        if !cx.viewport().shows_detail() {
+            return None;
+        }
+        let at = cx.viewport().to_canvas(pointer.at);
+        let reach = pointer.reach(cx.player.diagram());
+        let under = cx.scene().node_at(at, 0.0);
+        let mut nearest = (f64::INFINITY, None);
+        // A handle's reach ends at the next node.
+        for node in cx.scene().nodes.values().filter(|it| under.is_none_or(|id| *id == it.id)) {
+            for (port, room) in
+                [(Port::Onward, node.area.width()), (Port::Aside, node.area.height())]
+            {
+                let Some(distance) = node.handle(port).map(|it| it.distance(at)) else { continue };
+                // A finger's reach must not swallow a node that is drawn small.
+                let reach = if under.is_some() { reach.min(room / 6.0) } else { reach };
+                if distance <= reach.min(nearest.0) && self.offers_handle(node, port, pointer) {
+                    nearest = (distance, Some((node.id.clone(), port)));
+                }
+            }
+        }
+        nearest.1
+    }
+
+    /// Among compact nodes, a finger that means to pan is never far from a handle. So it gets only
+    /// those that `canvas.css` shows.
+    fn offers_handle(&self, node: &Node, port: Port, pointer: &Pointer) -> bool {
+        !(pointer.is_touch && node.is_compact)
+            || port == Port::Onward && matches!(node.id.kind, Kind::Exchange | Kind::Producer)
+            || self.selection.items().contains(&Item::Node(node.id.clone()))
     }
 
     /// Until something is selected, a finger scrolls the page. `embed.css` tells the browser so.
@@ -146,6 +178,11 @@ impl Canvas {
     fn release(&mut self, pointer: Pointer, cx: Context, out: &mut Out) {
         let is_on_canvas = cx.viewport().size.to_rect().contains(pointer.at);
         match std::mem::take(&mut self.gesture) {
+            // A chip begins well within the reach of its node's handle.
+            Gesture::Pressing { start, item, handle: Some(_) } => {
+                let exact = cx.scene().item_at(cx.viewport().to_canvas(start.at), 0.0);
+                self.tap(exact.or(item), pointer, cx, out);
+            }
             Gesture::Pressing { item, .. } => self.tap(item, pointer, cx, out),
             Gesture::Pinching([first, second]) => {
                 self.gesture =
@@ -184,40 +221,22 @@ impl Canvas {
             return out.send(send);
         }
         if let Some(group) = pointer.toggled_group(cx.player.diagram()) {
-            return out.send(DiagramMsg::ToggleGroup(group));
+            return out.send(CanvasMsg::ToggleGroup(group));
         }
         let is_double = last_tap
             .is_some_and(|(last, time)| last == item && pointer.time - time < DOUBLE_TAP_MILLIS);
         self.last_tap = Some((item.clone(), pointer.time));
         if pointer.extends || self.selects_many {
             out.send(Msg::pick(self.selection.toggled(item)));
+        } else if is_double && let Some(id) = item.node().filter(|id| id.kind == Kind::Group) {
+            self.last_tap = None;
+            out.send(CanvasMsg::ToggleGroup(id.name.clone()));
         } else if is_double {
             out.send(CanvasMsg::EditInPlace { item, is_new: false });
         } else {
             out.send(Msg::pick(vec![item]));
         }
     }
-}
-
-fn handle_under(pointer: &Pointer, cx: Context) -> Option<(NodeId, Port)> {
-    if !cx.viewport().shows_detail() {
-        return None;
-    }
-    let at = cx.viewport().to_canvas(pointer.at);
-    let reach = pointer.reach(cx.player.diagram());
-    let is_on = |node: &Node, port: Port| {
-        // A finger's reach must not swallow a node that is drawn small.
-        let room = if port == Port::Onward { node.area.width() } else { node.area.height() };
-        let reach = if node.area.contains(at) { reach.min(room / 6.0) } else { reach };
-        node.handle(port).is_some_and(|handle| handle.distance(at) <= reach)
-    };
-    for node in cx.scene().nodes.values().rev() {
-        if let Some(port) = [Port::Onward, Port::Aside].into_iter().find(|port| is_on(node, *port))
-        {
-            return Some((node.id.clone(), port));
-        }
-    }
-    None
 }
 
 fn wire_target(from: &NodeId, at: Point, cx: Context) -> Option<NodeId> {

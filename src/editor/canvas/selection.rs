@@ -1,7 +1,7 @@
 //! What is selected.
 
 use crate::scene::{Edge, Item, Scene};
-use crate::topology::{NodeId, Set};
+use crate::topology::{Kind, NodeId, Set};
 
 /// Items of the scene, in the order in which they were selected.
 #[derive(Default)]
@@ -49,6 +49,19 @@ impl Selection {
     pub fn can_be_duplicated(&self, scene: &Scene) -> bool {
         let mut nodes = self.items.iter().filter_map(|item| scene.nodes.get(item.node()?));
         nodes.any(|node| node.declared)
+    }
+
+    /// The nodes that a group can hold.
+    pub fn groupable_nodes(&self, scene: &Scene) -> Set<NodeId> {
+        let is_groupable =
+            |id: &&NodeId| !id.kind.is_annotation() && !scene.nodes[*id].is_temporary;
+        self.items.iter().filter_map(Item::node).filter(is_groupable).cloned().collect()
+    }
+
+    /// Whether it has a node to put into a group, or several groups to merge.
+    pub fn can_be_grouped(&self, scene: &Scene) -> bool {
+        let groups = self.items.iter().filter_map(Item::node).filter(|id| id.kind == Kind::Group);
+        groups.count() > 1 || !self.groupable_nodes(scene).is_empty()
     }
 
     /// The items, with this one added or taken away.

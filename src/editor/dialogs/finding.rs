@@ -1,4 +1,4 @@
-//! Finding nodes by name, and bindings by key.
+//! Finding nodes and groups by name, notes by their text, and bindings by key.
 
 use crate::document::Vhost;
 use crate::editor::{Context, DialogMsg, DocumentMsg, Msg};
@@ -6,7 +6,7 @@ use crate::exchange_types::topic;
 use crate::form::{Button, Control, Field, Row, Section};
 use crate::player::{ChromeMsg, FocusTarget};
 use crate::scene::Item;
-use crate::topology::{Binding, NodeId, Set, plural};
+use crate::topology::{Binding, Kind, NodeId, Set, plural};
 
 const LISTED: usize = 100;
 
@@ -16,14 +16,26 @@ fn has_words(text: &str, words: &str) -> bool {
     words.split_whitespace().all(|word| text.contains(word))
 }
 
+/// A name, or the text of a note. `None` for the note that shows a description.
+fn found_by<'a>(id: &'a NodeId, cx: Context<'a>) -> Option<&'a str> {
+    match id.kind {
+        Kind::Note => Some(&cx.vhost().note(&id.name)?.text),
+        _ => Some(id.title()),
+    }
+}
+
 /// Names and keys that equal the query come first. Then what has all of its words in it, and the
 /// topic bindings that it matches as a key.
 pub fn find(query: &str, cx: Context) -> Vec<Item> {
     let key = query.trim();
     let words = query.to_lowercase();
-    let mut nodes: Set<NodeId> =
-        cx.vhost().nodes().chain(cx.scene().all_nodes().cloned()).collect();
-    nodes.retain(|id| has_words(id.title(), &words));
+    let mut nodes: Set<NodeId> = cx
+        .vhost()
+        .nodes()
+        .chain(cx.scene().all_nodes().cloned())
+        .chain(cx.vhost().annotations())
+        .collect();
+    nodes.retain(|id| found_by(id, cx).is_some_and(|text| has_words(text, &words)));
     let is_found = |binding: &Binding| {
         let is_pattern = cx.scene().type_of(&binding.source).has_patterns();
         has_words(&format!("{} {}", binding.key, binding.arguments), &words)
@@ -57,7 +69,10 @@ pub(super) fn sections(query: &str, cx: Context) -> Vec<Section<Msg>> {
     let mut links = Vec::new();
     for item in found.into_iter().take(LISTED) {
         let label = match &item {
-            Item::Node(id) => format!("{} {}", id.kind.noun(), id.title()),
+            Item::Node(id) => {
+                let first_line = found_by(id, cx).and_then(|text| text.lines().next());
+                format!("{} {}", id.kind.noun(), first_line.unwrap_or_default())
+            }
             _ => cx.scene().describe(&item, cx.playback()),
         };
         links.push(leaving_for(label, Msg::go_to(item)));

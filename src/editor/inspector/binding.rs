@@ -1,15 +1,15 @@
 //! A binding, and all that joins two nodes.
 
-use super::Inspector;
 use super::binding_list::{self, link};
+use super::{Inspector, LISTED, remainder};
 use crate::broker::ReplyCode;
 use crate::editor::{Context, Edit, Msg};
 use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{Mode, X_MATCH, written_conditions};
 use crate::form::{Binder, Control, Row, Section};
 use crate::playback::Tone;
-use crate::scene::Item;
-use crate::topology::{Binding, EdgeId, Link};
+use crate::scene::{Edge, Item};
+use crate::topology::{Binding, EdgeId, Kind, Link};
 use std::rc::Rc;
 
 pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> {
@@ -74,8 +74,11 @@ fn condition_fields(form: &Binder<Binding, Msg>, binding: &Binding) -> [Row<Msg>
 }
 
 pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> Vec<Section<Msg>> {
-    let bindings = &cx.scene().edges[id].bindings;
+    let Edge { bindings, bundled, .. } = &*cx.scene().edges[id];
     let (title, about) = match id.link {
+        _ if !bundled.is_empty() => {
+            ("Bundle", "One line stands for all of these while the group is closed.")
+        }
         Link::Binding if bindings.is_empty() => {
             ("Temporary binding", "A STOMP subscription made it, and it goes with its queue.")
         }
@@ -88,7 +91,7 @@ pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> 
             ("Publishing", "A client publishes to an exchange, never straight to a queue.")
         }
         Link::Consume => ("Subscription", "The queue gives each message to one of its consumers."),
-        Link::Note => ("Tie", "It shows what the note is about."),
+        Link::Note => ("Tie", "It shows what the note is about. Delete unties the note."),
         Link::QueueName => (
             "Implicit binding",
             "Every queue is bound to the default exchange by its name. That cannot be changed.",
@@ -98,7 +101,17 @@ pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> 
         }
     };
     let mut head = Section::open(title, vec![ends(id), Row::note(about)]);
+    if id.link != Link::Binding && !bundled.is_empty() {
+        let mut links = Vec::new();
+        for edge in bundled.iter().take(LISTED) {
+            let item = Item::Edge(edge.clone());
+            links.push(link(cx.scene().describe(&item, cx.playback()), item));
+        }
+        head.rows.push(Row::Links(links));
+        head.rows.extend(remainder(bundled.len()));
+    }
     if id.link == Link::DeadLetter
+        && bundled.is_empty()
         && let Some(queue) = cx.playback().broker().queue(&id.from.name)
         && let Some(key) = &queue.settings.dead_letter_key
     {
@@ -112,7 +125,12 @@ pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> 
 
 fn ends(edge: &EdgeId) -> Row<Msg> {
     let links = [("From", &edge.from), ("To", &edge.to)].map(|(word, id)| {
-        link(format!("{word} {} {}", id.kind.noun(), id.title()), Item::Node(id.clone()))
+        let label = match id.kind {
+            // Its name is never shown.
+            Kind::Note => format!("{word} the note"),
+            kind => format!("{word} {} {}", kind.noun(), id.title()),
+        };
+        link(label, Item::Node(id.clone()))
     });
     Row::Links(links.into())
 }

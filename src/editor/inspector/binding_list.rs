@@ -35,7 +35,7 @@ pub(super) fn section(
         if !has_wanted(&binding.key) && !has_wanted(&line(binding, selected, cx)) {
             continue;
         }
-        if links.len() < LISTED * (1 + inspector.binding_pages) {
+        if links.len() < LISTED * (1 + inspector.pages) {
             links.push(link(line(binding, selected, cx), Item::Binding(binding.clone())));
         } else {
             hidden += 1;
@@ -49,10 +49,7 @@ pub(super) fn section(
         rows.push(Row::Links(links));
     }
     if hidden > 0 {
-        rows.push(Row::button(
-            format!("Show more ({hidden} left)"),
-            InspectorMsg::ShowMoreBindings,
-        ));
+        rows.push(Row::button(format!("Show more ({hidden} left)"), InspectorMsg::ShowMore));
     }
     Section::open("Bindings", rows)
 }

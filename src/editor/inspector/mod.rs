@@ -5,8 +5,10 @@ mod binding_list;
 mod client;
 mod consumer;
 mod exchange;
+mod group;
 mod message_card;
 mod node;
+mod note;
 mod policies;
 mod producer;
 mod queue;
@@ -39,8 +41,8 @@ pub(super) struct Inspector {
     /// The revision of the selection that the next two are about.
     selection: u64,
     binding_filter: String,
-    /// How often more bindings were asked for.
-    binding_pages: usize,
+    /// How often more bindings or members were asked for.
+    pages: usize,
     /// What the STOMP console holds.
     frame: String,
 }
@@ -50,7 +52,7 @@ impl Inspector {
         let is_new_selection = self.selection != selection.revision();
         if is_new_selection {
             self.binding_filter.clear();
-            self.binding_pages = 0;
+            self.pages = 0;
         }
         // The field then shows the document's value again.
         if !self.typing.is_restored && (is_new_selection || self.changes != cx.workspace.changes())
@@ -97,9 +99,9 @@ impl Inspector {
             }
             InspectorMsg::FilterBindings(filter) => {
                 self.binding_filter = filter;
-                self.binding_pages = 0;
+                self.pages = 0;
             }
-            InspectorMsg::ShowMoreBindings => self.binding_pages += 1,
+            InspectorMsg::ShowMore => self.pages += 1,
             InspectorMsg::SetFrame(text) => self.frame = text,
             InspectorMsg::SendFrame(client) => stomp::send_pasted(&client, &self.frame, cx, out)?,
             InspectorMsg::AddRetryLoop(queue) => add_retry_loop(queue, cx, out),
@@ -132,7 +134,14 @@ impl Inspector {
     ) -> Vec<Section<Msg>> {
         let count = selection.items().len();
         let mut sections = match selection.only() {
-            Some(Item::Node(id)) => node::sections(&cx.scene().nodes[id], self, cx),
+            Some(Item::Node(id)) => {
+                let node = &cx.scene().nodes[id];
+                match &node.group {
+                    Some(group) => group::sections(node, group, self, problems, cx),
+                    None if id.kind == Kind::Note => note::sections(id, cx),
+                    None => node::sections(node, self, cx),
+                }
+            }
             Some(Item::Binding(binding)) => binding::sections(binding, cx),
             Some(Item::Edge(id)) => binding::edge_sections(id, self, cx),
             None if count == 0 => return document_sections(cx),
@@ -141,8 +150,10 @@ impl Inspector {
                 vec![Section::open(title, vec![Row::note("Drag one to move them all.")])]
             }
         };
-        sections.extend(selection.only().and_then(|item| problems.about(item)));
-        let mut buttons = vec![leaving(Action::Delete)];
+        sections.extend(annotating(selection, cx));
+        sections.extend(selection.only().and_then(|item| problems.about(item, cx)));
+        let is_group = selection.node().is_some_and(|id| id.kind == Kind::Group);
+        let mut buttons = vec![leaving(if is_group { Action::Ungroup } else { Action::Delete })];
         if selection.can_be_duplicated(cx.scene()) {
             buttons.insert(0, leaving(Action::Duplicate));
         }
@@ -151,12 +162,30 @@ impl Inspector {
     }
 }
 
+/// What can be said of the selected nodes, for the diagram's readers.
+fn annotating(selection: &Selection, cx: Context) -> Option<Section<Msg>> {
+    if !selection.can_be_grouped(cx.scene()) {
+        return None;
+    }
+    let mut section = Section::open("Groups and notes", Vec::new());
+    section.rows.extend(selection.node().and_then(|id| note::description_field(id, cx)));
+    section.rows.extend(group::membership_field(selection, cx));
+    let mut buttons = vec![Button::new(Action::Group.label(), Action::Group)];
+    if selection.node().is_some() {
+        buttons.push(Button::new(Action::AddNote.label(), Action::AddNote));
+    }
+    Some(section.with(Row::Buttons(buttons)))
+}
+
 fn show_draft(draft: &FieldDraft, cx: Context, out: &mut Out) {
-    let nodes = cx.scene().nodes.keys().cloned().map(Item::Node);
+    let nodes = cx.scene().all_nodes().cloned().map(Item::Node);
     let edges = cx.scene().edges.keys().cloned().map(Item::Edge);
     let bindings = cx.vhost().bindings.iter().cloned().map(Item::Binding);
     let item = nodes.chain(edges).chain(bindings).find(|item| item.id() == draft.item);
-    out.send(Msg::pick(Vec::from_iter(item)));
+    out.send(match item {
+        Some(item) if !cx.scene().closed_over(&item).is_empty() => Msg::go_to(item),
+        item => Msg::pick(Vec::from_iter(item)),
+    });
     out.send(PanelMsg::Show(Tab::Inspect));
 }
 
@@ -199,8 +228,9 @@ fn document_sections(cx: Context) -> Vec<Section<Msg>> {
     );
     let topic = topic.help("stomp.default_topic_exchange: the exchange behind /topic/.");
     let hint = Row::note("Select a node or a binding to see and change it.");
+    let add_note = Row::button(Action::AddNote.label(), Action::AddNote);
     let mut sections = vec![
-        Section::open("Diagram", vec![title.into(), hint]),
+        Section::open("Diagram", vec![title.into(), hint, add_note]),
         Section::folded("STOMP settings", vec![topic.into()]),
     ];
     sections.extend(policies::sections(cx));

@@ -23,9 +23,7 @@ pub(super) fn sections(node: &Node, inspector: &Inspector, cx: Context) -> Vec<S
         rows.extend(revival(id, cx));
     }
     if node.can_be_renamed() {
-        let named = id.clone();
-        let rename = move |value: &Value| Edit::Rename(named.clone(), value.text().into()).into();
-        rows.push(Field::new("name", "Name", Control::Text(""), &*id.name, rename).into());
+        rows.push(name_field(id));
     }
     let focus = cx.player.diagram().focus();
     if focus == Some(id) {
@@ -39,6 +37,12 @@ pub(super) fn sections(node: &Node, inspector: &Inspector, cx: Context) -> Vec<S
         None if id.kind == Kind::Exchange => exchange::sections(id, head, inspector, cx),
         None => queue::sections(id, head, inspector, cx),
     }
+}
+
+pub(super) fn name_field(id: &NodeId) -> Row<Msg> {
+    let named = id.clone();
+    let rename = move |value: &Value| Edit::Rename(named.clone(), value.text().into()).into();
+    Field::new("name", "Name", Control::Text(""), &*id.name, rename).into()
 }
 
 fn title(kind: Kind) -> &'static str {
@@ -68,7 +72,7 @@ fn revival(id: &NodeId, cx: Context) -> Option<Row<Msg>> {
 
 /// The nodes that this one can be connected to.
 pub(super) fn targets(from: &NodeId, cx: Context) -> Vec<NodeId> {
-    let nodes = cx.scene().nodes.keys();
+    let nodes = cx.scene().all_nodes();
     nodes.filter(|to| check_connection(from, to, Port::Onward, cx).is_ok()).cloned().collect()
 }
 
@@ -81,9 +85,14 @@ pub(super) fn choices(none: &str, nodes: &[NodeId]) -> Vec<(String, String)> {
     choices
 }
 
-/// The message that connects to the node that was chosen from those choices.
+/// The node that was chosen from those choices.
+pub(super) fn chosen(nodes: &[NodeId], value: &Value) -> Option<NodeId> {
+    nodes.get(value.text().parse::<usize>().ok()?).cloned()
+}
+
+/// The message that connects to it.
 pub(super) fn connect_to_chosen(from: &NodeId, nodes: &[NodeId], value: &Value) -> Option<Msg> {
-    let to = nodes.get(value.text().parse::<usize>().ok()?)?.clone();
+    let to = chosen(nodes, value)?;
     Some(CanvasMsg::Connect { from: from.clone(), to, port: Port::Onward }.into())
 }
 

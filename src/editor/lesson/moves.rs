@@ -27,9 +27,13 @@ pub(super) fn message(step: Move, cx: Context) -> Msg {
                 .into()
         }
         Move::Select(name) => {
-            let node = cx.scene().nodes.keys().find(|id| id.name == name).cloned();
-            Msg::from(CanvasMsg::Select(node.map(Item::Node).into_iter().collect()))
-                .then(PanelMsg::GoTo(Tab::Inspect))
+            let node =
+                cx.scene().all_nodes().find(|id| id.name == name && !id.kind.is_annotation());
+            let select = match node.cloned().map(Item::Node) {
+                Some(item) if !cx.scene().contains(&item) => CanvasMsg::GoTo(item),
+                item => CanvasMsg::Select(Vec::from_iter(item)),
+            };
+            Msg::from(select).then(PanelMsg::GoTo(Tab::Inspect))
         }
         Move::Skip => Action::Skip.into(),
         Move::Restart => Action::Restart.into(),

@@ -7,7 +7,7 @@ use crate::editor::{CanvasMsg, Context, Edit, Msg, PanelMsg, ProblemsMsg, Tab};
 use crate::form::{Button, Card, Row, Section};
 use crate::player::{ChromeMsg, ComposerMsg, FocusTarget};
 use crate::scene::Item;
-use crate::topology::{ExchangeType, Message, NodeId, plural};
+use crate::topology::{ExchangeType, Message, NodeId, Set, plural};
 use std::rc::Rc;
 
 /// How many cards are shown before more are asked for.
@@ -81,16 +81,19 @@ impl ProblemsPanel {
         links
     }
 
-    /// For the inspector.
-    pub(in crate::editor) fn about(&self, item: &Item) -> Option<Section<Msg>> {
+    /// For the inspector. A group has those of its members.
+    pub(in crate::editor) fn about(&self, item: &Item, cx: Context) -> Option<Section<Msg>> {
+        let group = item.node().and_then(|id| cx.scene().nodes.get(id)?.group.as_ref());
+        let members: Set<NodeId> = group.iter().flat_map(|it| &it.members).cloned().collect();
         let is_about = |finding: &Finding| match (item, &finding.subject) {
             (Item::Binding(selected), Subject::Binding(binding)) => selected == binding,
+            _ if group.is_some() => badged_node(finding).is_some_and(|id| members.contains(&id)),
             (Item::Node(id), _) => {
                 badged_node(finding).as_ref() == Some(id) || may_mean(finding, id)
             }
             _ => false,
         };
-        let rows = self.borrowed(&is_about, false);
+        let rows = self.borrowed(&is_about, group.is_some());
         (!rows.is_empty()).then(|| Section::open("Problems", rows))
     }
 

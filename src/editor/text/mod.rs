@@ -83,7 +83,7 @@ impl TextPanel {
                 return;
             }
             typed.step = None;
-            if is_same_vhost && typed.document.equals_but_for_places(document) {
+            if is_same_vhost && say_the_same(&typed.document, document) {
                 typed.document = document.clone();
                 return;
             }
@@ -231,10 +231,7 @@ impl Typed {
             self.last_vhost = last.name.clone();
         }
         let shown = vhosts::restore_order(&mut document, cx.document(), cx.workspace.shown());
-        // Descriptions and other fields of the author's own count only in the text.
-        if document.equals_but_for_places(cx.document())
-            && text::write(&document) == text::write(cx.document())
-        {
+        if say_the_same(&document, cx.document()) {
             self.document = cx.document().clone();
             return;
         }
@@ -247,6 +244,11 @@ impl Typed {
         out.send(Msg::Edit(edit, step.map_or(Grouping::NewStep, Grouping::Amend)));
         out.send(TextMsg::Taken { nodes_before: cx.scene().nodes.len(), is_final });
     }
+}
+
+/// Descriptions and other fields of the author's own count only in the text.
+fn say_the_same(one: &Document, other: &Document) -> bool {
+    one.equals_but_for_places(other) && text::write(one) == text::write(other)
 }
 
 /// Plays the document's steps, or leads from a lesson that is being played to its text.

@@ -1,10 +1,10 @@
 //! Every change that can be made to a document, each checked as the broker would.
 
 use super::history::Version;
-use super::{EditError, nodes};
+use super::{EditError, annotations, nodes};
 use crate::broker::policy::check_policy;
 use crate::broker::rules;
-use crate::document::{Anchor, Client, Density, Document, Group, Mend, Vhost};
+use crate::document::{Anchor, Client, Density, Document, Group, Mend, Note, Vhost};
 use crate::scene::Item;
 use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
 use kurbo::{Point, Vec2};
@@ -39,6 +39,16 @@ pub enum Edit {
     ReplaceBinding(Rc<Binding>, Binding),
     /// Makes a connection that is a setting of one of its ends.
     Link(EdgeId),
+    /// In place of any of its name. Its members leave the groups that they were in.
+    PutGroup(Group),
+    /// Whether the group of this name is closed as the diagram opens.
+    SetClosed(Name, bool),
+    /// Moves nodes into the group of this name, which may be new, or out of any.
+    Regroup(Set<NodeId>, Option<Name>),
+    /// In place of any of its name. With no text, it is removed.
+    PutNote(Note),
+    /// Gives an exchange or a queue a description or, with no text, none.
+    Describe(NodeId, String),
     AddPolicy(Policy),
     ReplacePolicy(Rc<Policy>, Policy),
     RemovePolicy(Rc<Policy>),
@@ -65,6 +75,8 @@ pub struct Applied {
     pub removed: Vec<NodeId>,
     pub is_pinned: bool,
     pub is_unpinned: bool,
+    /// A description has changed, which no comparison of documents sees.
+    pub is_described: bool,
 }
 
 impl Edit {
@@ -136,6 +148,16 @@ impl Edit {
                 applied.replaced.push((Item::Binding(old), Item::Binding(Rc::new(new))));
             }
             Edit::Link(edge) => nodes::link(version.vhost_mut(), &edge),
+            Edit::PutGroup(group) => version.vhost_mut().put_group(group),
+            Edit::SetClosed(name, is_closed) => {
+                let groups = &mut version.vhost_mut().groups;
+                groups.update_where(|it| it.name == name, |it| it.is_closed = is_closed);
+            }
+            Edit::Regroup(nodes, name) => annotations::regroup(version.vhost_mut(), nodes, name),
+            Edit::PutNote(note) => annotations::put_note(version.vhost_mut(), note),
+            Edit::Describe(id, text) => {
+                applied.is_described |= annotations::describe(version.vhost_mut(), &id, &text);
+            }
             Edit::AddPolicy(policy) => {
                 check_policy_name(version.vhost(), &policy.name)?;
                 version.vhost_mut().policies.push(policy);

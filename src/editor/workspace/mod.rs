@@ -1,5 +1,6 @@
 //! The open diagram, and those that were open before. Only [`Workspace::apply`] edits a document.
 
+mod annotations;
 mod edit;
 mod edit_error;
 mod history;
@@ -201,6 +202,7 @@ impl Workspace {
         // Text may differ only in fields such as `@description`, which no comparison sees.
         let is_typed = matches!(edit, Edit::SetDocument(..));
         edit.apply(&mut version, &mut applied)?;
+        let is_typed = is_typed || applied.is_described;
         self.changes += 1;
         if !is_typed && version.document == *self.document() && version.shown == self.shown() {
             return Ok(applied);

@@ -3,7 +3,7 @@
 use super::EditError;
 use super::edit::set_queue;
 use crate::broker::{ShortString, rules};
-use crate::document::{Client, Group, Note, Role, Vhost};
+use crate::document::{Client, Role, Vhost};
 use crate::topology::{Binding, Destination, EdgeId, Exchange, ExchangeType};
 use crate::topology::{Kind, Link, Name, NodeId, Queue};
 
@@ -18,10 +18,8 @@ pub(super) fn add(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
         Kind::Producer => Role::Producer(Default::default()),
         Kind::Consumer => Role::Consumer(Default::default()),
         Kind::Stomp => Role::Stomp(Default::default()),
-        Kind::Group => {
-            return vhost.groups.push(Group { name: id.name.clone(), ..Group::default() });
-        }
-        Kind::Note => return vhost.notes.push(Note { name: id.name.clone(), ..Note::default() }),
+        // Neither is anything without members or a text.
+        Kind::Group | Kind::Note => return,
     };
     vhost.clients.push(Client::new(&id.name, role));
 }
@@ -54,10 +52,10 @@ fn check_name(vhost: &Vhost, old: &NodeId, new: &NodeId) -> Result<(), EditError
     if vhost.declares(old) && vhost.declares(new) {
         return Err(EditError::NodeNameIsTaken(new.kind, name.clone()));
     }
-    if new.kind.is_client() {
-        if vhost.client(name).is_some() {
-            return Err(EditError::ClientNameIsTaken(name.clone()));
-        }
+    if new.kind.is_client() && vhost.client(name).is_some() {
+        return Err(EditError::ClientNameIsTaken(name.clone()));
+    }
+    if new.as_destination().is_none() {
         rules::check_length(ShortString::Name, name)?;
     } else if !new.is_predeclared() {
         rules::check_unreserved(name)?;
@@ -84,10 +82,7 @@ pub(super) fn link(vhost: &mut Vhost, EdgeId { from, to, link }: &EdgeId) {
             link_client(vhost, from, to, *link)
         }
         Link::Publish | Link::Consume => link_client(vhost, to, from, *link),
-        Link::Note => vhost
-            .notes
-            .update_where(|note| note.name == to.name, |note| note.about = Some(from.clone())),
-        Link::Binding | Link::QueueName => {}
+        Link::Binding | Link::QueueName | Link::Note => {}
     }
 }
 

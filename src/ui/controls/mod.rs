@@ -6,7 +6,7 @@ mod icons;
 mod popups;
 mod select;
 mod table_editor;
-mod text_box;
+pub mod text_box;
 mod wrapping;
 
 pub use buttons::{button, icon_button, shrinking_button};

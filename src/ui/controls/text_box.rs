@@ -35,7 +35,8 @@ pub struct TextBoxProps {
     pub on_commit: Callback<String>,
 }
 
-fn text_of(node: &NodeRef, has_lines: bool) -> Option<String> {
+/// What a text field or a text area holds.
+pub fn text_of(node: &NodeRef, has_lines: bool) -> Option<String> {
     if has_lines {
         node.cast::<HtmlTextAreaElement>().map(|area| area.value())
     } else {
@@ -43,7 +44,8 @@ fn text_of(node: &NodeRef, has_lines: bool) -> Option<String> {
     }
 }
 
-fn show(node: &NodeRef, has_lines: bool, text: &str) {
+/// Has it hold this text.
+pub fn show(node: &NodeRef, has_lines: bool, text: &str) {
     if text_of(node, has_lines).as_deref() == Some(text) {
         return;
     }

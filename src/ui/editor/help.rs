@@ -6,7 +6,7 @@ use crate::editor::dialogs::HELP;
 use crate::ui::keys;
 use yew::{Html, html};
 
-const GESTURES: [(&str, &str); 8] = [
+const GESTURES: [(&str, &str); 10] = [
     ("Add", "Click a palette button, or drag it onto the canvas."),
     ("Bind", "Drag from a node's round handle to another node, or to empty canvas for a new one."),
     (
@@ -14,8 +14,13 @@ const GESTURES: [(&str, &str); 8] = [
         "Drag from the dashed handle below a node, for an alternate or a dead-letter route.",
     ),
     ("Send", "Press a producer's ▶. With Shift, it sends a burst."),
-    ("Rename", "Double-click or double-tap a name or a key."),
+    ("Rename", "Double-click or double-tap a name, a key or a note."),
     ("Select several", "Shift-click, Shift-drag, or turn on the dashed square."),
+    (
+        "Group",
+        "Select nodes, then “Make a group” in Inspect. Double-click a group to open or close it.",
+    ),
+    ("Note", "Press “Add a note” in Inspect. It is tied to the selected node, if there is one."),
     ("Pan", "Drag the canvas, or scroll."),
     ("Zoom", "Pinch, or scroll with Ctrl held."),
 ];

@@ -1,14 +1,15 @@
-//! The field for typing a name or a key in place.
+//! The field for typing a name, a key or a note in place.
 
 use crate::editor::canvas::Inline;
 use crate::editor::{CanvasMsg, Editor, Msg};
 use crate::player::{ChromeMsg, FocusTarget};
 use crate::scene::Item;
 use crate::topology::ExchangeType;
+use crate::ui::controls::text_box;
 use crate::ui::{Handle, aria, browser, click};
 use kurbo::{Point, Size};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
@@ -18,6 +19,7 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     let centre = cx.viewport().to_screen(area.center());
     // A node's handle stays free beside the field, so that binding can come next.
     let width = match inline.item {
+        _ if inline.has_lines() => 240.0,
         Item::Node(_) => (area.width() * cx.viewport().zoom - 28.0).max(108.0),
         _ => 190.0,
     };
@@ -49,6 +51,7 @@ struct InlineProps {
 fn InlineField(props: &InlineProps) -> Html {
     let InlineProps { handle, inline, kind, centre, width, room } = props;
     let (frame, input, number) = (use_node_ref(), use_node_ref(), inline.number);
+    let has_lines = inline.has_lines();
     use_effect({
         let (frame, centre, width, room) = (frame.clone(), *centre, *width, *room);
         move || {
@@ -60,17 +63,20 @@ fn InlineField(props: &InlineProps) -> Html {
     use_effect_with((input.clone(), number), {
         let text = inline.text.clone();
         move |(input, _)| {
-            if let Some(input) = input.cast::<HtmlInputElement>() {
-                input.set_value(&text);
+            text_box::show(input, has_lines, &text);
+            if let Some(input) = input.cast() {
                 browser::focus(&input);
+            }
+            if has_lines && let Some(area) = input.cast::<HtmlTextAreaElement>() {
+                area.select();
             }
         }
     });
     let finish = {
         let (input, handle) = (input.clone(), handle.clone());
         Callback::from(move |by_enter| {
-            if let Some(input) = input.cast::<HtmlInputElement>() {
-                handle.send(CanvasMsg::FinishInline { number, typed: input.value(), by_enter });
+            if let Some(typed) = text_box::text_of(&input, has_lines) {
+                handle.send(CanvasMsg::FinishInline { number, typed, by_enter });
             }
         })
     };
@@ -79,7 +85,8 @@ fn InlineField(props: &InlineProps) -> Html {
         move |event: KeyboardEvent| {
             match &*event.key() {
                 _ if event.is_composing() => return,
-                "Enter" if browser::is_within(&event, "input") => finish.emit(true),
+                "Enter" if has_lines && event.shift_key() => return,
+                "Enter" if browser::is_within(&event, "input, textarea") => finish.emit(true),
                 "Escape" => handle.send(
                     Msg::from(CanvasMsg::CloseInline).then(ChromeMsg::Focus(FocusTarget::Canvas)),
                 ),
@@ -100,7 +107,7 @@ fn InlineField(props: &InlineProps) -> Html {
     let about = inline.error.as_deref().unwrap_or(inline.hint);
     html! {
         <div class="inline" ref={frame} {onkeydown} {onfocusout}>
-            <input
+            <@{if has_lines { "textarea" } else { "input" }}
                 ref={input}
                 aria-label={inline.label}
                 aria-describedby="inline-about"

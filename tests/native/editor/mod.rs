@@ -3,10 +3,12 @@
 mod authoring;
 mod editing;
 mod focus;
+mod groups;
 mod lessons;
 mod mending;
 mod monkey;
 mod narrowing;
+mod notes;
 mod opening;
 mod overview;
 mod saving;

@@ -16,13 +16,16 @@ use hoplab::topology::{ExchangeType, Kind, Value};
 use std::rc::Rc;
 
 const TYPED: [&str; 9] = ["", "#", "a=1", "audit", "orders", "订单", "amq.topic", "amq.x", "a\nb"];
-const LINES: [&str; 9] = [
+const LINES: [&str; 12] = [
     "queue typed",
     "queue audit x-max-length=1",
     "exchange typed fanout",
     "bind orders -> typed #",
     "bind typed -> audit",
     "consumer reader audit",
+    "group typed orders audit closed",
+    "note typed -> audit",
+    "queue described @description=typed",
     "vhost other",
     "// A comment",
     "queue",
@@ -50,7 +53,7 @@ pub fn next_steps(rng: &mut Rng, site: &Site, last: Option<Step>) -> Vec<Step> {
     };
     let here = spot(rng, site);
     let there = spot(rng, site);
-    let step = match rng.usize(..31) {
+    let step = match rng.usize(..35) {
         0..5 => return vec![Step::Down(hand, here), Step::Up(hand, pick(rng, &[here, there]))],
         5 => return vec![Step::Down(hand, here), Step::Drag(hand, there)],
         6 => Step::Up(hand, here),
@@ -81,6 +84,14 @@ pub fn next_steps(rng: &mut Rng, site: &Site, last: Option<Step>) -> Vec<Step> {
             2 => Step::OpenDiagram(rng.usize(..3)),
             _ => Step::ShowVhost(literal(&pick(rng, &editor.document().vhosts).name)),
         },
+        25..29 => {
+            let chords = ["Mod+g", "Mod+g", "z", "z", "Shift+n", "Mod+Shift+g"];
+            return vec![
+                Step::Down(hand, here),
+                Step::Up(hand, here),
+                Step::Key(pick(rng, &chords)),
+            ];
+        }
         _ => {
             let chords: Vec<_> = ACTIONS.iter().filter_map(|(action, ..)| action.key()).collect();
             Step::Key(pick(rng, &chords))
@@ -150,8 +161,11 @@ fn spot(rng: &mut Rng, site: &Site) -> Spot {
     }
 }
 
-/// Of either form, and now and then cut off.
+/// Of either form, and now and then cut off, or so large that it gets proposed groups.
 fn file(rng: &mut Rng) -> Text {
+    if rng.usize(..4) == 0 {
+        return literal(&crate::editor::groups::teams(4));
+    }
     let document = Document { vhosts: vec![Rc::new(system(rng))], ..Document::default() };
     let source =
         if rng.bool() { definitions::write(&document).to_string() } else { text::write(&document) };

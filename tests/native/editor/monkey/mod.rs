@@ -17,6 +17,7 @@ use hoplab::formats::{definitions, read_document};
 use hoplab::library::MemoryStore;
 use hoplab::player::{Model, SimulationMsg};
 use shrinking::{panics, shrink};
+use std::collections::HashSet;
 use std::rc::Rc;
 use steps::{Site, Step};
 
@@ -61,7 +62,15 @@ fn take_and_check(site: &mut Site, step: Step) -> bool {
     let editor = &site.editor;
     let scene = editor.scene();
     for node in editor.vhost().nodes() {
-        assert!(scene.nodes.contains_key(&node) || scene.hidden.contains(&node), "{node:?}");
+        let is_shown = scene.nodes.contains_key(scene.stand_in(&node));
+        assert!(is_shown || scene.hidden.contains(&node), "{node:?}");
+    }
+    let mut grouped = HashSet::new();
+    for group in editor.vhost().groups.iter() {
+        assert!(group.members.iter().all(|it| !it.kind.is_annotation() && grouped.insert(it)));
+    }
+    for subject in editor.vhost().notes.iter().filter_map(|note| note.about.as_ref()) {
+        assert!(!subject.kind.is_annotation() || editor.vhost().group(&subject.name).is_some());
     }
     assert!(scene.hidden.is_empty() || editor.player().diagram().focus().is_some());
     assert!(scene.nodes.values().all(|node| node.area.is_finite()));

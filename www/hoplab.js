@@ -167,7 +167,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   /** Only the first failure is shown: the others follow from it.
    * @param {string} what @param {string} cause */
   #fail(what, cause) {
-    if (this.#root.querySelector(".failure")) return;
+    if (this.#root.querySelector("div.failure")) return;
     const box = make("div", { className: "failure", tabIndex: 0 });
     box.append(make("p", { role: "alert", textContent: `${what}: ${cause}` }));
     if (this.hasAttribute("site")) box.append(...rescueButtons());
@@ -178,7 +178,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
   /** Opens a document in either form. @param {string} text */
   async load(text) {
     const running = await this.#start().catch(() => undefined);
-    if (running?.canShow(String(text)) && !this.#root.querySelector(".failure")) {
+    if (running?.canShow(String(text)) && !this.#root.querySelector("div.failure")) {
       await running.load(String(text));
       this.#loaded = String(text);
     } else {

@@ -5,6 +5,7 @@
 CACHE=${HOPLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/hoplab}
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
+ESBUILD_VERSION=0.28.0
 RABBITMQ_VERSION=4.2.5
 PIKA_VERSION=1.5.2
 MDBOOK_VERSION=0.5.2
@@ -172,10 +173,24 @@ need_wasm_bindgen() {
 
 has_wasm_bindgen() { has_version wasm-bindgen "$1" && has wasm-bindgen-test-runner; }
 
+# Other releases minify differently, so only this one counts.
+need_esbuild() {
+  has_esbuild || use_cached conda
+  has_esbuild || use_cached esbuild
+  has_esbuild && return
+  conda_install conda "esbuild=$ESBUILD_VERSION" && return
+  has npm || fail "Put esbuild $ESBUILD_VERSION on PATH, or install micromamba or Node.js to get it."
+  run npm install --global --prefix "$CACHE/esbuild" "esbuild@$ESBUILD_VERSION"
+  use_cached esbuild
+}
+
+has_esbuild() { [[ $(esbuild --version 2>/dev/null) == "$ESBUILD_VERSION" ]]; }
+
 need_site_tools() {
   need_wasm_target
   need_trunk
   need_wasm_bindgen
+  need_esbuild
 }
 
 find_chromium() {

@@ -129,6 +129,9 @@ pub mod layout;
 pub mod formats;
 
 #[doc(hidden)]
+pub mod jobs;
+
+#[doc(hidden)]
 pub mod playback;
 
 #[doc(hidden)]

@@ -37,7 +37,7 @@ function utf8(text) {
 /** Reads a document in either form, for routing with no element.
  * @param {string} text @param {{ vhost?: string }} [options] @returns {Promise<Topology>} */
 export async function load(text, { vhost } = {}) {
-  const wasm = await (await import("./wasm.js")).playerWasm();
+  const wasm = await (await import("./wasm.js")).engineWasm();
   /** @template T @param {() => T} call */
   const checked = (call) => {
     try {

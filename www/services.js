@@ -4,7 +4,7 @@
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";
 import { Opener } from "./opening.js";
-import { asError, fetched } from "./wasm.js";
+import { asError, engineWasm, fetched } from "./wasm.js";
 
 /** @import { PendingCalls } from "./calls.js" */
 /** @import { Editor, Host, Lab } from "./wasm.js" */
@@ -109,6 +109,12 @@ export class Services {
     const number = ++this.#links;
     const made = await writeFragment(document, message, focus).catch((/** @type {Error} */ error) => error);
     if (number === this.#links) this.#editor().takeLink(typeof made === "string", asError(made).message);
+  }
+
+  /** @param {string} ticket @param {string} job */
+  async runJob(ticket, job) {
+    const answer = await engineWasm().then((engine) => engine.runJob(job)).catch(asError);
+    if (!this.#signal.aborted) this.#editor().takeAnswer(Number(ticket), typeof answer === "string", asError(answer).message);
   }
 
   /** @param {string} document */

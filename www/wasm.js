@@ -1,11 +1,12 @@
-// There are two wasms: a small one that plays a diagram, and one that also edits it. Each is fetched
-// and compiled once. Each user of it gets an instance of its own, so that one failing leaves the
-// others alone, and one that is dropped frees all its memory.
+// There are three wasms: one that plays a diagram, one that also edits it, and the engine, which draws
+// nothing. Each is fetched and compiled once, when it is first needed. Each user of it gets an instance
+// of its own, so that one failing leaves the others alone, and one that is dropped frees all its memory.
 
 /**
  * `./dev test lint` has wasm-bindgen write these types from the Rust.
  * @typedef {typeof import("wasm/hoplab-player")} PlayerWasm
  * @typedef {typeof import("wasm/hoplab-web")} EditorWasm
+ * @typedef {typeof import("wasm/hoplab-engine")} EngineWasm
  * @typedef {import("wasm/hoplab-web").Editor} Editor
  * @typedef {import("wasm/hoplab-web").Host} Host
  * @typedef {import("wasm/hoplab-web").Lab} Lab
@@ -35,18 +36,23 @@ async function compile(url) {
   }
 }
 
+/** @param {URL} url */
+function compileOnce(url) {
+  if (!compiled.has(url.href)) compiled.set(url.href, compile(url));
+  return compiled.get(url.href);
+}
+
 /** @template Wasm
  * @param {Promise<{ default: () => Wasm & ((options: object) => Promise<unknown>) }>} glue
  * @param {URL} url @returns {Promise<Wasm>} */
 async function instantiate(glue, url) {
-  if (!compiled.has(url.href)) compiled.set(url.href, compile(url));
-  const [{ default: createGlue }, module] = await Promise.all([glue, compiled.get(url.href)]);
+  const [{ default: createGlue }, module] = await Promise.all([glue, compileOnce(url)]);
   const wasm = createGlue();
   await wasm({ module_or_path: module });
   return wasm;
 }
 
-// Each address is written out, so that a bundler finds the file. scripts/wrap-glue.sh makes the glue.
+// Each address is written out, so that a bundler finds the file. scripts/finish-site.sh makes the glue.
 
 /** @returns {Promise<PlayerWasm>} */
 export function playerWasm() {
@@ -58,4 +64,16 @@ export function playerWasm() {
 export function editorWasm() {
   // @ts-expect-error The build makes this file.
   return instantiate(import("./hoplab-web.js"), new URL("./hoplab-web_bg.wasm", import.meta.url));
+}
+
+/** @returns {Promise<EngineWasm>} */
+export async function engineWasm() {
+  const url = new URL("./hoplab-engine_bg.wasm", import.meta.url);
+  // A browser may never try a failed import again, so the glue waits until the network has answered.
+  await compileOnce(url);
+  // @ts-expect-error The build makes this file.
+  const glue = import("./hoplab-engine.js").catch(() => {
+    throw new Error("hoplab-engine.js could not be fetched. If that goes on, reload the page");
+  });
+  return instantiate(glue, url);
 }

@@ -1,4 +1,4 @@
-//! The wasm of a compact diagram, and of routing with no element. `www/wasm.js` loads it.
+//! The wasm of a compact diagram. `www/wasm.js` loads it.
 
 use hoplab::player::{Mode, Model, Msg, Player};
 use hoplab::ui::{self, Handle, Host, Lab};
@@ -19,30 +19,6 @@ pub fn mount_player(
         return Err(cause.to_string());
     }
     Ok(Lab::mount(root, host, Handle::new(player)))
-}
-
-/// What `load` in `www/hoplab.js` gives. Messages and answers are JSON.
-#[wasm_bindgen]
-pub struct Topology(ui::Topology);
-
-#[wasm_bindgen]
-impl Topology {
-    /// Reads a document in either form.
-    #[wasm_bindgen(constructor)]
-    pub fn new(source: &str, vhost: Option<String>) -> Result<Topology, String> {
-        ui::Topology::new(source, vhost).map(Topology).map_err(|cause| cause.to_string())
-    }
-
-    /// Where one message goes, and why.
-    pub fn route(&self, message: &str) -> Result<String, String> {
-        self.0.route(message).map_err(|cause| cause.to_string())
-    }
-
-    /// The keys come as UTF-8, since the glue copies a string one character at a time.
-    #[wasm_bindgen(js_name = routeKeys)]
-    pub fn route_keys(&self, exchange: &str, keys: &[u8]) -> Result<String, String> {
-        self.0.route_keys(exchange, keys).map_err(|cause| cause.to_string())
-    }
 }
 
 fn main() {}

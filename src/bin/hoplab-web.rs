@@ -68,6 +68,13 @@ impl Editor {
         let link = if is_made { Ok(fragment_or_cause) } else { Err(fragment_or_cause) };
         self.0.send(DialogMsg::TakeLink(link));
     }
+
+    /// The answer to the host's `runJob`.
+    #[wasm_bindgen(js_name = takeAnswer)]
+    pub fn take_answer(&self, ticket: u32, is_done: bool, text_or_cause: String) {
+        let answer = if is_done { Ok(text_or_cause) } else { Err(text_or_cause) };
+        self.0.send(DialogMsg::TakeAnswer(ticket, answer));
+    }
 }
 
 fn main() {}

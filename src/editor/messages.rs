@@ -7,6 +7,7 @@ use crate::document::{Mend, Move, Step};
 use crate::export::{Format, Scope};
 use crate::form::Commit;
 use crate::formats::Note;
+use crate::jobs::Job;
 use crate::library::{FieldDraft, Loaded, Slot};
 use crate::playback::Tone;
 use crate::player::{self, Pointer, Popup, wrap_messages};
@@ -296,6 +297,8 @@ pub enum DialogMsg {
     SaveExcerpt,
     /// The browser's answer to [`Effect::MakeLink`].
     TakeLink(Result<String, String>),
+    /// The browser's answer to the [`Effect::RunJob`] with this ticket.
+    TakeAnswer(u32, Result<String, String>),
 }
 
 /// The tabs of the panel.
@@ -370,6 +373,11 @@ pub enum Effect {
         document: String,
         message: String,
         focus: String,
+    },
+    /// The answer comes back with the ticket, so that one which is overtaken can be dropped.
+    RunJob {
+        ticket: u32,
+        job: Job,
     },
     OpenLesson(&'static str),
     /// Puts this after the `#` of the page's address.

@@ -115,6 +115,7 @@ impl Place {
 }
 
 fn read_view(text: &str) -> Option<(Vec2, f64)> {
-    let mut numbers = text.split(' ').map(|word| word.parse().ok().filter(|n: &f64| n.is_finite()));
+    // As JSON, since `str::parse` would add a second reader of decimals to the wasm, with 10 kB of tables.
+    let mut numbers = text.split(' ').map(|word| parse_json(word).ok()?.as_number());
     Some((Vec2::new(numbers.next()??, numbers.next()??), numbers.next()??))
 }

@@ -3,7 +3,7 @@
 use super::headers::Condition;
 use super::topic::Alignment;
 use crate::topology::{Binding, Name, Table};
-use std::fmt::Debug;
+use std::fmt;
 use std::rc::Rc;
 
 /// Compares bindings with one message. `key_at` is a position among the message's keys.
@@ -18,7 +18,7 @@ pub(crate) trait Gauge {
 
 /// What an exchange type found when it compared a binding with a message. The methods take the
 /// binding and the key that were compared.
-pub trait Comparison: Debug {
+pub trait Comparison {
     /// Why they match, or why they do not.
     fn sentence(&self, binding: &Binding, key: &Name) -> String;
 
@@ -27,6 +27,13 @@ pub trait Comparison: Debug {
 
     /// The parts that were compared one by one.
     fn details(&self) -> Details<'_>;
+}
+
+/// Not a bound of the trait, which would bring each type's `Debug` into the wasm.
+impl fmt::Debug for dyn Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.details().fmt(f)
+    }
 }
 
 /// The parts of a comparison, to be shown as a table.

@@ -13,7 +13,8 @@ pub use narrowing::narrowed;
 pub use snippets::{Snippets, iframe};
 
 use crate::document::{Document, Vhost};
-use crate::formats::{code, definitions, text};
+use crate::formats::{definitions, text};
+use crate::jobs::{Job, Task};
 use crate::scene::{Scene, mermaid, svg};
 use crate::topology::Value;
 
@@ -26,6 +27,14 @@ pub enum Format {
     Svg,
     Java,
     Python,
+}
+
+/// An export, or the way to it.
+pub enum Written {
+    /// The text.
+    Now(String),
+    /// The job whose answer is the text.
+    Later(Job),
 }
 
 impl Format {
@@ -44,15 +53,20 @@ impl Format {
     }
 
     /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
-    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> String {
-        match self {
+    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> Written {
+        let program = |task| {
+            let source = definitions::write(document).to_string();
+            Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
+        };
+        let text = match self {
             Format::Definitions => pretty(definitions::write_for_broker(document)),
             Format::Text => text::write(document),
             Format::Mermaid => mermaid::write(&picture()),
             Format::Svg => svg::write(&picture(), document.name()),
-            Format::Java => code::java(vhost),
-            Format::Python => code::python(vhost),
-        }
+            Format::Java => return program(Task::Java),
+            Format::Python => return program(Task::Python),
+        };
+        Written::Now(text)
     }
 
     fn file_name(self, title: &str) -> String {

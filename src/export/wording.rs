@@ -7,6 +7,14 @@ use crate::topology::{Name, NodeId, listed};
 pub const LESSON_AS_WRITTEN: &str =
     "This holds the lesson as it was written, without the changes made while playing it.";
 
+/// Stands in for an export that is on its way.
+pub const EXPORTING: &str = "Writing it…";
+
+/// Stands in for an export that failed.
+pub fn not_exported(cause: &str) -> String {
+    format!("It could not be written: {}.", cause.trim_end_matches('.'))
+}
+
 fn quoted(names: &[Name]) -> String {
     listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>())
 }

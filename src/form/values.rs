@@ -68,11 +68,7 @@ impl Value {
     /// The nearest value of another type.
     pub fn converted(&self, type_name: &str) -> Value {
         let cell = self.cell();
-        let number = match Value::from_typed(&cell) {
-            Value::Int(it) => Some(it as f64),
-            Value::Float(it) => Some(it),
-            _ => None,
-        };
+        let number = Value::from_typed(&cell).as_number();
         match (type_name, Value::from_typed(&cell)) {
             ("string", _) => Value::Text(cell),
             (wanted, parsed) if parsed.type_name() == wanted => parsed,

@@ -3,10 +3,29 @@
 use super::{ChromeMsg, FocusTarget, Msg, Player};
 use crate::form::Commit;
 use crate::playback::Tone;
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
+use std::ops::Deref;
 
 /// Why a message could not be carried out, in words for the user.
-pub type Failure = Box<dyn std::error::Error>;
+///
+/// It keeps only the words: a boxed error would bring the `Debug` of every error into the wasm.
+#[derive(Debug)]
+pub struct Failure(String);
+
+impl<E: Display> From<E> for Failure {
+    fn from(cause: E) -> Failure {
+        Failure(cause.to_string())
+    }
+}
+
+/// In place of `Display`, which would clash with the conversion above.
+impl Deref for Failure {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
 
 /// The result of handling one message.
 pub type Handled = Result<(), Failure>;

@@ -50,6 +50,15 @@ impl Value {
         if let Value::Int(number) = self { Some(*number) } else { None }
     }
 
+    /// The number, if it is an integer or a decimal.
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Value::Int(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// How its type reads in a sentence.
     pub fn type_name(&self) -> &'static str {
         match self {
@@ -264,7 +273,7 @@ impl Table {
     /// A table of these fields. Where a name repeats, its last value wins.
     pub fn from_fields(mut fields: Vec<(String, Value)>) -> Table {
         fields.reverse();
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        super::sort_by(&mut fields, |a, b| a.0.cmp(&b.0));
         fields.dedup_by(|a, b| a.0 == b.0);
         Table(fields)
     }

@@ -59,6 +59,33 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
+test("the engine is fetched only for a program, and again if that fails", async ({ page, pageErrors }) => {
+  let asked = 0;
+  await page.route("**/hoplab-engine_bg.wasm", (route) => (++asked === 1 ? route.abort() : route.continue()));
+  await openExport(page, SHOP, "mermaid");
+  await expect(dialog(page)).toContainText("flowchart LR");
+  expect(asked).toBe(0);
+
+  await dialog(page).getByLabel("Format").selectOption("java");
+  await expect(dialog(page)).toContainText("hoplab-engine_bg.wasm could not be fetched");
+  await expect(button(page, "Download")).toHaveCount(0);
+  await button(page, "Try again").click();
+  await expect(dialog(page)).toContainText("channel.queueBind");
+  await dialog(page).getByLabel("Format").selectOption("python");
+  await expect(dialog(page)).toContainText("channel.queue_bind");
+  expect(asked).toBe(2);
+  expect(pageErrors.splice(0)).toEqual([expect.stringContaining("Failed to load resource")]);
+});
+
+test("an engine whose script cannot be fetched is reported, and the other formats go on", async ({ page, pageErrors }) => {
+  await page.route("**/hoplab-engine.js", (route) => route.abort());
+  await openExport(page, SHOP, "python");
+  await expect(dialog(page)).toContainText("hoplab-engine.js could not be fetched. If that goes on, reload the page.");
+  expect(pageErrors.splice(0)).toEqual([expect.stringContaining("Failed to load resource")]);
+  await dialog(page).getByLabel("Format").selectOption("mermaid");
+  await expect(dialog(page)).toContainText("flowchart LR");
+});
+
 test("every format fits the dialog on a phone", { tag: "@layout" }, async ({ page }) => {
   await page.setViewportSize(PHONE.viewport);
   await openExport(page, SHOP, "text");

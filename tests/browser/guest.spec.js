@@ -144,3 +144,17 @@ test("a missing file, lesson or wasm is named", async ({ page, host, pageErrors 
   await expect(lab(page).locator("pre")).toHaveText(LOGS);
   expect(pageErrors.splice(0).filter((it) => !it.startsWith("Failed to load resource"))).toEqual([]);
 });
+
+test("`load` fetches the engine alone, and tries again after a failure", async ({ page, host, pageErrors }) => {
+  const urls = wasmRequests(page);
+  await host.show("");
+  const route = (text) =>
+    import("/hoplab/hoplab.js")
+      .then(({ load }) => load(text))
+      .then((topology) => topology.route({ exchange: "logs", routing_key: "db.error" }).queues.sort(), (error) => error.message);
+  await page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+  expect(await page.evaluate(route, LOGS)).toContain("hoplab-engine_bg.wasm could not be fetched");
+  expect(await page.evaluate(route, LOGS)).toEqual(["all", "errors"]);
+  expect(urls.map((url) => url.split("/").at(-1))).toEqual(["hoplab-engine_bg.wasm", "hoplab-engine_bg.wasm"]);
+  expect(pageErrors.splice(0).filter((it) => !it.startsWith("Failed to load resource"))).toEqual([]);
+});

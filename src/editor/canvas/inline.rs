@@ -133,7 +133,7 @@ impl Canvas {
                 out.announce(cause.to_string());
                 self.inline = Some(Inline { error: Some(cause.to_string()), ..inline });
             }
-            Err(cause) => out.notify(Tone::Bad, format!("“{typed}” was not kept. {cause}")),
+            Err(cause) => out.notify(Tone::Bad, format!("“{typed}” was not kept. {}", &*cause)),
         }
     }
 }

@@ -90,7 +90,7 @@ impl Dialogs {
             DialogMsg::OfferErase(key) => self.my_diagrams.only_erasable = Some(key),
             DialogMsg::SetFormat(format) => {
                 self.feedback = None;
-                self.exporting = exporting::Exporting::of(format, cx);
+                self.exporting.prepare(format, cx, out);
             }
             DialogMsg::SetScope(scope) => {
                 self.sharing.scope = scope;
@@ -106,6 +106,7 @@ impl Dialogs {
             }
             DialogMsg::SaveExcerpt => self.sharing.save_excerpt(cx, out),
             DialogMsg::TakeLink(link) => self.sharing.link = Some(link),
+            DialogMsg::TakeAnswer(ticket, answer) => self.exporting.take_answer(ticket, answer),
         }
     }
 
@@ -115,7 +116,7 @@ impl Dialogs {
         match popup {
             DOCUMENTS | LESSONS => out.send(StorageMsg::List),
             FIND => self.query.clear(),
-            EXPORT => self.exporting = exporting::Exporting::of(self.exporting.format, cx),
+            EXPORT => self.exporting.prepare(self.exporting.format, cx, out),
             SHARE | EMBED => {
                 // Every vhost is shared only if that is asked for this time.
                 self.sharing.scope = Scope::Shown;

@@ -30,9 +30,5 @@ fn priority(policy: &mut Value) -> Option<(f64, &mut Value)> {
         fields.push(("priority".into(), Value::Int(0)));
     }
     let value = &mut fields[at].1;
-    match *value {
-        Value::Int(number) => Some((number as f64, value)),
-        Value::Float(number) => Some((number, value)),
-        _ => None,
-    }
+    Some((value.as_number()?, value))
 }

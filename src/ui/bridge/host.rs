@@ -51,6 +51,8 @@ host! {
     fn copy as copy(text);
     /// Answers by calling the editor's `takeLink`.
     fn make_link as makeLink(document, message, focus);
+    /// Has the engine run a job, which is JSON. Answers by calling the editor's `takeAnswer`.
+    fn run_job as runJob(ticket, job);
     /// Fetches one of Hoplab's lessons, and visits it.
     fn open_lesson as openLesson(id);
     /// Puts this after the `#` of the page's address.

@@ -70,6 +70,7 @@ impl Page for Editor {
             Effect::MakeLink { document, message, focus } => {
                 host.make_link(&document, &message, &focus)
             }
+            Effect::RunJob { ticket, job } => host.run_job(&ticket.to_string(), &job.into_json()),
             Effect::OpenLesson(id) => host.open_lesson(id),
             Effect::ShowFragment(fragment) => host.show_fragment(&fragment),
         }

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod editing;
+mod exporting;
 mod focus;
 mod groups;
 mod lessons;

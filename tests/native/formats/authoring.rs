@@ -1,7 +1,7 @@
 //! Comments and a lesson's steps are part of a document, in both of its forms.
 
 use super::text_form::{document, message, text};
-use crate::support::{for_seeds, pick};
+use crate::support::{exported, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::{Anchor, Document, Goal, Move, Step};
 use hoplab::editor::lesson::LESSONS;
@@ -136,9 +136,9 @@ fn an_export_for_a_broker_or_as_code_holds_no_comment_or_step() {
     let document = read_document(SAMPLE).unwrap();
     let vhost = &document.vhosts[0];
     for (format, ..) in Format::ALL {
-        let exported = format.write(&document, vhost, &|| Scene::of(vhost, Room::PICTURE));
+        let text = exported(format.write(&document, vhost, &|| Scene::of(vhost, Room::PICTURE)));
         for private in ["paid orders only", "Who gets"] {
-            assert_eq!(exported.contains(private), format == Format::Text, "{format:?}");
+            assert_eq!(text.contains(private), format == Format::Text, "{format:?}");
         }
     }
 }

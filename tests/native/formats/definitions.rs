@@ -2,7 +2,7 @@
 
 use crate::cli::call;
 use crate::support::user::User;
-use crate::support::{self, for_seeds, pick};
+use crate::support::{self, exported, for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::Document;
 use hoplab::editor::{Action, Editor, Effect, Msg};
@@ -73,7 +73,9 @@ fn secrets_reach_no_export_file_link_or_notice() {
     assert!(!format!("{:?}", editor.document()).contains("SECRET"));
     assert!(!editor.notice().unwrap().text.contains("SECRET"));
     let mut outputs: Vec<_> = Format::ALL
-        .map(|it| it.0.write(editor.document(), editor.vhost(), &|| editor.player().picture()))
+        .map(|it| {
+            exported(it.0.write(editor.document(), editor.vhost(), &|| editor.player().picture()))
+        })
         .into();
     for effect in editor.send(Msg::from(Action::Download).then(Action::Share)) {
         if let Effect::Download { text, .. } | Effect::MakeLink { document: text, .. } = effect {

@@ -104,3 +104,13 @@ pub fn topology(rng: &mut Rng) -> Vhost {
     vhost.bindings.remove_duplicates();
     vhost
 }
+
+/// The text of an export. A job goes through JSON, as it does in the page.
+pub fn exported(written: hoplab::export::Written) -> String {
+    match written {
+        hoplab::export::Written::Now(text) => text,
+        hoplab::export::Written::Later(job) => {
+            hoplab::jobs::Job::from_json(&job.into_json()).unwrap().run().unwrap()
+        }
+    }
+}

@@ -1,0 +1,30 @@
+#!/bin/sh
+# Trunk runs this after each build.
+set -eu
+site=$TRUNK_STAGING_DIR
+
+# wasm-bindgen's glue holds one instance in its variables, so this makes it a function that gives a
+# new one each time.
+for wasm in "$site"/*_bg.wasm; do
+  glue=${wasm%_bg.wasm}.js
+  {
+    echo 'export default function createGlue() {'
+    cat "$glue"
+    printf '\nreturn wasm_bindgen;\n}\n'
+  } >"$glue.wrapped"
+  mv "$glue.wrapped" "$glue"
+done
+
+[ "$TRUNK_PROFILE" = release ] || exit 0
+
+for wasm in "$site"/*_bg.wasm; do
+  cargo run --quiet --package shrink -- "$wasm" "${wasm%_bg.wasm}.js"
+done
+
+# Trunk's own minifier cannot parse `export async function`.
+if command -v esbuild >/dev/null; then
+  esbuild "$site"/*.js --outdir="$site" --allow-overwrite --minify --format=esm --target=es2023 \
+    --log-level=warning
+else
+  echo "warning: esbuild is not on PATH, so a visit fetches about 8 kB more. ./dev build installs it." >&2
+fi

@@ -1,0 +1,94 @@
+//! Work from text to text that few visits need, so the page's own wasm leaves its code out.
+//!
+//! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
+//! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
+
+use crate::document::VhostError;
+use crate::formats::fields::{Fields, Object, parse_json};
+use crate::formats::{ReadError, code, read_document};
+use crate::topology::Value;
+use std::fmt;
+
+/// Something to be worked out, with all that it needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    /// What to do.
+    pub task: Task,
+    /// What to do it with. Each task says what it takes. Documents are in either form.
+    pub inputs: Vec<String>,
+}
+
+/// What a job does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Writes a Java program. It takes a document, and the name of one of its vhosts.
+    Java,
+    /// The same, in Python.
+    Python,
+}
+
+const TASKS: [(Task, &str); 2] = [(Task::Java, "java"), (Task::Python, "python")];
+
+/// Why a job has no answer.
+#[derive(Debug)]
+pub enum JobError {
+    /// It is no job of this release, as when a page was open while its site was updated.
+    Unknown,
+    /// One of its documents cannot be read.
+    Read(ReadError),
+    /// Its document lacks the vhost.
+    Vhost(VhostError),
+}
+
+impl Job {
+    /// Works out the answer.
+    pub fn run(&self) -> Result<String, JobError> {
+        match (self.task, self.inputs.as_slice()) {
+            (Task::Java, [source, vhost]) => Ok(code::java(read_document(source)?.vhost(vhost)?)),
+            (Task::Python, [source, vhost]) => {
+                Ok(code::python(read_document(source)?.vhost(vhost)?))
+            }
+            _ => Err(JobError::Unknown),
+        }
+    }
+
+    /// As it passes from one wasm to the other.
+    pub fn into_json(self) -> String {
+        let name = TASKS.iter().find(|(task, _)| *task == self.task).map_or("", |(_, name)| name);
+        let inputs = Value::List(self.inputs.into_iter().map(Value::Text).collect());
+        Value::from(Object::default().with("task", name).with("inputs", inputs)).to_string()
+    }
+
+    /// The opposite of [`Job::into_json`].
+    pub fn from_json(json: &str) -> Result<Job, JobError> {
+        let mut fields = Fields::of(parse_json(json)?)?;
+        let name = fields.name("task")?;
+        let (task, _) =
+            TASKS.iter().find(|(_, known)| **known == *name).ok_or(JobError::Unknown)?;
+        Ok(Job { task: *task, inputs: fields.texts("inputs")? })
+    }
+}
+
+impl From<ReadError> for JobError {
+    fn from(cause: ReadError) -> JobError {
+        JobError::Read(cause)
+    }
+}
+
+impl From<VhostError> for JobError {
+    fn from(cause: VhostError) -> JobError {
+        JobError::Vhost(cause)
+    }
+}
+
+impl fmt::Display for JobError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            JobError::Unknown => f.write_str("Hoplab has been updated, so reload the page"),
+            JobError::Read(cause) => cause.fmt(f),
+            JobError::Vhost(cause) => cause.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for JobError {}

@@ -2,7 +2,7 @@
 
 use super::references::{Renamer, rename_destination, rename_in_table};
 use super::{Anchor, Vhost};
-use crate::topology::{Binding, Kind, Map, Message, Name, NodeId, Set};
+use crate::topology::{Binding, Kind, Map, Message, Name, NodeId, Set, Table};
 use kurbo::Vec2;
 use std::rc::Rc;
 
@@ -24,23 +24,38 @@ impl Vhost {
 
     /// Renames a node, and every reference to it.
     pub fn rename(&mut self, node: &NodeId, name: &Name) {
+        let may_merge =
+            self.bindings.iter().any(|it| it.source == *name || it.destination.name() == name);
         self.rename_all(&Renames::from_iter([(node.clone(), name.clone())]));
-        self.bindings.remove_duplicates();
+        if may_merge {
+            self.bindings.remove_duplicates();
+        }
     }
 
     pub(super) fn rename_all(&mut self, renames: &Renames) {
         let new: Renamer = &|kind, name| renames.get(&NodeId::new(kind, name)).cloned();
         let rename = |kind: Kind, name: &mut Name| *name = new(kind, name).unwrap_or(name.clone());
         self.comments.reanchor(&|anchor| Some(renamed_anchor(anchor, new)));
-        self.exchanges.update_all(&|exchange| {
+        // Only what has one of the old names in it is copied, which in a large vhost is little.
+        let old: Set<Name> = renames.keys().map(|node| node.name.clone()).collect();
+        let mentions = |name: &Name, arguments: &Table| {
+            old.contains(name)
+                || arguments
+                    .iter()
+                    .any(|(_, value)| value.as_text().is_some_and(|text| old.contains(text)))
+        };
+        self.exchanges.update_among(&|it| mentions(&it.name, &it.arguments), &|exchange| {
             rename(Kind::Exchange, &mut exchange.name);
             rename_in_table(&mut exchange.arguments, "x-", new);
         });
-        self.queues.update_all(&|queue| {
+        self.queues.update_among(&|it| mentions(&it.name, &it.arguments), &|queue| {
             rename(Kind::Queue, &mut queue.name);
             rename_in_table(&mut queue.arguments, "x-", new);
         });
-        self.bindings.update_all(&|binding| rename_in_binding(binding, new));
+        self.bindings.update_among(
+            &|it| old.contains(&it.source) || old.contains(it.destination.name()),
+            &|binding| rename_in_binding(binding, new),
+        );
         self.messages.update_all(&|message| rename_in_message(message, new));
         self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
         self.clients.update_all(&|it| it.follow_renames(new));
@@ -57,7 +72,7 @@ impl Vhost {
     /// Removes nodes, and whatever leads to or from them. A group's members stay, and so does a
     /// note about what is removed.
     pub fn remove_nodes(&mut self, nodes: &Set<NodeId>) {
-        let gone = |kind: Kind, name: &str| nodes.contains(&NodeId::new(kind, name));
+        let gone = |kind: Kind, name: &Name| nodes.contains(&kind.named(name));
         self.exchanges.remove_where(|it| gone(Kind::Exchange, &it.name));
         self.queues.remove_where(|it| gone(Kind::Queue, &it.name));
         self.messages.remove_where(|it| gone(Kind::Exchange, &it.exchange));

@@ -63,6 +63,14 @@ impl Vhost {
         self.leave_groups_but(&members, Some(&name));
     }
 
+    /// The same for many groups, which have no name and no member in common.
+    pub fn put_groups(&mut self, groups: Vec<Group>) {
+        let ids: Set<NodeId> = groups.iter().map(Group::id).collect();
+        self.groups.remove_where(|old| ids.contains(&old.id()));
+        self.leave_groups(&groups.iter().flat_map(|group| group.members.clone()).collect());
+        groups.into_iter().for_each(|group| self.groups.push(group));
+    }
+
     /// Takes nodes out of their groups. A group that loses its last member goes.
     pub fn leave_groups(&mut self, nodes: &Set<NodeId>) {
         self.leave_groups_but(nodes, None);
@@ -88,7 +96,22 @@ impl Vhost {
 
     pub(super) fn rename_in_annotations(&mut self, renames: &Renames) {
         let renamed = |node: &NodeId| node.kind.named(renames.get(node).unwrap_or(&node.name));
-        self.replace_in_annotations(&renamed);
+        let is_new = |node: &NodeId| {
+            renames.iter().any(|(old, name)| old.kind == node.kind && *name == node.name)
+        };
+        let mut members = self.groups.iter().flat_map(|group| &group.members);
+        if renames.len() > 1 || members.any(is_new) {
+            return self.replace_in_annotations(&renamed);
+        }
+        // No two members become one, so only the group that has the node is looked into.
+        let has_node = |group: &Group| {
+            group.members.iter().chain([&group.id()]).any(|id| renames.contains_key(id))
+        };
+        self.groups.update_among(&has_node, &|group| {
+            group.name = renamed(&group.id()).name;
+            group.members = group.members.iter().map(renamed).collect();
+        });
+        self.replace_in_notes(&renamed);
     }
 
     /// Where two nodes become one, it stays in the first of their groups.
@@ -103,6 +126,10 @@ impl Vhost {
                 *self.groups.at_mut(position) = new;
             }
         }
+        self.replace_in_notes(successor);
+    }
+
+    fn replace_in_notes(&mut self, successor: &dyn Fn(&NodeId) -> NodeId) {
         self.notes.update_all(&|note| {
             note.name = successor(&note.id()).name;
             note.about = note.about.as_ref().map(successor);

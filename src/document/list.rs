@@ -30,6 +30,31 @@ impl<T> List<T> {
         }
     }
 
+    /// The items of either list that the other does not share, however equal they may be.
+    pub(crate) fn unshared_with<'a>(&'a self, other: &'a List<T>) -> Vec<&'a T> {
+        let (these, those) = self.differing_stretches(other);
+        let address = |item: &Rc<T>| Rc::as_ptr(item).addr();
+        let mut unshared = Vec::new();
+        for (these, those) in [(these, those), (those, these)] {
+            let shared: Set<usize> = those.iter().map(address).collect();
+            unshared
+                .extend(these.iter().filter(|it| !shared.contains(&address(it))).map(Rc::as_ref));
+        }
+        unshared
+    }
+
+    /// Both lists, without the items that they share at their start and at their end.
+    fn differing_stretches<'a>(&'a self, other: &'a List<T>) -> (&'a [Rc<T>], &'a [Rc<T>]) {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return (&[], &[]);
+        }
+        let same = |(a, b): &(&Rc<T>, &Rc<T>)| Rc::ptr_eq(a, b);
+        let start = self.iter().zip(other.iter()).take_while(same).count();
+        let (these, those) = (&self[start..], &other[start..]);
+        let end = these.iter().rev().zip(those.iter().rev()).take_while(same).count();
+        (&these[..these.len() - end], &those[..those.len() - end])
+    }
+
     /// Removes some items. The list stays shared if there are none to remove.
     pub fn remove_where(&mut self, is_unwanted: impl Fn(&T) -> bool) {
         if self.iter().any(|item| is_unwanted(item)) {
@@ -57,7 +82,15 @@ impl<T: Clone> List<T> {
 impl<T: Clone + PartialEq> List<T> {
     /// Items that come out the same stay shared.
     pub fn update_all(&mut self, change: &dyn Fn(&mut T)) {
+        self.update_among(&|_| true, change);
+    }
+
+    /// The same, where the change is known to leave the items alone that are no candidates.
+    pub fn update_among(&mut self, is_candidate: &dyn Fn(&T) -> bool, change: &dyn Fn(&mut T)) {
         for position in 0..self.len() {
+            if !is_candidate(&self[position]) {
+                continue;
+            }
             let mut item = (*self[position]).clone();
             change(&mut item);
             if item != *self[position] {
@@ -70,11 +103,7 @@ impl<T: Clone + PartialEq> List<T> {
 impl<T: Eq + Hash> List<T> {
     /// Only the stretch between the first and the last difference is hashed.
     pub(crate) fn changes_since(&self, old: &List<T>) -> Changes<T> {
-        let same = |(a, b): &(&Rc<T>, &Rc<T>)| Rc::ptr_eq(a, b);
-        let start = self.iter().zip(old.iter()).take_while(same).count();
-        let (new, old) = (&self[start..], &old[start..]);
-        let end = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
-        let (new, old) = (&new[..new.len() - end], &old[..old.len() - end]);
+        let (new, old) = self.differing_stretches(old);
         let only_in = |these: &[Rc<T>], those: &[Rc<T>]| {
             let those: Set<Rc<T>> = those.iter().cloned().collect();
             these.iter().filter(|item| !those.contains(*item)).cloned().collect()

@@ -109,24 +109,26 @@ impl Vhost {
         let is_cut = |link: Link, from: NodeId, to: Option<&str>| {
             to.is_some_and(|to| is_unwanted(&link.between(from, NodeId::new(Kind::Exchange, to))))
         };
-        self.exchanges.update_all(&|exchange| {
-            if is_cut(
-                Link::Alternate,
-                Kind::Exchange.named(&exchange.name),
-                exchange.arguments.text(Exchange::ALTERNATE),
-            ) {
-                exchange.arguments.remove(Exchange::ALTERNATE);
-            }
-        });
-        self.queues.update_all(&|queue| {
-            if is_cut(
-                Link::DeadLetter,
-                Kind::Queue.named(&queue.name),
-                queue.arguments.text(Queue::DEAD_LETTER_EXCHANGE),
-            ) {
-                queue.dead_letter_to(None);
-            }
-        });
+        self.exchanges.update_where(
+            |it| {
+                is_cut(
+                    Link::Alternate,
+                    Kind::Exchange.named(&it.name),
+                    it.arguments.text(Exchange::ALTERNATE),
+                )
+            },
+            |it| _ = it.arguments.remove(Exchange::ALTERNATE),
+        );
+        self.queues.update_where(
+            |it| {
+                is_cut(
+                    Link::DeadLetter,
+                    Kind::Queue.named(&it.name),
+                    it.arguments.text(Queue::DEAD_LETTER_EXCHANGE),
+                )
+            },
+            |it| it.dead_letter_to(None),
+        );
         self.clients.update_all(&|it| it.unlink(is_unwanted));
         self.notes.update_all(&|note| {
             if note.tie().is_some_and(|tie| is_unwanted(&tie)) {

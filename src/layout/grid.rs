@@ -2,6 +2,9 @@ use kurbo::{Point, Rect, Size, Vec2};
 use rustc_hash::FxHashMap;
 
 const CELL: f64 = 256.0;
+/// The search for a free spot goes up and down by this, so many times.
+const STEP: f64 = 24.0;
+const TRIES: i32 = 2000;
 
 /// Remembers which room is taken, and answers for any small area in constant time.
 #[derive(Default)]
@@ -44,10 +47,13 @@ impl Grid {
         None
     }
 
+    /// All that matters to [`Grid::free_spot`].
+    pub fn searched(wanted: Point, size: Size) -> Rect {
+        Rect::from_center_size(wanted, size).inflate(STEP, STEP * f64::from(TRIES))
+    }
+
     /// A centre at or near `wanted`, where a box of this size touches nothing.
     pub fn free_spot(&self, wanted: Point, size: Size) -> Point {
-        const STEP: f64 = 24.0;
-        const TRIES: i32 = 2000;
         let steps = (0..TRIES).map(|step| if step % 3 == 2 { -step / 3 } else { step - step / 3 });
         let mut spots = steps.map(|step| wanted + Vec2::new(0.0, f64::from(step) * STEP));
         let is_free =

@@ -2,6 +2,7 @@
 
 mod arrange;
 mod bends;
+mod branches;
 mod columns;
 pub mod compact;
 mod curves;

@@ -247,7 +247,9 @@ impl Player {
         self.document = document;
         self.composer.follow(&vhost);
         if vhost.name == self.vhost().name {
+            let old = self.vhost().clone();
             self.simulation.follow(vhost);
+            self.diagram.follow_edit(&old, &self.simulation, &self.composer);
         } else {
             let held = self.playback().held();
             if held > 0 {

@@ -81,7 +81,7 @@ impl Scene {
 
     fn add_footnote(&mut self, node: usize, routes: usize) {
         let node = Rc::make_mut(&mut self.nodes[node]);
-        let text = format!("↳ {} here", plural(routes, "route"));
+        let text = footnote_text(routes);
         let top = node.area.height() + node.margins.y1;
         node.make_room(Rect::from_origin_size((INSET, top), (Font::Plain.width(&text), 16.0)));
         let at = (INSET, top + 13.0).into();
@@ -145,6 +145,10 @@ impl Edge {
             _ => format!("↳ {target}"),
         }
     }
+}
+
+pub(super) fn footnote_text(routes: usize) -> String {
+    format!("↳ {} here", plural(routes, "route"))
 }
 
 /// One stroke, whatever it crosses: it is only there for a moment.

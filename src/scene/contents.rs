@@ -8,7 +8,7 @@ use crate::broker::stomp::message_of;
 use crate::document::{Caveat, Client, Role, Stomp, Vhost};
 use crate::playback::Playback;
 use crate::topology::{
-    Destination, EdgeId, Exchange, Kind, Link, Message, Name, NodeId, Queue, Set,
+    Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
 };
 use std::rc::Rc;
 
@@ -19,12 +19,23 @@ struct Gatherer<'a> {
 }
 
 /// A scene with no labels, and nothing placed.
-pub(super) fn gather(Inputs { vhost, playback, messages, .. }: Inputs) -> Scene {
-    let mut gatherer = Gatherer { vhost, playback, scene: Scene::default() };
-    let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
-    gatherer.scene.exchange_types =
-        exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect();
+pub(super) fn gather(inputs: Inputs) -> Scene {
+    gather_with(inputs, true)
+}
 
+/// The same for a part of the vhost that the playback runs.
+pub(super) fn gather_excerpt(inputs: Inputs) -> Scene {
+    gather_with(inputs, false)
+}
+
+pub(super) fn exchange_types(vhost: &Vhost) -> Map<Name, ExchangeType> {
+    let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
+    exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect()
+}
+
+fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool) -> Scene {
+    let scene = Scene { exchange_types: exchange_types(vhost), ..Scene::default() };
+    let mut gatherer = Gatherer { vhost, playback, scene };
     for exchange in vhost.exchanges.iter() {
         gatherer.add_exchange(exchange);
     }
@@ -32,7 +43,9 @@ pub(super) fn gather(Inputs { vhost, playback, messages, .. }: Inputs) -> Scene 
         gatherer.add_queue(queue);
     }
     gatherer.add_bindings();
-    gatherer.add_temporary_queues();
+    if is_whole {
+        gatherer.add_temporary_queues();
+    }
     for client in vhost.clients.iter() {
         gatherer.add_client(client);
     }

@@ -12,22 +12,26 @@ const LIVE_EDGES: usize = 150;
 /// Some edges, and the lines among them as `layout` sees them.
 #[derive(Clone, Debug)]
 pub(super) struct ChosenEdges {
-    loose: Vec<usize>,
-    lines: Vec<usize>,
+    pub loose: Vec<usize>,
+    pub lines: Vec<usize>,
     arcs: Vec<Arc>,
 }
 
 impl Scene {
     /// The nodes, with their chips and footnotes.
     pub(super) fn taken_room(&self) -> Grid {
+        self.taken_room_where(&|_| true)
+    }
+
+    pub(super) fn taken_room_where(&self, matters: &dyn Fn(Rect) -> bool) -> Grid {
         let mut grid = Grid::default();
-        for node in self.nodes.values() {
+        for node in self.nodes.values().filter(|node| matters(node.extent())) {
             grid.insert(node.area);
             if let Some(footnote) = node.footnote_area() {
                 grid.insert(footnote);
             }
         }
-        for edge in self.edges.values().filter(|edge| edge.chip.is_some()) {
+        for edge in self.edges.values().filter(|edge| edge.chip.is_some() && matters(edge.bounds)) {
             grid.insert(edge.bounds);
         }
         grid
@@ -59,24 +63,28 @@ impl Scene {
         (indexes, arcs)
     }
 
-    fn choose_edges(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> ChosenEdges {
+    pub(super) fn choose_edges(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> ChosenEdges {
         let (loose, _) = self.arcs(&|edge| edge.is_loose() && is_chosen(&edge.id));
         let (lines, arcs) = self.arcs(&|edge| !edge.is_loose() && is_chosen(&edge.id));
         ChosenEdges { loose, lines, arcs }
     }
 
     pub(super) fn lay_edges(&mut self) {
-        self.frame_groups();
+        self.frame_groups(&|_| true);
         let chosen = self.choose_edges(&|_| true);
         self.lay_loose(&chosen.loose);
         let areas: Vec<Rect> = self.nodes.values().map(|node| node.area).collect();
         self.lay_lines(&chosen.lines, &areas, &chosen.arcs, self.taken_room());
+        self.measure_bounds();
+    }
+
+    pub(super) fn measure_bounds(&mut self) {
         let nodes = self.nodes.values().map(|node| node.extent().union(node.area.inset(6.0)));
         let all = nodes.chain(self.edges.values().map(|edge| edge.bounds));
         self.bounds = all.reduce(|all, one| all.union(one));
     }
 
-    fn lay_loose(&mut self, indexes: &[usize]) {
+    pub(super) fn lay_loose(&mut self, indexes: &[usize]) {
         for &index in indexes {
             if self.edges[index].chip.is_some() {
                 self.lay_chip(index);
@@ -100,12 +108,34 @@ impl Scene {
                 Rc::make_mut(node).move_to(*centre);
             }
         }
-        if self.edges.len() <= LIVE_EDGES {
+        self.dragged_nodes = places.keys().cloned().collect();
+        if self.has_few_edges() {
             return self.lay_edges();
         }
+        // Those that leave a lane which others go on using.
+        let mut leaving = Vec::new();
         let chosen = self.dragged_edges.take().unwrap_or_else(|| {
-            self.choose_edges(&|id| places.contains_key(&id.from) || places.contains_key(&id.to))
+            let chosen = self
+                .choose_edges(&|id| places.contains_key(&id.from) || places.contains_key(&id.to));
+            leaving.extend(chosen.lines.iter().map(|&line| self.edges[line].clone()));
+            leaving.retain(|edge| !places.contains_key(&edge.id.from));
+            chosen
         });
+        self.lay_loose(&chosen.loose);
+        self.lay_among(&chosen, Grid::default());
+        if !leaving.is_empty() {
+            self.close_gaps(&leaving);
+        }
+        self.dragged_edges = Some(chosen);
+    }
+
+    /// Whether laying all of them takes no time.
+    pub(super) fn has_few_edges(&self) -> bool {
+        self.edges.len() <= LIVE_EDGES
+    }
+
+    /// Lays the chosen lines, round what is `taken`.
+    pub(super) fn lay_among(&mut self, chosen: &ChosenEdges, taken: Grid) {
         // Only their ends are handed over, so that a step costs the same in a diagram of any size.
         let mut arcs = chosen.arcs.clone();
         let mut areas = Vec::new();
@@ -116,9 +146,7 @@ impl Scene {
                 areas.len() - 1
             });
         }
-        self.lay_loose(&chosen.loose);
-        self.lay_lines(&chosen.lines, &areas, &arcs, Grid::default());
-        self.dragged_edges = Some(chosen);
+        self.lay_lines(&chosen.lines, &areas, &arcs, taken);
     }
 
     /// Whether a node lies on another, or a label has found no room.

@@ -91,14 +91,14 @@ impl Scene {
 
     /// The groups that are shown and are not the document's, as they are shown.
     pub fn proposed_groups(&self) -> Vec<Group> {
-        let is_proposed =
-            |group: &Group| self.plan.proposals.iter().any(|it| it.name == group.name);
-        self.groups.iter().filter(|group| is_proposed(group)).map(|it| (**it).clone()).collect()
+        let proposed: Set<NodeId> = self.plan.proposals.iter().map(|group| group.id()).collect();
+        let groups = self.groups.iter().filter(|group| proposed.contains(&group.id()));
+        groups.map(|group| (**group).clone()).collect()
     }
 
     /// Draws each open group's frame round its members, and puts the heading in its corner.
-    pub(super) fn frame_groups(&mut self) {
-        for group in self.groups.iter().filter(|group| !group.is_closed) {
+    pub(super) fn frame_groups(&mut self, is_chosen: &dyn Fn(&Group) -> bool) {
+        for group in self.groups.iter().filter(|group| !group.is_closed && is_chosen(group)) {
             let extents = group.members.iter().map(|id| self.nodes[id].extent());
             let members = extents.reduce(|all, one| all.union(one)).unwrap_or_default();
             let frame = self.nodes[&group.id()].frame_round(members);

@@ -1,6 +1,7 @@
 //! What is on the canvas and where: the document's nodes and edges, and those that it implies.
 //!
 //! [`Scene::build`] is a pure function. The page draws a scene, and [`svg`] and [`mermaid`] write one.
+//! After an edit of a large vhost, [`Scene::revise`] draws only what the edit touches.
 
 mod activity;
 mod arranging;
@@ -22,9 +23,12 @@ mod pinning;
 mod placing;
 mod plan;
 mod proposals;
+mod relaying;
+mod revising;
 mod room;
 mod style;
 pub mod svg;
+mod touched;
 mod viewport;
 
 pub use activity::{Activity, Chip};
@@ -141,7 +145,8 @@ pub struct Scene {
     bounds: Option<Rect>,
     style: style::Style,
     exchange_types: Map<Name, ExchangeType>,
-    /// The edges of the nodes that are being dragged. Each drag ends with a new scene.
+    /// The nodes that are being dragged, and their edges. Each drag ends with a new or revised scene.
+    dragged_nodes: Vec<NodeId>,
     dragged_edges: Option<geometry::ChosenEdges>,
 }
 

@@ -38,6 +38,8 @@ pub struct Node {
     pub frame: Option<Rect>,
     /// The room that its labels, chips and status take around it.
     pub(super) margins: Insets,
+    /// The width that the queues which it leads to share.
+    pub(super) row_width: f64,
 }
 
 impl Node {
@@ -57,6 +59,7 @@ impl Node {
             group: None,
             frame: None,
             margins: Insets::ZERO,
+            row_width: 0.0,
         }
     }
 

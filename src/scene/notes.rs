@@ -31,8 +31,7 @@ impl Scene {
         for index in 0..self.nodes.len() {
             let node = self.nodes[index].clone();
             let Some(description) = &node.description else { continue };
-            let id =
-                NodeId::new(Kind::Note, &format!("{} {}", node.id.kind.as_str(), node.id.name));
+            let id = description_id(&node.id);
             let note = Node { title: description.clone(), declared: false, ..Node::new(id, "") };
             self.tie(node.id.clone(), note);
         }
@@ -54,6 +53,11 @@ impl Scene {
         let laid = Laid { curve, label_centre: Point::ZERO, is_displaced: false };
         Rc::make_mut(&mut self.edges[index]).lay(laid);
     }
+}
+
+/// The note that shows a node's description.
+pub(super) fn description_id(node: &NodeId) -> NodeId {
+    NodeId::new(Kind::Note, &format!("{} {}", node.kind.as_str(), node.name))
 }
 
 fn nearest_in(area: Rect, point: Point) -> Point {

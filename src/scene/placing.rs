@@ -1,10 +1,11 @@
 //! Gives every node its size and its position.
 
 use super::room::gap;
+use super::touched::Touched;
 use super::{Inputs, Node, Scene};
 use crate::document::Density;
 use crate::layout::Grid;
-use crate::topology::{Kind, Map, NodeId};
+use crate::topology::{Kind, Map, NodeId, sort_indexes};
 use kurbo::{Point, Rect, Size, Vec2};
 use std::rc::Rc;
 
@@ -39,13 +40,14 @@ impl Scene {
     /// Makes the queues of one exchange equally wide, so that their counts line up.
     fn widen_siblings(&mut self) {
         let mut parents = vec![None; self.nodes.len()];
-        let mut widths = vec![0.0; self.nodes.len()];
+        let mut widths = self.nodes.values().map(|node| node.row_width).collect::<Vec<_>>();
         for id in self.edges.keys().filter(|id| id.to.kind == Kind::Queue) {
             let Some((from, to)) = self.ends_of(id) else { continue };
             let parent = *parents[to].get_or_insert(from);
             widths[parent] = self.nodes[to].area.width().max(widths[parent]);
         }
-        for (node, parent) in self.nodes.values_mut().zip(parents) {
+        for (index, (node, parent)) in self.nodes.values_mut().zip(parents).enumerate() {
+            Rc::make_mut(node).row_width = widths[index];
             if let Some(parent) = parent.filter(|&it| widths[it] <= node.area.x1 + MAX_WIDENING) {
                 Rc::make_mut(node).area.x1 = widths[parent];
             }
@@ -54,11 +56,40 @@ impl Scene {
 
     /// `positions` are for the nodes that the document does not place.
     pub(super) fn place_nodes(&mut self, positions: &Map<NodeId, Point>, inputs: Inputs) {
+        self.unpinned_positions = positions.clone();
+        // A roomy diagram needs them again if the pinning is undone. Any other is arranged anew.
+        let drops_pinned = self.uses_places() && self.is_compact();
+        self.unpinned_positions.retain(|id, _| {
+            (self.nodes.contains_key(id) || self.folded.contains_key(id))
+                && !(drops_pinned && inputs.vhost.places.contains_key(id))
+        });
+        self.place((0..self.nodes.len()).collect(), positions, inputs);
+    }
+
+    /// Places the touched nodes, among the others.
+    pub(super) fn place_again(&mut self, touched: &Touched, inputs: Inputs) {
+        for id in touched {
+            let is_here = self.nodes.contains_key(id) || self.folded.contains_key(id);
+            let is_pinned = self.uses_places() && inputs.vhost.places.contains_key(id);
+            match inputs.unpinned_positions.get(id).filter(|_| is_here && !is_pinned) {
+                Some(centre) => self.unpinned_positions.insert(id.clone(), *centre),
+                None => self.unpinned_positions.swap_remove(id),
+            };
+        }
+        let mut nodes: Vec<_> =
+            touched.iter().filter_map(|id| self.nodes.get_index_of(id)).collect();
+        sort_indexes(&mut nodes, &|index| index as f64);
+        self.place(nodes, inputs.unpinned_positions, inputs);
+    }
+
+    /// `nodes` are in order.
+    fn place(&mut self, nodes: Vec<usize>, positions: &Map<NodeId, Point>, inputs: Inputs) {
         let no_places = Map::default();
         let places = if self.uses_places() { &*inputs.vhost.places } else { &no_places };
         let known = |id: &NodeId| places.get(id).or(positions.get(id)).copied();
         let mut unplaced = Vec::new();
-        for (index, node) in self.nodes.values_mut().enumerate() {
+        for index in nodes {
+            let node = &mut self.nodes[index];
             let members = node.group.as_ref().map_or(&[][..], |group| &group.members);
             let centre = if node.is_heading() { None } else { known(&node.id) };
             match middle_of(members, &known).or(centre) {
@@ -66,9 +97,6 @@ impl Scene {
                 None => unplaced.push(index),
             }
         }
-        self.unpinned_positions = positions.clone();
-        self.unpinned_positions
-            .retain(|id, _| self.nodes.contains_key(id) || self.folded.contains_key(id));
         self.is_rearranged = unplaced.len() == self.nodes.len();
         let opened =
             unplaced.iter().map(|&index| &self.nodes[index]).find(|node| node.is_heading());

@@ -89,6 +89,16 @@ impl Plan {
         }
     }
 
+    /// Whether a scene that was drawn by `last` can be revised by this one.
+    pub(super) fn continues(&self, last: &Plan, inputs: Inputs) -> bool {
+        self.holds_for(inputs)
+            && (self.density, self.uses_places) == (last.density, last.uses_places)
+    }
+
+    pub(super) fn with_arranged(&self, groups: &[Rc<Group>]) -> Plan {
+        Plan { proposals: self.proposals.clone(), arranged_groups: groups.to_vec(), ..*self }
+    }
+
     fn holds_for(&self, inputs: Inputs) -> bool {
         if self.uses_places {
             inputs.vhost.density == self.density && inputs.focus.is_none()
@@ -151,13 +161,18 @@ impl Scene {
         }
         let gathered = self.clone();
         let kept = self.draw_by(plan.clone(), inputs.unpinned_positions, inputs);
-        let has_grown_out = kept.unpinned_positions.len() > inputs.unpinned_positions.len()
-            && !kept.fits(inputs.room.size);
-        let is_untidy = kept.nodes.len() <= MOST_COMPACT && (has_grown_out || kept.is_crowded());
-        if is_untidy || !are_alike(&kept.groups, &plan.arranged_groups) {
+        if kept.wants_arranging(inputs) || !are_alike(&kept.groups, &plan.arranged_groups) {
             return gathered.draw_as_fits(&plan.proposals, inputs);
         }
         kept
+    }
+
+    /// Whether keeping the nodes where they were has made an automatic arrangement untidy.
+    pub(super) fn wants_arranging(&self, inputs: Inputs) -> bool {
+        let is_authors = self.plan.uses_places && !inputs.vhost.places.is_empty();
+        let has_grown_out = self.unpinned_positions.len() > inputs.unpinned_positions.len()
+            && !self.fits(inputs.room.size);
+        !is_authors && self.nodes.len() <= MOST_COMPACT && (has_grown_out || self.is_crowded())
     }
 
     fn draw_first(self, inputs: Inputs) -> Scene {
@@ -242,7 +257,7 @@ impl Scene {
 }
 
 /// The user's groups and the proposed ones, each open or closed as the reader has left it.
-fn shown_groups(plan: &Plan, inputs: Inputs) -> Vec<Group> {
+pub(super) fn shown_groups(plan: &Plan, inputs: Inputs) -> Vec<Group> {
     let toggled: &Map<Name, bool> = inputs.closed_groups;
     let mut groups = Vec::new();
     for group in inputs.vhost.groups.iter().chain(&plan.proposals) {
@@ -255,7 +270,7 @@ fn shown_groups(plan: &Plan, inputs: Inputs) -> Vec<Group> {
 }
 
 /// Whether the nodes that were placed for some groups are well placed for others.
-fn are_alike(now: &[Rc<Group>], before: &[Rc<Group>]) -> bool {
+pub(super) fn are_alike(now: &[Rc<Group>], before: &[Rc<Group>]) -> bool {
     now.len() == before.len()
         && now.iter().zip(before).all(|(now, before)| {
             now.is_closed == before.is_closed

@@ -1,8 +1,9 @@
 //! Finds free room for a node that is about to be added.
 
 use super::{Node, Port, Scene, Viewport};
+use crate::layout::Grid;
 use crate::topology::{Kind, NodeId};
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 
 /// Between two neighbours. The edge of a client or a note has no label to leave room for.
 pub(super) fn gap(one: Kind, other: Kind) -> f64 {
@@ -13,7 +14,12 @@ pub(super) fn gap(one: Kind, other: Kind) -> f64 {
 impl Scene {
     /// The centre of the nearest free area of this size.
     pub fn room_near(&self, area: Rect) -> Point {
-        self.taken_room().free_spot(area.center(), area.size())
+        self.free_spot(area.center(), area.size())
+    }
+
+    fn free_spot(&self, wanted: Point, size: Size) -> Point {
+        let column = Grid::searched(wanted, size);
+        self.taken_room_where(&|area| area.overlaps(column)).free_spot(wanted, size)
     }
 
     /// Free room in view, in the column where this kind belongs.
@@ -32,7 +38,7 @@ impl Scene {
             self.nodes.values().filter(|node| node.id.kind == kind).map(|node| node.area.center());
         let latest_peer = centres.rfind(|centre| visible.contains(*centre));
         let wanted = latest_peer.or(on_phone).unwrap_or(column);
-        self.taken_room().free_spot(wanted, Node::usual_size(kind))
+        self.free_spot(wanted, Node::usual_size(kind))
     }
 
     /// A narrow screen has room for two columns, so clients go above and below them.
@@ -58,6 +64,6 @@ impl Scene {
             Port::Onward => Vec2::new((area.width() + size.width) / 2.0 + gap(id.kind, kind), 0.0),
             Port::Aside => Vec2::new(0.0, 170.0),
         };
-        self.taken_room().free_spot(area.center() + step, size)
+        self.free_spot(area.center() + step, size)
     }
 }

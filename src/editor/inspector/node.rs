@@ -72,7 +72,8 @@ fn revival(id: &NodeId, cx: Context) -> Option<Row<Msg>> {
 
 /// The nodes that this one can be connected to.
 pub(super) fn targets(from: &NodeId, cx: Context) -> Vec<NodeId> {
-    let nodes = cx.scene().all_nodes();
+    // Among thousands of queues, it takes a while to word why each cannot be had.
+    let nodes = cx.scene().all_nodes().filter(|to| from.kind != Kind::Queue || to.kind.is_client());
     nodes.filter(|to| check_connection(from, to, Port::Onward, cx).is_ok()).cloned().collect()
 }
 

@@ -118,9 +118,7 @@ impl Edit {
             Edit::Pin { density, places, groups } => {
                 unpin(version.vhost_mut());
                 version.vhost_mut().density = density;
-                for group in groups {
-                    version.vhost_mut().put_group(group);
-                }
+                version.vhost_mut().put_groups(groups);
                 Edit::Place(places).change(version, applied)?;
                 applied.is_pinned = true;
             }
@@ -263,9 +261,15 @@ fn replace_policy(vhost: &mut Vhost, old: &Policy, new: Policy) -> Result<(), Ed
 
 /// Gives the nodes among the items.
 fn remove(vhost: &mut Vhost, items: &Set<Item>) -> Set<NodeId> {
-    let nodes = items.iter().filter_map(Item::node).cloned().collect();
-    vhost.bindings.remove_where(|binding| items.contains(&Item::Binding(Rc::new(binding.clone()))));
-    vhost.remove_edges(&|edge| items.contains(&Item::Edge(edge.clone())));
-    vhost.remove_nodes(&nodes);
+    let nodes: Set<NodeId> = items.iter().filter_map(Item::node).cloned().collect();
+    let binding = |item: &Item| if let Item::Binding(it) = item { Some(it.clone()) } else { None };
+    let bindings: Set<Rc<Binding>> = items.iter().filter_map(binding).collect();
+    vhost.bindings.remove_where(|binding| bindings.contains(binding));
+    if items.iter().any(|item| matches!(item, Item::Edge(_))) {
+        vhost.remove_edges(&|edge| items.contains(&Item::Edge(edge.clone())));
+    }
+    if !nodes.is_empty() {
+        vhost.remove_nodes(&nodes);
+    }
     nodes
 }

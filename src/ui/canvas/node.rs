@@ -17,7 +17,7 @@ use yew::{Html, Properties, classes, component, html};
 pub fn frames(player: &Player) -> Html {
     let scene = player.scene();
     let mut views = Vec::new();
-    for group in &scene.groups {
+    for group in scene.groups.iter().filter(|group| !group.is_closed) {
         let frame = scene.nodes.get(&group.id()).and_then(|heading| heading.frame);
         if let Some(frame) = frame.filter(|frame| frame.overlaps(player.viewport().drawn())) {
             views.push(rounded(classes!("frame", group.colour.as_str()), frame, 10.0));

@@ -12,6 +12,7 @@ mod narrowing;
 mod notes;
 mod opening;
 mod overview;
+mod revising;
 mod saving;
 mod sharing;
 mod suggestions;

@@ -1,13 +1,14 @@
 //! The scene, and which part of it is on screen.
 
-use super::{ChromeMsg, Composer, ComposerMsg, DiagramMsg, Mode, Out, Simulation};
-use crate::routing::Route;
-use crate::scene::{Adapts, Focus, Inputs, Item, Plan, Room, Scene, Viewport};
-use crate::topology::{Kind, Map, Name, NodeId};
-use kurbo::{Insets, Point, Rect, Size};
+mod building;
+mod view;
 
-/// With more nodes than this, a few readable names serve better than all of them tiny.
-const MANY_NODES: usize = 60;
+use super::{ChromeMsg, ComposerMsg, DiagramMsg, Mode, Out};
+use crate::scene::{Focus, Item, Plan, Scene, Viewport};
+use crate::topology::{Kind, Map, Message, Name, NodeId};
+use kurbo::{Insets, Point, Rect};
+use std::rc::Rc;
+
 /// What Fit shows of a canvas with nothing on it.
 const BLANK: Rect = Rect::new(-160.0, -50.0, 160.0, 50.0);
 
@@ -28,7 +29,9 @@ pub struct Diagram {
     scene: Scene,
     /// `None` when something of its own asks for a new scene.
     built_from: Option<Revisions>,
-    /// Counts the scenes that were built.
+    /// Those of the composer's messages that the scene was built with.
+    messages: Vec<Rc<Message>>,
+    /// Counts the scenes that were built or revised.
     revision: u64,
     viewport: Viewport,
     is_measured: bool,
@@ -151,74 +154,6 @@ impl Diagram {
         }
     }
 
-    fn room(&self) -> Room {
-        let adapts = if self.is_lesson {
-            Adapts::IfTooLarge
-        } else if self.mode != Mode::Site || self.viewport.is_narrow() {
-            Adapts::IfTooWide
-        } else {
-            Adapts::Never
-        };
-        Room { size: self.viewport.room(), adapts, is_picture: false }
-    }
-
-    fn build(
-        &self,
-        arrangement: &Arrangement,
-        room: Room,
-        from: (&Simulation, &Composer),
-    ) -> Scene {
-        let (simulation, composer) = from;
-        Scene::build(Inputs {
-            vhost: simulation.vhost(),
-            playback: simulation.playback(),
-            messages: &composer.messages_in_use(simulation.vhost()),
-            unpinned_positions: &arrangement.positions,
-            focus: self.focus.as_ref(),
-            plan: arrangement.plan.as_ref(),
-            closed_groups: &self.closed_groups,
-            room,
-        })
-    }
-
-    /// What is on the canvas, with nothing shortened, for a column of documentation.
-    pub(super) fn picture(&self, simulation: &Simulation, composer: &Composer) -> Scene {
-        self.build(&Arrangement::default(), Room::PICTURE, (simulation, composer))
-    }
-
-    /// Builds the scene anew, if anything that it depends on has changed.
-    pub(super) fn refresh(&mut self, simulation: &Simulation, composer: &Composer, out: &mut Out) {
-        let revisions = (simulation.revision(), composer.revision());
-        if self.built_from == Some(revisions) {
-            return;
-        }
-        if self.focus.is_none() {
-            let vhost = simulation.vhost();
-            self.closed_groups.retain(|name, is_closed| {
-                vhost.group(name).is_none_or(|group| group.is_closed != *is_closed)
-            });
-        }
-        self.scene = self.build(&self.arrangement, self.room(), (simulation, composer));
-        self.arrangement = Arrangement {
-            plan: Some(self.scene.plan.clone()),
-            positions: self.scene.unpinned_positions.clone(),
-        };
-        self.built_from = Some(revisions);
-        self.revision += 1;
-        self.viewport.is_for_many = self.scene.nodes.len() > MANY_NODES;
-        // A blank canvas stays where it is, or a first node would not be where it was dropped.
-        let is_moved = self.scene.is_rearranged && self.scene.nodes.len() > 1;
-        if is_moved && (self.viewport.is_fitted() || !self.shows_a_node()) {
-            self.fit();
-        }
-        if let Some(focus) = &mut self.focus {
-            focus.hidden = self.scene.hidden.clone();
-            if !self.scene.has(&Item::Node(focus.node.clone())) {
-                out.send(DiagramMsg::Unfocus);
-            }
-        }
-    }
-
     pub(super) fn update(&mut self, msg: DiagramMsg, out: &mut Out) {
         match msg {
             DiagramMsg::Pan(by) => self.viewport.pan(by),
@@ -264,58 +199,6 @@ impl Diagram {
         }
     }
 
-    pub(super) fn fit(&mut self) {
-        self.viewport.fit(self.bounds());
-        if self.scene.nodes.is_empty() {
-            self.viewport.zoom_by(1.0 / self.viewport.zoom);
-        } else if !self.shows_a_node() {
-            // The corner of a diagram that is larger than the view may well be empty.
-            let areas = self.scene.nodes.values().map(|node| node.area);
-            let first = areas.min_by(|a, b| (a.x0 + a.y0).total_cmp(&(b.x0 + b.y0)));
-            self.viewport.reveal(first.unwrap_or_default());
-        }
-    }
-
-    fn shows_a_node(&self) -> bool {
-        let visible = self.viewport.visible();
-        self.scene.nodes.values().any(|node| visible.overlaps(node.area))
-    }
-
-    fn resize(&mut self, size: Size) {
-        let before = self.viewport.size;
-        if size.min_side() > 0.0 {
-            self.viewport.size = size;
-            self.viewport.is_bare = self.is_lesson && self.viewport.is_narrow();
-            if size != before && self.follows_room(size.width != before.width) {
-                self.arrange_anew();
-            }
-            self.is_measured = true;
-        }
-        if self.viewport.is_fitted() || self.mode == Mode::Compact {
-            self.fit();
-        }
-        if let Some(item) = self.kept_in_view.clone() {
-            self.reveal(&item);
-        }
-    }
-
-    /// Whether a change of size is reason to arrange the nodes anew.
-    fn follows_room(&self, is_width_new: bool) -> bool {
-        let room = self.room();
-        let is_authors =
-            self.scene.uses_places() && self.arrangement.positions.len() < self.scene.nodes.len();
-        if is_authors && room.suits(self.scene.size()) {
-            return false;
-        }
-        if !self.is_measured || self.mode == Mode::Compact {
-            return true;
-        }
-        // A phone's panel and keyboard take height for a while, and nothing should jump for that.
-        let is_passing =
-            self.kept_in_view.is_some() || self.viewport.is_narrow() && !self.is_lesson;
-        self.viewport.is_fitted() && (is_width_new || !is_passing)
-    }
-
     fn toggle_group(&mut self, name: Name, out: &mut Out) {
         let Some(node) = self.scene.nodes.get(&Kind::Group.named(&name)) else { return };
         let is_closed = node.is_heading();
@@ -323,38 +206,6 @@ impl Diagram {
         out.send(DiagramMsg::KeepAt(node.id.clone(), self.viewport.to_screen(node.area.origin())));
         self.closed_groups.insert(name, is_closed);
         self.built_from = None;
-    }
-
-    fn keep_at(&mut self, id: &NodeId, screen: Point) {
-        let Some(node) = self.scene.nodes.get(id) else { return };
-        if self.scene.is_rearranged && (self.overflows() || !self.viewport.is_fitted()) {
-            self.viewport.pan(screen - self.viewport.to_screen(node.area.origin()));
-            self.viewport.keep_within(self.bounds());
-        }
-        self.viewport.reveal(node.extent());
-    }
-
-    /// Of a diagram that is larger than the view, shows where a message enters and the first queue
-    /// that it reaches or, if both cannot be seen at once, that queue.
-    fn reveal_route(&mut self, route: &Route) {
-        if !self.overflows() {
-            return;
-        }
-        let area =
-            |id: NodeId| self.scene.nodes.get(self.scene.stand_in(&id)).map(|it| it.extent());
-        let entrance = route.visits.first().and_then(|it| area(Kind::Exchange.named(&it.exchange)));
-        let visible = self.viewport.visible();
-        let mut queues = route.queues.iter().filter_map(|name| area(Kind::Queue.named(name)));
-        let queue = queues.clone().find(|area| visible.overlaps(*area)).or(queues.next());
-        for area in [entrance, queue].into_iter().flatten() {
-            self.viewport.reveal(area);
-        }
-    }
-
-    fn reveal(&mut self, item: &Item) {
-        if let Some(area) = self.scene.area_of(item) {
-            self.viewport.reveal(area);
-        }
     }
 
     fn approach(&mut self, item: Item, out: &mut Out) {

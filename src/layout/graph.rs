@@ -10,6 +10,8 @@ pub enum Flow {
     Aside,
     /// Leads onward, unless it is part of a cycle: then it is the way back.
     Reply,
+    /// Leads onward by the shortest line, which has its label in the middle.
+    Straight,
 }
 
 /// An edge, between indexes into the list of nodes.

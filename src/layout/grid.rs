@@ -52,6 +52,20 @@ impl Grid {
         Rect::from_center_size(wanted, size).inflate(STEP, STEP * f64::from(TRIES))
     }
 
+    /// All that is in or near this area.
+    pub fn all_in(&self, area: Rect) -> Vec<Rect> {
+        let mut all = Vec::new();
+        for cell in cells(area) {
+            for other in self.cells.get(&cell).map_or(&[][..], Vec::as_slice) {
+                // It is in several cells, and counts in the first of them.
+                if cells(other.intersect(area)).next() == Some(cell) {
+                    all.push(*other);
+                }
+            }
+        }
+        all
+    }
+
     /// A centre at or near `wanted`, where a box of this size touches nothing.
     pub fn free_spot(&self, wanted: Point, size: Size) -> Point {
         let steps = (0..TRIES).map(|step| if step % 3 == 2 { -step / 3 } else { step - step / 3 });

@@ -63,11 +63,8 @@ impl Font {
                 return filled + &self.fit(&rest.replace('\n', " "), width);
             }
             let mut end = fitting.min(paragraph.len());
-            if end < paragraph.len()
-                && let Some(at) = rest[..end].rfind(['.', '-', '_', ':', '/', ' ', ','])
-                && at > end / 3
-            {
-                end = at + 1;
+            if end < paragraph.len() {
+                end = last_break(&rest[..end]);
             }
             filled += &rest[..end];
             filled.push('\n');
@@ -133,4 +130,13 @@ impl Font {
         });
         fitting.map(char::len_utf8).sum()
     }
+}
+
+/// Where best to end a full line: after a separator, or else before a capital, if either leaves a
+/// quarter of it.
+fn last_break(line: &str) -> usize {
+    let is_late = |at: &usize| *at > line.len() / 4;
+    let separator = line.rfind(['.', '-', '_', ':', '/', ' ', ',']).map(|at| at + 1);
+    let capital = line.rfind(|letter: char| letter.is_ascii_uppercase());
+    separator.filter(is_late).or(capital.filter(is_late)).unwrap_or(line.len())
 }

@@ -1,9 +1,9 @@
 //! Arranges nodes automatically. The members of an open group are arranged first, by themselves,
 //! and their frame then counts as one node.
 
-use super::Scene;
 use super::groups::PADDING;
-use crate::layout::compact::{self, Cell, Limits};
+use super::{Edge, Scene};
+use crate::layout::compact::{self, Cell, Limits, mesh};
 use crate::layout::{self, Arc};
 use crate::topology::Link;
 use kurbo::{Point, Rect, Size};
@@ -17,8 +17,42 @@ impl Scene {
     /// The centre of each of these nodes, when they are arranged by themselves.
     pub(super) fn arrangement(&self, nodes: &[usize], room: Size) -> Vec<Point> {
         let room = Size::new(room.width - BORDER, room.height - BORDER);
-        let (_, arcs) = self.arcs(&|edge| edge.chip.is_none());
         let units = self.units(nodes);
+        let (outer_arcs, inner_arcs) = self.arcs_of_units(&units, &|edge| edge.chip.is_none());
+
+        // For now, each node's centre from that of its unit.
+        let mut centres = vec![Point::ZERO; self.nodes.len()];
+        let mut cells = Vec::new();
+        let mut is_joined = vec![false; units.len()];
+        for arc in &outer_arcs {
+            (is_joined[arc.from], is_joined[arc.to]) = (true, true);
+        }
+        let limits = Limits { room, row_gap: self.style.row_gap(), is_list: false };
+        for ((unit, arcs), is_list) in units.iter().zip(&inner_arcs).zip(is_joined) {
+            cells.push(match unit[..] {
+                [node] => self.nodes[node].cell(),
+                _ => self.arrange_group(unit, arcs, Limits { is_list, ..limits }, &mut centres),
+            });
+        }
+        let placed = if self.style.is_map && nodes.len() == self.nodes.len() {
+            mesh::arrange(&cells, &outer_arcs, room.width + BORDER)
+        } else {
+            self.arrange_cells(&cells, &outer_arcs, limits)
+        };
+        for (unit, centre) in units.iter().zip(placed) {
+            for &node in unit {
+                centres[node] += centre.to_vec2();
+            }
+        }
+        nodes.iter().map(|&node| centres[node]).collect()
+    }
+
+    /// The chosen edges between the units, and those among the members of each.
+    pub(super) fn arcs_of_units(
+        &self,
+        units: &[Vec<usize>],
+        is_chosen: &dyn Fn(&Edge) -> bool,
+    ) -> (Vec<Arc>, Vec<Vec<Arc>>) {
         // Each node's unit, and its number within that.
         let mut homes = vec![None; self.nodes.len()];
         for (unit, members) in units.iter().enumerate() {
@@ -28,7 +62,7 @@ impl Scene {
         }
         let mut outer_arcs = Vec::new();
         let mut inner_arcs = vec![Vec::new(); units.len()];
-        for arc in arcs {
+        for arc in self.arcs(is_chosen).1 {
             let (Some(from), Some(to)) = (homes[arc.from], homes[arc.to]) else { continue };
             if from.0 != to.0 || units[to.0].len() == 1 {
                 outer_arcs.push(Arc { from: from.0, to: to.0, ..arc });
@@ -36,26 +70,11 @@ impl Scene {
                 inner_arcs[to.0].push(Arc { from: from.1 - 1, to: to.1 - 1, ..arc });
             }
         }
-
-        // For now, each node's centre from that of its unit.
-        let mut centres = vec![Point::ZERO; self.nodes.len()];
-        let mut cells = Vec::new();
-        for (unit, arcs) in units.iter().zip(&inner_arcs) {
-            cells.push(match unit[..] {
-                [node] => self.nodes[node].cell(),
-                _ => self.arrange_group(unit, arcs, room, &mut centres),
-            });
-        }
-        for (unit, centre) in units.iter().zip(self.arrange_cells(&cells, &outer_arcs, room)) {
-            for &node in unit {
-                centres[node] += centre.to_vec2();
-            }
-        }
-        nodes.iter().map(|&node| centres[node]).collect()
+        (outer_arcs, inner_arcs)
     }
 
     /// What is arranged as one: a node, or a heading and after it its members and their notes.
-    fn units(&self, nodes: &[usize]) -> Vec<Vec<usize>> {
+    pub(super) fn units(&self, nodes: &[usize]) -> Vec<Vec<usize>> {
         let mut headings = vec![None; self.nodes.len()];
         for &node in nodes {
             for member in self.moved_with(&self.nodes[node].id) {
@@ -79,6 +98,8 @@ impl Scene {
                 units[unit].push(node);
             }
         }
+        // A group keeps its turn whether it is open or closed.
+        crate::topology::sort_by(&mut units, |one, other| one[0].cmp(&other[0]));
         units
     }
 
@@ -87,13 +108,13 @@ impl Scene {
         &self,
         unit: &[usize],
         arcs: &[Arc],
-        room: Size,
+        limits: Limits,
         centres: &mut [Point],
     ) -> Cell {
         let (heading, members) = (unit[0], &unit[1..]);
         let cells: Vec<Cell> = members.iter().map(|&node| self.nodes[node].cell()).collect();
-        let room = Size::new(room.width - FRAME_WIDTH, room.height - 6.0 * PADDING);
-        let placed = self.arrange_cells(&cells, arcs, room);
+        let room = limits.room - Size::new(FRAME_WIDTH, 6.0 * PADDING);
+        let placed = self.arrange_cells(&cells, arcs, Limits { room, ..limits });
         let extents = cells.iter().zip(&placed).map(|(cell, centre)| cell.around(*centre));
         let extent = extents.reduce(|all: Rect, one| all.union(one)).unwrap_or_default();
         let frame = self.nodes[heading].frame_round(extent);
@@ -103,9 +124,9 @@ impl Scene {
         Cell { body: frame.size(), ..Cell::default() }
     }
 
-    fn arrange_cells(&self, cells: &[Cell], arcs: &[Arc], room: Size) -> Vec<Point> {
+    fn arrange_cells(&self, cells: &[Cell], arcs: &[Arc], limits: Limits) -> Vec<Point> {
         if self.style.is_compact() {
-            return compact::arrange(cells, arcs, Limits { room, row_gap: self.style.row_gap() });
+            return compact::arrange(cells, arcs, limits);
         }
         let sizes: Vec<Size> = cells.iter().map(|cell| cell.body).collect();
         layout::arrange(&sizes, arcs)

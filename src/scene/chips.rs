@@ -25,12 +25,14 @@ impl Scene {
     pub(super) fn add_chips(&mut self) {
         let mut leaving = vec![Vec::new(); self.nodes.len()];
         let mut arriving = vec![0; self.nodes.len()];
+        let mut is_reached = vec![false; self.nodes.len()];
         let mut leads_on = vec![false; self.nodes.len()];
         for (index, edge) in self.edges.values().enumerate() {
             let Some((from, to)) = self.ends_of(&edge.id) else { continue };
             let distance = self.nodes[from].area.center().distance(self.nodes[to].area.center());
             if !edge.id.link.is_dashed() {
                 leads_on[from] = true;
+                is_reached[to] = true;
             } else if self.style.is_compact() || distance > NEAR {
                 leaving[from].push(index);
                 arriving[to] += edge.bundled.len().max(1);
@@ -40,7 +42,9 @@ impl Scene {
             if !edges.is_empty() {
                 self.attach_chips(node, edges, leads_on[node]);
             }
-            if arriving[node] > 0 && self.style.density == Density::Compact {
+            // One more way into a node is no news; the only one is.
+            let is_worth_saying = arriving[node] > usize::from(is_reached[node]);
+            if is_worth_saying && self.style.density == Density::Compact {
                 self.add_footnote(node, arriving[node]);
             }
         }

@@ -52,7 +52,10 @@ impl Words {
 
 impl Node {
     /// Writes its words, and makes it as large as they need. It is then at the origin.
-    pub(super) fn measure(&mut self, style: Style) {
+    pub(super) fn measure(&mut self, mut style: Style) {
+        if self.is_on_map {
+            style.density = Density::Narrow;
+        }
         self.words.clear();
         self.is_compact = style.is_compact();
         let size = match self.id.kind {

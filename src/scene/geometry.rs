@@ -51,6 +51,7 @@ impl Scene {
             let flow = match edge.id.link {
                 Link::Alternate | Link::DeadLetter => Flow::Aside,
                 Link::Publish if edge.id.from.kind == Kind::Stomp => Flow::Reply,
+                _ if edge.is_straight => Flow::Straight,
                 _ => Flow::Onward,
             };
             let mut label = edge.label_area().size();

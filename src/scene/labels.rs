@@ -104,6 +104,9 @@ impl Scene {
         if !edge.bundled.is_empty() && count > 1 {
             return edge.label_of_whole(&count.to_string(), style);
         }
+        if edge.is_straight && !edge.bundled.is_empty() {
+            return Vec::new();
+        }
         if count > style.max_labels() {
             return edge.label_of_whole(&format!("{count} bindings"), style);
         }
@@ -171,7 +174,8 @@ fn set_in_rows(labels: &mut [Label], style: Style) {
             label.area = label.area + Vec2::new(left, top);
             left += label.area.width();
         }
-        top += row.height + gap;
+        // Otherwise the lines of one key could not be told from the next key.
+        top += row.height + if row.height > Label::HEIGHT { 3.0 } else { gap };
         rest = others;
     }
 }

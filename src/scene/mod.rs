@@ -28,6 +28,7 @@ mod revising;
 mod room;
 mod style;
 pub mod svg;
+mod tangle;
 mod touched;
 mod viewport;
 
@@ -62,6 +63,8 @@ pub struct Edge {
     pub bundled: Vec<EdgeId>,
     /// Where it is from its node's corner, if it is drawn as a chip. The curve then shows on demand.
     pub chip: Option<Vec2>,
+    /// It joins two places on a map of groups.
+    is_straight: bool,
     /// Its labels found no room where they belong.
     is_displaced: bool,
     /// Stacked on one point of the curve.
@@ -81,6 +84,7 @@ impl Edge {
             dead_letter_key: None,
             bundled: Vec::new(),
             chip: None,
+            is_straight: false,
             is_displaced: false,
             labels: Vec::new(),
             bounds: Rect::ZERO,

@@ -36,6 +36,8 @@ pub struct Node {
     pub group: Option<Rc<Group>>,
     /// Surrounds the members of an open group.
     pub frame: Option<Rect>,
+    /// It has a place of its own on a map of groups, whose columns are narrow.
+    pub(super) is_on_map: bool,
     /// The room that its labels, chips and status take around it.
     pub(super) margins: Insets,
     /// The width that the queues which it leads to share.
@@ -58,6 +60,7 @@ impl Node {
             is_compact: false,
             group: None,
             frame: None,
+            is_on_map: false,
             margins: Insets::ZERO,
             row_width: 0.0,
         }

@@ -189,13 +189,23 @@ impl Scene {
             return self.draw_as_fits(&[], inputs);
         }
         let proposals: Vec<_> = self.propose_groups(vhost).into_iter().map(Rc::new).collect();
-        if !proposals.is_empty() && count <= MOST_COMPACT {
-            let flat = self.clone().draw_as_fits(&[], inputs);
-            if flat.fits(room.size) {
-                return flat;
-            }
+        if proposals.is_empty() || count > MOST_COMPACT {
+            return self.draw_as_fits(&proposals, inputs);
         }
-        self.draw_as_fits(&proposals, inputs)
+        let flat = self.draw_as_fits(&[], inputs);
+        if flat.fits(room.size) {
+            return flat;
+        }
+        // Names may say nothing of what is bound to what, and then their groups only make a tangle.
+        let grouped = self.draw_as_fits(&proposals, inputs);
+        let is_tangled = !grouped.style.is_map && grouped.ink() > 2.0 * flat.ink();
+        if is_tangled && !grouped.fits(room.size) { flat } else { grouped }
+    }
+
+    /// How long its lines are, chips aside.
+    fn ink(&self) -> f64 {
+        let lines = self.edges.values().filter(|edge| edge.chip.is_none());
+        lines.map(|edge| edge.bounds.width() + edge.bounds.height()).sum()
     }
 
     /// At the first density that fits whole, or else the first that needs no scrolling sideways.
@@ -216,15 +226,14 @@ impl Scene {
                 made_for: fingerprint(inputs.vhost),
             };
             let scene = self.clone().draw_by(plan, &Map::default(), inputs);
-            if scene.fits(room) && !scene.is_crowded() {
+            if scene.style.is_map || scene.fits(room) && !scene.is_crowded() {
                 return scene;
             }
             let is_too_wide = |scene: &Scene| scene.size().width > room.width;
             if scene.nodes.len() > MOST_COMPACT && !is_too_wide(&scene) {
                 return scene;
             }
-            // The measures of a dense diagram are only worth their while if it then fits.
-            if !is_roomy && density != Density::Dense && fallback.as_ref().is_none_or(is_too_wide) {
+            if !is_roomy && fallback.as_ref().is_none_or(is_too_wide) {
                 fallback = Some(scene);
             }
         }
@@ -232,10 +241,12 @@ impl Scene {
     }
 
     fn draw_by(mut self, plan: Plan, positions: &Map<NodeId, Point>, inputs: Inputs) -> Scene {
-        self.style = Style { density: plan.density, is_whole: inputs.room.is_picture };
+        self.style =
+            Style { density: plan.density, is_whole: inputs.room.is_picture, is_map: false };
         self.add_groups(shown_groups(&plan, inputs));
         self.plan = Plan { arranged_groups: self.groups.clone(), ..plan };
         self.tie_notes(inputs.vhost);
+        self.look_for_tangle(inputs.room.size);
         self.measure();
         self.place_nodes(positions, inputs);
         if !self.style.is_compact() {

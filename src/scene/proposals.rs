@@ -24,8 +24,9 @@ const SIDE_QUEUES: [&str; 16] = [
     "skipped",
 ];
 const SEPARATORS: [char; 5] = ['.', '-', '_', ':', '/'];
-/// Fewer nodes than this are no easier to read as a group of a shared prefix.
+/// Fewer nodes than this are no easier to read as a group of a shared prefix, but among many.
 const LEAST: usize = 3;
+const MANY: usize = 80;
 /// A group with more than this is split by the next word of its names, if that gives few parts.
 const MOST: usize = 40;
 
@@ -91,7 +92,7 @@ fn split(
     }
     for (word, part) in parts {
         let count = size(&part);
-        let has_several = part.len() > 1 && count >= LEAST;
+        let has_several = part.len() > 1 && (count >= LEAST || prefix == 0 && total > MANY);
         // A prefix that nearly all names have tells nothing about them.
         let is_too_common = prefix == 0 && 10 * count > 9 * total;
         if has_several && (is_too_common || count > MOST) && splits_well(&part, word.len()) {

@@ -8,6 +8,8 @@ pub struct Style {
     pub density: Density,
     /// A picture has no Inspect to show what was left out, so nothing is.
     pub is_whole: bool,
+    /// See `tangle`.
+    pub is_map: bool,
 }
 
 impl Style {
@@ -41,8 +43,8 @@ impl Style {
     /// That of a chip's text.
     pub fn chip_width(self) -> f64 {
         match self.density {
-            Density::Roomy | Density::Compact => 230.0,
-            Density::Dense | Density::Narrow => 150.0,
+            Density::Roomy | Density::Compact | Density::Dense => 230.0,
+            Density::Narrow => 150.0,
         }
     }
 

@@ -1,9 +1,10 @@
 //! Lays the edges of a compact diagram, each through its labels in front of its target.
 
 use super::lanes::{Lanes, Target};
+use super::{maze, straight};
 use crate::layout::bends::Obstacles;
 use crate::layout::curves::port;
-use crate::layout::{Arc, Curve, Grid, Laid, labels};
+use crate::layout::{Arc, Curve, Flow, Grid, Laid, labels};
 use crate::topology::sort_indexes;
 use kurbo::{Point, Rect, Size};
 
@@ -11,6 +12,8 @@ use kurbo::{Point, Rect, Size};
 const BARE: f64 = 5.0;
 /// That of an arrowhead, which must be level.
 const ARROW: f64 = 10.0;
+/// A fan that rises or falls further than this is a thick band, so its edges share a lane.
+const MAX_CLIMB: f64 = 420.0;
 /// Beyond this many edges, the search for a way or for room gives up early.
 const MANY_EDGES: usize = 1500;
 
@@ -18,7 +21,7 @@ const MANY_EDGES: usize = 1500;
 pub fn label_rooms(nodes: usize, arcs: &[Arc]) -> Vec<Size> {
     let mut rooms = vec![Size::ZERO; nodes];
     let mut counts = vec![0_usize; nodes];
-    for arc in arcs {
+    for arc in arcs.iter().filter(|arc| arc.flow != Flow::Straight) {
         let room = &mut rooms[arc.to];
         room.width = room.width.max(arc.label.width);
         room.height += arc.label.height.max(BARE);
@@ -61,16 +64,27 @@ pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<Laid> {
         let gate = fan.iter().map(|&arc| entries[arc].x).fold(f64::INFINITY, f64::min);
         let is_heading =
             gate < start.x + ARROW && fan.iter().all(|&arc| entries[arc].y > source.y1);
+        let is_steep =
+            fan.len() > 4 && fan.iter().any(|&arc| (entries[arc].y - start.y).abs() > MAX_CLIMB);
         let mut by_lane = Vec::new();
         for &arc in fan {
-            let entry = entries[arc];
-            let is_ahead = !is_heading && entry.x >= start.x + ARROW;
-            match is_ahead.then(|| obstacles.bend_past(start, entry, gate)).flatten() {
+            let (entry, target) = (entries[arc], areas[arcs[arc].to]);
+            let curve = if arcs[arc].flow == Flow::Straight {
+                straight::line(source, target, obstacles)
+            } else if !is_heading && !is_steep && entry.x >= start.x + ARROW {
+                obstacles.bend_past(start, entry, gate)
+            } else {
+                None
+            };
+            match curve {
                 Some(curve) => curves[arc] = curve,
-                None => by_lane.push(Target { arc, entry, right: areas[arcs[arc].to].x1 }),
+                None => by_lane.push(Target { arc, entry, right: target.x1 }),
             }
         }
         lanes.lay(source, &by_lane, &mut curves);
+        if arcs.len() <= MANY_EDGES {
+            mend_lanes(start, &by_lane, obstacles, &mut curves);
+        }
     }
 
     let mut laid = Vec::new();
@@ -88,10 +102,27 @@ pub fn lay_edges(areas: &[Rect], arcs: &[Arc], mut taken: Grid) -> Vec<Laid> {
             label_centre = labels::free_centre(&curve, arc.label, curve.eval(0.5), &taken, tries);
             taken.insert(Rect::from_center_size(label_centre, arc.label));
         }
-        let is_displaced = slot.is_none() && arc.label.width > 0.0;
+        let is_displaced = slot.is_none() && arc.label.width > 0.0 && arc.flow != Flow::Straight;
         laid.push(Laid { curve, label_centre, is_displaced });
     }
     laid
+}
+
+/// Finds another way for each edge whose lane runs through something.
+fn mend_lanes(start: Point, targets: &[Target], obstacles: Obstacles, curves: &mut [Curve]) {
+    let mut is_mended = false;
+    for target in targets {
+        if obstacles.first_on(&curves[target.arc]).is_some()
+            && let Some(way) = maze::way(start, target.entry, obstacles.taken)
+        {
+            curves[target.arc] = way;
+            is_mended = true;
+        }
+    }
+    // The others can no longer count on their neighbours to draw what they share.
+    for target in targets.iter().filter(|_| is_mended) {
+        curves[target.arc].shared_parts = 0;
+    }
 }
 
 /// The place of each arc's labels, where that is free. It is then `taken`. `order` is from the
@@ -104,15 +135,15 @@ fn claim_slots(
 ) -> Vec<Option<Rect>> {
     let rooms = label_rooms(areas.len(), arcs);
     let mut counts = vec![0_usize; areas.len()];
-    for arc in arcs {
+    for arc in arcs.iter().filter(|arc| arc.flow != Flow::Straight) {
         counts[arc.to] += 1;
     }
     let mut filled = vec![0.0; areas.len()];
     let mut slots = vec![None; arcs.len()];
     for &index in order {
-        let Arc { to, label, .. } = arcs[index];
+        let Arc { to, label, flow, .. } = arcs[index];
         let (area, room) = (areas[to], rooms[to]);
-        if room.width == 0.0 {
+        if room.width == 0.0 || flow == Flow::Straight {
             continue;
         }
         let top = area.center().y - room.height / 2.0 + filled[to];

@@ -7,7 +7,10 @@
 mod edges;
 mod lanes;
 mod layers;
+mod maze;
+pub mod mesh;
 mod packing;
+mod straight;
 mod wrapping;
 
 pub use edges::{label_rooms, lay_edges};
@@ -40,6 +43,8 @@ pub struct Limits {
     pub room: Size,
     /// Between two cells of a column.
     pub row_gap: f64,
+    /// Edges come from outside or go there, so islands must not stand in one another's way.
+    pub is_list: bool,
 }
 
 /// Nodes that have been placed from the origin, and now move as one.

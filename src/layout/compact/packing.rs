@@ -14,6 +14,9 @@ const ENOUGH: f64 = 1.15;
 
 /// The top left corner of each island.
 pub(super) fn pack(islands: &[Piece], limits: Limits) -> Vec<Point> {
+    if limits.is_list {
+        return list(islands, limits);
+    }
     let mut order: Vec<usize> = (0..islands.len()).collect();
     // Large ones first. Among those of about one size, the document's order is often that of the names.
     sort_indexes(&mut order, &|island| -f64::from(islands[island].nodes.len().ilog2()));
@@ -28,6 +31,19 @@ pub(super) fn pack(islands: &[Piece], limits: Limits) -> Vec<Point> {
         }
     }
     best.1
+}
+
+/// One under another. Their nodes line up behind their labels, as far as the width allows.
+fn list(islands: &[Piece], limits: Limits) -> Vec<Point> {
+    let lead = islands.iter().map(|island| island.lead).fold(0.0, f64::max);
+    let mut corners = Vec::new();
+    let mut top = 0.0;
+    for island in islands {
+        let left = (lead - island.lead).min(limits.room.width - island.size.width).max(0.0);
+        corners.push(Point::new(left, top));
+        top += island.size.height + limits.row_gap;
+    }
+    corners
 }
 
 fn pack_into(

@@ -177,13 +177,14 @@ fn label(label: &Label, (light, is_selected): (Light, bool)) -> Html {
         Light::Plain | Light::Aside => "",
     };
     let area = if mark.is_empty() { label.area_without_mark() } else { label.area };
+    let wrapped = label.text.contains('\n').then_some("wrapped");
     let to = if let Item::Binding(it) = &label.item {
         Some(it.destination.name().to_string())
     } else {
         None
     };
     html! {
-        <g class={classes!("label", state_classes(light, is_selected))} data-to={to}>
+        <g class={classes!("label", wrapped, state_classes(light, is_selected))} data-to={to}>
             {rounded(Classes::new(), area, area.height().min(Label::HEIGHT) / 2.0)}
             {text("key", label.baseline(), &format!("{mark}{}", label.text))}
         </g>

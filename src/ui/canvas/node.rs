@@ -150,7 +150,7 @@ fn badge_view(node: &Node, Badge { tone, count, scale }: &Badge) -> Html {
         let count = if *count > 99 { "99+".into() } else { count.to_string() };
         let half = 5.0 + 4.0 * count.len() as f64;
         let pill = rounded(class, Rect::new(-half, -9.0, half, 9.0), 9.0);
-        ("9 -2", [pill, text("alert-mark", (0.0, 4.3).into(), &count)])
+        ("0 3", [pill, text("alert-mark", (0.0, 4.3).into(), &count)])
     } else if node.is_compact {
         // Too small for text that could be read, so its mark is drawn.
         let mark = path("alert-mark", "M-1-4h2v5h-2zM-1 2h2v2h-2z".into());

@@ -18,10 +18,11 @@ const SIDES: (f64, f64) = (132.0, 40.0);
 
 pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     let diagram = editor.player().diagram();
-    if !diagram.overflows() || diagram.scene().nodes.len() < MIN_NODES {
+    let bounds = diagram.bounds();
+    let is_all_there = !diagram.overflows() || diagram.viewport().shows_all_of(bounds);
+    if is_all_there || diagram.scene().nodes.len() < MIN_NODES {
         return None;
     }
-    let bounds = diagram.bounds();
     let shrunk = bounds.size() * (SIDES.0 / bounds.size().max_side());
     let map =
         Map { bounds, size: Size::new(shrunk.width.max(SIDES.1), shrunk.height.max(SIDES.1)) };

@@ -1,5 +1,6 @@
 //! Whole documents as the editor arranges them: nodes, edges and labels together.
 
+use super::reading::{assert_nothing_overlaps, assert_readable};
 use crate::support::user::User;
 use crate::support::{for_seeds, pick};
 use fastrand::Rng;
@@ -8,7 +9,7 @@ use hoplab::form::Row;
 use hoplab::formats::read_document;
 use hoplab::player::DiagramMsg;
 use hoplab::scene::Item;
-use hoplab::topology::Kind;
+use hoplab::topology::{Kind, NodeId};
 use kurbo::Rect;
 use serde_json::{Value, json};
 
@@ -68,30 +69,6 @@ fn labels(editor: &Editor) -> Vec<&str> {
     editor.scene().edges.values().flat_map(|edge| &edge.labels).map(|it| &*it.text).collect()
 }
 
-fn assert_nothing_overlaps(editor: &Editor) {
-    let scene = editor.scene();
-    let nodes = scene.nodes.values().map(|it| (it.area, &it.title));
-    let labels = scene.edges.values().flat_map(|edge| &edge.labels).map(|it| (it.area, &it.text));
-    let all: Vec<_> = nodes.chain(labels).collect();
-    for (at, one) in all.iter().enumerate() {
-        assert!(one.0.is_finite());
-        assert_eq!(all[..at].iter().find(|it| it.0.intersect(one.0).area() > 0.0), None, "{one:?}");
-    }
-}
-
-fn assert_readable(editor: &Editor) {
-    assert_nothing_overlaps(editor);
-    let scene = editor.scene();
-    for edge in scene.edges.values() {
-        let points: Vec<_> =
-            (0..100).map(|step| edge.curve.eval(f64::from(step) / 100.0)).collect();
-        for node in scene.nodes.values().filter(|node| node.area.overlaps(edge.bounds)) {
-            let is_crossed = points.iter().any(|point| node.area.inset(-3.0).contains(*point));
-            assert!(!is_crossed, "{:?} runs through {}", edge.id, node.title);
-        }
-    }
-}
-
 #[test]
 fn nothing_overlaps_in_a_tangle() {
     for_seeds(80, |rng| {
@@ -135,12 +112,13 @@ fn many_small_islands_fill_a_screen_in_shared_columns() {
         }
         let editor = draft.open();
         assert_readable(&editor);
-        let bounds = editor.scene().bounds().unwrap();
-        assert!((1.0..2.5).contains(&(bounds.width() / bounds.height())), "{bounds:?}");
-        let mut lefts: Vec<_> = editor.scene().nodes.values().map(|it| it.area.x0).collect();
+        assert!(editor.scene().size().width <= editor.viewport().room().width);
+        let is_source = |id: &NodeId| editor.scene().edges.keys().all(|edge| edge.to != *id);
+        let sources = editor.scene().nodes.values().filter(|node| is_source(&node.id));
+        let mut lefts: Vec<_> = sources.map(|node| node.area.x0).collect();
         lefts.sort_by(f64::total_cmp);
         lefts.dedup_by(|a, b| *a - *b <= 1.0);
-        assert!(lefts.len() <= 14, "{lefts:?}");
+        assert!(lefts.len() <= 7, "{lefts:?}");
     });
 }
 

@@ -122,6 +122,18 @@ fn a_long_name_is_shortened_in_the_middle_to_fit() {
 }
 
 #[test]
+fn a_line_is_broken_after_a_separator_or_else_before_a_capital() {
+    assert_eq!(
+        Font::Code.fill("event.questionnaire.update", 126.0, 5),
+        "event.\nquestionnaire.\nupdate"
+    );
+    assert_eq!(
+        Font::Code.fill("ExtractedFileStatusExchange", 126.0, 5),
+        "ExtractedFile\nStatusExchange"
+    );
+}
+
+#[test]
 fn filled_text_keeps_every_letter_and_its_width() {
     for_seeds(200, |rng| {
         let words =
@@ -147,7 +159,8 @@ fn compact_cells_keep_apart_and_within_the_width_whatever_the_loops_and_islands(
             .map(|_| arc(rng.usize(..count), rng.usize(..count)))
             .collect();
         let room = Size::new(pick(rng, &[380.0, 720.0, 1100.0]), 560.0);
-        let centres = compact::arrange(&cells, &arcs, Limits { room, row_gap: 6.0 });
+        let centres =
+            compact::arrange(&cells, &arcs, Limits { room, row_gap: 6.0, is_list: rng.bool() });
         let areas: Vec<_> = cells.iter().zip(centres).map(|(cell, at)| cell.around(at)).collect();
         for (at, area) in areas.iter().enumerate() {
             assert!(area.is_finite() && area.x1 <= room.width + 1.0, "{area:?} in {room:?}");

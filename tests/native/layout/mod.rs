@@ -2,3 +2,7 @@
 
 mod documents;
 mod graphs;
+mod groups;
+mod pictures;
+mod reading;
+mod shapes;

@@ -1,0 +1,136 @@
+//! The rule by which a diagram can be read at a glance. `reading.spec.js` holds real text to it.
+
+use super::shapes;
+use crate::support::for_seeds;
+use crate::support::user::{User, open};
+use hoplab::editor::{Action, Editor};
+use hoplab::layout::text;
+use hoplab::player::{DiagramMsg, Model};
+use hoplab::scene::Scene;
+use kurbo::Size;
+
+/// The canvas in a window of 1366×768, on a phone, and in a column of documentation.
+pub const DESKTOP: Size = Size::new(1006.0, 655.0);
+const PHONE: Size = Size::new(390.0, 560.0);
+const COLUMN: Size = Size::new(690.0, 480.0);
+
+pub fn open_in(size: Size, text: &str) -> Editor {
+    let mut editor = open(text);
+    editor.send(DiagramMsg::Resize(size));
+    editor.send(DiagramMsg::Fit);
+    editor
+}
+
+pub fn assert_apart(scene: &Scene) {
+    let nodes = scene.nodes.values().map(|it| (it.area, &it.title));
+    let labels = scene.edges.values().flat_map(|edge| &edge.labels).map(|it| (it.area, &it.text));
+    let all: Vec<_> = nodes.chain(labels).collect();
+    for (at, one) in all.iter().enumerate() {
+        assert!(one.0.is_finite());
+        assert_eq!(all[..at].iter().find(|it| it.0.intersect(one.0).area() > 0.0), None, "{one:?}");
+    }
+}
+
+pub fn assert_nothing_overlaps(editor: &Editor) {
+    assert_apart(editor.scene());
+}
+
+/// Besides, no line that is always there runs through a node.
+pub fn assert_readable(editor: &Editor) {
+    assert_nothing_overlaps(editor);
+    let scene = editor.scene();
+    for edge in scene.edges.values().filter(|edge| edge.chip.is_none()) {
+        let points: Vec<_> =
+            (0..100).map(|step| edge.curve.eval(f64::from(step) / 100.0)).collect();
+        for node in scene.nodes.values().filter(|node| node.area.overlaps(edge.bounds)) {
+            let is_crossed = points.iter().any(|point| node.area.inset(-3.0).contains(*point));
+            assert!(!is_crossed, "{:?} runs through {}", edge.id, node.title);
+        }
+    }
+}
+
+fn assert_follows_the_rule(editor: &Editor) {
+    assert_readable(editor);
+    let (scene, viewport) = (editor.scene(), editor.viewport());
+    assert!(text::SIZE * viewport.zoom >= 11.0);
+    assert!(scene.nodes.values().all(|node| !node.words.is_empty()));
+    assert!(scene.nodes.values().any(|node| viewport.visible().overlaps(node.area)));
+}
+
+fn assert_whole(editor: &Editor) {
+    let scene = editor.scene();
+    assert!(!editor.player().diagram().overflows(), "{:?}", scene.size());
+    assert!(scene.groups.is_empty());
+    for edge in scene.edges.values().filter(|edge| !edge.bindings.is_empty()) {
+        let has_keys = edge.bindings.iter().any(|binding| !binding.key.is_empty());
+        assert!(!has_keys || edge.labels.len() == edge.bindings.len(), "{edge:?}");
+    }
+}
+
+fn of_25_nodes() -> [String; 6] {
+    use shapes::{dangling, delays, hub, policies, retry, types};
+    [hub(24), policies(24), dangling(12), retry(22), types(4), delays(11)]
+}
+
+fn large() -> [String; 6] {
+    use shapes::{dangling, delays, hub, policies, retry, types};
+    [hub(150), policies(60), dangling(60), retry(80), types(30), delays(28)]
+}
+
+#[test]
+fn every_shape_of_up_to_25_nodes_is_whole_on_a_desktop() {
+    for text in of_25_nodes() {
+        let editor = open_in(DESKTOP, &text);
+        assert_follows_the_rule(&editor);
+        assert_whole(&editor);
+    }
+}
+
+#[test]
+fn any_lifelike_vhost_of_up_to_25_nodes_is_whole_on_a_desktop() {
+    for_seeds(80, |rng| {
+        let nodes = 25 - rng.usize(..20).min(rng.usize(..20));
+        let editor = open_in(DESKTOP, &shapes::lifelike(rng, nodes));
+        assert_follows_the_rule(&editor);
+        assert_whole(&editor);
+    });
+}
+
+#[test]
+fn every_shape_can_be_read_on_every_screen_and_scrolls_only_downwards() {
+    for text in of_25_nodes().into_iter().chain(large()) {
+        for size in [DESKTOP, COLUMN, PHONE] {
+            let mut editor = open_in(size, &text);
+            assert_follows_the_rule(&editor);
+            assert!(editor.scene().size().width <= editor.viewport().room().width, "{size:?}");
+            editor.send(DiagramMsg::SetAllGroupsClosed(false));
+            assert_follows_the_rule(&editor);
+        }
+    }
+}
+
+#[test]
+fn any_lifelike_vhost_can_be_read_on_every_screen() {
+    for_seeds(15, |rng| {
+        let nodes = rng.usize(2..70);
+        let text = shapes::lifelike(rng, nodes);
+        for size in [DESKTOP, COLUMN, PHONE] {
+            assert_follows_the_rule(&open_in(size, &text));
+        }
+    });
+}
+
+#[test]
+fn fit_returns_to_a_size_that_can_be_read() {
+    let mut editor = open_in(DESKTOP, &shapes::hub(150));
+    editor.send(DiagramMsg::ZoomBy(0.1));
+    editor.send(Action::Fit);
+    assert_follows_the_rule(&editor);
+}
+
+#[test]
+fn a_small_diagram_stays_roomy() {
+    assert!(!open_in(DESKTOP, &shapes::hub(4)).scene().is_compact());
+    assert!(!open_in(DESKTOP, &shapes::retry(2)).scene().is_compact());
+    assert!(open_in(DESKTOP, &shapes::hub(14)).scene().is_compact());
+}

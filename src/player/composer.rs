@@ -297,11 +297,12 @@ impl Composer {
         if self.is_written {
             return;
         }
-        let exchanges = if self.is_aimed {
-            vec![self.draft.exchange.clone()]
-        } else {
-            entrances(playback.vhost(), playback.broker()).concat()
-        };
+        let mut exchanges = Vec::new();
+        if !self.is_aimed {
+            exchanges = entrances(playback.vhost(), playback.broker()).concat();
+        }
+        // In a vhost of queues alone, this is the default exchange.
+        exchanges.push(self.draft.exchange.clone());
         let in_sight = first_sample(&exchanges, playback, scene);
         // The user may have aimed at an exchange that the focus hides.
         match in_sight.or_else(|| first_sample(&exchanges, playback, &Scene::default())) {

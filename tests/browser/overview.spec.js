@@ -70,6 +70,28 @@ test("an exchange is found by typing, and a key is taken from its bindings", asy
   }
 });
 
+test("the arrows scroll a long list to the marked line", async ({ page }) => {
+  await openServices(page);
+  await field(page, "To").click();
+  await page.keyboard.press("ArrowUp");
+  await expect(options(page).last()).toHaveAttribute("aria-selected", "true");
+  await expect(options(page).last()).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press("ArrowDown");
+  await expect(options(page).first()).toBeInViewport({ ratio: 1 });
+});
+
+test("a group opens from the outline, and the keyboard stays on it", async ({ page }) => {
+  await open(page);
+  await pick(page, "grouped.hoplab", `${SERVICES}\ngroup Failures dead parked closed`);
+  const branch = overview(page).getByRole("button", { name: /^Failures/ });
+  await expect(branch).toHaveAttribute("aria-expanded", "false");
+  await branch.press("Enter");
+  await expect(node(page, "parked")).toBeInViewport();
+  await expect(branch).toBeFocused();
+  await overview(page).getByRole("button", { name: "Close all" }).click();
+  await expect(node(page, "parked")).toHaveCount(0);
+});
+
 test.describe("on a phone", () => {
   test.use(PHONE);
 

@@ -72,6 +72,7 @@ impl Overview {
             }
             if !have_same_ways(&self.vhost, cx.vhost()) {
                 self.survey = None;
+                self.outline = None;
             }
             self.vhost = cx.vhost().clone();
         }
@@ -79,8 +80,9 @@ impl Overview {
             self.survey = Some(Survey::of(cx.playback(), &self.lengths));
         }
         let scene = cx.player.diagram().revision();
-        if self.outline.as_ref().is_none_or(|(seen, _)| *seen != scene) {
-            self.outline = Some((scene, Outline::of(&self.filter, cx)));
+        match &mut self.outline {
+            Some((seen, outline)) if *seen == scene || outline.is_of(cx.scene()) => *seen = scene,
+            _ => self.outline = Some((scene, Outline::of(&self.filter, cx))),
         }
     }
 

@@ -1,14 +1,16 @@
 //! Every node, by its group, or what the filter finds. Only the first few are ever drawn.
 
 use super::{Lengths, jump_to, more_link, wording};
+use crate::document::Group;
 use crate::editor::dialogs::find;
 use crate::editor::problems::ProblemsPanel;
 use crate::editor::{CanvasMsg, Context, Msg, OverviewList};
 use crate::form::{Button, Look, Row, Section};
 use crate::player::DiagramMsg;
-use crate::scene::{Item, binding_text};
+use crate::scene::{Item, Scene, binding_text};
 use crate::topology::{Kind, NodeId, Set, sort_by};
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 /// A group, and its members in the order of the outline.
 struct Branch {
@@ -22,26 +24,25 @@ pub(super) struct Outline {
     /// What is in no group, or else what the filter finds.
     items: Vec<Item>,
     is_filtered: bool,
+    /// The nodes of the scene that it was made from.
+    drawn: Vec<NodeId>,
+    /// That scene's groups.
+    groups: Vec<Rc<Group>>,
 }
 
 impl Outline {
     pub fn of(filter: &str, cx: Context) -> Outline {
-        if !filter.trim().is_empty() {
-            return Outline { branches: Vec::new(), items: find(filter, cx), is_filtered: true };
-        }
         let scene = cx.scene();
-        let mut branches = Vec::new();
-        let mut grouped = Set::<NodeId>::default();
-        for group in &scene.groups {
-            grouped.extend(group.members.iter().cloned());
-            branches.push(Branch { id: group.id(), members: in_order(group.members.clone()) });
-        }
-        sort_by(&mut branches, |a, b| by_name(&a.id, &b.id));
-        let is_loose = |node: &&NodeId| !node.kind.is_annotation() && !grouped.contains(*node);
-        let mut loose = in_order(scene.all_nodes().filter(is_loose).cloned().collect());
-        // What a focus hides comes last.
-        loose.extend(in_order(scene.hidden.iter().filter(is_loose).cloned().collect()));
-        Outline { branches, items: loose.into_iter().map(Item::Node).collect(), is_filtered: false }
+        let is_filtered = !filter.trim().is_empty();
+        let (branches, items) =
+            if is_filtered { (Vec::new(), find(filter, cx)) } else { by_group(scene) };
+        let drawn = scene.nodes.keys().cloned().collect();
+        Outline { branches, items, is_filtered, drawn, groups: scene.groups.clone() }
+    }
+
+    /// Whether it holds for this scene too, as it does after a move.
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        self.groups == scene.groups && self.drawn.iter().eq(scene.nodes.keys())
     }
 
     pub fn section(
@@ -91,6 +92,22 @@ impl Branch {
         }
         links
     }
+}
+
+/// The groups, and the nodes that are in none.
+fn by_group(scene: &Scene) -> (Vec<Branch>, Vec<Item>) {
+    let mut branches = Vec::new();
+    let mut grouped = Set::<NodeId>::default();
+    for group in &scene.groups {
+        grouped.extend(group.members.iter().cloned());
+        branches.push(Branch { id: group.id(), members: in_order(group.members.clone()) });
+    }
+    sort_by(&mut branches, |a, b| by_name(&a.id, &b.id));
+    let is_loose = |node: &&NodeId| !node.kind.is_annotation() && !grouped.contains(*node);
+    let mut loose = in_order(scene.all_nodes().filter(is_loose).cloned().collect());
+    // What a focus hides comes last.
+    loose.extend(in_order(scene.hidden.iter().filter(is_loose).cloned().collect()));
+    (branches, loose.into_iter().map(Item::Node).collect())
 }
 
 /// From where messages start to where they end, and then by name.

@@ -221,3 +221,10 @@ fn snippets_name_the_focus_as_text_and_never_with_a_password() {
     assert!(snippets("a", false).markdown.starts_with("<div><hop-lab focus=\"a\">"));
     assert!(!snippets("amqp://ann:hunter2@host", true).html.contains("hunter2"));
 }
+
+#[test]
+fn a_link_shows_its_focus_though_a_closed_group_holds_it() {
+    let whole = Excerpt::of(&read_document(SHOP).unwrap(), 0, Scope::Shown, None);
+    let reader = visited((whole.json, "billing".into()));
+    assert!(reader.player().scene().nodes.contains_key(&NodeId::new(Kind::Queue, "billing")));
+}

@@ -195,3 +195,19 @@ fn a_node_in_a_closed_group_can_be_jumped_to_and_published_to() {
     assert!(editor.player().scene().contains(&queue));
     assert_eq!(editor.canvas().selection().only(), Some(&queue));
 }
+
+#[test]
+fn the_outline_follows_an_edit_and_a_focus() {
+    let mut editor = imported("exchange x fanout\nqueue a\nqueue b\nbind x -> b");
+    editor.rename(&NodeId::new(Kind::Queue, "a"), "Z");
+    editor.analyse();
+    assert_eq!(lines(&editor, "Outline"), ["x | fanout", "b | queue", "Z | queue"]);
+    editor.send(DiagramMsg::Focus(NodeId::new(Kind::Queue, "Z")));
+    assert_eq!(lines(&editor, "Outline")[1..], ["Z | queue", "x | fanout", "b | queue"]);
+}
+
+#[test]
+fn problems_are_offered_for_a_ghost_in_a_closed_group() {
+    let editor = imported("exchange x fanout\nbind x -> ghost\ngroup All x ghost closed");
+    assert!(editor.offers().contains(&Action::Problems));
+}

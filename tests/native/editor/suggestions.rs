@@ -34,6 +34,7 @@ fn an_import_and_a_large_diagram_start_on_a_message_that_goes_somewhere() {
             "in",
         ),
         ("queue q\nbind amq.topic -> q a.b", "amq.topic"),
+        ("queue q", ""),
     ] {
         let idle: String = (0..12).map(|at| format!("\nqueue idle{at}")).collect();
         let large = format!("{text}{idle}");

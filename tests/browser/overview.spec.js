@@ -2,7 +2,8 @@
 import axe from "axe-core";
 import { expectNoViolations } from "./support/axe.js";
 import { expectStatus, notice, pick } from "./support/documents.js";
-import { PHONE, counts, expect, node, open, test } from "./support/page.js";
+import { inline, test } from "./support/hosts.js";
+import { PHONE, button, counts, expect, node, open } from "./support/page.js";
 
 const TEAMS = ["accounts", "billing", "catalog", "devices", "mail", "orders", "reports", "search", "stock", "tickets", "venues"];
 const SERVICES = TEAMS.map((team) => `exchange ${team} topic
@@ -90,6 +91,21 @@ test("a group opens from the outline, and the keyboard stays on it", async ({ pa
   await expect(branch).toBeFocused();
   await overview(page).getByRole("button", { name: "Close all" }).click();
   await expect(node(page, "parked")).toHaveCount(0);
+});
+
+test("a longer list puts the keyboard on its first new line", async ({ page }) => {
+  await openServices(page);
+  await overview(page).getByRole("button", { name: "More keys" }).press("Enter");
+  await expect(overview(page).getByRole("button", { name: "mail.made" })).toBeFocused();
+});
+
+test("an embed of many exchanges has room for both fields and Publish", { tag: "@layout" }, async ({ page, host }) => {
+  await host.show(inline("", SERVICES));
+  for (const width of [1000, 690, 530, 320]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expect(button(page, "Publish")).toBeInViewport({ ratio: 1 });
+    for (const name of ["To", "Routing key"]) expect((await field(page, name).boundingBox()).width).toBeGreaterThan(70);
+  }
 });
 
 test.describe("on a phone", () => {

@@ -75,8 +75,9 @@ impl Branch {
     fn links(&self, lengths: &Lengths, cx: Context, problems: &ProblemsPanel) -> Vec<Button<Msg>> {
         let is_open = cx.scene().nodes.get(&self.id).is_some_and(|node| node.is_heading());
         let has_problem = self.members.iter().any(|member| problems.badge(member).is_some());
-        let aside = wording::marked(self.members.len().to_string(), has_problem);
-        let head = Button::new(&*self.id.name, DiagramMsg::ToggleGroup(self.id.name.clone()));
+        let aside = self.members.len().to_string();
+        let label = wording::marked(&self.id.name, has_problem);
+        let head = Button::new(label, DiagramMsg::ToggleGroup(self.id.name.clone()));
         let mut links = vec![Button { look: Look::Branch(is_open), ..head.aside(aside) }];
         if !is_open {
             return links;
@@ -144,6 +145,6 @@ fn node_link(node: &NodeId, cx: Context, problems: &ProblemsPanel) -> Button<Msg
         Kind::Queue => wording::queue(cx.playback().shown().ready(&node.name)),
         _ => node.kind.noun().into(),
     };
-    let aside = wording::marked(aside, problems.badge(node).is_some());
-    Button::new(node.title(), jump_to(node)).aside(aside)
+    let label = wording::marked(node.title(), problems.badge(node).is_some());
+    Button::new(label, jump_to(node)).aside(aside)
 }

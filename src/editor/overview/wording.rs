@@ -51,8 +51,8 @@ pub fn queue(ready: usize) -> String {
 }
 
 /// Adds the mark of an error or a warning.
-pub fn marked(aside: String, has_problem: bool) -> String {
-    if has_problem { format!("⚠ {aside}") } else { aside }
+pub fn marked(name: &str, has_problem: bool) -> String {
+    if has_problem { format!("{name}\u{a0}⚠") } else { name.into() }
 }
 
 pub fn more(left: usize) -> String {

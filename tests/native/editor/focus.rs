@@ -170,7 +170,8 @@ fn a_page_focuses_by_name_and_offers_only_messages_that_can_be_seen() {
     assert_eq!(&*player.draft().routing_key, "parcel.1");
 
     let failure = player.try_update(player::Msg::FocusOn(Some("vanz".into()))).failure.unwrap();
-    assert!(failure.to_string().ends_with("“vanz” to focus on. Is “vans” meant?"), "{failure}");
+    let failure = failure.to_string();
+    assert!(failure.ends_with("“vanz” to focus on. Is “vans” meant?"), "{failure}");
     player.update(player::Msg::FocusOn(None));
     assert_eq!((player.scene().hidden.len(), offered(&player)), (0, 3));
 }

@@ -13,7 +13,7 @@ use crate::playback::Tone;
 use crate::player::{self, Pointer, Popup, wrap_messages};
 use crate::scene::{Item, Port};
 use crate::topology::{ExchangeType, Kind, Message, Name, NodeId};
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 use std::rc::Rc;
 
 /// A message to an editor. Each kind goes to the part that owns what it changes.
@@ -141,6 +141,10 @@ pub enum CanvasMsg {
     Ungroup,
     /// Opens or closes the group of this name.
     ToggleGroup(Name),
+    /// Brings a group that has just opened to where it stood closed.
+    MakeRoomForGroup(NodeId, Rect),
+    /// Tells a screen reader what is selected.
+    AnnounceSelection,
     /// Adds one with its text ready to type, tied to the selected node if there is one.
     AddNote,
     /// `is_new` makes adding the item and naming it one step to undo.

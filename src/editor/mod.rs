@@ -34,6 +34,8 @@ pub mod dialogs;
 
 mod overview;
 
+mod vacancies;
+
 mod commands;
 
 mod update;
@@ -68,6 +70,7 @@ type Out = Outbox<Msg, Effect>;
 pub struct Editor {
     workspace: Workspace,
     player: Player,
+    vacancies: vacancies::Vacancies,
     canvas: Canvas,
     overview: overview::Overview,
     problems: ProblemsPanel,
@@ -92,6 +95,7 @@ impl Editor {
         Editor {
             workspace: Workspace::default(),
             player: Player::new(options),
+            vacancies: Default::default(),
             canvas: Canvas::default(),
             overview: overview::Overview::default(),
             problems: ProblemsPanel::default(),

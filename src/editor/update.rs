@@ -150,12 +150,14 @@ impl Editor {
         }
         for (old, new) in applied.replaced {
             if let (Item::Node(old), Item::Node(renamed)) = (&old, &new) {
+                self.vacancies.remember(old, self.player.scene());
                 self.player.follow_rename(old, renamed);
                 out.send(DiagramMsg::Reveal(new.clone()));
             }
             self.canvas.follow_item(&old, new);
         }
         for node in &applied.removed {
+            self.vacancies.remember(node, self.player.scene());
             self.player.follow_removal(node);
         }
         Ok(())
@@ -176,6 +178,7 @@ impl Editor {
         if self.seen.scene != self.player.diagram().revision() {
             self.seen.scene = self.player.diagram().revision();
             self.canvas.follow_scene(self.player.scene());
+            self.vacancies.follow_scene(self.player.scene());
         }
         self.inspector.refresh(self.canvas.selection(), cx);
         self.problems.refresh(cx);
@@ -219,7 +222,7 @@ impl Editor {
                 out.send(ComposerMsg::Suggest);
             }
         } else if is_changed {
-            self.player.follow(self.workspace.document().clone(), self.workspace.shown());
+            self.follow_change(out);
             self.canvas.end_gesture();
         }
         if is_changed {
@@ -233,6 +236,24 @@ impl Editor {
         self.seen.openings = self.workspace.openings();
         self.seen.changes = self.workspace.changes();
         self.seen.is_focused = is_focused;
+    }
+
+    /// Shows an edit, or its undoing. Nodes stay where they are, unless Hoplab has arranged them and
+    /// the edit leaves no room to see them all.
+    fn follow_change(&mut self, out: &mut Out) {
+        if !self.seen.is_edited {
+            self.player.place_unpinned(self.vacancies.take_refilled(self.workspace.vhost()));
+        }
+        let was_whole = !self.player.diagram().overflows();
+        self.player.follow(self.workspace.document().clone(), self.workspace.shown());
+        let scene = self.player.scene();
+        let is_kept = !scene.uses_places() && !scene.is_rearranged;
+        // In a focus, the user may have dragged them.
+        let is_focused = self.player.diagram().focus().is_some();
+        if was_whole && is_kept && !is_focused && self.player.diagram().overflows() {
+            out.send(DiagramMsg::Arrange);
+            out.send(DiagramMsg::Fit);
+        }
     }
 
     /// A draft belongs to its diagram, so the panels hand theirs over, or get that of a new one.

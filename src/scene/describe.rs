@@ -2,7 +2,7 @@
 
 use super::{Activity, Item, Scene, binding_text};
 use crate::playback::Playback;
-use crate::topology::plural;
+use crate::topology::{Link, plural};
 
 impl Scene {
     /// One item, with what it holds at this moment.
@@ -31,7 +31,13 @@ impl Scene {
                 format!("binding from {} to {}, {text}", binding.source, binding.destination.name())
             }
             Item::Edge(edge) => {
-                format!("{} from {} to {}", edge.link.noun(), edge.from.title(), edge.to.title())
+                let noun = match self.edges.get(edge).map_or(0, |it| it.bindings.len()) {
+                    0 => edge.link.noun().into(),
+                    count => plural(count, "binding"),
+                };
+                // A note's name is never shown.
+                let end = if edge.link == Link::Note { "its note" } else { edge.to.title() };
+                format!("{noun} from {} to {end}", edge.from.title())
             }
         }
     }

@@ -79,7 +79,7 @@ impl Link {
             Link::DeadLetter => "dead-letter route",
             Link::Publish => "publishing",
             Link::Consume => "subscription",
-            Link::Note => "tie to a note",
+            Link::Note => "tie",
         }
     }
 }

@@ -203,10 +203,10 @@ impl Viewport {
         }
     }
 
-    /// Pans just far enough to bring an area into view.
+    /// Pans just far enough to bring an area into view or, if it is too large, its start.
     pub fn reveal(&mut self, area: Rect) {
         let visible = self.visible();
-        let shift = |low: f64, high: f64| if low > 0.0 { low } else { high.min(0.0) };
+        let shift = |low: f64, high: f64| high.min(0.0).max(low);
         let by = Vec2::new(
             shift(visible.x0 - area.x0, visible.x1 - area.x1),
             shift(visible.y0 - area.y0, visible.y1 - area.y1),

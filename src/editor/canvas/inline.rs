@@ -1,7 +1,7 @@
 //! Typing a name, a key or a note in place, on the canvas.
 
 use super::{Canvas, notes};
-use crate::editor::{Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
+use crate::editor::{CanvasMsg, Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
 use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{X_MATCH, written_conditions};
 use crate::formats::text::{read_pairs, write_pairs};
@@ -68,7 +68,9 @@ fn field_for(item: &Item, cx: Context) -> Option<(&'static str, &'static str, St
     match item {
         Item::Edge(_) => None,
         Item::Node(id) if id.kind == Kind::Note => {
-            Some(("Note", "Shift+Enter starts a new line", cx.scene().nodes.get(id)?.title.clone()))
+            // A phone has no such keys. There, Inspect takes several lines.
+            let hint = if cx.viewport().is_narrow() { "" } else { "Shift+Enter starts a new line" };
+            Some(("Note", hint, cx.scene().nodes.get(id)?.title.clone()))
         }
         Item::Node(id) => {
             cx.scene().nodes.get(id)?.can_be_renamed().then(|| ("Name", "", id.name.to_string()))
@@ -124,6 +126,7 @@ impl Canvas {
             Ok(edit) => {
                 if let Some(edit) = edit {
                     out.send(Msg::Edit(edit, inline.grouping));
+                    out.send(CanvasMsg::AnnounceSelection);
                 }
                 if by_enter {
                     out.focus(FocusTarget::Canvas);

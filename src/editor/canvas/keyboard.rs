@@ -5,7 +5,7 @@ use crate::editor::{Context, Msg, Out};
 use crate::player::{DiagramMsg, FocusTarget, Handled};
 use crate::scene::{Item, Port};
 use crate::topology::{Kind, NodeId};
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Rect, Size, Vec2};
 
 const NUDGE: f64 = 16.0;
 const PAN: f64 = 80.0;
@@ -20,15 +20,15 @@ impl Canvas {
 
     /// The item that an arrow leads to from the latest selected one; with none, the first node.
     fn neighbour(&self, direction: Vec2, extends: bool, cx: Context) -> Option<Item> {
-        let centre = |item: &Item| cx.scene().area_of(item).map(|area| area.center());
-        let Some(from) = self.selection.items().last().and_then(centre) else {
+        let area = |item: &Item| cx.scene().area_of(item);
+        let Some(from) = self.selection.items().last().and_then(area) else {
             return cx.scene().items().next();
         };
         let is_candidate = |item: &Item| {
             !extends || item.node().is_some() && !self.selection.items().contains(item)
         };
         let items = cx.scene().items().filter(is_candidate);
-        nearest(from, direction, items.filter_map(|item| Some((centre(&item)?, item))))
+        nearest(from, direction, items.filter_map(|item| Some((area(&item)?, item))))
     }
 
     pub(super) fn nudge(&mut self, direction: Vec2, cx: Context, out: &mut Out) {
@@ -59,15 +59,15 @@ impl Canvas {
         let spare = Wire::to_new_node(&wire.from, wire.port, cx);
         let nodes = &cx.scene().nodes;
         let target = wire.target.as_ref().and_then(|id| nodes.get(id));
-        let here = target.map_or(spare.new_centre(), |node| node.area.center());
+        let new = Rect::from_center_size(spare.new_centre(), Size::ZERO);
+        let here = target.map_or(new, |node| node.area);
         // The node itself is the nearest, and hardly ever where its own failures should go.
         let others =
             nodes.values().filter(|node| wire.port == Port::Onward || node.id != wire.from);
         // A closed group is worth a stop, which says how to reach its members.
         let others = others.filter(|node| node.id.kind != Kind::Note && !node.is_heading());
-        let targets = others.map(|node| (node.area.center(), Some(node.id.clone())));
-        if let Some(target) = nearest(here, direction, targets.chain([(spare.new_centre(), None)]))
-        {
+        let targets = others.map(|node| (node.area, Some(node.id.clone())));
+        if let Some(target) = nearest(here, direction, targets.chain([(new, None)])) {
             self.hold_wire(Wire { target, ..spare }, cx, out);
         }
     }
@@ -83,16 +83,22 @@ impl Canvas {
     }
 }
 
-/// The nearest candidate that lies in a direction, where straying sideways counts extra.
+/// The nearest candidate that lies in a direction, where straying sideways counts extra. It is the
+/// gaps that count, since the middle of a wide row is far from the chip at its end.
 fn nearest<T>(
-    from: Point,
+    from: Rect,
     direction: Vec2,
-    candidates: impl Iterator<Item = (Point, T)>,
+    candidates: impl Iterator<Item = (Rect, T)>,
 ) -> Option<T> {
-    let costs = candidates.filter_map(|(point, candidate)| {
-        let ahead = (point - from).dot(direction);
-        let aside = (point - from).cross(direction).abs();
-        (ahead > 4.0).then_some((ahead + 2.5 * aside, candidate))
+    let costs = candidates.filter_map(|(area, candidate)| {
+        let between = area.center() - from.center();
+        let gap = Vec2::new(
+            (between.x.abs() - (from.width() + area.width()) / 2.0).max(0.0),
+            (between.y.abs() - (from.height() + area.height()) / 2.0).max(0.0),
+        );
+        let cost = |it: Vec2| it.dot(direction).abs() + 2.5 * it.cross(direction).abs();
+        let is_ahead = between.dot(direction) > from.size().to_vec2().dot(direction).abs() / 2.0;
+        is_ahead.then_some((cost(gap) + 0.1 * cost(between), candidate))
     });
     costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }

@@ -176,6 +176,8 @@ impl Canvas {
                 deleting::delete(&groups.iter().cloned().map(Item::Node).collect(), cx, out);
             }
             CanvasMsg::ToggleGroup(name) => grouping::toggle(name, cx, out),
+            CanvasMsg::MakeRoomForGroup(id, closed) => grouping::make_room(&id, closed, cx, out),
+            CanvasMsg::AnnounceSelection => self.announce_selection(cx, problems, out),
             CanvasMsg::AddNote => notes::add(&self.selection, cx, out),
             CanvasMsg::EditInPlace { item, is_new } => self.edit_in_place(item, is_new, cx, out),
             CanvasMsg::SetInlineType(kind) => self.set_inline_type(kind, cx, out),
@@ -192,6 +194,10 @@ impl Canvas {
         out.send(ChromeMsg::ClearRejection);
         let queue = self.selection.node().filter(|id| id.kind == Kind::Queue);
         out.send(WhyMsg::SetQueue(queue.map(|id| id.name.clone())));
+        self.announce_selection(cx, problems, out);
+    }
+
+    fn announce_selection(&self, cx: Context, problems: &ProblemsPanel, out: &mut Out) {
         let count = self.selection.items().len();
         if let Some(item) = self.selection.only() {
             let description = cx.scene().describe(item, cx.playback());

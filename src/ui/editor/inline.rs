@@ -16,13 +16,18 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     let cx = editor.context();
     let inline = editor.canvas().inline()?;
     let area = cx.scene().area_of(&inline.item)?;
-    let centre = cx.viewport().to_screen(area.center());
+    let mut centre = cx.viewport().to_screen(area.center());
+    let (zoom, is_compact) = (cx.viewport().zoom, cx.scene().is_compact());
     // A node's handle stays free beside the field, so that binding can come next.
     let width = match inline.item {
         _ if inline.has_lines() => 240.0,
-        Item::Node(_) => (area.width() * cx.viewport().zoom - 28.0).max(108.0),
+        Item::Node(_) => (area.width() * zoom - if is_compact { 10.0 } else { 28.0 }).max(108.0),
         _ => 190.0,
     };
+    // A key ends just before the name of its queue, which stays in sight.
+    if is_compact && inline.item.node().is_none() {
+        centre.x -= (width - area.width() * zoom).max(0.0) / 2.0;
+    }
     Some(html! {
         <InlineField
             key={inline.number}

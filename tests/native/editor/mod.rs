@@ -1,6 +1,7 @@
 //! The editor, driven as the views drive it.
 
 mod authoring;
+mod compact;
 mod editing;
 mod exporting;
 mod focus;

@@ -18,7 +18,8 @@ const EXAMPLE: &str = include_str!("../../www/examples/orders.hoplab");
 
 /// What a first visit shows.
 pub fn example() -> Document {
-    formats::read_document(EXAMPLE).expect("a test reads the example")
+    // Not `expect`, which would bring the error's `Debug` into the wasm.
+    formats::read_document(EXAMPLE).unwrap_or_else(|_| unreachable!("a test reads the example"))
 }
 
 /// Of the player, this changes only what it has read ahead of time.

@@ -283,7 +283,8 @@ impl Editor {
             return;
         }
         let grouping = Grouping::Amend(self.workspace.revision());
-        self.workspace.apply(Edit::Place(pins), grouping).expect("any position is accepted");
+        let placed = self.workspace.apply(Edit::Place(pins), grouping);
+        assert!(placed.is_ok(), "any position is accepted");
         self.player.follow_pins(self.workspace.document().clone(), self.workspace.shown());
     }
 

@@ -1,5 +1,7 @@
 //! How two texts that must be equal are not.
 
+use crate::topology::fold_case;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Difference {
     /// They are equal.
@@ -28,9 +30,7 @@ impl Difference {
             (_, "") => Difference::Empty,
             ("", _) => Difference::WantsEmpty,
             _ if squeezed(wanted) == squeezed(found) => Difference::WhiteSpace,
-            _ if squeezed(wanted).to_lowercase() == squeezed(found).to_lowercase() => {
-                Difference::Case
-            }
+            _ if fold_case(&squeezed(wanted)) == fold_case(&squeezed(found)) => Difference::Case,
             _ if wanted.contains(['*', '#']) => Difference::Wildcard,
             _ => Difference::Other,
         }

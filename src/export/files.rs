@@ -4,7 +4,7 @@ use super::{Excerpt, Format};
 use crate::document::Document;
 use crate::formats::Import;
 use crate::formats::fields::{Fields, Object, list, parse_json};
-use crate::topology::{Name, Value};
+use crate::topology::{Name, Value, fold_case};
 
 /// The file that a document was opened from. Only this browser keeps it: no link or file holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -197,5 +197,5 @@ fn is_same_name(one: &str, other: &str) -> bool {
 
 /// File systems ignore case, and browsers replace punctuation in a download's name.
 fn letters(name: &str) -> String {
-    name.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect()
+    fold_case(name).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }

@@ -1,6 +1,7 @@
 //! The line of an edge, and the plain shapes that it can take between two boxes.
 
-use kurbo::{CubicBez, ParamCurve, ParamCurveExtrema, ParamCurveNearest, Point, Rect, Vec2};
+use kurbo::common::solve_quadratic;
+use kurbo::{CubicBez, ParamCurve, ParamCurveNearest, Point, Rect, Vec2};
 
 /// Cubics, end to end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,7 +86,7 @@ impl Curve {
 
     /// That of its own parts.
     pub fn bounding_box(&self) -> Rect {
-        let boxes = self.own_parts().iter().map(CubicBez::bounding_box);
+        let boxes = self.own_parts().iter().map(box_of);
         boxes.reduce(|all, one| all.union(one)).unwrap_or_default()
     }
 
@@ -162,4 +163,20 @@ impl Shape {
         };
         Curve { parts: vec![stroke], shared_parts: 0 }
     }
+}
+
+/// As kurbo's `bounding_box`, which would bring a second sorting algorithm into the wasm.
+fn box_of(part: &CubicBez) -> Rect {
+    let (start, middle, end) = (part.p1 - part.p0, part.p2 - part.p1, part.p3 - part.p2);
+    // The derivative's coefficients. Where it is zero along an axis, the curve turns.
+    let (linear, square) = (2.0 * (middle - start), start - 2.0 * middle + end);
+    let mut area = Rect::from_points(part.p0, part.p3);
+    for (c0, c1, c2) in [(start.x, linear.x, square.x), (start.y, linear.y, square.y)] {
+        for turn in solve_quadratic(c0, c1, c2) {
+            if 0.0 < turn && turn < 1.0 {
+                area = area.union_pt(part.eval(turn));
+            }
+        }
+    }
+    area
 }

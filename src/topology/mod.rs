@@ -1,6 +1,7 @@
 //! The vocabulary of AMQP 0-9-1: names, typed values, messages, exchanges, queues and bindings.
 
 mod binding;
+mod case;
 mod collections;
 mod exchange;
 mod exchange_type;
@@ -16,6 +17,7 @@ mod version;
 mod wording;
 
 pub use binding::{Binding, Destination};
+pub use case::fold_case;
 pub use collections::{Map, Set};
 pub(crate) use collections::{sort_by, sort_indexes, sorted};
 pub use exchange::Exchange;

@@ -15,3 +15,4 @@ mod playback;
 mod policies;
 mod routing;
 mod support;
+mod topology;

@@ -6,13 +6,13 @@ use crate::exchange_types::topic;
 use crate::form::{Button, Control, Field, Row, Section};
 use crate::player::{ChromeMsg, FocusTarget};
 use crate::scene::Item;
-use crate::topology::{Binding, Kind, NodeId, Set, plural};
+use crate::topology::{Binding, Kind, NodeId, Set, fold_case, plural};
 
 const LISTED: usize = 100;
 
 /// `words` is in lower case.
 fn has_words(text: &str, words: &str) -> bool {
-    let text = text.to_lowercase();
+    let text = fold_case(text);
     words.split_whitespace().all(|word| text.contains(word))
 }
 
@@ -28,7 +28,7 @@ fn found_by<'a>(id: &'a NodeId, cx: Context<'a>) -> Option<&'a str> {
 /// topic bindings that it matches as a key.
 pub fn find(query: &str, cx: Context) -> Vec<Item> {
     let key = query.trim();
-    let words = query.to_lowercase();
+    let words = fold_case(query);
     let mut nodes: Set<NodeId> = cx
         .vhost()
         .nodes()
@@ -77,7 +77,7 @@ pub(super) fn sections(query: &str, cx: Context) -> Vec<Section<Msg>> {
         };
         links.push(leaving_for(label, Msg::go_to(item)));
     }
-    let words = query.trim().to_lowercase();
+    let words = fold_case(query.trim());
     let others = cx.document().vhosts.iter().filter(|vhost| vhost.name != cx.vhost().name);
     for vhost in others.filter(|vhost| has_match(vhost, &words)).take(LISTED) {
         let show = Msg::from(DocumentMsg::ShowVhost(Some(vhost.name.clone())));

@@ -34,7 +34,8 @@ pub(super) fn keep_first_fields(file: &mut Value) -> Set<Name> {
     let mut repeated = Set::default();
     keep_first(file, LEVELS, &mut repeated);
     // People use names such as "//" and "_comment" for comments.
-    repeated.retain(|name| name.starts_with(char::is_alphabetic) && &**name != "comment");
+    let is_letter = |first: char| first.is_ascii_alphabetic() || !first.is_ascii();
+    repeated.retain(|name| name.starts_with(is_letter) && &**name != "comment");
     repeated
 }
 

@@ -168,3 +168,15 @@ fn compact_cells_keep_apart_and_within_the_width_whatever_the_loops_and_islands(
         }
     });
 }
+
+#[test]
+fn the_box_of_a_curve_is_the_one_that_kurbo_gives() {
+    for_seeds(200, |rng| {
+        let mut point = || (f64::from(rng.i8(-4..4)) * 30.0, f64::from(rng.i8(-4..4)) * 30.0);
+        let part = kurbo::CubicBez::new(point(), point(), point(), point());
+        let mut curve = hoplab::layout::Curve::default();
+        curve.parts.push(part);
+        let expected = kurbo::ParamCurveExtrema::bounding_box(&part);
+        assert_eq!(curve.bounding_box(), expected, "{part:?}");
+    });
+}

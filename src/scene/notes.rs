@@ -3,7 +3,7 @@
 use super::{Edge, Node, Scene};
 use crate::document::{Note, Vhost};
 use crate::layout::{Curve, Laid};
-use crate::topology::{Kind, Link, NodeId};
+use crate::topology::{Kind, Link, NodeId, Set};
 use kurbo::{Point, Rect};
 use std::rc::Rc;
 
@@ -35,6 +35,16 @@ impl Scene {
             let note = Node { title: description.clone(), declared: false, ..Node::new(id, "") };
             self.tie(node.id.clone(), note);
         }
+    }
+
+    /// These nodes, and the notes that are tied to them and so move with them.
+    pub fn with_notes(&self, mut nodes: Set<NodeId>) -> Set<NodeId> {
+        for tie in self.edges.keys().filter(|edge| edge.link == Link::Note) {
+            if nodes.contains(&tie.from) {
+                nodes.insert(tie.to.clone());
+            }
+        }
+        nodes
     }
 
     fn tie(&mut self, subject: NodeId, note: Node) {

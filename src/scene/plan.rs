@@ -15,6 +15,9 @@ const MOST_ROOMY: usize = 30;
 /// More nodes than this fit no screen at all, and arranging them takes a while.
 const MOST_COMPACT: usize = 300;
 
+/// A dense diagram that is no more times too tall than this is better than a much taller one.
+const NEARLY: f64 = 1.25;
+
 /// With more new nodes than this, and than old ones, it is another diagram and is arranged anew.
 const MANY_NEW: usize = 12;
 
@@ -233,7 +236,10 @@ impl Scene {
             if scene.nodes.len() > MOST_COMPACT && !is_too_wide(&scene) {
                 return scene;
             }
-            if !is_roomy && fallback.as_ref().is_none_or(is_too_wide) {
+            let nearly_fits = scene.fits(Size::new(room.width, NEARLY * room.height));
+            let is_better = fallback.as_ref().is_none_or(is_too_wide)
+                || density == Density::Dense && nearly_fits;
+            if !is_roomy && is_better {
                 fallback = Some(scene);
             }
         }

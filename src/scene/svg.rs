@@ -99,7 +99,8 @@ fn node(svg: &mut String, node: &Node) {
         );
     }
     if let Some(marks) = node.still_marks() {
-        _ = write!(svg, r#"<path d="{marks}" fill="{ink}" fill-opacity="0.25"/>"#);
+        let opacity = if node.is_queue() { "0.25" } else { "1" };
+        _ = write!(svg, r#"<path d="{marks}" fill="{ink}" fill-opacity="{opacity}"/>"#);
     }
     for words in &node.words {
         let mut look = match words.role {

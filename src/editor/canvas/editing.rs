@@ -4,7 +4,7 @@ use super::{Selection, grouping};
 use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
 use crate::player::{ChromeMsg, DiagramMsg};
 use crate::scene::Item;
-use crate::topology::{ExchangeType, Kind, NodeId};
+use crate::topology::{ExchangeType, Kind, NodeId, Set};
 use kurbo::Point;
 
 /// Up to this many nodes are worth keeping all in sight on a phone.
@@ -28,6 +28,16 @@ pub(super) fn add(kind: Kind, at: Option<Point>, cx: Context, out: &mut Out) {
         out.send(DiagramMsg::Fit);
     }
     out.send(CanvasMsg::EditInPlace { item: Item::Node(id), is_new: true });
+}
+
+/// What moves when these nodes are moved. An open group's frame follows its members.
+pub(super) fn moved_together(mut nodes: Set<NodeId>, cx: Context) -> Set<NodeId> {
+    let scene = cx.scene();
+    let members: Vec<_> = nodes.iter().flat_map(|id| scene.moved_with(id)).collect();
+    nodes.extend(members);
+    let mut moved = scene.with_notes(nodes);
+    moved.retain(|id| scene.nodes.get(id).is_some_and(|node| !node.is_heading()));
+    moved
 }
 
 /// Moving a node by hand makes the arrangement the user's own, unless it is that of a focus.

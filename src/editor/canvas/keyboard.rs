@@ -33,7 +33,7 @@ impl Canvas {
 
     pub(super) fn nudge(&mut self, direction: Vec2, cx: Context, out: &mut Out) {
         self.cancel_gesture(out);
-        let nodes = self.selection.nodes();
+        let nodes = editing::moved_together(self.selection.nodes(), cx);
         if nodes.is_empty() {
             return out.send(DiagramMsg::Pan(-direction * PAN));
         }

@@ -155,14 +155,9 @@ impl Canvas {
                     out.send(Msg::pick(items.clone()));
                 }
                 let mut origins = Map::default();
-                for id in items.iter().filter_map(Item::node) {
-                    // An open group's frame follows its members.
-                    let members = cx.scene().moved_with(id);
-                    let moved =
-                        if members.is_empty() { std::slice::from_ref(id) } else { &members };
-                    for node in moved.iter().filter_map(|id| cx.scene().nodes.get(id)) {
-                        origins.insert(node.id.clone(), node.area.center());
-                    }
+                let nodes = items.iter().filter_map(Item::node).cloned().collect();
+                for id in editing::moved_together(nodes, cx) {
+                    origins.extend(cx.scene().nodes.get(&id).map(|node| (id, node.area.center())));
                 }
                 Gesture::Moving { start, grabbed, origins }
             }

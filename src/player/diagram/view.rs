@@ -5,7 +5,10 @@ use crate::player::Mode;
 use crate::routing::Route;
 use crate::scene::Item;
 use crate::topology::{Kind, NodeId};
-use kurbo::{Point, Size};
+use kurbo::{Point, Rect, Size};
+
+/// Nobody needs a minimap among fewer nodes.
+const FEW_NODES: usize = 10;
 
 impl Diagram {
     pub(in crate::player) fn fit(&mut self) {
@@ -82,13 +85,37 @@ impl Diagram {
         let mut queues = route.queues.iter().filter_map(|name| area(Kind::Queue.named(name)));
         let queue = queues.clone().find(|area| visible.overlaps(*area)).or(queues.next());
         for area in [entrance, queue].into_iter().flatten() {
-            self.viewport.reveal(area);
+            self.reveal_area(area);
         }
     }
 
     pub(super) fn reveal(&mut self, item: &Item) {
         if let Some(area) = self.scene.area_of(item) {
-            self.viewport.reveal(area);
+            self.reveal_area(area);
         }
+    }
+
+    /// Brings an area into view, and out from under the minimap.
+    fn reveal_area(&mut self, area: Rect) {
+        self.viewport.reveal(area);
+        let Some(map) = self.minimap_size() else { return };
+        let (map, visible) = (map / self.viewport.zoom, self.viewport.visible());
+        if area.x1 > visible.x1 - map.width {
+            self.viewport.reveal(Rect { y1: area.y1 + map.height + 8.0, ..area });
+        }
+    }
+
+    /// That of the minimap in the corner of the view, while there is one. A long list is
+    /// stretched, since it would otherwise be a line.
+    pub fn minimap_size(&self) -> Option<Size> {
+        let bounds = self.bounds();
+        let is_all_there = !self.overflows() || self.viewport.shows_all_of(bounds);
+        if is_all_there || self.mode == Mode::Compact || self.scene.nodes.len() < FEW_NODES {
+            return None;
+        }
+        let (longest, shortest) =
+            if self.viewport.is_narrow() { (84.0, 28.0) } else { (132.0, 40.0) };
+        let shrunk = bounds.size() * (longest / bounds.size().max_side());
+        Some(Size::new(shrunk.width.max(shortest), shrunk.height.max(shortest)))
     }
 }

@@ -9,23 +9,12 @@ use crate::ui::{Handle, browser};
 use kurbo::{Point, Rect, Size};
 use yew::prelude::*;
 
-/// Nobody gets lost among fewer nodes.
-const MIN_NODES: usize = 10;
 /// Of more nodes than this, only every so many are drawn.
 const MAX_BLOCKS: usize = 600;
-/// Its longer side and its shorter one at the least, in pixels.
-const SIDES: (f64, f64) = (132.0, 40.0);
 
 pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     let diagram = editor.player().diagram();
-    let bounds = diagram.bounds();
-    let is_all_there = !diagram.overflows() || diagram.viewport().shows_all_of(bounds);
-    if is_all_there || diagram.scene().nodes.len() < MIN_NODES {
-        return None;
-    }
-    let shrunk = bounds.size() * (SIDES.0 / bounds.size().max_side());
-    let map =
-        Map { bounds, size: Size::new(shrunk.width.max(SIDES.1), shrunk.height.max(SIDES.1)) };
+    let map = Map { bounds: diagram.bounds(), size: diagram.minimap_size()? };
     let on_screen = map.of(diagram.viewport().visible()).intersect(map.size.to_rect());
     let go = handle.player_sender().filter_reform(move |event: PointerEvent| {
         let surface = browser::closest(&event, ".minimap").filter(|_| event.buttons() == 1)?;
@@ -46,7 +35,6 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     })
 }
 
-/// A long list is stretched, since it would otherwise be a line.
 #[derive(Clone, Copy, PartialEq)]
 struct Map {
     bounds: Rect,

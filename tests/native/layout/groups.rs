@@ -118,3 +118,28 @@ fn failure_routes_are_chips_in_a_compact_diagram_and_lines_in_a_small_one() {
     assert_eq!(chips(22), ["↳ retry", "↳ events"].repeat(11));
     assert!(chips(2).is_empty());
 }
+
+#[test]
+fn a_tied_note_moves_with_its_node() {
+    let mut editor = open_in(DESKTOP, "queue a\nnote \"About a\" -> a");
+    let offset = |editor: &Editor| {
+        editor.scene().nodes[1].area.origin() - editor.scene().nodes[0].area.origin()
+    };
+    let (before, area) = (offset(&editor), editor.scene().nodes[0].area);
+    editor.select([Item::Node(NodeId::new(Kind::Queue, "a"))]);
+    editor.key("Shift+ArrowDown");
+    assert_ne!(editor.scene().nodes[0].area, area);
+    assert_eq!(offset(&editor), before);
+}
+
+#[test]
+fn what_is_gone_to_is_not_under_the_minimap() {
+    let mut editor = open_in(DESKTOP, &shapes::hub(200));
+    let map = editor.player().diagram().minimap_size().unwrap();
+    for number in 165..175 {
+        let queue = NodeId::new(Kind::Queue, &format!("q{number}"));
+        editor.send(Msg::go_to(Item::Node(queue.clone())));
+        let (area, visible) = (editor.scene().nodes[&queue].area, editor.viewport().visible());
+        assert!(area.x1 < visible.x1 - map.width || area.y1 < visible.y1 - map.height, "{queue:?}");
+    }
+}

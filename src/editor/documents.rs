@@ -39,7 +39,7 @@ pub(super) fn update(
                 Source::Script | Source::Address { .. } => player.read(&text, formats::import)?,
             };
             clear_chrome(out);
-            open_import(import, text, source, workspace, out);
+            open_import(import, text, source, player.viewport().is_narrow(), workspace, out);
         }
         DocumentMsg::OpenStored(loaded) => {
             workspace.open(loaded.slot, loaded.work);
@@ -171,6 +171,7 @@ fn open_import(
     mut import: Import,
     text: Rc<str>,
     source: Source,
+    is_panel_folded: bool,
     workspace: &mut Workspace,
     out: &mut Out,
 ) {
@@ -183,7 +184,7 @@ fn open_import(
         import.notes.extend(formats::unusable(&import.document));
         file = Some(Rc::new(SourceFile::of(name, &import)));
     }
-    let greeting = greeting(&import, &source);
+    let greeting = greeting(&import, &source, is_panel_folded);
     let document = &import.document;
     let diagram = &document.vhosts[document.main_vhost()];
     let steps: Rc<[_]> = document.steps.iter().map(|step| diagram.playable(step)).collect();
@@ -220,8 +221,12 @@ fn open_import(
     }
 }
 
-/// Says what came in. The overview of a file has the notes that are no warnings.
-fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<(Tone, String)> {
+/// Says what came in. A file's notes are in its overview, and a phone repeats the warnings here.
+fn greeting(
+    Import { document, notes, .. }: &Import,
+    source: &Source,
+    is_panel_folded: bool,
+) -> Option<(Tone, String)> {
     let name = match source {
         Source::File(name) => name,
         _ if !notes.is_empty() => "the document",
@@ -233,10 +238,13 @@ fn greeting(Import { document, notes, .. }: &Import, source: &Source) -> Option<
     };
     let mut lines = vec![format!("Opened {name}: {}.", document.inventory())];
     let has_overview = matches!(source, Source::File(_));
-    for note in notes.iter().filter(|note| note.is_warning() || !has_overview) {
+    let mut tone = Tone::Plain;
+    for note in notes.iter().filter(|note| !has_overview || note.is_warning() && is_panel_folded) {
         lines.push(note.to_string());
+        if note.is_warning() {
+            tone = Tone::Warning;
+        }
     }
-    let tone = if notes.iter().any(|note| note.is_warning()) { Tone::Warning } else { Tone::Plain };
     Some((tone, lines.join("\n")))
 }
 

@@ -122,11 +122,16 @@ impl Overview {
         };
         let mut sections = vec![self.head(cx, problems)];
         if self.filter.trim().is_empty() {
+            let notes = self.import_notes.get(&cx.workspace.slot());
+            let mut about_file = self.about_file(cx);
+            if notes.is_some_and(|notes| notes.iter().any(Note::is_warning)) {
+                sections.extend(about_file.take());
+            }
             sections.extend(self.entrances(survey));
             sections.extend(self.failures(survey));
             sections.extend(self.keys(survey));
             sections.extend(findings(problems));
-            sections.extend(self.about_file(cx));
+            sections.extend(about_file);
         }
         sections.push(outline.section(&self.lengths, cx, problems));
         sections

@@ -24,6 +24,22 @@ pub fn toggle(ui: Ui, action: Action, icon: Icon, is_on: bool) -> Html {
     button(ui, action, "quiet square", Some(is_on), icon.view())
 }
 
+/// For a notice, which covers the diagram and so has room for one word.
+pub fn offer(ui: Ui, action: Action) -> Html {
+    let name = ui.editor.label(action);
+    let word = match action {
+        Action::Back => "Back",
+        Action::Overview => "Overview",
+        Action::Problems => "Problems",
+        _ => &name,
+    };
+    html! {
+        <button type="button" title={name.clone()} aria-label={name.clone()} onclick={click(ui.send, action)}>
+            {word}
+        </button>
+    }
+}
+
 pub fn menu_items(ui: Ui, actions: &[Action]) -> Html {
     // With nowhere to go back to, it would have no name.
     let shown = actions.iter().filter(|action| **action != Action::Back || ui.editor.can(**action));

@@ -97,9 +97,8 @@ impl Page for Editor {
 
 fn workspace(ui: Ui, handle: &Handle<Editor>, canvas: Html) -> Html {
     let player = ui.editor.player();
-    let offer = |action| controls::button(&ui.editor.label(action), click(ui.send, action));
-    let offers =
-        html! { <div class="notice-actions">{for ui.editor.offers().into_iter().map(offer)}</div> };
+    let offers = ui.editor.offers().into_iter().map(|action| buttons::offer(ui, action));
+    let offers = html! { <div class="notice-actions">{for offers}</div> };
     html! {
         // The page around an embedded one has a main part of its own.
         <@{if ui.editor.storage().is_some() { "main" } else { "div" }} class="workspace">

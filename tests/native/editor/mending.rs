@@ -259,5 +259,7 @@ fn opening_a_file_says_what_a_broker_would_make_of_it() {
     let verdict = import_file(source).unwrap().verdict_note().expect("a broker refuses it");
     let mut editor = open("");
     editor.open_file("definitions.json", source).unwrap();
-    assert!(editor.notice().unwrap().text.contains(&verdict.to_string()));
+    assert!(
+        crate::support::user::notes(editor.sections(Tab::Overview)).contains(&verdict.to_string())
+    );
 }

@@ -211,3 +211,14 @@ fn problems_are_offered_for_a_ghost_in_a_closed_group() {
     let editor = imported("exchange x fanout\nbind x -> ghost\ngroup All x ghost closed");
     assert!(editor.offers().contains(&Action::Problems));
 }
+
+#[test]
+fn a_warning_leads_the_overview_and_is_in_the_notice_only_on_a_phone() {
+    let file = include_str!("../../formats/definitions/hand-written.json");
+    let mut editor = imported(file);
+    assert_eq!(editor.sections(Tab::Overview)[1].title, "When the file was opened");
+    assert_eq!(editor.notice().unwrap().text.lines().count(), 1);
+    editor.send(DiagramMsg::Resize(Size::new(390.0, 600.0)));
+    editor.open_file("again", file).unwrap();
+    assert!(editor.notice().unwrap().text.lines().count() > 1);
+}

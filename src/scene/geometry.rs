@@ -44,9 +44,18 @@ impl Scene {
 
     /// The indexes of the chosen edges, and those edges as `layout` sees them.
     pub(super) fn arcs(&self, is_chosen: &dyn Fn(&Edge) -> bool) -> (Vec<usize>, Vec<Arc>) {
+        self.arcs_among(&(0..self.edges.len()).collect::<Vec<_>>(), is_chosen)
+    }
+
+    fn arcs_among(
+        &self,
+        edges: &[usize],
+        is_chosen: &dyn Fn(&Edge) -> bool,
+    ) -> (Vec<usize>, Vec<Arc>) {
         let mut indexes = Vec::new();
         let mut arcs = Vec::new();
-        for (index, edge) in self.edges.values().enumerate().filter(|(_, it)| is_chosen(it)) {
+        for &index in edges.iter().filter(|&&index| is_chosen(&self.edges[index])) {
+            let edge = &self.edges[index];
             let Some((from, to)) = self.ends_of(&edge.id) else { continue };
             let flow = match edge.id.link {
                 Link::Alternate | Link::DeadLetter => Flow::Aside,
@@ -65,8 +74,10 @@ impl Scene {
     }
 
     pub(super) fn choose_edges(&self, is_chosen: &dyn Fn(&EdgeId) -> bool) -> ChosenEdges {
-        let (loose, _) = self.arcs(&|edge| edge.is_loose() && is_chosen(&edge.id));
-        let (lines, arcs) = self.arcs(&|edge| !edge.is_loose() && is_chosen(&edge.id));
+        let chosen = self.edges.keys().enumerate().filter(|(_, id)| is_chosen(id));
+        let chosen: Vec<usize> = chosen.map(|(index, _)| index).collect();
+        let (loose, _) = self.arcs_among(&chosen, &Edge::is_loose);
+        let (lines, arcs) = self.arcs_among(&chosen, &|edge| !edge.is_loose());
         ChosenEdges { loose, lines, arcs }
     }
 

@@ -3,12 +3,14 @@
 use super::touched::{Touched, is_at};
 use super::{Edge, Scene};
 use crate::layout::{Curve, Grid};
-use crate::topology::{NodeId, Set};
-use kurbo::{Point, Rect};
+use crate::topology::{EdgeId, NodeId, Set};
+use kurbo::{CubicBez, Point, Rect};
 use std::rc::Rc;
 
 /// With more lines to lay than this, all are laid.
 const MOST_LINES: usize = 100;
+/// A node that lies on more lines than this lies on a bus, which stays as it is.
+const MOST_CROSSED: usize = 20;
 /// A line looks for what is in its way within this distance of its target.
 const SIGHT: f64 = 1500.0;
 /// How far it may stray from the box round its two ends.
@@ -26,7 +28,7 @@ impl Scene {
         self.lay_loose(&at_touched.loose);
 
         // The labels in front of a node share their room, so all the lines to it are laid together.
-        let mut targets = self.targets_in_the_way(touched, &former);
+        let mut targets = self.targets_in_the_way(touched);
         targets.extend(at_touched.lines.iter().map(|&line| self.edges[line].id.to.clone()));
         let chosen = self.choose_edges(&|id| targets.contains(&id.to));
         if chosen.lines.len() > MOST_LINES || self.has_few_edges() {
@@ -54,20 +56,29 @@ impl Scene {
     }
 
     /// Where the edges lead that a touched node now lies on, or whose labels may have room again.
-    fn targets_in_the_way(&self, touched: &Touched, former: &[Rc<Edge>]) -> Set<NodeId> {
+    fn targets_in_the_way(&self, touched: &Touched) -> Set<NodeId> {
         let nodes = touched.iter().filter_map(|id| self.nodes.get(id));
         let areas: Vec<Rect> = nodes.map(|node| (node.area + node.margins).inset(-1.0)).collect();
         let mut targets = Set::default();
+        let mut crossed = Vec::new();
         for edge in self.edges.values().filter(|edge| !edge.is_loose()) {
-            let is_under = |area: &Rect| {
-                edge.bounds.overlaps(*area)
-                    && (edge.labels.iter().any(|label| label.area.overlaps(*area))
-                        || edge.curve.shared_parts == 0 && edge.curve.passes_near(*area))
-            };
-            let is_near = |other: &Rc<Edge>| other.bounds.inset(STRAY).overlaps(edge.bounds);
-            if areas.iter().any(is_under) || edge.is_displaced && former.iter().any(is_near) {
+            for area in areas.iter().filter(|area| area.overlaps(edge.bounds)) {
+                if edge.labels.iter().any(|label| label.area.overlaps(*area)) {
+                    targets.insert(edge.id.to.clone());
+                } else if crossed.len() <= MOST_CROSSED
+                    && edge.curve.shared_parts == 0
+                    && edge.curve.passes_near(*area)
+                {
+                    crossed.push(edge.id.to.clone());
+                }
+            }
+            let is_near = |area: &Rect| area.inset(STRAY).overlaps(edge.label_area());
+            if edge.is_displaced && areas.iter().any(is_near) {
                 targets.insert(edge.id.to.clone());
             }
+        }
+        if crossed.len() <= MOST_CROSSED {
+            targets.extend(crossed);
         }
         targets
     }
@@ -104,11 +115,16 @@ impl Scene {
             return;
         }
         let end = edge.curve.end();
-        let others = self.edges.values().enumerate().filter(|(index, _)| !new.contains(index));
+        let is_sibling = |id: &EdgeId| id.from == edge.id.from;
+        let others = self
+            .edges
+            .iter()
+            .enumerate()
+            .filter(|(at, (id, _))| is_sibling(id) && !new.contains(at));
         let mut nearest = (NEAR_LANE, None);
-        for other in former.iter().chain(others.map(|(_, other)| other)) {
+        for other in former.iter().chain(others.map(|(_, (_, other))| other)) {
             let distance = other.curve.end().distance(end);
-            if distance < nearest.0 && other.id.from == edge.id.from && !other.is_loose() {
+            if distance < nearest.0 && is_sibling(&other.id) && !other.is_loose() {
                 nearest = (distance, Some(other));
             }
         }
@@ -130,7 +146,9 @@ impl Scene {
             }
             let fork = edge.curve.own_parts()[0].p0;
             let leads_there = |other: &Rc<Edge>| other.leads_to(fork);
-            if former.iter().any(leads_there) && !self.edges.values().any(leads_there) {
+            // The one before it in the lane is mostly just before it here too.
+            let mut others = (0..index).rev().chain(index..self.edges.len());
+            if former.iter().any(leads_there) && !others.any(|at| leads_there(&self.edges[at])) {
                 let curve = Curve { shared_parts: 0, ..edge.curve.clone() };
                 Rc::make_mut(&mut self.edges[index]).set_curve(curve);
             }
@@ -141,8 +159,12 @@ impl Scene {
 impl Edge {
     /// Whether it draws a line to this point, and does not just start there.
     fn leads_to(&self, point: Point) -> bool {
+        // Lanes are straight, so the box of a part is the part.
+        let passes = |part: &CubicBez| {
+            part.p0.x == part.p3.x && Rect::from_points(part.p0, part.p3).inset(0.5).contains(point)
+        };
         self.bounds.inset(1.0).contains(point)
-            && self.curve.squared_distance(point) < 1.0
+            && self.curve.own_parts().iter().any(passes)
             && self.curve.own_parts()[0].p0 != point
     }
 

@@ -42,7 +42,7 @@ impl Scene {
         let vhost = inputs.vhost;
         let size = vhost.exchanges.len() + vhost.queues.len() + vhost.bindings.len();
         let plan = inputs.plan.filter(|plan| plan.continues(&self.plan, inputs))?;
-        if size < LEAST_SIZE || inputs.focus.is_some() {
+        if size < LEAST_SIZE || inputs.focus.is_some() || self.style.is_map {
             return None;
         }
         let mut touched = touched::by_edit(old, vhost)?;
@@ -74,26 +74,26 @@ impl Scene {
 
     /// Adds what is only drawn together with these nodes: their whole groups, and their descriptions.
     fn add_companions(&self, touched: &mut Touched, plan: &Plan, vhost: &Vhost) {
-        let mut count = 0;
-        while count < touched.len() {
-            count = touched.len();
-            for group in vhost.groups.iter().chain(&plan.proposals) {
-                if group.members.iter().any(|id| touched.contains(id)) {
-                    touched.insert(group.id());
-                }
+        let count = touched.len();
+        let groups = || vhost.groups.iter().chain(&plan.proposals);
+        let mut whole = Set::<NodeId>::default();
+        for group in groups().filter(|group| group.members.iter().any(|id| touched.contains(id))) {
+            whole.insert(group.id());
+        }
+        let stand_ins = touched.iter().map(|id| self.stand_in(id));
+        whole.extend(stand_ins.filter(|id| id.kind == Kind::Group).cloned());
+        if !whole.is_empty() {
+            // As they are, and as they were.
+            for group in groups().chain(&self.groups).filter(|it| whole.contains(&it.id())) {
+                touched.extend(group.members.iter().cloned());
             }
-            for id in touched.clone() {
-                touched.insert(self.stand_in(&id).clone());
-                if id.kind == Kind::Group {
-                    // As it is, and as it was.
-                    let groups = vhost.groups.iter().chain(&plan.proposals).chain(&self.groups);
-                    for group in groups.filter(|group| group.name == id.name) {
-                        touched.extend(group.members.iter().cloned());
-                    }
-                } else if id.kind != Kind::Note {
-                    touched.insert(description_id(&id));
-                }
-            }
+        }
+        let described = touched.iter().filter(|id| id.as_destination().is_some());
+        whole.extend(described.map(description_id).collect::<Vec<_>>());
+        touched.extend(whole);
+        // A node may be in a group of each kind, and is then drawn in the user's.
+        if touched.len() > count && !vhost.groups.is_empty() && !plan.proposals.is_empty() {
+            self.add_companions(touched, plan, vhost);
         }
     }
 
@@ -105,11 +105,9 @@ impl Scene {
         plan: &Plan,
         inputs: Inputs,
     ) -> Option<Vec<Rc<Edge>>> {
-        let old: Vec<_> =
-            self.edges.values().filter(|it| is_at(&it.id, touched)).cloned().collect();
+        let old = self.edges_at(touched);
         let part = self.draw_part(touched, &old, plan, inputs)?;
-        let new: Vec<_> =
-            part.edges.values().filter(|it| is_at(&it.id, touched)).cloned().collect();
+        let new = part.edges_at(touched);
 
         let mut changed = Touched::default();
         let mut asked = Set::<NodeId>::default();
@@ -129,7 +127,7 @@ impl Scene {
         }
         let before: Vec<Traffic> = asked.iter().map(|id| self.traffic(id)).collect();
 
-        self.take_nodes(&part, touched)?;
+        self.take_nodes(&part, touched, inputs)?;
         for edge in old.iter().filter(|edge| !part.edges.contains_key(&edge.id)) {
             self.edges.shift_remove(&edge.id);
         }
@@ -146,6 +144,11 @@ impl Scene {
         }
         touched.extend(changed);
         Some(old)
+    }
+
+    fn edges_at(&self, touched: &Touched) -> Vec<Rc<Edge>> {
+        let edges = self.edges.iter().filter(|(id, _)| is_at(id, touched));
+        edges.map(|(_, edge)| edge.clone()).collect()
     }
 
     /// A measured scene of the touched nodes and their neighbours. `old` are the edges at them.
@@ -194,11 +197,14 @@ impl Scene {
     }
 
     /// Takes the touched nodes and groups from a part. `None` if the groups need another arrangement.
-    fn take_nodes(&mut self, part: &Scene, touched: &Touched) -> Option<()> {
+    fn take_nodes(&mut self, part: &Scene, touched: &Touched, inputs: Inputs) -> Option<()> {
+        let is_authors = self.uses_places() && !inputs.vhost.places.is_empty();
         let mut groups = part.groups.iter();
         for old in self.groups.iter_mut().filter(|group| touched.contains(&group.id())) {
             let new = groups.next().filter(|new| new.name == old.name)?;
-            if !are_alike(std::slice::from_ref(new), std::slice::from_ref(old)) {
+            let has_room =
+                is_authors || are_alike(std::slice::from_ref(new), std::slice::from_ref(old));
+            if !has_room || new.is_closed != old.is_closed {
                 return None;
             }
             *old = new.clone();

@@ -69,13 +69,18 @@ fn line(member: &NodeId, problems: &ProblemsPanel, cx: Context) -> String {
 pub(super) fn membership_field(selection: &Selection, cx: Context) -> Option<Row<Msg>> {
     /// No group has a line break in its name.
     const SEVERAL: &str = "\n";
+    /// A longer menu is slow to draw and to look through, so the name is typed instead.
+    const MOST_LISTED: usize = 200;
     let scene = cx.scene();
+    let is_listed = scene.groups.len() <= MOST_LISTED;
     let nodes = selection.groupable_nodes(scene);
     let first = nodes.first().filter(|_| !scene.groups.is_empty())?.clone();
     let mut choices = vec![(String::new(), "None".to_string())];
     let mut chosen = "";
     for group in &scene.groups {
-        choices.push((group.name.to_string(), group.name.to_string()));
+        if is_listed {
+            choices.push((group.name.to_string(), group.name.to_string()));
+        }
         match group.members.iter().filter(|member| nodes.contains(*member)).count() {
             0 => {}
             count if count == nodes.len() => chosen = &group.name,
@@ -85,6 +90,11 @@ pub(super) fn membership_field(selection: &Selection, cx: Context) -> Option<Row
     if chosen == SEVERAL {
         choices.insert(0, (SEVERAL.into(), "Several".into()));
     }
+    let (control, chosen) = match chosen {
+        _ if is_listed => (Control::Choice(choices), chosen),
+        SEVERAL => (Control::Text("Several"), ""),
+        _ => (Control::Text("None"), chosen),
+    };
     let selected: Vec<Item> = selection.items().iter().cloned().collect();
     let regroup = move |value: &Value| {
         if value.text() == SEVERAL {
@@ -95,5 +105,5 @@ pub(super) fn membership_field(selection: &Selection, cx: Context) -> Option<Row
             .then(DiagramMsg::Approach(Item::Node(first.clone())))
             .then(Msg::pick(selected.clone()))
     };
-    Some(Field::new("group", "Group", Control::Choice(choices), chosen, regroup).into())
+    Some(Field::new("group", "Group", control, chosen, regroup).into())
 }

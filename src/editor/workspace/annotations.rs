@@ -12,10 +12,7 @@ impl Edit {
         if !self.is_about_a_group() {
             return self;
         }
-        let mut edits: Vec<Edit> =
-            scene.proposed_groups().into_iter().map(Edit::PutGroup).collect();
-        edits.push(self);
-        Edit::All(edits)
+        Edit::All(vec![Edit::AdoptGroups(scene.proposed_groups()), self])
     }
 
     fn is_about_a_group(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::history::Version;
 use super::{EditError, annotations, nodes};
 use crate::broker::policy::check_policy;
-use crate::broker::rules;
+use crate::broker::{ShortString, rules};
 use crate::document::{Anchor, Client, Density, Document, Group, Mend, Note, Vhost};
 use crate::scene::Item;
 use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
@@ -41,6 +41,8 @@ pub enum Edit {
     Link(EdgeId),
     /// In place of any of its name. Its members leave the groups that they were in.
     PutGroup(Group),
+    /// Makes proposed groups the document's own.
+    AdoptGroups(Vec<Group>),
     /// Whether the group of this name is closed as the diagram opens.
     SetClosed(Name, bool),
     /// Moves nodes into the group of this name, which may be new, or out of any.
@@ -146,12 +148,16 @@ impl Edit {
                 applied.replaced.push((Item::Binding(old), Item::Binding(Rc::new(new))));
             }
             Edit::Link(edge) => nodes::link(version.vhost_mut(), &edge),
+            Edit::AdoptGroups(groups) => version.vhost_mut().put_groups(groups),
             Edit::PutGroup(group) => version.vhost_mut().put_group(group),
             Edit::SetClosed(name, is_closed) => {
                 let groups = &mut version.vhost_mut().groups;
                 groups.update_where(|it| it.name == name, |it| it.is_closed = is_closed);
             }
-            Edit::Regroup(nodes, name) => annotations::regroup(version.vhost_mut(), nodes, name),
+            Edit::Regroup(nodes, name) => {
+                rules::check_length(ShortString::Name, name.as_deref().unwrap_or_default())?;
+                annotations::regroup(version.vhost_mut(), nodes, name);
+            }
             Edit::PutNote(note) => annotations::put_note(version.vhost_mut(), note),
             Edit::Describe(id, text) => {
                 applied.is_described |= annotations::describe(version.vhost_mut(), &id, &text);

@@ -1,10 +1,11 @@
 //! A large scene follows an edit by drawing only what the edit touches, and ends as one built anew.
 
-use crate::support::user::{User, open};
+use crate::support::user::{User, fields, open};
 use crate::support::{for_seeds, pick};
 use fastrand::Rng;
 use hoplab::document::Density;
-use hoplab::editor::{Action, Edit, Editor, Msg};
+use hoplab::editor::{Action, Edit, Editor, Msg, Tab};
+use hoplab::form::Control;
 use hoplab::player::{DiagramMsg, Model};
 use hoplab::scene::{Adapts, Edge, Inputs, Item, Node, Room, Scene};
 use hoplab::topology::{Binding, Destination, ExchangeType, Kind, Link, Map, NodeId, Queue, Set};
@@ -242,24 +243,28 @@ fn after_any_edits_a_scene_is_as_one_built_anew() {
 
 #[test]
 fn an_ordinary_edit_redraws_a_few_things_however_many_there_are() {
-    for (text, name, is_pinned) in [
-        (hub(600), "q7", false),
-        (hub(600), "q7", true),
-        (retry(400), "s7", false),
-        (retry(400), "s7", true),
+    for (text, name, is_pinned, is_open) in [
+        (hub(600), "q7", false, false),
+        (hub(600), "q7", true, false),
+        (retry(400), "s7", false, false),
+        (retry(400), "s7", true, false),
+        (retry(400), "s0", true, true),
     ] {
         let mut editor = on_screen(&text);
+        let id = NodeId::new(Kind::Queue, name);
+        if is_open {
+            editor.send(DiagramMsg::Approach(Item::Node(id.clone())));
+        }
         if is_pinned {
             pin(&mut editor);
         }
-        let id = NodeId::new(Kind::Queue, name);
         let renamed = NodeId::new(Kind::Queue, "other");
         let binding = |key: &str| Binding::new("events", Destination::Queue(name.into()), key);
         let mut queue = Queue::clone(editor.vhost().queue(name).unwrap());
         queue.arguments.insert("x-max-length", 5);
         let shown = editor.scene().nodes[editor.scene().stand_in(&id)].clone();
         let moves = vec![(shown.id.clone(), shown.area.center() + (6.0, 0.0))];
-        let edits: [Msg; 9] = [
+        let edits: [Msg; 11] = [
             Edit::AddBinding(Rc::new(binding("a"))).into(),
             Edit::ReplaceBinding(Rc::new(binding("a")), binding("a.much.longer.key")).into(),
             Edit::Remove(Set::from_iter([Item::Binding(Rc::new(binding("a.much.longer.key")))]))
@@ -270,6 +275,8 @@ fn an_ordinary_edit_redraws_a_few_things_however_many_there_are() {
             Edit::Rename(id, "other".into()).into(),
             Edit::Remove(Set::from_iter([Item::Node(renamed)])).into(),
             Action::Undo.into(),
+            Action::Undo.into(),
+            Action::AddQueue.into(),
         ];
         for edit in edits {
             let (before, about) = (editor.scene().clone(), format!("{edit:?} of {name}"));
@@ -309,4 +316,17 @@ fn a_queue_that_is_dragged_out_of_a_lane_leaves_no_gap_in_it() {
     assert_edges_are_whole(editor.scene());
     editor.send(Edit::Place(vec![(id, to)]));
     assert_as_if_built_anew(&editor);
+}
+
+#[test]
+fn among_many_groups_a_node_is_moved_to_one_by_typing_its_name() {
+    let mut editor = on_screen(&retry(210));
+    let id = NodeId::new(Kind::Exchange, "events");
+    editor.select([Item::Node(id.clone())]);
+    let field = fields(editor.sections(Tab::Inspect)).into_iter().find(|it| it.label == "Group");
+    let field = field.unwrap();
+    assert!(matches!(field.control, Control::Text(_)));
+    editor.set_field(&field, "s3");
+    assert_eq!(&*editor.vhost().group_of(&id).unwrap().name, "s3");
+    assert_eq!(editor.vhost().groups.len(), 210);
 }

@@ -1,25 +1,18 @@
 // Main-thread time for one frame of each kind, with a real pointer and keys.
 import assert from "node:assert/strict";
-import { busyMillis, load, median, onSite, table, workload } from "./support.js";
+import { approach, busyMillis, frame, load, median, onSite, settle, table, workload, zoomOutTo } from "./support.js";
+import { zoom } from "./zoom.js";
 
 const STEPS = 40;
 const RUNS = 5;
 
-/** Islands of one exchange and nine queues. */
+/** Islands of one exchange and nine queues. No two names start alike, so no groups are proposed. */
 export function islands(nodes, more = () => "") {
   const island = (number) => {
-    const queues = Array.from({ length: 9 }, (_, at) => `queue q${number}.${at}\nbind x${number} -> q${number}.${at} key.${at}.#`);
+    const queues = Array.from({ length: 9 }, (_, at) => `queue q${number}n${at}\nbind x${number} -> q${number}n${at} key.${at}.#`);
     return [`exchange x${number} topic`, ...queues, more(number)].join("\n");
   };
   return Array.from({ length: nodes / 10 }, (_, number) => island(number)).join("\n");
-}
-
-const frame = (page) => page.evaluate(() => window.nextFrame());
-
-/** Opens a document, and waits until its analysis and its saving are over. */
-async function settle(page, devtools, text) {
-  await load(page, text);
-  for (let before = 0; (await busyMillis(devtools)) - before > 15; await page.waitForTimeout(400)) before = await busyMillis(devtools);
 }
 
 /** Chromium answers a pointer event in the next frame, so each of those is a frame of its own. */
@@ -32,16 +25,6 @@ async function perStep(page, devtools, step) {
     runs.push(((await busyMillis(devtools)) - before) / STEPS);
   }
   return median(runs);
-}
-
-/** Goes to a node by name, which zooms in until it can be read. Gives its centre. */
-async function approach(page, name) {
-  await page.locator(".canvas").press("/");
-  await page.keyboard.type(name);
-  await page.keyboard.press("Enter");
-  await frame(page);
-  const box = await page.locator(`.node[data-name="${name}"] .body`).boundingBox();
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
 const swing = (at) => 12 * Math.abs(at - STEPS / 2) + 6;
@@ -64,11 +47,11 @@ async function dragAndPan(page, devtools, nodes) {
   return costs;
 }
 
-async function zoom(page, devtools) {
+async function zoomFromAfar(page, devtools) {
   await settle(page, devtools, islands(5000));
-  await page.mouse.move(480, 380);
+  await zoomOutTo(page, 0);
   await page.keyboard.down("Control");
-  return perStep(page, devtools, (at) => page.mouse.wheel(0, at < STEPS / 2 ? 3 : -3).then(() => frame(page)));
+  return perStep(page, devtools, (at) => page.mouse.wheel(0, at < STEPS / 2 ? -3 : 3).then(() => frame(page)));
 }
 
 async function keystroke(page, devtools) {
@@ -80,8 +63,9 @@ async function keystroke(page, devtools) {
 
 /** Fifty producers and as many consumers, among 500 exchanges and queues. */
 async function dots(page, devtools) {
-  const traffic = (number) => `producer p${number} -> x${number} every=42ms\nsend p${number} key.1\nconsumer c${number} q${number}.1 behaviour=auto`;
+  const traffic = (number) => `producer p${number} -> x${number} every=42ms\nsend p${number} key.1\nconsumer c${number} q${number}n1 behaviour=auto`;
   await load(page, islands(500, traffic));
+  await zoomOutTo(page, 0.1);
   await page.waitForTimeout(4000);
   await page.evaluate(() => {
     const pen = CanvasRenderingContext2D.prototype;
@@ -123,11 +107,12 @@ export async function frames(browser) {
     ["Pan, 5,000 nodes", large.pan],
     [`${busy.dots.toLocaleString("en")} dots over 600 nodes`, busy.millis],
     ["A keystroke's preview, 10,000 bindings", await onSite(browser, keystroke)],
-    ["Zoom, 5,000 nodes in view", await onSite(browser, zoom)],
+    ["Zoom from the furthest, 5,000 nodes", await onSite(browser, zoomFromAfar)],
   ];
   table(
     ["Frame", "Main thread, ms", "Against a drag at 50 nodes"],
     rows.map(([name, millis]) => [name, millis.toFixed(1), `${(millis / small.drag).toFixed(1)}×`]),
   );
-  console.log(`\nFrames that an idle page asked for in 2 s: ${await onSite(browser, framesWhileIdle)}`);
+  console.log(`\nFrames that an idle page asked for in 2 s: ${await onSite(browser, framesWhileIdle)}\n`);
+  await zoom(browser);
 }

@@ -71,7 +71,7 @@ fn main() {
         );
     }
     let cells = SIZES.map(|size| format!(" {:.0} |", edit_in_editor(size)));
-    println!("| Change a key in the editor, which lays the diagram out again |{}", cells.concat());
+    println!("| Change a key in the editor, without drawing |{}", cells.concat());
 }
 
 fn edit_in_editor(size: usize) -> f64 {

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { withBrowser } from "../browser/support/with-browser.js";
+import { edits } from "./edits.js";
 import { frames } from "./frames.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
@@ -17,7 +18,7 @@ function growth() {
   execFileSync("python3", ["tests/bench/growth.py", hoplab], { stdio: "inherit" });
 }
 
-const PARTS = { routing, indexes, opening, frames, memory, runaways, size, growth };
+const PARTS = { routing, indexes, opening, edits, frames, memory, runaways, size, growth };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));

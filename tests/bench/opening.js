@@ -1,6 +1,7 @@
 // Opening a document: read, declare, arrange, and draw the first frame.
 import assert from "node:assert/strict";
-import { grouped, median, onSite, table, wasmBytes, workload } from "./support.js";
+import { shape } from "../browser/support/reading.js";
+import { busyMillis, median, onSite, table, wasmBytes, workload } from "./support.js";
 
 async function timeOpening(definitions) {
   let [longest, last, isOpen] = [0, performance.now(), false];
@@ -17,30 +18,32 @@ async function timeOpening(definitions) {
   return { millis: performance.now() - start, longest, queues: Object.keys(window.lab.counts()).length };
 }
 
+/** Each with its name, its text and its number of queues. */
+const DOCUMENTS = [
+  ["1,000 bindings", () => workload(1000).definitions, 200],
+  ["10,000 bindings", () => workload(10_000).definitions, 2000],
+  ["100,000 bindings", () => workload(100_000).definitions, 20_000],
+  ["`hub 10000`", () => shape("hub", 10_000), 10_000],
+  ["`retry 10000`", () => shape("retry", 10_000), 10_000],
+];
+
 export async function opening(browser) {
-  const results = [];
-  for (const bindings of [1000, 10_000, 100_000]) {
+  const rows = [];
+  for (const [name, read, queues] of DOCUMENTS) {
+    const text = read();
     const runs = [];
-    while (runs.length < (bindings > 10_000 ? 1 : 5)) {
-      const run = await onSite(browser, async (page) => {
-        const before = await wasmBytes(page);
-        const timed = await page.evaluate(timeOpening, workload(bindings).definitions);
-        assert.equal(timed.queues, bindings / 5);
-        return { ...timed, bytes: (await wasmBytes(page)) - before };
+    while (runs.length < (queues > 10_000 ? 1 : 3)) {
+      const run = await onSite(browser, async (page, devtools) => {
+        const [bytes, busy] = [await wasmBytes(page), await busyMillis(devtools)];
+        const timed = await page.evaluate(timeOpening, text);
+        const worked = (await busyMillis(devtools)) - busy;
+        assert.equal(timed.queues, queues);
+        return { ...timed, worked, bytes: (await wasmBytes(page)) - bytes };
       });
       runs.push(run);
     }
-    const [millis, longest, bytes] = ["millis", "longest", "bytes"].map((name) => median(runs.map((it) => it[name])));
-    results.push({ bindings, millis, longest, bytes });
+    const [worked, millis, longest, bytes] = ["worked", "millis", "longest", "bytes"].map((name) => median(runs.map((it) => it[name])));
+    rows.push([name, worked.toFixed(0), millis.toFixed(0), longest.toFixed(0), (bytes / 1e6).toFixed(1)]);
   }
-  const cell = (at, name, shown) => shown + (at ? ` (${(results[at][name] / results[at - 1][name]).toFixed(1)}×)` : "");
-  table(
-    ["Bindings", "To the first frame, ms", "Longest pause, ms", "Memory added, MB"],
-    results.map(({ bindings, millis, longest, bytes }, at) => [
-      grouped(bindings),
-      cell(at, "millis", millis.toFixed(0)),
-      longest.toFixed(0),
-      cell(at, "bytes", (bytes / 1e6).toFixed(1)),
-    ]),
-  );
+  table(["Document", "Main thread, ms", "To the first frame, ms", "Longest pause, ms", "Wasm memory added, MB"], rows);
 }

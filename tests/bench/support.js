@@ -50,6 +50,40 @@ export async function metric(devtools, name) {
 /** Milliseconds that the main thread has worked. Time that other programs took is not in it. */
 export const busyMillis = async (devtools) => 1000 * (await metric(devtools, "ThreadTime"));
 
+export const frame = (page) => page.evaluate(() => window.nextFrame());
+
+/** Opens a document, and waits until its analysis and its saving are over. */
+export async function settle(page, devtools, text) {
+  await load(page, text);
+  for (let before = 0; (await busyMillis(devtools)) - before > 15; await page.waitForTimeout(400)) before = await busyMillis(devtools);
+}
+
+/** Goes to a node by name, which opens its group and zooms in until it can be read. Gives its centre. */
+export async function approach(page, name) {
+  await page.locator(".canvas").press("/");
+  await page.keyboard.type(name);
+  await page.keyboard.press("Enter");
+  await frame(page);
+  const box = await page.locator(`.node[data-name="${name}"] .body`).boundingBox();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+export async function zoomOf(page) {
+  const transform = await page.locator(".canvas > svg > g").getAttribute("transform");
+  return Number(transform.match(/scale\((.*)\)/)[1]);
+}
+
+/** Zooms out round a point near the top of the canvas, until the zoom is this or can be no less. */
+export async function zoomOutTo(page, wanted) {
+  await page.mouse.move(480, 160);
+  await page.keyboard.down("Control");
+  for (let before = Infinity, now; (now = await zoomOf(page)) > wanted * 1.01 && now < before; before = now) {
+    await page.mouse.wheel(0, Math.min(25, 100 * Math.log(now / wanted)));
+    await frame(page);
+  }
+  await page.keyboard.up("Control");
+}
+
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 export const grouped = (number) => number.toLocaleString("en");

@@ -13,6 +13,9 @@ use std::rc::Rc;
 const FEW_NEW: usize = 6;
 /// A queue is widened to match its siblings by no more than this.
 const MAX_WIDENING: f64 = 110.0;
+/// One sibling in so many may be wider than the rest. Otherwise one longer name would widen
+/// hundreds of queues where they stand, into the labels of the next column.
+const OUTLIER_IN: usize = 40;
 
 /// On which side of a neighbour a node belongs.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,16 +43,23 @@ impl Scene {
     /// Makes the queues of one exchange equally wide, so that their counts line up.
     fn widen_siblings(&mut self) {
         let mut parents = vec![None; self.nodes.len()];
+        let mut rows = vec![Vec::new(); self.nodes.len()];
         let mut widths = self.nodes.values().map(|node| node.row_width).collect::<Vec<_>>();
         for id in self.edges.keys().filter(|id| id.to.kind == Kind::Queue) {
             let Some((from, to)) = self.ends_of(id) else { continue };
             let parent = *parents[to].get_or_insert(from);
-            widths[parent] = self.nodes[to].area.width().max(widths[parent]);
+            rows[parent].push(to);
+        }
+        for (width, row) in widths.iter_mut().zip(&mut rows) {
+            sort_indexes(row, &|queue| -self.nodes[queue].area.width());
+            if let Some(&widest) = row.get(row.len() / OUTLIER_IN) {
+                *width = self.nodes[widest].area.width().max(*width);
+            }
         }
         for (index, (node, parent)) in self.nodes.values_mut().zip(parents).enumerate() {
             Rc::make_mut(node).row_width = widths[index];
             if let Some(parent) = parent.filter(|&it| widths[it] <= node.area.x1 + MAX_WIDENING) {
-                Rc::make_mut(node).area.x1 = widths[parent];
+                Rc::make_mut(node).area.x1 = widths[parent].max(node.area.x1);
             }
         }
     }

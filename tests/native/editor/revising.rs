@@ -330,3 +330,12 @@ fn among_many_groups_a_node_is_moved_to_one_by_typing_its_name() {
     assert_eq!(&*editor.vhost().group_of(&id).unwrap().name, "s3");
     assert_eq!(editor.vhost().groups.len(), 210);
 }
+
+#[test]
+fn one_longer_name_widens_no_other_queue_of_a_large_exchange() {
+    let mut editor = on_screen(&hub(400));
+    let other = NodeId::new(Kind::Queue, "q200");
+    let area = editor.scene().nodes[&other].area;
+    editor.rename(&NodeId::new(Kind::Queue, "q6"), "a.longer.name");
+    assert_eq!(built_anew(&editor).nodes[&other].area, area);
+}

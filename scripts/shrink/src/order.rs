@@ -3,19 +3,19 @@
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-// These gave the smallest wasm. Half or twice of any of them costs under 1%.
+// These gave the smallest wasm. Others near them cost under 1%.
 
 /// Bodies are compared by their runs of this many bytes.
 const RUN_BYTES: usize = 6;
 /// A run that more bodies hold is nearby in any order.
-const MOST_HOLDERS: usize = 100;
+const MOST_HOLDERS: usize = 400;
 /// How far back a body counts as near.
-const WINDOW_BYTES: usize = 24_000;
+const WINDOW_BYTES: usize = 28_000;
 /// Keeps a tiny body from scoring high by chance.
 const EXTRA_RUNS: usize = 8;
 
 /// The positions of the bodies, in a good order. The next is always the one that has the largest
-/// share of its runs in those just before it.
+/// share of its runs in those just before it, where a rare run counts for more.
 pub fn by_likeness(bodies: &[&[u8]]) -> Vec<usize> {
     let mut window = Window::new(bodies);
     let mut left: Vec<usize> = (0..bodies.len()).collect();
@@ -39,8 +39,8 @@ struct Window<'a> {
     holders_inside: Vec<usize>,
     /// By body, its runs.
     runs: Vec<Vec<usize>>,
-    /// By body, how many of those are inside.
-    runs_inside: Vec<usize>,
+    /// By body, the weight of those that are inside.
+    weight_inside: Vec<usize>,
 }
 
 impl<'a> Window<'a> {
@@ -58,14 +58,18 @@ impl<'a> Window<'a> {
             bytes_inside: 0,
             holders_inside: vec![0; holders.len()],
             holders,
-            runs_inside: vec![0; runs.len()],
+            weight_inside: vec![0; runs.len()],
             runs,
         }
     }
 
-    /// In ten-thousandths.
+    /// A run that few bodies hold has few other chances to be near its like.
+    fn weight(&self, run: usize) -> usize {
+        (1_000_000 / self.holders[run].len()).isqrt()
+    }
+
     fn likeness(&self, body: usize) -> usize {
-        10_000 * self.runs_inside[body] / (self.runs[body].len() + EXTRA_RUNS)
+        100 * self.weight_inside[body] / (self.runs[body].len() + EXTRA_RUNS)
     }
 
     fn push(&mut self, body: usize) {
@@ -74,8 +78,9 @@ impl<'a> Window<'a> {
         for &run in &self.runs[body] {
             self.holders_inside[run] += 1;
             if self.holders_inside[run] == 1 {
+                let weight = self.weight(run);
                 for &holder in &self.holders[run] {
-                    self.runs_inside[holder] += 1;
+                    self.weight_inside[holder] += weight;
                 }
             }
         }
@@ -90,8 +95,9 @@ impl<'a> Window<'a> {
         for &run in &self.runs[body] {
             self.holders_inside[run] -= 1;
             if self.holders_inside[run] == 0 {
+                let weight = self.weight(run);
                 for &holder in &self.holders[run] {
-                    self.runs_inside[holder] -= 1;
+                    self.weight_inside[holder] -= weight;
                 }
             }
         }

@@ -17,8 +17,10 @@ done
 
 [ "$TRUNK_PROFILE" = release ] || exit 0
 
+# Only the tool's own code is optimised, so that it both compiles and runs in seconds.
 for wasm in "$site"/*_bg.wasm; do
-  cargo run --quiet --package shrink -- "$wasm" "${wasm%_bg.wasm}.js"
+  cargo run --quiet --package shrink --config profile.dev.package.shrink.opt-level=2 -- \
+    "$wasm" "${wasm%_bg.wasm}.js"
 done
 
 # Trunk's own minifier cannot parse `export async function`.

@@ -32,12 +32,15 @@ export function makeMount(root, wasm) {
   return mount;
 }
 
-/** Nodes have the same size for every reader, so a wide font is drawn a little smaller in them.
+/** Nodes have the same size for every reader, so a wide font is set tighter in them.
  * @param {HTMLElement} mount @param {PlayerWasm | EditorWasm} wasm */
 export function fitText(mount, wasm) {
   const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  pen.font = `600 100px ${getComputedStyle(mount).getPropertyValue("--sans")}`;
-  mount.style.setProperty("--name-size", `${wasm.nameSize((text) => pen.measureText(text).width / 100)}px`);
+  for (const isBold of [false, true]) {
+    pen.font = `${isBold ? 600 : 400} 100px ${getComputedStyle(mount).getPropertyValue("--sans")}`;
+    const excess = wasm.fontExcess(isBold, (text) => pen.measureText(text).width / 100);
+    mount.style.setProperty(isBold ? "--bold-excess" : "--excess", `${excess}`);
+  }
 }
 
 /** The mount inherits the page's colour, with a transition. The page may have a longer one of its own.

@@ -88,7 +88,9 @@ pub enum Density {
     /// Large nodes, with the messages that a queue holds.
     #[default]
     Roomy,
-    /// One line a queue, and chips for the ways that messages take when they fail.
+    /// Large nodes in rows that wrap, and chips for the ways that messages take when they fail.
+    Wrapped,
+    /// As wrapped, with one line a queue.
     Compact,
     /// As compact, with no small print, and the keys of one edge side by side.
     Dense,
@@ -98,13 +100,14 @@ pub enum Density {
 
 impl Density {
     /// Every density, from the one that is most pleasant to read.
-    pub const ALL: [Density; 4] =
-        [Density::Roomy, Density::Compact, Density::Dense, Density::Narrow];
+    pub const ALL: [Density; 5] =
+        [Density::Roomy, Density::Wrapped, Density::Compact, Density::Dense, Density::Narrow];
 
     /// The word that files use for it.
     pub fn as_str(self) -> &'static str {
         match self {
             Density::Roomy => "roomy",
+            Density::Wrapped => "wrapped",
             Density::Compact => "compact",
             Density::Dense => "dense",
             Density::Narrow => "narrow",

@@ -1,5 +1,5 @@
 //! Estimates how wide text is drawn. A layout must be the same for every reader, so it does not
-//! follow the font. The estimate allows for wide fonts, in which only names are drawn a little smaller.
+//! follow the font. The estimate allows for wide fonts, and a still wider one is set tighter.
 
 /// No text on the canvas is smaller than this, in pixels, before it is zoomed.
 pub const SIZE: f64 = 12.0;
@@ -33,12 +33,12 @@ impl Font {
         }
     }
 
-    /// The size, in pixels, at which the reader's bold font takes no more room than is estimated
-    /// for it. `measure` gives the width of a text in that font at a size of one pixel.
-    pub fn title_size(measure: &dyn Fn(&str) -> f64) -> f64 {
-        let samples = ["orders.payment.dead-letter", "billing_queue.eu01", "AUDIT_LOG"];
-        let sizes = samples.iter().map(|text| Font::Title.width(text) / measure(text));
-        sizes.fold(13.0, f64::min).max(SIZE)
+    /// How many times wider than estimated the reader's font is. `measure` gives the width of a
+    /// text in that font at a size of one pixel.
+    pub fn excess(self, measure: &dyn Fn(&str) -> f64) -> f64 {
+        let size = if matches!(self, Font::Title) { 13.0 } else { SIZE };
+        let samples = ["orders.payment.dead-letter", "quorum · TTL 30 s · max 1000", "AUDIT_LOG"];
+        samples.iter().map(|text| size * measure(text) / self.width(text)).fold(1.0, f64::max)
     }
 
     /// That of the longest line.

@@ -57,10 +57,11 @@ impl Scene {
         let size = node.area.size();
         let is_beside = !leads_on && matches!(style.density, Density::Compact | Density::Dense);
         let shown = if style.is_whole { edges.len() } else { edges.len().min(MAX_CHIPS) };
-        let mut corner = match style.density {
-            _ if is_beside => Vec2::new(size.width + 4.0, 0.0),
-            Density::Roomy => Vec2::new(INSET, size.height + STATUS.height),
-            _ => Vec2::new(INSET, size.height + 2.0),
+        let gap = if node.is_queue() && !node.is_compact { STATUS.height } else { 2.0 };
+        let mut corner = if is_beside {
+            Vec2::new(size.width + 4.0, 0.0)
+        } else {
+            Vec2::new(INSET, size.height + gap)
         };
         for (rank, &index) in edges.iter().enumerate() {
             let edge = Rc::make_mut(&mut self.edges[index]);
@@ -99,7 +100,7 @@ impl Scene {
         for (node, labels) in self.nodes.values_mut().zip(rooms) {
             let node = Rc::make_mut(node);
             let size = node.area.size();
-            if node.is_compact {
+            if self.style.is_compact() {
                 let origin = (-labels.width, (size.height - labels.height) / 2.0);
                 node.make_room(Rect::from_origin_size(origin, labels));
             }

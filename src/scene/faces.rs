@@ -57,7 +57,7 @@ impl Node {
             style.density = Density::Narrow;
         }
         self.words.clear();
-        self.is_compact = style.is_compact();
+        self.is_compact = style.has_small_nodes();
         let size = match self.id.kind {
             Kind::Note => self.note_face(style),
             Kind::Group => self.group_face(style),
@@ -78,7 +78,7 @@ impl Node {
 
     fn filled_title(&self, font: Font, style: Style) -> String {
         let width = style.name_width();
-        if style.is_compact() || style.is_whole && font.width(&self.title) > 1.8 * width {
+        if self.is_compact || style.is_whole && font.width(&self.title) > 1.8 * width {
             return font.fill(&self.title, width, style.max_lines());
         }
         font.wrap(&self.title, ONE_LINE_WIDTH, width)

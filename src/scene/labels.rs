@@ -33,9 +33,9 @@ impl Label {
     pub const MARK_WIDTH: f64 = 15.0;
 
     fn new(item: Item, text: &str, style: Style) -> Label {
-        let text = Font::Code.fill(&text.replace('\n', " "), style.key_width(), style.max_lines());
+        let text = Font::Code.fill(&text.replace('\n', "␊"), style.key_width(), style.max_lines());
         let (padding, height) =
-            if style.is_compact() { (4.0, 16.0) } else { (18.0, Label::HEIGHT) };
+            if style.has_small_nodes() { (9.0, 16.0) } else { (18.0, Label::HEIGHT) };
         let width = (Font::Code.width(&text) + padding + Label::MARK_WIDTH).ceil();
         Label { item, area: Size::new(width, height + Words::extra_height(&text)).to_rect(), text }
     }
@@ -156,7 +156,7 @@ impl Scene {
 fn set_in_rows(labels: &mut [Label], style: Style) {
     let shares_rows = style.density == Density::Dense || labels.len() > MAX_ROWS;
     let row_width = if shares_rows { style.key_width() + 40.0 } else { 0.0 };
-    let gap = if style.is_compact() { 0.0 } else { 3.0 };
+    let gap = if style.has_small_nodes() { 0.0 } else { 3.0 };
     let mut top = 0.0;
     let mut rest = labels;
     while !rest.is_empty() {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 /// More new nodes than this are arranged among themselves, and not each beside a neighbour.
 const FEW_NEW: usize = 6;
 /// A queue is widened to match its siblings by no more than this.
-const MAX_WIDENING: f64 = 110.0;
+const MAX_WIDENING: f64 = 170.0;
 /// One sibling in so many may be wider than the rest. Otherwise one longer name would widen
 /// hundreds of queues where they stand, into the labels of the next column.
 const OUTLIER_IN: usize = 40;
@@ -68,7 +68,7 @@ impl Scene {
     pub(super) fn place_nodes(&mut self, positions: &Map<NodeId, Point>, inputs: Inputs) {
         self.unpinned_positions = positions.clone();
         // A roomy diagram needs them again if the pinning is undone. Any other is arranged anew.
-        let drops_pinned = self.uses_places() && self.is_compact();
+        let drops_pinned = self.uses_places() && self.style.is_compact();
         self.unpinned_positions.retain(|id, _| {
             (self.nodes.contains_key(id) || self.folded.contains_key(id))
                 && !(drops_pinned && inputs.vhost.places.contains_key(id))

@@ -12,6 +12,8 @@ use std::rc::Rc;
 const ALWAYS_FLAT: usize = 25;
 /// More nodes than this fit no screen in a roomy diagram.
 const MOST_ROOMY: usize = 30;
+/// More large nodes than this are hard to follow once they wrap.
+const MOST_WRAPPED: usize = 7;
 /// More nodes than this fit no screen at all, and arranging them takes a while.
 const MOST_COMPACT: usize = 300;
 
@@ -124,7 +126,7 @@ impl Scene {
 
     /// Whether its queues are rows.
     pub fn is_compact(&self) -> bool {
-        self.style.is_compact()
+        self.style.has_small_nodes()
     }
 
     /// Sizes and places what was gathered.
@@ -218,7 +220,12 @@ impl Scene {
         let mut fallback: Option<Scene> = None;
         for density in Density::ALL {
             let is_roomy = density == Density::Roomy;
-            if is_roomy && (self.nodes.len() > MOST_ROOMY || !proposals.is_empty()) {
+            let most = match density {
+                Density::Roomy => MOST_ROOMY,
+                Density::Wrapped => MOST_WRAPPED,
+                _ => usize::MAX,
+            };
+            if self.nodes.len() > most || is_roomy && !proposals.is_empty() {
                 continue;
             }
             let plan = Plan {
@@ -239,7 +246,7 @@ impl Scene {
             let nearly_fits = scene.fits(Size::new(room.width, NEARLY * room.height));
             let is_better = fallback.as_ref().is_none_or(is_too_wide)
                 || density == Density::Dense && nearly_fits;
-            if !is_roomy && is_better {
+            if scene.is_compact() && is_better {
                 fallback = Some(scene);
             }
         }

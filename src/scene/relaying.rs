@@ -111,7 +111,7 @@ impl Scene {
     /// A line that is laid alone would get a lane of its own, beside that of its siblings.
     fn join_lane(&mut self, line: usize, new: &[usize], former: &[Rc<Edge>]) {
         let edge = &self.edges[line];
-        if !self.is_compact() || edge.is_displaced {
+        if !self.style.is_compact() || edge.is_displaced {
             return;
         }
         let end = edge.curve.end();

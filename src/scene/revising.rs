@@ -114,7 +114,7 @@ impl Scene {
         for (edges, others) in [(&old, &part.edges), (&new, &self.edges)] {
             for edge in edges {
                 // In a roomy scene, how a route looks depends on the others and on its length.
-                if edge.id.link.is_dashed() && !self.is_compact() {
+                if edge.id.link.is_dashed() && !self.style.is_compact() {
                     return None;
                 }
                 let is_same = others.get(&edge.id).is_some_and(|other| edge.looks_like(other));

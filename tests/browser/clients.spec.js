@@ -138,7 +138,7 @@ test.describe("on a phone", () => {
     await setting(page, "Sends to").selectOption("jobs (queue)");
     await button(page, "Fit").tap();
     await tap(page, node(page, "source").locator(".send"));
-    await expect(chips(page, "me")).toHaveText(["1"]);
+    await expect(tally(page, "me")).toHaveText("1 received · 1 unacked");
     await tap(page, node(page, "me").locator(".name"));
     await button(page, "Requeue").tap();
     await expect(tally(page, "me")).toHaveText("2 received · 1 unacked");

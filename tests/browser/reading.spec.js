@@ -1,10 +1,11 @@
 // Real topologies can be read at a glance, in the browser's own text.
-import { pick } from "./support/documents.js";
+import { readFileSync, readdirSync } from "node:fs";
+import { pick, visit } from "./support/documents.js";
 import { PHONE, button, centre, click, counts, drag, expect, lab, node, open, publish, test } from "./support/page.js";
 import { outOfSight, shape, unreadable } from "./support/reading.js";
 
 /** How many queues give each shape about 25 nodes, and how many give it far more. */
-const SHAPES = { hub: [24, 200], policies: [24, 60], dangling: [12, 60], retry: [22, 80], types: [4, 30], delays: [11, 28] };
+const SHAPES = { hub: [24, 200], policies: [24, 200], dangling: [12, 60], retry: [22, 80], types: [4, 30], delays: [11, 28] };
 
 async function openShape(page, name, queues) {
   await pick(page, `${name}${queues}.json`, shape(name, queues));
@@ -37,6 +38,27 @@ for (const [name, [few, many]] of Object.entries(SHAPES)) {
     await expectReadable(page);
   });
 }
+
+test("a shop of 23 nodes is whole, with its keys", { tag: "@layout" }, async ({ page }) => {
+  await open(page);
+  await pick(page, "shop.hoplab", readFileSync("tests/layouts/shop.hoplab"));
+  await expect(page.locator(".node")).toHaveCount(23);
+  await expect(page.locator(".label")).toHaveCount(14);
+  await expectReadable(page);
+  expect(await outOfSight(lab(page))).toEqual([]);
+});
+
+test("every lesson can be read, on a desktop and on a phone", async ({ page }) => {
+  for (const name of readdirSync("www/lessons")) {
+    await page.goto("about:blank");
+    await visit(page, `./#lesson=${name.replace(".hoplab", "")}`);
+    for (const size of [{ width: 1366, height: 768 }, PHONE.viewport]) {
+      await page.setViewportSize(size);
+      await expect(page.getByText(/^Step 1 of/)).toBeVisible();
+      await expect.poll(async () => [...(await unreadable(lab(page))), ...(await outOfSight(lab(page)))]).toEqual([]);
+    }
+  }
+});
 
 test("every shape can be read in a column of documentation", async ({ page }) => {
   for (const [name, sizes] of Object.entries(SHAPES)) {
@@ -94,7 +116,7 @@ test("the line of a chip shows on hover, and while its node is selected", async 
   const lines = page.locator(".route .line:visible, .edge.failure .line");
   await page.mouse.move(0, 0);
   await expect(lines).toHaveCount(0);
-  await node(page, "service4").locator(".body").hover();
+  await node(page, "service4").locator(".name").hover();
   await expect(lines).toHaveCount(1);
   await click(page, node(page, "service4").locator(".body"));
   await page.mouse.move(0, 0);

@@ -51,6 +51,8 @@ test("a large document with a fault is refused by its line", async ({ page }) =>
 
 test("a crowd is drawn in few elements, and still answers the pointer and lights a route", async ({ page }) => {
   await open(page, islands(2000));
+  while (!(await page.locator(".canvas.distant").count())) await page.locator(".canvas").press("-");
+  for (let step = 0; step < 6; step++) await page.locator(".canvas").press("-");
   expect(await page.locator(".canvas svg *").count()).toBeLessThan(300);
   await page.getByLabel("Routing key").fill("key.3");
   await expect(page.locator(".edge.match")).toHaveCount(1);
@@ -62,5 +64,5 @@ test("a crowd is drawn in few elements, and still answers the pointer and lights
   await click(page, middle);
   await expect(page.locator(".node.exchange.selected")).toHaveCount(1);
   await page.keyboard.press("o");
-  await expect(node(page, "q0.8")).toBeVisible();
+  await expect(node(page, "q0n8")).toBeVisible();
 });

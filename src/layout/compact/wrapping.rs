@@ -68,11 +68,17 @@ impl Sheet<'_> {
     /// The nodes of each run of columns that fits the room. It marks them all.
     fn stretches(&mut self, columns: &[Vec<usize>], cut_before: Option<usize>) -> Vec<Vec<usize>> {
         let mut stretches = Vec::<Vec<usize>>::new();
+        let need = |(lead, width): (f64, f64)| BEND + SLACK + lead.max(MIN_LEAD) + width;
+        let needs: Vec<f64> = columns.iter().map(|column| need(self.widths(column))).collect();
         let mut used = 0.0;
         for (index, column) in columns.iter().enumerate() {
             let (lead, width) = self.widths(column);
-            let needed = BEND + SLACK + lead.max(MIN_LEAD) + width;
-            let fits = used + needed <= self.limits.room.width && cut_before != Some(index);
+            let needed = needs[index];
+            // Cut after a fan, its branches could not be told apart. Cut before, each is a piece.
+            let leading_on = column.iter().filter(|&&node| !self.graph.outgoing[node].is_empty());
+            let is_fan = index > 0 && leading_on.count() > columns[index - 1].len();
+            let next = if is_fan { needs.get(index + 1).copied().unwrap_or(0.0) } else { 0.0 };
+            let fits = used + needed + next <= self.limits.room.width && cut_before != Some(index);
             match stretches.last_mut() {
                 Some(stretch) if fits => {
                     stretch.extend_from_slice(column);
@@ -140,9 +146,10 @@ impl Sheet<'_> {
         let room = self.limits.room;
         let Some((heading, entries)) = entries.split_first() else { return };
         let row_gap = self.limits.row_gap;
+        let rail_gap = RAIL_GAP.max(2.0 * row_gap);
         let height_of = |entry: &Entry| {
             let is_tall = entry.leads_on || entry.piece.nodes.len() > 1;
-            entry.piece.size.height + if is_tall { RAIL_GAP } else { row_gap }
+            entry.piece.size.height + if is_tall { rail_gap } else { row_gap }
         };
         let mut total = 0.0;
         let mut lead: f64 = 0.0;
@@ -155,7 +162,7 @@ impl Sheet<'_> {
             widest = widest.max(entry.piece.size.width);
         }
         let most_stacks = (room.width / (INDENT + widest)).floor().max(1.0);
-        let start = heading.piece.size.height + RAIL_GAP;
+        let start = heading.piece.size.height + rail_gap;
         let stacks = (total / (room.height - start).max(1.0)).ceil().clamp(1.0, most_stacks);
         let width = (lead + after_lead).min(room.width / stacks - INDENT).max(widest);
 

@@ -37,13 +37,15 @@ pub fn styles() -> String {
     STYLES.into()
 }
 
-/// The size in pixels for names on the canvas. `measure` gives the width of a text in the reader's
-/// bold font, at a size of one pixel.
-#[wasm_bindgen(js_name = nameSize)]
-pub fn name_size(
+/// How many times wider the reader's font is than the canvas has room for. `measure` gives the
+/// width of a text in that font, at a size of one pixel.
+#[wasm_bindgen(js_name = fontExcess)]
+pub fn font_excess(
+    is_bold: bool,
     #[wasm_bindgen(unchecked_param_type = "(text: string) => number")] measure: &Function,
 ) -> f64 {
-    Font::title_size(&|text| {
+    let font = if is_bold { Font::Title } else { Font::Plain };
+    font.excess(&|text| {
         let width = measure.call1(&JsValue::NULL, &text.into());
         width.ok().and_then(|width| width.as_f64()).unwrap_or_default()
     })

@@ -108,7 +108,10 @@ fn facts(all: Vec<(String, String)>) -> Html {
 }
 
 pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<Button<M>>) -> Html {
+    let count = all.len();
     let all = all.into_iter().enumerate().map(|(place, Button { label, aside, look, msg })| {
+        // The focus stays with a key. A list grows at its end, and a row ends with its main button.
+        let key = if class == "links" { place } else { count - place };
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let is_open = if let Look::Branch(is_open) = look { Some(aria(is_open)) } else { None };
         let class = match look {
@@ -124,9 +127,8 @@ pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<But
                 press.emit(event);
             }
         };
-        // Without keys Yew pairs them from the end, and the focus jumps when a list grows.
         html! {
-            <button key={place} type="button" {class} aria-pressed={is_on} aria-expanded={is_open} {onclick}>
+            <button {key} type="button" {class} aria-pressed={is_on} aria-expanded={is_open} {onclick}>
                 {controls::wrapping(label)}
                 if !aside.is_empty() { <small>{aside}</small> }
             </button>

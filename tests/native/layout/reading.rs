@@ -132,5 +132,23 @@ fn fit_returns_to_a_size_that_can_be_read() {
 fn a_small_diagram_stays_roomy() {
     assert!(!open_in(DESKTOP, &shapes::hub(4)).scene().is_compact());
     assert!(!open_in(DESKTOP, &shapes::retry(2)).scene().is_compact());
+    assert!(!open_in(PHONE, &shapes::hub(4)).scene().is_compact());
     assert!(open_in(DESKTOP, &shapes::hub(14)).scene().is_compact());
+}
+
+#[test]
+fn on_a_phone_each_branch_of_a_fan_is_listed_with_what_follows_it() {
+    let branch = |n| {
+        format!(
+            "exchange x{n} topic\nqueue q{n}\nbind in -> x{n}\nbind x{n} -> q{n} a.rather.long.key\n"
+        )
+    };
+    let editor = open_in(
+        PHONE,
+        &("exchange in fanout\n".to_string() + &(0..4).map(branch).collect::<String>()),
+    );
+    let mut nodes: Vec<_> = editor.scene().nodes.values().collect();
+    nodes.sort_by_key(|node| (node.area.center().y as i64, node.area.x0 as i64));
+    let names: Vec<_> = nodes.iter().map(|node| &*node.id.name).collect();
+    assert_eq!(names, ["in", "x0", "q0", "x1", "q1", "x2", "q2", "x3", "q3"]);
 }

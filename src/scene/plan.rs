@@ -201,16 +201,16 @@ impl Scene {
         if flat.fits(room.size) {
             return flat;
         }
-        // Names may say nothing of what is bound to what, and then their groups only make a tangle.
+        // Names may say nothing of what is bound to what, and then groups tie islands into a knot.
         let grouped = self.draw_as_fits(&proposals, inputs);
-        let is_tangled = !grouped.style.is_map && grouped.ink() > 2.0 * flat.ink();
-        if is_tangled && !grouped.fits(room.size) { flat } else { grouped }
+        let is_knot = flat.lines_per_node() < 0.9 && grouped.lines_per_node() > 1.1;
+        if is_knot && !grouped.style.is_map && !grouped.fits(room.size) { flat } else { grouped }
     }
 
-    /// How long its lines are, chips aside.
-    fn ink(&self) -> f64 {
+    /// A tree has almost one, and many islands have far fewer.
+    fn lines_per_node(&self) -> f64 {
         let lines = self.edges.values().filter(|edge| edge.chip.is_none());
-        lines.map(|edge| edge.bounds.width() + edge.bounds.height()).sum()
+        lines.count() as f64 / self.nodes.len() as f64
     }
 
     /// At the first density that fits whole, or else the first that needs no scrolling sideways.

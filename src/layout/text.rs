@@ -132,11 +132,12 @@ impl Font {
     }
 }
 
-/// Where best to end a full line: after a separator, or else before a capital, if either leaves a
-/// quarter of it.
+/// Where best to end a full line, if that leaves a quarter of it: after a space, or else after
+/// another separator, or else before a capital.
 fn last_break(line: &str) -> usize {
-    let is_late = |at: &usize| *at > line.len() / 4;
-    let separator = line.rfind(['.', '-', '_', ':', '/', ' ', ',']).map(|at| at + 1);
+    let space = line.rfind(' ').map(|at| at + 1);
+    let separator = line.rfind(['.', '-', '_', ':', '/', ',', '=']).map(|at| at + 1);
     let capital = line.rfind(|letter: char| letter.is_ascii_uppercase());
-    separator.filter(is_late).or(capital.filter(is_late)).unwrap_or(line.len())
+    let mut breaks = [space, separator, capital].into_iter().flatten();
+    breaks.find(|&at| at > line.len() / 4).unwrap_or(line.len())
 }

@@ -67,7 +67,12 @@ impl Scene {
             let edge = Rc::make_mut(&mut self.edges[index]);
             edge.labels.clear();
             let lines = if style.is_whole { usize::MAX } else { 1 };
-            let text = edge.chip_text(style.has_small_print() || style.is_whole);
+            let mut text = edge.chip_text(true);
+            let has_room =
+                style.has_small_print() && Font::Plain.width(&text) <= style.chip_width();
+            if !has_room && !style.is_whole {
+                text = edge.chip_text(false);
+            }
             let text = Font::Plain.fill(&text, style.chip_width(), lines);
             let chip =
                 Size::new(Font::Plain.width(&text) + 12.0, HEIGHT + Words::extra_height(&text));
@@ -104,7 +109,9 @@ impl Scene {
                 let origin = (-labels.width, (size.height - labels.height) / 2.0);
                 node.make_room(Rect::from_origin_size(origin, labels));
             }
-            if node.id.kind.is_client() || node.is_queue() && !node.is_compact {
+            if node.has_status_beside {
+                node.make_room(Rect::from_origin_size((size.width, 0.0), STATUS));
+            } else if node.id.kind.is_client() || node.is_queue() && !node.is_compact {
                 let width = if node.id.kind == Kind::Producer { size.width } else { STATUS.width };
                 node.make_room(Rect::from_origin_size((0.0, size.height), (width, STATUS.height)));
             }

@@ -166,6 +166,12 @@ impl Node {
             self.write(Role::Caption, (18.0 + title_width, 14.4), false, caption);
             return size + Size::new(0.0, extra);
         }
+        if style.density == Density::Dense && self.id.kind == Kind::Consumer {
+            let size = Size::new(title_width + 24.0, 20.0 + Words::extra_height(&title));
+            self.write(Role::Title, (12.0, 14.4), false, title);
+            self.has_status_beside = true;
+            return size;
+        }
         let button = if self.send_button().is_some() { 22.0 } else { 0.0 };
         let width = (title_width.max(caption_width) + 26.0 + button).max(84.0);
         let y = if caption.is_empty() { 22.5 } else { 15.0 };
@@ -179,7 +185,12 @@ impl Node {
             self.write(Role::Title, (24.0, 15.5), false, title);
             return Size::new(title_width + 30.0, 22.0 + extra);
         }
-        let caption = Font::Plain.fill(&self.caption, style.name_width().max(180.0), usize::MAX);
+        let mut caption = self.caption.clone();
+        if Font::Plain.width(&caption) > style.name_width().max(180.0)
+            && let Some((most, last)) = self.caption.rsplit_once(" · ")
+        {
+            caption = format!("{most}\n{last}");
+        }
         let width = (title_width + 24.0 + COUNT_WIDTH).max(Font::Plain.width(&caption) + 18.0);
         let height = 44.0 + extra + Words::extra_height(&caption);
         self.write(Role::Title, (24.0, 19.5), false, title);

@@ -161,20 +161,6 @@ impl Scene {
         self.lay_lines(&chosen.lines, &areas, &arcs, taken);
     }
 
-    /// Whether a node lies on another, or a label has found no room.
-    pub(super) fn is_crowded(&self) -> bool {
-        let mut taken = Grid::default();
-        let nodes = self.nodes.values().map(|node| node.area);
-        let chips = self.edges.values().filter(|edge| edge.chip.is_some()).map(|edge| edge.bounds);
-        for area in nodes.chain(chips).filter(|area| !area.is_zero_area()) {
-            if taken.hit(area.inset(-1.0)).is_some() {
-                return true;
-            }
-            taken.insert(area);
-        }
-        self.edges.values().any(|edge| edge.is_displaced)
-    }
-
     /// Covers all that is drawn.
     pub fn bounds(&self) -> Option<Rect> {
         self.bounds

@@ -10,6 +10,7 @@ mod chips;
 mod contents;
 mod describe;
 mod faces;
+mod flaws;
 mod focus;
 mod geometry;
 mod groups;

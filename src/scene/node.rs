@@ -32,6 +32,8 @@ pub struct Node {
     pub is_temporary: bool,
     /// It shows its count, and not its messages.
     pub is_compact: bool,
+    /// Its line of counts is on its right, and not under it.
+    pub has_status_beside: bool,
     /// The group that it is, with the members that the scene has.
     pub group: Option<Rc<Group>>,
     /// Surrounds the members of an open group.
@@ -58,6 +60,7 @@ impl Node {
             declared: true,
             is_temporary: false,
             is_compact: false,
+            has_status_beside: false,
             group: None,
             frame: None,
             is_on_map: false,

@@ -17,9 +17,6 @@ const MOST_WRAPPED: usize = 7;
 /// More nodes than this fit no screen at all, and arranging them takes a while.
 const MOST_COMPACT: usize = 300;
 
-/// A dense diagram that is no more times too tall than this is better than a much taller one.
-const NEARLY: f64 = 1.25;
-
 /// With more new nodes than this, and than old ones, it is another diagram and is arranged anew.
 const MANY_NEW: usize = 12;
 
@@ -213,11 +210,11 @@ impl Scene {
         lines.count() as f64 / self.nodes.len() as f64
     }
 
-    /// At the first density that fits whole, or else the first that needs no scrolling sideways.
+    /// At the first density that has no flaw, or else the compact one that has the least.
     fn draw_as_fits(&self, proposals: &[Rc<Group>], inputs: Inputs) -> Scene {
         let room = inputs.room.size;
         let has_places = !inputs.vhost.places.is_empty() || inputs.vhost.density != Density::Roomy;
-        let mut fallback: Option<Scene> = None;
+        let mut best = (u32::MAX, Scene::default());
         for density in Density::ALL {
             let is_roomy = density == Density::Roomy;
             let most = match density {
@@ -236,21 +233,17 @@ impl Scene {
                 made_for: fingerprint(inputs.vhost),
             };
             let scene = self.clone().draw_by(plan, &Map::default(), inputs);
-            if scene.style.is_map || scene.fits(room) && !scene.is_crowded() {
+            let flaws = scene.flaws(inputs.room);
+            let is_whole = flaws == 0 && (scene.is_compact() || scene.fits(room));
+            let is_huge = scene.nodes.len() > MOST_COMPACT && scene.size().width <= room.width;
+            if is_whole || is_huge || scene.style.is_map {
                 return scene;
             }
-            let is_too_wide = |scene: &Scene| scene.size().width > room.width;
-            if scene.nodes.len() > MOST_COMPACT && !is_too_wide(&scene) {
-                return scene;
-            }
-            let nearly_fits = scene.fits(Size::new(room.width, NEARLY * room.height));
-            let is_better = fallback.as_ref().is_none_or(is_too_wide)
-                || density == Density::Dense && nearly_fits;
-            if scene.is_compact() && is_better {
-                fallback = Some(scene);
+            if scene.is_compact() && flaws < best.0 {
+                best = (flaws, scene);
             }
         }
-        fallback.unwrap_or_default()
+        best.1
     }
 
     fn draw_by(mut self, plan: Plan, positions: &Map<NodeId, Point>, inputs: Inputs) -> Scene {
@@ -274,7 +267,7 @@ impl Scene {
         self.bounds().unwrap_or_default().size()
     }
 
-    fn fits(&self, room: Size) -> bool {
+    pub(super) fn fits(&self, room: Size) -> bool {
         let size = self.size();
         size.width <= room.width && size.height <= room.height
     }

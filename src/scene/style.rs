@@ -56,7 +56,7 @@ impl Style {
     pub fn max_lines(self) -> usize {
         match self.density {
             _ if self.is_whole => usize::MAX,
-            Density::Narrow => 5,
+            Density::Narrow => 10,
             _ => 3,
         }
     }

@@ -64,7 +64,7 @@ fn label(svg: &mut String, label: &Label, is_chip: bool, is_compact: bool) {
         rect(svg, label.area, r##"rx="8" fill="#fff9db" stroke="#d9a441""##);
         text(svg, label.baseline(), &format!(r#"fill="{ROUTE}""#), &label.text);
     } else {
-        let border = if is_compact { "none" } else { "#c5cbd1" };
+        let border = if is_compact && !label.text.contains('\n') { "none" } else { "#c5cbd1" };
         rect(svg, label.area_without_mark(), &format!(r##"rx="8" fill="#fff" stroke="{border}""##));
         text(svg, label.baseline(), &format!(r#"fill="{TEXT}"{MONO}"#), &label.text);
     }

@@ -7,8 +7,8 @@ use crate::scene::Item;
 use crate::topology::{Kind, NodeId};
 use kurbo::{Point, Rect, Size};
 
-/// Nobody needs a minimap among fewer nodes.
-const FEW_NODES: usize = 10;
+/// Nobody needs a minimap among so few nodes.
+const FEW_NODES: usize = 9;
 
 impl Diagram {
     pub(in crate::player) fn fit(&mut self) {
@@ -110,7 +110,10 @@ impl Diagram {
     pub fn minimap_size(&self) -> Option<Size> {
         let bounds = self.bounds();
         let is_all_there = !self.overflows() || self.viewport.shows_all_of(bounds);
-        if is_all_there || self.mode == Mode::Compact || self.scene.nodes.len() < FEW_NODES {
+        if is_all_there
+            || self.mode == Mode::Compact
+            || self.scene.all_nodes().nth(FEW_NODES).is_none()
+        {
             return None;
         }
         let (longest, shortest) =

@@ -172,6 +172,12 @@ fn Labels(LabelsProps { edge, states }: &LabelsProps) -> Html {
 
 fn label(label: &Label, (light, is_selected): (Light, bool)) -> Html {
     let mark = match light {
+        // A tick before a count would say that all of them match.
+        _ if matches!(label.item, Item::Edge(_))
+            && label.text.starts_with(|it: char| it.is_ascii_digit()) =>
+        {
+            ""
+        }
         Light::Match => "✓ ",
         Light::Miss => "✕ ",
         Light::Plain | Light::Aside => "",

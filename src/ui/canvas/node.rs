@@ -183,12 +183,14 @@ fn face(node: &Node, activity: &Activity) -> Html {
     add_counts(node, activity, &mut parts);
     let is_row = node.is_queue() && node.is_compact;
     if !activity.status.is_empty() && !is_row {
-        let (class, x) = if node.is_queue() || node.is_compact {
-            ("caption tally start", 4.0)
+        let (class, at) = if node.has_status_beside {
+            ("caption tally start", (size.width + 6.0, 14.4))
+        } else if node.is_queue() || node.is_compact {
+            ("caption tally start", (4.0, size.height + 14.0))
         } else {
-            ("caption tally", size.width / 2.0)
+            ("caption tally", (size.width / 2.0, size.height + 14.0))
         };
-        parts.push(text(class, (x, size.height + 14.0).into(), &activity.status));
+        parts.push(text(class, at.into(), &activity.status));
     }
     for (port, class) in [(Port::Onward, "handle"), (Port::Aside, "side-handle")] {
         let radius = if node.is_compact { 4.5 } else { 6.0 };

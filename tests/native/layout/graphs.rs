@@ -122,7 +122,8 @@ fn a_long_name_is_shortened_in_the_middle_to_fit() {
 }
 
 #[test]
-fn a_line_is_broken_after_a_separator_or_else_before_a_capital() {
+fn a_line_is_broken_after_a_space_or_a_separator_or_else_before_a_capital() {
+    assert_eq!(Font::Code.fill("format=pdf doc-type=bill", 126.0, 5), "format=pdf \ndoc-type=bill");
     assert_eq!(
         Font::Code.fill("event.questionnaire.update", 126.0, 5),
         "event.\nquestionnaire.\nupdate"

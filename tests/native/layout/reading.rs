@@ -7,6 +7,7 @@ use hoplab::editor::{Action, Editor};
 use hoplab::layout::text;
 use hoplab::player::{DiagramMsg, Model};
 use hoplab::scene::Scene;
+use hoplab::topology::Link;
 use kurbo::Size;
 
 /// The canvas in a window of 1366×768, on a phone, and in a column of documentation.
@@ -83,6 +84,39 @@ fn every_shape_of_up_to_25_nodes_is_whole_on_a_desktop() {
         let editor = open_in(DESKTOP, &text);
         assert_follows_the_rule(&editor);
         assert_whole(&editor);
+    }
+}
+
+#[test]
+fn queues_with_consumers_or_with_two_long_keys_are_whole_on_a_desktop() {
+    let consumers: String = (0..24).map(|n| format!("consumer worker{n} q{n}\n")).collect();
+    let long = |n| {
+        let queue = format!("acme.production.service{n}.order-events");
+        format!(
+            "queue {queue} x-dead-letter-exchange=events
+            bind events -> {queue} acme.order.created.service{n}
+            bind events -> {queue} acme.order.cancelled.service{n}\n"
+        )
+    };
+    for text in
+        [shapes::hub(24) + &consumers, shapes::hub(0) + &(0..24).map(long).collect::<String>()]
+    {
+        let editor = open_in(DESKTOP, &text);
+        assert_follows_the_rule(&editor);
+        assert_whole(&editor);
+    }
+}
+
+#[test]
+fn a_tied_note_stands_under_its_node() {
+    let editor = open_in(DESKTOP, &(shapes::hub(14) + "note One -> events\nnote Two -> q7"));
+    assert_follows_the_rule(&editor);
+    let scene = editor.scene();
+    let ties: Vec<_> = scene.edges.keys().filter(|edge| edge.link == Link::Note).collect();
+    assert_eq!(ties.len(), 2);
+    for tie in ties {
+        let gap = scene.nodes[&tie.to].area.y0 - scene.nodes[&tie.from].area.y1;
+        assert!((0.0..10.0).contains(&gap), "{tie:?}");
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Edge, Scene};
 use crate::layout::compact::{self, Cell, Limits, mesh};
 use crate::layout::{self, Arc};
 use crate::topology::{Kind, Link, Map};
-use kurbo::{Point, Rect, Size, Vec2};
+use kurbo::{Point, Rect, Size};
 
 /// What a scene's bounds add to its nodes, and what rounding may.
 const BORDER: f64 = 18.0;
@@ -19,33 +19,38 @@ impl Scene {
     /// The centre of each of these nodes, when they are arranged by themselves.
     pub(super) fn arrangement(&self, nodes: &[usize], room: Size) -> Vec<Point> {
         let room = Size::new(room.width - BORDER, room.height - BORDER);
-        let mut node_cells: Vec<Cell> = self.nodes.values().map(|node| node.cell()).collect();
-        let notes = self.attach_notes(nodes, &mut node_cells);
+        let notes = self.attached_notes(nodes);
         let mut arranged = nodes.to_vec();
         arranged.retain(|node| !notes.contains_key(node));
         let units = self.units(&arranged);
         let (outer_arcs, inner_arcs) = self.arcs_of_units(&units, &|edge| edge.chip.is_none());
-
-        // For now, each node's centre from that of its unit.
-        let mut centres = vec![Point::ZERO; self.nodes.len()];
-        let mut cells = Vec::new();
         let mut is_joined = vec![false; units.len()];
         for arc in &outer_arcs {
             (is_joined[arc.from], is_joined[arc.to]) = (true, true);
         }
+
+        // For now, each member's centre from that of its frame, and each note's from its node's.
+        let mut centres = vec![Point::ZERO; self.nodes.len()];
+        let mut node_cells: Vec<Cell> = self.nodes.values().map(|node| node.cell()).collect();
+        let attach_notes = |to_groups: bool, cells: &mut [Cell], centres: &mut [Point]| {
+            for (&note, &subject) in &notes {
+                if self.nodes[subject].is_heading() == to_groups {
+                    centres[note] = put_under(cells[note].body, &mut cells[subject]);
+                }
+            }
+        };
+        attach_notes(false, &mut node_cells, &mut centres);
         let limits = Limits { room, row_gap: self.style.row_gap(), is_list: false };
         for ((unit, arcs), is_list) in units.iter().zip(&inner_arcs).zip(is_joined) {
-            cells.push(match unit[..] {
-                [node] => node_cells[node],
-                _ => self.arrange_group(
-                    unit,
-                    &node_cells,
-                    arcs,
-                    Limits { is_list, ..limits },
-                    &mut centres,
-                ),
-            });
+            if unit.len() > 1 {
+                let limits = Limits { is_list, ..limits };
+                node_cells[unit[0]] =
+                    self.arrange_group(unit, &node_cells, arcs, limits, &mut centres);
+            }
         }
+        attach_notes(true, &mut node_cells, &mut centres);
+
+        let cells: Vec<Cell> = units.iter().map(|unit| node_cells[unit[0]]).collect();
         let placed = if self.style.is_map && nodes.len() == self.nodes.len() {
             mesh::arrange(&cells, &outer_arcs, room.width + BORDER)
         } else {
@@ -56,28 +61,22 @@ impl Scene {
                 centres[node] += centre.to_vec2();
             }
         }
-        for (&note, &(subject, offset)) in &notes {
-            centres[note] = centres[subject] + offset;
+        for (&note, &subject) in &notes {
+            centres[note] = centres[subject] + centres[note].to_vec2();
         }
         nodes.iter().map(|&node| centres[node]).collect()
     }
 
-    /// In a compact scene, makes room for each tied note in the cell of its node. Gives that node,
-    /// and the way from its centre to the note's.
-    fn attach_notes(&self, nodes: &[usize], cells: &mut [Cell]) -> Map<usize, (usize, Vec2)> {
+    /// The notes among these nodes that stand right under another of them, and which one that is.
+    fn attached_notes(&self, nodes: &[usize]) -> Map<usize, usize> {
         let mut notes = Map::default();
         for tie in self.edges.keys().filter(|edge| edge.link == Link::Note) {
-            let Some((subject, note)) = self.ends_of(tie) else { continue };
-            let are_arranged = [subject, note].iter().all(|node| nodes.binary_search(node).is_ok());
-            if !are_arranged || !self.style.is_compact() || self.nodes[subject].is_heading() {
-                continue;
+            if self.style.is_compact()
+                && let Some((subject, note)) = self.ends_of(tie)
+                && [subject, note].iter().all(|node| nodes.binary_search(node).is_ok())
+            {
+                notes.insert(note, subject);
             }
-            let body = Rect::from_center_size(Point::ZERO, cells[subject].body);
-            let taken = body + cells[subject].margins;
-            let area =
-                cells[note].body.to_rect().with_origin((body.x0 + NOTE_INSET, taken.y1 + 6.0));
-            cells[subject].margins = taken.union(area) - body;
-            notes.insert(note, (subject, area.center().to_vec2()));
         }
         notes
     }
@@ -170,4 +169,13 @@ impl Scene {
         let sizes: Vec<Size> = cells.iter().map(|cell| cell.body).collect();
         layout::arrange(&sizes, arcs)
     }
+}
+
+/// Makes room for a note at the bottom of a cell, and gives its centre from that of the cell's node.
+fn put_under(note: Size, cell: &mut Cell) -> Point {
+    let body = Rect::from_center_size(Point::ZERO, cell.body);
+    let taken = body + cell.margins;
+    let area = note.to_rect().with_origin((body.x0 + NOTE_INSET, taken.y1 + 6.0));
+    cell.margins = taken.union(area) - body;
+    area.center()
 }

@@ -14,8 +14,6 @@ use std::rc::Rc;
 const MAX_ROUTES: usize = 4;
 /// A picture lists more bindings than this as running text.
 const MAX_ROWS: usize = 8;
-/// The width that the keys of one edge share in a dense diagram.
-const DENSE_ROW: f64 = 480.0;
 
 /// A key, conditions or a note, on an edge.
 #[derive(Clone, Debug, PartialEq)]
@@ -156,11 +154,8 @@ impl Scene {
 
 /// Puts the labels of one edge under one another or, to save height, side by side.
 fn set_in_rows(labels: &mut [Label], style: Style) {
-    let row_width = match style.density {
-        Density::Dense => DENSE_ROW,
-        _ if labels.len() > MAX_ROWS => style.key_width() + 40.0,
-        _ => 0.0,
-    };
+    let shares_rows = style.density == Density::Dense || labels.len() > MAX_ROWS;
+    let row_width = if shares_rows { style.key_width() + 30.0 } else { 0.0 };
     let gap = if style.has_small_nodes() { 0.0 } else { 3.0 };
     let mut top = 0.0;
     let mut rest = labels;

@@ -42,7 +42,7 @@ impl Style {
         match self.density {
             Density::Roomy | Density::Compact => 250.0,
             Density::Wrapped => 150.0,
-            Density::Dense => 330.0,
+            Density::Dense => 450.0,
             Density::Narrow => 126.0,
         }
     }

@@ -39,7 +39,8 @@ impl Sheet<'_> {
                 tallest = index;
             }
         }
-        let cut_before = (whole.size.height > room.height).then_some(tallest.max(1));
+        let is_too_tall = whole.size.height > room.height;
+        let cut_before = is_too_tall.then(|| self.column[columns[tallest.max(1)][0]]);
         let wrapped = self.wrap(&columns, cut_before);
         if is_too_wide || wrapped.size.height < whole.size.height * 0.8 {
             wrapped
@@ -49,13 +50,13 @@ impl Sheet<'_> {
     }
 
     fn wrap(&mut self, columns: &[Vec<usize>], cut_before: Option<usize>) -> Piece {
-        let mut parts = Vec::new();
-        for stretch in self.stretches(columns, cut_before) {
-            // All else is marked, so the parts end where the stretch does.
-            for &node in &stretch {
-                self.marks[node] = UNMARKED;
+        let stretches = self.stretches(columns, cut_before, 0.0);
+        let mut parts = self.parts_of(&stretches[0]);
+        // Each branch is cut by its own widths, so that one wide node does not cut them all.
+        for branch in self.parts_of(&stretches[1..].concat()) {
+            for stretch in self.stretches(&self.columns(&branch), cut_before, INDENT) {
+                parts.append(&mut self.parts_of(&stretch));
             }
-            parts.append(&mut self.graph.parts(&stretch, &mut self.marks));
         }
         let pieces = parts.into_iter().map(|nodes| self.place(nodes)).collect();
         let entries = self.in_reading_order(pieces);
@@ -65,8 +66,21 @@ impl Sheet<'_> {
         Piece { nodes, size: Size::new(area.x1, area.y1), lead: 0.0 }
     }
 
-    /// The nodes of each run of columns that fits the room. It marks them all.
-    fn stretches(&mut self, columns: &[Vec<usize>], cut_before: Option<usize>) -> Vec<Vec<usize>> {
+    /// The connected parts of these nodes. All others of their island must be marked.
+    fn parts_of(&mut self, nodes: &[usize]) -> Vec<Vec<usize>> {
+        for &node in nodes {
+            self.marks[node] = UNMARKED;
+        }
+        self.graph.parts(nodes, &mut self.marks)
+    }
+
+    /// The nodes of each run of columns that fits the room, the first after `indent`. It marks them all.
+    fn stretches(
+        &mut self,
+        columns: &[Vec<usize>],
+        cut_before: Option<usize>,
+        indent: f64,
+    ) -> Vec<Vec<usize>> {
         let mut stretches = Vec::<Vec<usize>>::new();
         let need = |(lead, width): (f64, f64)| BEND + SLACK + lead.max(MIN_LEAD) + width;
         let needs: Vec<f64> = columns.iter().map(|column| need(self.widths(column))).collect();
@@ -78,7 +92,8 @@ impl Sheet<'_> {
             let leading_on = column.iter().filter(|&&node| !self.graph.outgoing[node].is_empty());
             let is_fan = index > 0 && leading_on.count() > columns[index - 1].len();
             let next = if is_fan { needs.get(index + 1).copied().unwrap_or(0.0) } else { 0.0 };
-            let fits = used + needed + next <= self.limits.room.width && cut_before != Some(index);
+            let fits = used + needed + next <= self.limits.room.width
+                && cut_before != Some(self.column[column[0]]);
             match stretches.last_mut() {
                 Some(stretch) if fits => {
                     stretch.extend_from_slice(column);
@@ -86,7 +101,7 @@ impl Sheet<'_> {
                 }
                 _ => {
                     stretches.push(column.clone());
-                    used = lead + width + if index > 0 { INDENT } else { 0.0 };
+                    used = lead + width + if index > 0 { INDENT } else { indent };
                 }
             }
             for &node in column {

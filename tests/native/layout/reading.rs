@@ -109,13 +109,16 @@ fn queues_with_consumers_or_with_two_long_keys_are_whole_on_a_desktop() {
 
 #[test]
 fn a_tied_note_stands_under_its_node() {
-    let editor = open_in(DESKTOP, &(shapes::hub(14) + "note One -> events\nnote Two -> q7"));
+    let editor = open_in(
+        DESKTOP,
+        &(shapes::hub(14) + "note One -> events\nnote Two -> q7\ngroup G q1 q2\nnote Three -> G"),
+    );
     assert_follows_the_rule(&editor);
     let scene = editor.scene();
     let ties: Vec<_> = scene.edges.keys().filter(|edge| edge.link == Link::Note).collect();
-    assert_eq!(ties.len(), 2);
+    assert_eq!(ties.len(), 3);
     for tie in ties {
-        let gap = scene.nodes[&tie.to].area.y0 - scene.nodes[&tie.from].area.y1;
+        let gap = scene.nodes[&tie.to].area.y0 - scene.nodes[&tie.from].extent().y1;
         assert!((0.0..10.0).contains(&gap), "{tie:?}");
     }
 }

@@ -171,7 +171,7 @@ impl Analysis {
         let Destination::Queue(name) = destination else { return false };
         let key = argument.trim_start_matches("x-");
         let queue = self.built.broker.queue(name);
-        queue.is_some_and(|it| effective(&it.declared, it.policy.as_deref(), key).is_some())
+        queue.is_some_and(|it| effective(&it.declared, &it.policies, key).is_some())
     }
 
     /// `declare` gives the node with other arguments, as a command to try and as a change to offer.

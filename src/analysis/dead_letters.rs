@@ -173,7 +173,7 @@ impl Analysis {
     /// setting with its policy. Any other queue needs its dead letters kept.
     fn exemption(&self, queue: &Name) -> Option<Mend> {
         let live = self.built.broker.queue(queue)?;
-        let policy = live.policy.as_ref()?;
+        let policy = live.policies.user.as_ref()?;
         let exchange = live.settings.dead_letter_exchange.as_ref()?;
         let node = Destination::Queue(queue.clone());
         let is_last_stop = self.router().bindings_to(&node).all(|it| it.source == *exchange);

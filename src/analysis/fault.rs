@@ -3,7 +3,7 @@
 use super::{Code, Missing};
 use crate::broker::Refusal;
 use crate::document::Omitted;
-use crate::topology::{ExchangeType, Millis, Name};
+use crate::topology::{ExchangeType, Millis, Name, PolicyId};
 
 /// What a finding says, as data.
 #[derive(Clone, Debug, PartialEq)]
@@ -179,7 +179,7 @@ pub enum Fault {
         /// The routing key with which they come back.
         key: Name,
         /// The policy that sets the dead-letter exchange, if one does.
-        policy: Option<Name>,
+        policy: Option<PolicyId>,
     },
     /// A queue can expire with waiting messages.
     ExpiresWhileWaiting {
@@ -188,7 +188,7 @@ pub enum Fault {
         /// The queue's time to live for messages. With none, they have their own.
         ttl: Option<Millis>,
         /// The policy that sets the expiry, if one does.
-        policy: Option<Name>,
+        policy: Option<PolicyId>,
     },
     /// A consumer requeues, and the queue discards a message after this many deliveries.
     SilentDiscard {

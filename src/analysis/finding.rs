@@ -2,7 +2,7 @@
 
 use super::{Cause, Code, Fault, Severity, wording};
 use crate::document::Mend;
-use crate::topology::{Binding, Kind, Message, Name, NodeId};
+use crate::topology::{Binding, Kind, Message, Name, NodeId, PolicyId};
 use std::fmt;
 use std::rc::Rc;
 
@@ -108,8 +108,8 @@ pub enum Subject {
     Node(NodeId),
     /// One binding.
     Binding(Rc<Binding>),
-    /// The policy of this name.
-    Policy(Name),
+    /// A policy or an operator policy.
+    Policy(PolicyId),
     /// A part of the file that is no part of the diagram, such as `users[0]`.
     Entry(String),
 }
@@ -132,7 +132,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Subject::Node(id) => write!(f, "{} {}", id.kind.noun(), id.title()),
-            Subject::Policy(name) => write!(f, "policy {name}"),
+            Subject::Policy(id) => id.fmt(f),
             Subject::Entry(place) => f.write_str(place),
             Subject::Binding(binding) => {
                 write!(f, "binding {} -> {}", binding.source, binding.destination.name())?;

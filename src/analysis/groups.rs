@@ -2,7 +2,7 @@
 
 use super::{Code, Finding, Severity, gravest_first, wording};
 use crate::document::{Change, Mend};
-use crate::topology::{Map, Name, NodeId, Set};
+use crate::topology::{Map, Name, NodeId, PolicyId, Set};
 
 /// What several findings may come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -10,7 +10,7 @@ pub enum Cause {
     /// A node that is missing or refused.
     Node(NodeId),
     /// A policy that gives many queues the same fault.
-    Policy(Code, Name),
+    Policy(Code, PolicyId),
     /// An exchange whose type gives many bindings the same fault.
     ExchangeType(Name),
     /// A queue whose dead letters come back to it.

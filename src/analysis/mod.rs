@@ -36,7 +36,7 @@ use crate::broker::queue::{Origin, effective};
 use crate::broker::{Broker, Command};
 use crate::document::{Provisioned, Vhost};
 use crate::routing::{Address, Route, Router};
-use crate::topology::{Exchange, Message, Name, NodeId, Set};
+use crate::topology::{Exchange, Message, NodeId, PolicyId, Set};
 use patterns::{Coverage, Patterns};
 use std::rc::Rc;
 
@@ -224,10 +224,11 @@ impl Analysis {
     }
 
     /// The policy that gives a queue this setting, unless the queue's own argument does.
-    fn policy_behind(&self, queue: &str, key: &str) -> Option<Name> {
+    fn policy_behind(&self, queue: &str, key: &str) -> Option<PolicyId> {
         let live = self.built.broker.queue(queue)?;
-        let policy = live.policy.as_deref()?;
-        let (_, origin) = effective(&live.declared, Some(policy), key)?;
-        (origin == Origin::Policy).then(|| policy.name.clone())
+        match effective(&live.declared, &live.policies, key)? {
+            (_, Origin::Policy(policy)) => Some(policy.id()),
+            (_, Origin::Argument) => None,
+        }
     }
 }

@@ -3,8 +3,9 @@
 mod wording;
 
 use super::{Analysis, Code, Subject};
-use crate::broker::Broker;
-use crate::broker::policy::{Construct, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, shape_of};
+use crate::broker::policy::{
+    Construct, LATER_KEYS, MIRRORING_KEYS, PLUGIN_KEYS, Policies, shape_of,
+};
 use crate::topology::{BrokerVersion, Exchange, Map, Name, Policy, Value};
 use std::rc::Rc;
 use wording::sentence;
@@ -57,12 +58,14 @@ struct Contest<'a> {
 impl Analysis {
     pub(super) fn check_policies(&mut self) {
         let broker = &self.built.broker;
-        let mut reaches = self.reaches_of_policies();
         let mut remarks = Vec::new();
-        for policy in broker.policies().iter() {
-            let reach = reaches.swap_remove(&policy.name).unwrap_or_default();
-            for remark in remarks_on(policy, reach, broker) {
-                remarks.push((policy.name.clone(), remark));
+        for policies in broker.policies_by_kind() {
+            let mut reaches = self.reaches_of(policies);
+            for policy in policies.iter() {
+                let reach = reaches.swap_remove(&policy.name).unwrap_or_default();
+                for remark in remarks_on(policy, reach, policies, broker.config().release()) {
+                    remarks.push((policy.id(), remark));
+                }
             }
         }
         for (policy, remark) in remarks {
@@ -70,14 +73,15 @@ impl Analysis {
                 Remark::Shadowed { .. } => Code::ShadowedPolicy,
                 _ => Code::NotSimulated,
             };
-            self.report(code, Subject::Policy(policy), sentence(&remark), None);
+            let sentence = sentence(&remark, &policy);
+            self.report(code, Subject::Policy(policy), sentence, None);
         }
     }
 
     /// By the policy's name.
-    fn reaches_of_policies(&self) -> Map<Name, Reach> {
+    fn reaches_of(&self, policies: &Policies) -> Map<Name, Reach> {
         let broker = &self.built.broker;
-        let (policies, release) = (broker.policies(), broker.config().release());
+        let release = broker.config().release();
         let mut reaches = Map::default();
         for queue in broker.queues().map(|queue| &queue.declared) {
             let contest = Contest {
@@ -147,7 +151,12 @@ impl Reach {
     }
 }
 
-fn remarks_on(policy: &Policy, reach: Reach, broker: &Broker) -> Vec<Remark> {
+fn remarks_on(
+    policy: &Policy,
+    reach: Reach,
+    policies: &Policies,
+    release: BrokerVersion,
+) -> Vec<Remark> {
     let Reach { may_apply, undecided_on, hidden_by, hidden_on, lost_keys } = reach;
     let mut remarks = Vec::new();
     if let Some(winner) = hidden_by {
@@ -158,12 +167,12 @@ fn remarks_on(policy: &Policy, reach: Reach, broker: &Broker) -> Vec<Remark> {
             remarks.push(Remark::Shadowed { nodes: hidden_on, winner, is_tie, lost_keys });
         }
     }
-    if let Some(construct) = broker.policies().not_simulated(&policy.name) {
+    if let Some(construct) = policies.not_simulated(&policy.name) {
         remarks.push(Remark::Construct(construct));
     } else if !undecided_on.is_empty() {
         remarks.push(Remark::TooManySteps(undecided_on));
     }
-    remarks.extend(remarks_on_keys(policy, broker.config().release()));
+    remarks.extend(remarks_on_keys(policy, release));
     remarks
 }
 

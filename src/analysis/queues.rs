@@ -40,7 +40,7 @@ impl Analysis {
         let broker = &self.built.broker;
         let live = broker.queue(queue)?;
         let is_known = !self.presumed.contains(&Kind::Queue.named(queue))
-            && broker.policies().undecided_for_queue(&live.declared).is_empty();
+            && broker.undecided_for_queue(&live.declared).is_empty();
         is_known.then(|| live.settings.clone())
     }
 
@@ -59,9 +59,8 @@ impl Analysis {
             return;
         }
         // Even where the argument is the shorter, the policy would take over from it.
-        let policy = self.built.broker.queue(name).and_then(|live| live.policy.as_ref());
-        let policy = policy.filter(|policy| policy.definition.get("expires").is_some());
-        let policy = policy.map(|policy| policy.name.clone());
+        let policy = self.built.broker.queue(name).and_then(|live| live.policies.get("expires"));
+        let policy = policy.map(|(_, policy)| policy.id());
         let cause = policy.clone().map(|policy| Cause::Policy(Code::ExpiresBeforeTtl, policy));
         let mend = policy.is_none().then(|| {
             let mut mended = queue.clone();

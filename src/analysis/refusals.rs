@@ -28,9 +28,7 @@ impl Analysis {
                 (Subject::exchange(&exchange.name), self.mend_exchange(exchange))
             }
             Command::DeclareQueue(queue) => (Subject::queue(&queue.name), self.mend_queue(queue)),
-            Command::SetPolicy(policy) => {
-                (Subject::Policy(policy.name.clone()), self.mend_policy(policy))
-            }
+            Command::SetPolicy(policy) => (Subject::Policy(policy.id()), self.mend_policy(policy)),
             _ => return,
         };
         let mut cause = None;

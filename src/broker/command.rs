@@ -1,5 +1,7 @@
 use super::{ConsumerId, DeliveryTag};
-use crate::topology::{Binding, Exchange, Frame, Message, Millis, Name, Policy, Queue, Value};
+use crate::topology::{
+    Binding, Exchange, Frame, Message, Millis, Name, Policy, PolicyId, Queue, Value,
+};
 use std::rc::Rc;
 
 /// Something that a client or an operator asks of the broker.
@@ -39,10 +41,10 @@ pub enum Command {
     Bind(Rc<Binding>),
     /// Removes a binding, if it is there.
     Unbind(Rc<Binding>),
-    /// Sets a policy, in place of any that has its name.
+    /// Sets a policy or an operator policy, in place of any of its kind that has its name.
     SetPolicy(Rc<Policy>),
-    /// Removes the policy of this name.
-    DeletePolicy(Name),
+    /// Removes a policy or an operator policy.
+    DeletePolicy(PolicyId),
     /// Routes a message, and hands a copy to each queue that it reaches.
     Publish(Rc<Message>),
     /// Starts a consumer.

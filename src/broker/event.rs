@@ -55,6 +55,8 @@ pub enum EventKind {
         to: Destination,
         /// The policy that applies from now on.
         policy: Option<Rc<Policy>>,
+        /// Whether it is the queue's operator policy that changed.
+        is_operator: bool,
     },
     /// The broker restarted.
     Restarted,

@@ -18,6 +18,8 @@ pub enum Reason {
     NoSuchQueue(String),
     /// The policy to delete is not set.
     NoSuchPolicy(String),
+    /// There is no operator policy of this name.
+    NoSuchOperatorPolicy(String),
     /// A string is longer than AMQP allows.
     TooLong {
         /// Which string it is.
@@ -110,6 +112,8 @@ pub enum Reason {
     EmptyPolicy,
     /// A policy has a key that the broker does not know.
     UnknownPolicyKey(String),
+    /// An operator policy has a key that only other policies may have.
+    NoOperatorKey(String),
     /// A policy key is written like an argument. This is the key without its `x-`.
     PrefixedPolicyKey(&'static str),
     /// A policy has a key of classic queue mirroring, which RabbitMQ 4.0 removed.

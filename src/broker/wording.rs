@@ -17,6 +17,9 @@ impl Reason {
             }
             Reason::NoSuchQueue(name) => format!("There is no queue “{name}”. Declare it first."),
             Reason::NoSuchPolicy(name) => format!("There is no policy “{name}” to delete."),
+            Reason::NoSuchOperatorPolicy(name) => {
+                format!("There is no operator policy “{name}” to delete.")
+            }
             Reason::TooLong { part, bytes } => too_long(*part, *bytes),
             Reason::ReservedName => {
                 "Names that start with “amq.” belong to the broker. Choose another.".into()
@@ -99,6 +102,9 @@ impl Reason {
             }
             Reason::UnknownPolicyKey(key) => {
                 format!("“{key}” is no policy key in RabbitMQ 4.2 without plugins. Remove it.")
+            }
+            Reason::NoOperatorKey(key) => {
+                format!("An operator policy cannot set “{key}”. Move that key to a policy.")
             }
             Reason::PrefixedPolicyKey(key) => format!(
                 "“x-{key}” is no policy key in RabbitMQ 4.2 without plugins. Write it as {key}."

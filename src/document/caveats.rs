@@ -8,7 +8,9 @@ use crate::broker::policy::{check_policy, covers_exchange, covers_queue};
 use crate::broker::{Broker, Refusal};
 use crate::explain::Question;
 use crate::routing::{Route, Tally, Via};
-use crate::topology::{Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId, Set};
+use crate::topology::{
+    Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId, PolicyId, Set,
+};
 use std::rc::Rc;
 
 /// One reason why a real broker may do otherwise than an answer says.
@@ -40,8 +42,8 @@ pub enum Caveat {
     },
     /// The broker refuses a policy that may be meant for this node.
     RefusedPolicy {
-        /// The policy's name.
-        policy: Name,
+        /// The policy.
+        policy: PolicyId,
         /// What it would apply to.
         node: NodeId,
         /// Why the broker refuses it.
@@ -49,17 +51,10 @@ pub enum Caveat {
     },
     /// Whether the policy's pattern matches this node could not be decided.
     UndecidedPolicy {
-        /// The policy's name.
-        policy: Name,
+        /// The policy.
+        policy: PolicyId,
         /// What it may apply to.
         node: NodeId,
-    },
-    /// An operator policy may limit this queue.
-    OperatorPolicy {
-        /// The operator policy's name.
-        policy: Name,
-        /// A queue that the message reaches.
-        queue: Name,
     },
     /// A shovel may take messages from this node.
     Shovel {
@@ -89,16 +84,14 @@ impl Caveat {
             | Caveat::RefusedPolicy { .. } => "refused",
             Caveat::UndeclaredNode { .. } => "undeclared",
             Caveat::PresumedNode { .. } => "not-in-export",
-            Caveat::OperatorPolicy { .. }
-            | Caveat::Shovel { .. }
-            | Caveat::TopicPermission { .. } => "left-out",
+            Caveat::Shovel { .. } | Caveat::TopicPermission { .. } => "left-out",
             Caveat::UndecidedPolicy { .. } | Caveat::Plugin { .. } => "not-simulated",
         }
     }
 
     /// Whether the author's broker may well keep a message that reaches no queue here.
     pub fn may_save_message(&self) -> bool {
-        !matches!(self, Caveat::TopicPermission { .. } | Caveat::OperatorPolicy { .. })
+        !matches!(self, Caveat::TopicPermission { .. })
     }
 }
 
@@ -225,7 +218,7 @@ impl Declared<'_> {
             caveats.push(Caveat::Plugin { exchange: exchange.clone() });
         } else if is_unmatched && router.is_alternate_unknown(name) {
             for policy in self.broker.policies().undecided_for_exchange(name) {
-                let policy = policy.name.clone();
+                let policy = policy.id();
                 caveats.push(Caveat::UndecidedPolicy { policy, node: node.clone() });
             }
         }
@@ -236,8 +229,8 @@ impl Declared<'_> {
         if self.presumed.contains(&node) {
             caveats.push(Caveat::PresumedNode { node });
         } else if let Some(queue) = self.broker.queue(name) {
-            for policy in self.broker.policies().undecided_for_queue(&queue.declared) {
-                let policy = policy.name.clone();
+            for policy in self.broker.undecided_for_queue(&queue.declared) {
+                let policy = policy.id();
                 caveats.push(Caveat::UndecidedPolicy { policy, node: node.clone() });
             }
         }
@@ -245,10 +238,10 @@ impl Declared<'_> {
 
     /// Each once, with the first node on the route that it may be meant for.
     fn of_refused_policies(&self, reach: &Reach, caveats: &mut Vec<Caveat>) {
-        let accepted: Set<&Name> = self.broker.policies().iter().map(|it| &it.name).collect();
-        for policy in self.vhost.policies.iter().filter(|it| !accepted.contains(&it.name)) {
+        for policy in self.vhost.policies.iter().filter(|it| !self.broker.has_policy(&it.id())) {
             let Err(refusal) = check_policy(policy, self.broker.config()) else { continue };
-            let has_alternate = policy.definition.get(Exchange::ALTERNATE).is_some();
+            let has_alternate =
+                !policy.is_operator && policy.definition.get(Exchange::ALTERNATE).is_some();
             let exchange = reach.exchanges.iter().find(|(name, is_unmatched)| {
                 has_alternate && *is_unmatched && covers_exchange(policy, name) != Some(false)
             });
@@ -259,7 +252,7 @@ impl Declared<'_> {
                 (None, Some(name)) => Kind::Queue.named(name),
                 (None, None) => continue,
             };
-            caveats.push(Caveat::RefusedPolicy { policy: policy.name.clone(), node, refusal });
+            caveats.push(Caveat::RefusedPolicy { policy: policy.id(), node, refusal });
         }
     }
 
@@ -276,10 +269,6 @@ impl Declared<'_> {
 
     fn of_omitted(&self, omitted: &Omitted, reach: &Reach) -> Option<Caveat> {
         match omitted {
-            Omitted::OperatorPolicy(policy) => {
-                let queue = self.covered_queue(policy, reach)?.clone();
-                Some(Caveat::OperatorPolicy { policy: policy.name.clone(), queue })
-            }
             Omitted::Shovel { name, source } => {
                 let source = source.as_ref()?;
                 let is_reached = match source {

@@ -2,7 +2,7 @@
 //! not in them, so they play no part in what a binding or a queue is.
 
 use super::{Client, Role, Vhost};
-use crate::topology::{Binding, Map, Name, NodeId, Set};
+use crate::topology::{Binding, Map, Name, NodeId, PolicyId, Set};
 use std::rc::Rc;
 
 /// The comments of one statement. Each is one line, and starts with `//`.
@@ -26,7 +26,7 @@ pub enum Anchor {
     /// A `bind`.
     Binding(Rc<Binding>),
     /// The `policy` of this name.
-    Policy(Name),
+    Policy(PolicyId),
     /// A client's `send` at this position.
     Send(Name, usize),
     /// A client's `subscribe` at this position.
@@ -120,8 +120,8 @@ impl Vhost {
                 Some(successor) => successor.clone().map(Anchor::Binding),
                 None => Some(anchor.clone()),
             },
-            Anchor::Policy(name) => {
-                self.policies.iter().any(|policy| policy.name == *name).then(|| anchor.clone())
+            Anchor::Policy(id) => {
+                self.policies.iter().any(|policy| policy.id() == *id).then(|| anchor.clone())
             }
             Anchor::Nth("publish", at) => {
                 Some(Anchor::Nth("publish", new_position(*at, &before.messages, &self.messages)?))

@@ -5,7 +5,6 @@ use crate::broker::Broker;
 use crate::broker::queue::Settings;
 use crate::broker::stomp::{Endpoint, message_of};
 use crate::topology::{Destination, EdgeId, Exchange, Kind, Link, Map, Name, NodeId, Queue, Set};
-use std::rc::Rc;
 
 /// A vhost as a graph. What goes to a queue by its name has an edge straight to that queue: a way
 /// through the default exchange would join all that use it.
@@ -95,8 +94,7 @@ impl Flow {
     }
 
     fn add_dead_letters(&mut self, queue: &Queue, broker: &Broker) {
-        let policy = broker.policies().for_queue(queue).next().map(Rc::as_ref);
-        let settings = Settings::of(queue, policy);
+        let settings = Settings::of(queue, &broker.applied_to(queue));
         let Some(exchange) = settings.dead_letter_exchange else { return };
         let mut targets = Vec::new();
         if !exchange.is_empty() {

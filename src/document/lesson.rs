@@ -134,8 +134,7 @@ impl Move {
             Move::Settle(_, Settlement::Requeue) => "requeue",
             Move::Declare(more) => match more.nodes().next() {
                 Some(node) => node.kind.as_str(),
-                None if more.bindings.is_empty() => "policy",
-                None => "bind",
+                None => more.policies.first().map_or("bind", |policy| policy.id().keyword()),
             },
             Move::Extend(_, addition) => match **addition {
                 Addition::Message(_) | Addition::Send(_) => "send",
@@ -194,7 +193,8 @@ impl Vhost {
     pub fn merge(&mut self, other: &Vhost) {
         self.exchanges.merge(&other.exchanges, |a, b| a.name == b.name);
         self.queues.merge(&other.queues, |a, b| a.name == b.name);
-        self.policies.merge(&other.policies, |a, b| a.name == b.name);
+        self.policies.merge(&other.policies, |a, b| a.id() == b.id());
+        self.order_policies();
         self.clients.merge(&other.clients, |a, b| a.name == b.name);
         self.bindings.merge(&other.bindings, |a, b| a == b);
         // A client may have been replaced by one of another kind.

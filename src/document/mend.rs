@@ -1,7 +1,7 @@
 //! A change that puts a finding right, as data.
 
 use super::Vhost;
-use crate::topology::{Binding, Exchange, Name, Policy, Queue, Set};
+use crate::topology::{Binding, Exchange, Name, Policy, PolicyId, Queue, Set};
 use std::rc::Rc;
 
 /// What one press does about a finding.
@@ -23,11 +23,11 @@ pub enum Change {
     /// Replaces the policy of that name, or adds it.
     PutPolicy(Rc<Policy>),
     /// Removes the policy of that name.
-    RemovePolicy(Name),
+    RemovePolicy(PolicyId),
     /// Narrows a policy's pattern, so that it matches all that it did but one name.
     ExemptFromPolicy {
-        /// The policy's name.
-        policy: Name,
+        /// The policy.
+        policy: PolicyId,
         /// The exchange or queue that it must no longer match.
         name: Name,
     },
@@ -41,7 +41,7 @@ impl Change {
     /// Leaves a name out of a policy. `None` if the pattern would not survive being put in a group.
     pub(crate) fn exempt(policy: &Policy, name: &Name) -> Option<Change> {
         let is_fragile = ["(*", "#", "\\Q", "(?R"].iter().any(|it| policy.pattern.contains(it));
-        let change = Change::ExemptFromPolicy { policy: policy.name.clone(), name: name.clone() };
+        let change = Change::ExemptFromPolicy { policy: policy.id(), name: name.clone() };
         (!is_fragile).then_some(change)
     }
 }
@@ -63,9 +63,9 @@ impl Mend {
                 Change::PutExchange(exchange) => put.exchanges.push(exchange.clone()),
                 Change::PutQueue(queue) => put.queues.push(queue.clone()),
                 Change::PutPolicy(policy) => put.policies.push(policy.clone()),
-                Change::RemovePolicy(name) => vhost.policies.remove_where(|it| it.name == *name),
+                Change::RemovePolicy(id) => vhost.policies.remove_where(|it| it.id() == *id),
                 Change::ExemptFromPolicy { policy, name } => vhost.policies.update_where(
-                    |candidate| candidate.name == *policy,
+                    |candidate| candidate.id() == *policy,
                     |policy| policy.pattern = all_but(name, &policy.pattern),
                 ),
                 Change::AddBinding(binding) => vhost.bindings.push(binding.clone()),

@@ -1,8 +1,7 @@
 //! What the file that a vhost was read from said besides its topology.
 
 use crate::topology::BrokerVersion;
-use crate::topology::{Destination, Name, Policy};
-use std::rc::Rc;
+use crate::topology::{Destination, Name};
 
 /// It is saved with the document, since answers depend on it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,8 +15,6 @@ pub struct Origin {
 /// Something that changes where messages go, and is not simulated. It holds no address or password.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Omitted {
-    /// An operator policy, which may tighten a queue's limits.
-    OperatorPolicy(Rc<Policy>),
     /// `source` is what it takes messages from, which may be on another broker.
     Shovel {
         /// The shovel's name.
@@ -39,13 +36,11 @@ pub enum Omitted {
 
 impl Omitted {
     /// What saved documents call each kind.
-    pub const KINDS: [&str; 4] =
-        ["operator-policy", "shovel", "federation-upstream", "topic-permission"];
+    pub const KINDS: [&str; 3] = ["shovel", "federation-upstream", "topic-permission"];
 
     /// One of [`Omitted::KINDS`].
     pub fn kind(&self) -> &'static str {
         match self {
-            Omitted::OperatorPolicy(_) => "operator-policy",
             Omitted::Shovel { .. } => "shovel",
             Omitted::FederationUpstream { .. } => "federation-upstream",
             Omitted::TopicPermission { .. } => "topic-permission",

@@ -22,7 +22,7 @@ pub struct Vhost {
     pub queues: List<Queue>,
     /// Either end of one may be missing.
     pub bindings: List<Binding>,
-    /// Its user policies. Operator policies are in `origin`.
+    /// Its policies, and after them its operator policies.
     pub policies: List<Policy>,
     /// The producers, consumers and STOMP clients that are drawn around it.
     pub clients: List<Client>,
@@ -70,6 +70,15 @@ impl Vhost {
     /// The producer, consumer or STOMP client of this name.
     pub fn client(&self, name: &str) -> Option<&Rc<Client>> {
         self.clients.iter().find(|client| *client.name == *name)
+    }
+
+    /// Puts the operator policies last, which is the only order that a definitions file can hold.
+    pub(crate) fn order_policies(&mut self) {
+        let all = self.policies.clone();
+        self.policies.remove_where(|policy| policy.is_operator);
+        for policy in all.iter().filter(|policy| policy.is_operator) {
+            self.policies.push(policy.clone());
+        }
     }
 
     /// The exchange behind STOMP's `/topic/`.

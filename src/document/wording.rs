@@ -40,17 +40,13 @@ impl fmt::Display for Caveat {
             ),
             Caveat::RefusedPolicy { policy, node, refusal } => write!(
                 f,
-                "The broker refuses the policy {policy}, so it does not apply to {}. {refusal}",
+                "The broker refuses the {policy}, so it does not apply to {}. {refusal}",
                 node.title()
             ),
             Caveat::UndecidedPolicy { policy, node } => write!(
                 f,
-                "Whether the policy {policy} applies to {} is unknown: its pattern is not simulated.",
+                "Whether the {policy} applies to {} is unknown: its pattern is not simulated.",
                 node.title()
-            ),
-            Caveat::OperatorPolicy { policy, queue } => write!(
-                f,
-                "The operator policy {policy} is not simulated, and may limit what {queue} keeps."
             ),
             Caveat::Shovel { shovel, node } => write!(
                 f,

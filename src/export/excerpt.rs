@@ -201,7 +201,7 @@ fn owner(section: &str, entry: &Value) -> Owner {
         "exchanges" => Owner::Exchange(text("name")),
         "queues" => Owner::Queue(text("name")),
         "bindings" => Owner::Binding(text("source"), text("destination")),
-        "policies" => Owner::Policy(text("name")),
+        "policies" | "parameters" => Owner::Policy(text("name")),
         "clients" => Owner::Client(text("name")),
         "messages" => Owner::Message(text("routing_key")),
         "groups" => Owner::Group(text("name")),

@@ -6,7 +6,7 @@
 use crate::broker::Broker;
 use crate::broker::policy::{covers_exchange, covers_queue};
 use crate::document::{Anchor, Comments, Density, Document, Flow, List, Omitted, Vhost};
-use crate::topology::{EdgeId, Kind, Link, Message, Name, NodeId, Policy, Set};
+use crate::topology::{EdgeId, Kind, Link, Message, Name, NodeId, Policy, PolicyId, Set};
 use std::rc::Rc;
 
 /// A document of that part alone. `message` is one whose whole route it must hold too.
@@ -176,18 +176,19 @@ impl Part<'_> {
             matching.extend(policies.undecided_for_exchange(&node.name));
         }
         for queue in part.queues.iter() {
-            matching.extend(policies.for_queue(queue));
-            matching.extend(policies.undecided_for_queue(queue));
+            for policies in self.broker.policies_by_kind() {
+                matching.extend(policies.for_queue(queue));
+            }
+            matching.extend(self.broker.undecided_for_queue(queue));
         }
-        let mut needed: Set<&Name> = matching.into_iter().map(|policy| &policy.name).collect();
+        let mut needed: Set<PolicyId> = matching.into_iter().map(|policy| policy.id()).collect();
         // One that the broker refuses explains why a node lacks its settings.
-        let accepted: Set<&Name> = policies.iter().map(|policy| &policy.name).collect();
         for policy in self.whole.policies.iter() {
-            if !accepted.contains(&policy.name) && may_cover(policy, part) {
-                needed.insert(&policy.name);
+            if !self.broker.has_policy(&policy.id()) && may_cover(policy, part) {
+                needed.insert(policy.id());
             }
         }
-        part.policies.remove_where(|policy| !needed.contains(&policy.name));
+        part.policies.remove_where(|policy| !needed.contains(&policy.id()));
     }
 
     /// Keeps what an answer about the part would have a caveat for.
@@ -196,7 +197,6 @@ impl Part<'_> {
         let is_federated = keys.any(|(key, _)| key.starts_with("federation-"));
         let mut origin = (*part.origin).clone();
         origin.omitted.retain(|omitted| match omitted {
-            Omitted::OperatorPolicy(policy) => may_cover(policy, part),
             Omitted::Shovel { source, .. } => {
                 source.as_ref().is_some_and(|source| self.kept.contains(&NodeId::from(source)))
             }

@@ -25,8 +25,9 @@ impl Duplicates {
             (queue.name.clone(), Subject::Node(Kind::Queue.named(&queue.name)))
         });
         self.by_name(name, &mut vhost.policies, Object::policy, |policy| {
-            (policy.name.clone(), Subject::Policy(policy.name.clone()))
+            (policy.id().to_string().into(), Subject::Policy(policy.id()))
         });
+        vhost.order_policies();
 
         let all = vhost.bindings.clone();
         vhost.bindings.remove_duplicates();

@@ -74,12 +74,18 @@ impl Fields {
     pub fn policy(&mut self) -> Result<Policy, ReadError> {
         Ok(Policy {
             name: self.name("name")?,
+            is_operator: false,
             pattern: self.name("pattern")?.to_string(),
             apply_to: self.name_or("apply-to", "all")?,
             priority: self.integer("priority")?.unwrap_or(0),
             definition: self.table("definition")?,
             extras: Extras::default(),
         })
+    }
+
+    /// From the fields that a policy has.
+    pub fn operator_policy(&mut self) -> Result<Policy, ReadError> {
+        Ok(Policy { is_operator: true, ..self.policy()? })
     }
 
     pub fn frame(&mut self) -> Result<Frame, ReadError> {

@@ -286,6 +286,7 @@ fn declared_noun(kind: Declaration) -> &'static str {
         Declaration::Exchange => "exchange",
         Declaration::Queue => "queue",
         Declaration::Policy => "policy",
+        Declaration::OperatorPolicy => "operator policy",
         Declaration::Client => "client",
         Declaration::Group => "group",
     }

@@ -4,7 +4,7 @@ use super::losses::Losses;
 use super::{Playback, Timing, Tone, wording};
 use crate::broker::{Command, EventKind};
 use crate::document::{Changes, Vhost};
-use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, Queue, Set};
+use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, PolicyId, Queue, Set};
 use std::rc::Rc;
 
 impl Playback {
@@ -67,10 +67,9 @@ impl Playback {
     /// A policy that the broker refuses stays in the document, and applies to nothing.
     fn sync_policies(&mut self, policies: Changes<Policy>) {
         let set = |policy: &&Rc<Policy>| self.apply(Command::SetPolicy((*policy).clone())).is_ok();
-        let replaced: Set<Name> =
-            policies.added.iter().filter(set).map(|it| it.name.clone()).collect();
-        for policy in policies.removed.iter().filter(|it| !replaced.contains(&it.name)) {
-            self.apply(Command::DeletePolicy(policy.name.clone())).ok();
+        let replaced: Set<PolicyId> = policies.added.iter().filter(set).map(|it| it.id()).collect();
+        for policy in policies.removed.iter().filter(|it| !replaced.contains(&it.id())) {
+            self.apply(Command::DeletePolicy(policy.id())).ok();
         }
     }
 

@@ -129,10 +129,16 @@ pub fn sentence(what: &EventKind) -> String {
             let message = frame.header("message").unwrap_or_default();
             format!("{client} got {} “{message}”. {}", frame.command, frame.body)
         }
-        EventKind::PolicyApplied { to, policy: Some(policy) } => {
-            format!("The policy {} applies to {}.", policy.name, to.name())
+        EventKind::PolicyApplied { to, policy: Some(policy), .. } => {
+            format!("The {} applies to {}.", policy.id(), to.name())
         }
-        EventKind::PolicyApplied { to, .. } => format!("No policy applies to {}.", to.name()),
+        EventKind::PolicyApplied { to, is_operator, .. } => {
+            format!(
+                "No {}policy applies to {}.",
+                if *is_operator { "operator " } else { "" },
+                to.name()
+            )
+        }
         EventKind::Restarted => "The broker restarted.".into(),
         EventKind::ExchangeDeclared(exchange) => {
             format!("Declared the exchange {}.", exchange.name)

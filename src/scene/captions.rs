@@ -1,5 +1,6 @@
 //! The small print on nodes and edges.
 
+use crate::broker::policy::Applied;
 use crate::broker::queue::{QueueType, Settings};
 use crate::document::{Behaviour, Client, Consumer, Role};
 use crate::exchange_types::Terms;
@@ -49,8 +50,8 @@ impl Caption {
         self.and(applies.then(|| part.into()))
     }
 
-    fn under(self, policy: Option<&Policy>) -> String {
-        self.and(policy.map(|it| format!("policy {}", it.name))).0
+    fn under(self, policy: Option<&Policy>) -> Caption {
+        self.and(policy.map(|it| it.id().to_string()))
     }
 }
 
@@ -59,9 +60,10 @@ pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> Strin
         .when(exchange.internal, "internal")
         .when(!exchange.kind.is_simulated(), "not simulated")
         .under(policy)
+        .0
 }
 
-pub(super) fn of_queue(queue: &Queue, settings: &Settings, policy: Option<&Policy>) -> String {
+pub(super) fn of_queue(queue: &Queue, settings: &Settings, policies: &Applied) -> String {
     Caption::default()
         .when(settings.kind != QueueType::Classic, settings.kind.name())
         .when(settings.kind == QueueType::Stream, "not simulated")
@@ -71,7 +73,9 @@ pub(super) fn of_queue(queue: &Queue, settings: &Settings, policy: Option<&Polic
         .when(settings.max_priority > 0, "priorities")
         .when(settings.single_active, "single active")
         .when(!queue.durable, "transient")
-        .under(policy)
+        .under(policies.user.as_deref())
+        .under(policies.operator.as_deref())
+        .0
 }
 
 pub(super) fn of_client(client: &Client) -> String {

@@ -89,16 +89,15 @@ impl Gatherer<'_> {
 
     fn add_queue(&mut self, queue: &Queue) {
         let id = Kind::Queue.named(&queue.name);
-        let broker = self.playback.broker();
-        let policy = broker.policies().for_queue(queue).next().map(Rc::as_ref);
-        let settings = Settings::of(queue, policy);
+        let policies = self.playback.broker().applied_to(queue);
+        let settings = Settings::of(queue, &policies);
         self.add_dead_letters(&id, &settings);
         let ghost = self.why_ghost(&id);
         let description = queue.extras.description().map(String::from);
         self.add(Node {
             ghost,
             description,
-            ..Node::new(id, &captions::of_queue(queue, &settings, policy))
+            ..Node::new(id, &captions::of_queue(queue, &settings, &policies))
         });
     }
 

@@ -26,7 +26,7 @@ pub use extras::Extras;
 pub use frame::Frame;
 pub use message::Message;
 pub use node::{EdgeId, Kind, Link, NodeId};
-pub use policy::Policy;
+pub use policy::{Policy, PolicyId};
 pub use printable::printable;
 pub use queue::Queue;
 pub use value::{Table, Value};

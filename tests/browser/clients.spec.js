@@ -36,6 +36,25 @@ test("a policy trims a live queue, says what wins, and can be undone", async ({ 
   await expect(panel(page)).toContainText("5, from the argument, which wins over the policy's 1000");
 });
 
+test("an operator policy caps a queue beside its policy, and says so", async ({ page }) => {
+  await open(page, "queue jobs x-max-length=5\npolicy wide ^jobs max-length=4");
+  await setSpeed(page, "30");
+  for (let sent = 0; sent < 4; sent++) await publish(page, { exchange: "", routing_key: "jobs" });
+  await broker(page, "Policies…");
+  await button(page, "Add an operator policy").click();
+  await expect(panel(page)).toContainText("Operator policy limits-1");
+  await set(page, "Pattern", "^jo");
+  await panel(page).locator(".table-row input").nth(3).fill("2");
+  await page.keyboard.press("Enter");
+  await expect(ready(page, "jobs")).toHaveText("2");
+  await expect(node(page, "jobs")).toContainText("max 2");
+  await select(page, "jobs");
+  await expect(panel(page)).toContainText("Policy wide and operator policy limits-1 apply");
+  await expect(panel(page)).toContainText("2, from the operator policy, which wins over the argument's 5 and the policy's 4");
+  await button(page, "Undo").click();
+  await expect(panel(page)).toContainText("4, from the policy, which wins over the argument's 5 and the operator policy's 1000");
+});
+
 test("a message is followed from the log or from a queue, and replayed", async ({ page }) => {
   await open(page, RETRY);
   await setSpeed(page, "30");

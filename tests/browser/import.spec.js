@@ -37,8 +37,8 @@ for (const [way, bringIn] of Object.entries(WAYS_IN)) {
   test(`${way} opens a broker's export without its secrets`, async ({ page }) => {
     await open(page);
     await bringIn(page, await sample("definitions/whole-broker.json"));
-    await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 2 policies.");
-    await expect(page.getByRole("tabpanel", { name: "Overview" })).toContainText("1 operator policy, 1 permission, 1 topic permission, 2 users.");
+    await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 3 policies.");
+    await expect(page.getByRole("tabpanel", { name: "Overview" })).toContainText("1 federation upstream, 1 permission, 1 topic permission, 2 users.");
     await expect(node(page, "later")).toContainText("not simulated");
     await expectStatus(page, "saved");
     const file = await savedFile(page);

@@ -126,7 +126,7 @@ fn the_index_finds_what_trying_every_policy_finds() {
                     |policy: &&Rc<Policy>| covers_queue(policy, &queue.declared) == Some(true);
                 let tried: Vec<_> = policies.iter().filter(covers).collect();
                 assert_eq!(policies.for_queue(&queue.declared).collect::<Vec<_>>(), tried);
-                assert_eq!(queue.policy.as_ref(), tried.first().copied());
+                assert_eq!(queue.policies.user.as_ref(), tried.first().copied());
             }
         }
     });
@@ -204,7 +204,7 @@ fn a_policy_passes_over_the_queues_that_it_did_in_that_release() {
         let policies = [policy("p", "", 0, definition)];
         let export = document(Some(release), "queue c; queue q x-queue-type=quorum", &policies);
         let broker = export.provision().broker;
-        let found = ["c", "q"].map(|name| broker.queue(name).unwrap().policy.is_some());
+        let found = ["c", "q"].map(|name| broker.queue(name).unwrap().policies.user.is_some());
         assert_eq!(found, applies, "{release} {policies:?}");
     }
 }

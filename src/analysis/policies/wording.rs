@@ -2,15 +2,15 @@
 
 use super::Remark;
 use crate::broker::policy::Construct;
-use crate::topology::{Name, listed};
+use crate::topology::{Name, PolicyId, listed};
 
 const UNKNOWN_REACH: &str = "Where the policy applies is unknown, and so is what depends on it.";
 const OTHERS_APPLY: &str = "The policy's other keys apply.";
 
-pub(super) fn sentence(remark: &Remark) -> String {
+pub(super) fn sentence(remark: &Remark, policy: &PolicyId) -> String {
     match remark {
         Remark::Shadowed { nodes, winner, is_tie, lost_keys } => {
-            shadowed(nodes, winner, *is_tie, lost_keys)
+            shadowed(policy, nodes, winner, *is_tie, lost_keys)
         }
         Remark::Construct(construct) => format!("{} {UNKNOWN_REACH}", not_simulated(*construct)),
         Remark::TooManySteps(names) => format!(
@@ -54,10 +54,17 @@ fn not_simulated(construct: Construct) -> &'static str {
     }
 }
 
-fn shadowed(nodes: &[Name], winner: &Name, is_tie: bool, lost_keys: &[String]) -> String {
+fn shadowed(
+    policy: &PolicyId,
+    nodes: &[Name],
+    winner: &Name,
+    is_tie: bool,
+    lost_keys: &[String],
+) -> String {
     let mut sentences = vec![format!(
-        "It matches {}, but only one policy applies there, and that is {winner}.",
-        listed(nodes)
+        "It matches {}, but only one {} applies there, and that is {winner}.",
+        listed(nodes),
+        policy.noun()
     )];
     if is_tie {
         sentences.push("Their priorities are equal, so a real broker may pick either.".into());
@@ -66,7 +73,8 @@ fn shadowed(nodes: &[Name], winner: &Name, is_tie: bool, lost_keys: &[String]) -
         sentences.push("Change its priority or its pattern, or remove it.".into());
     } else {
         sentences.push(format!(
-            "Policies are not merged: copy {} into {winner}, or change the priorities.",
+            "{} are not merged: copy {} into {winner}, or change the priorities.",
+            if policy.is_operator { "Operator policies" } else { "Policies" },
             listed(lost_keys)
         ));
     }

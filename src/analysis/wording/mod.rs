@@ -7,7 +7,7 @@ pub(super) use remedies::{Remedy, repeated};
 
 use super::{Catcher, Dropped, Fault, Finding, Severity, Subject};
 use crate::document::Omitted;
-use crate::topology::{Exchange, ExchangeType, Millis, Name, listed, plural};
+use crate::topology::{Exchange, ExchangeType, Millis, Name, PolicyId, listed, plural};
 use absences::absence;
 
 /// What will happen, and what to change.
@@ -246,11 +246,11 @@ fn lost_key(exchange: &str, key: &str, is_kept: bool) -> String {
     }
 }
 
-fn returning(exchange: &str, key: &str, policy: Option<&Name>) -> String {
+fn returning(exchange: &str, key: &str, policy: Option<&PolicyId>) -> String {
     let advice = match policy {
-        Some(policy) => format!(
-            "The policy {policy} sends them there. Narrow its pattern to leave this queue out."
-        ),
+        Some(policy) => {
+            format!("The {policy} sends them there. Narrow its pattern to leave this queue out.")
+        }
         None => "Give it a dead-letter exchange or key that leads elsewhere.".into(),
     };
     format!(
@@ -277,19 +277,18 @@ fn early_expiry(expires: Millis, ttl: Option<Millis>) -> String {
     }
 }
 
-fn how_not_to_expire(policy: Option<&Name>) -> String {
+fn how_not_to_expire(policy: Option<&PolicyId>) -> String {
     match policy {
-        Some(policy) => format!("Give it a policy without expires, in place of {policy}."),
+        Some(policy) if policy.is_operator => {
+            format!("Take expires out of the {policy}, or narrow its pattern.")
+        }
+        Some(policy) => format!("Give it a policy without expires, in place of {}.", policy.name),
         None => "Remove x-expires.".into(),
     }
 }
 
 fn omission(omitted: &Omitted) -> &'static str {
     match omitted {
-        Omitted::OperatorPolicy(_) => {
-            "Operator policies are not simulated. The queues that it matches may have tighter \
-             limits than are shown."
-        }
         Omitted::Shovel { .. } => {
             "Shovels are not simulated. Messages that it moves on seem to stay where they are."
         }
@@ -305,7 +304,6 @@ fn omission(omitted: &Omitted) -> &'static str {
 /// The subject of a finding about something that is left out.
 pub(super) fn omitted_entry(omitted: &Omitted) -> String {
     match omitted {
-        Omitted::OperatorPolicy(policy) => format!("operator policy {}", policy.name),
         Omitted::Shovel { name, .. } => format!("shovel {name}"),
         Omitted::FederationUpstream { name } => format!("federation upstream {name}"),
         Omitted::TopicPermission { exchange } if exchange.is_empty() => "topic permission".into(),

@@ -36,6 +36,21 @@ pub(crate) const KEYS: [(&str, Shape, &[QueueType]); 22] = [
     ("stream-filter-size-bytes", Shape::FILTER_SIZE, &[]),
 ];
 
+/// All that an operator policy may set.
+const OPERATOR_KEYS: [&str; 11] = [
+    "expires",
+    "message-ttl",
+    "max-length",
+    "max-length-bytes",
+    "max-in-memory-length",
+    "max-in-memory-bytes",
+    "delivery-limit",
+    "queue-version",
+    "overflow",
+    "target-group-size",
+    "queue-master-locator",
+];
+
 /// Those of the federation and sharding plugins.
 pub(crate) const PLUGIN_KEYS: [&str; 5] = [
     "federation-upstream",
@@ -93,7 +108,7 @@ pub fn check_policy(policy: &Policy, config: &Config) -> Result<(), Refusal> {
 pub(super) fn checked_pattern(policy: &Policy, config: &Config) -> Result<Pattern, Refusal> {
     Shape::OneOf(&Policy::TARGETS)
         .check("apply-to", &(*policy.apply_to).into())
-        .and_then(|()| check_definition(&policy.definition, config))
+        .and_then(|()| check_definition(policy, config))
         .and_then(|()| compile(&policy.pattern))
         .map_err(Reason::over_http)
 }
@@ -102,12 +117,24 @@ fn compile(pattern: &str) -> Result<Pattern, Reason> {
     Pattern::new(pattern).map_err(|error| Reason::BadPattern { pattern: pattern.into(), error })
 }
 
-fn check_definition(definition: &Table, config: &Config) -> Result<(), Reason> {
+/// Whether an operator policy may have this key.
+pub(crate) fn is_operator_key(key: &str) -> bool {
+    OPERATOR_KEYS.contains(&key)
+}
+
+fn check_definition(policy: &Policy, config: &Config) -> Result<(), Reason> {
+    let definition = &policy.definition;
     if definition.is_empty() {
         return Err(Reason::EmptyPolicy);
     }
     for (key, value) in definition.iter() {
         check_key(key, value, config)?;
+        // Other releases let an operator set other keys, but none that sends a message elsewhere.
+        let is_foreign =
+            config.exported_by.is_some() && !key.ends_with("-exchange") && !key.ends_with("-key");
+        if policy.is_operator && !is_operator_key(key) && !is_foreign {
+            return Err(Reason::NoOperatorKey(key.into()));
+        }
     }
     if config.exported_by.is_none() {
         check_plugin_keys(definition)?;

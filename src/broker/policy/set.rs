@@ -46,7 +46,9 @@ impl Entry {
         for (key, _) in policy.definition.iter() {
             queue_types.retain(|&kind| !keys::passes_over(key, kind, release));
         }
-        let takes_exchanges = matches!(&*policy.apply_to, "all" | "exchanges");
+        // None of an operator policy's keys mean anything to an exchange.
+        let takes_exchanges =
+            !policy.is_operator && matches!(&*policy.apply_to, "all" | "exchanges");
         Entry { policy, pattern, takes_exchanges, queue_types }
     }
 

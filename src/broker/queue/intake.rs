@@ -106,7 +106,7 @@ impl Broker {
     pub(in crate::broker) fn apply_settings(&mut self, name: &Name, cause: Cause) {
         let Some(queue) = self.queues.get_mut(name) else { return };
         let release = self.config.release();
-        let new = super::Settings::in_release(&queue.declared, queue.policy.as_deref(), release);
+        let new = super::Settings::in_release(&queue.declared, &queue.policies, release);
         let super::Settings { overflow, max_bytes, .. } = queue.settings;
         self.timers.stop(&mut queue.head_timer);
         self.timers.stop(&mut queue.lease_timer);

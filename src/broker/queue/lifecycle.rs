@@ -43,9 +43,9 @@ impl Broker {
         if name != queue.name {
             Rc::make_mut(&mut queue).name = name.clone();
         }
-        let policy = self.policies.for_queue(&queue).next().cloned();
+        let policies = self.applied_to(&queue);
         self.router.add_queue(name.clone());
-        let live = LiveQueue::new(queue.clone(), owner, policy, self.config.release());
+        let live = LiveQueue::new(queue.clone(), owner, policies, self.config.release());
         self.queues.insert(name.clone(), live);
         self.record(None, EventKind::QueueDeclared(queue));
         self.renew_lease(&name);

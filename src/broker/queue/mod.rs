@@ -12,9 +12,10 @@ pub(super) use arguments::{arguments_of, check_arguments};
 pub use ready::Ready;
 pub use settings::{Origin, Overflow, QueueType, Settings, effective};
 
+use super::policy::Applied;
 use super::timers::TimerId;
 use super::{Envelope, Release, Stored};
-use crate::topology::{BrokerVersion, Name, Policy, Queue};
+use crate::topology::{BrokerVersion, Name, Queue};
 use gate::Gate;
 use line::Line;
 use std::rc::Rc;
@@ -31,9 +32,9 @@ pub struct LiveQueue {
     pub declared: Rc<Queue>,
     /// The connection that an exclusive queue belongs to.
     pub owner: Option<Name>,
-    /// The policy that applies to it.
-    pub policy: Option<Rc<Policy>>,
-    /// What its arguments and its policy add up to.
+    /// The policy and the operator policy that apply to it.
+    pub policies: Applied,
+    /// What its arguments and its policies add up to.
     pub settings: Settings,
     /// The messages that wait for a consumer.
     pub ready: Ready,
@@ -50,15 +51,15 @@ impl LiveQueue {
     fn new(
         declared: Rc<Queue>,
         owner: Option<Name>,
-        policy: Option<Rc<Policy>>,
+        policies: Applied,
         release: BrokerVersion,
     ) -> LiveQueue {
-        let settings = Settings::in_release(&declared, policy.as_deref(), release);
+        let settings = Settings::in_release(&declared, &policies, release);
         LiveQueue {
             line: Line::new(&settings),
             declared,
             owner,
-            policy,
+            policies,
             settings,
             ready: Ready::default(),
             head_timer: None,

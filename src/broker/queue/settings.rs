@@ -1,6 +1,7 @@
-//! What a queue's arguments and its policy add up to.
+//! What a queue's arguments and its policies add up to.
 
 use super::arguments::is_of_other_type;
+use crate::broker::policy::Applied;
 use crate::topology::{BrokerVersion, Millis, Name, Policy, Queue, Value};
 
 /// How often a quorum queue takes a message back since 4.0, unless it is told otherwise.
@@ -54,11 +55,11 @@ pub enum Overflow {
 
 /// Where a value in effect comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum Origin<'a> {
     /// The queue's own arguments.
     Argument,
-    /// The policy that applies to the queue.
-    Policy,
+    /// The policy or the operator policy that applies to the queue.
+    Policy(&'a Policy),
 }
 
 /// The value in effect for a policy key such as `max-length`, whose argument is `x-max-length`.
@@ -67,28 +68,28 @@ pub enum Origin {
 /// limit, and a quorum queue takes its overflow mode from the policy first.
 pub fn effective<'a>(
     queue: &'a Queue,
-    policy: Option<&'a Policy>,
+    policies: &'a Applied,
     key: &str,
-) -> Option<(&'a Value, Origin)> {
+) -> Option<(&'a Value, Origin<'a>)> {
     let own = queue.arguments.iter().find(|(name, _)| name.strip_prefix("x-") == Some(key));
     let own = own.filter(|(name, _)| !is_of_other_type(name, QueueType::of(queue)));
     let argument = own.map(|(_, value)| value);
-    let by_policy = policy.and_then(|policy| policy.definition.get(key));
+    let by_policy = policies.get(key);
     let policy_wins = match (argument, by_policy) {
-        (Some(Value::Int(own)), Some(Value::Int(other))) => {
+        (Some(Value::Int(own)), Some((Value::Int(other), _))) => {
             other.cast_unsigned() < own.cast_unsigned()
         }
         (Some(_), Some(_)) => key == "overflow" && QueueType::of(queue) == QueueType::Quorum,
         (own, _) => own.is_none(),
     };
     if policy_wins {
-        Some((by_policy?, Origin::Policy))
+        by_policy.map(|(value, policy)| (value, Origin::Policy(policy)))
     } else {
         Some((argument?, Origin::Argument))
     }
 }
 
-/// The limits and behaviour in effect for a queue, from its arguments and its policy.
+/// The limits and behaviour in effect for a queue, from its arguments and its policies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// Which type of queue it is.
@@ -117,14 +118,14 @@ pub struct Settings {
 
 impl Settings {
     /// Those of the modelled release. A queue on a broker has its own in [`super::LiveQueue`].
-    pub fn of(queue: &Queue, policy: Option<&Policy>) -> Settings {
-        Settings::in_release(queue, policy, BrokerVersion::MODELLED)
+    pub fn of(queue: &Queue, policies: &Applied) -> Settings {
+        Settings::in_release(queue, policies, BrokerVersion::MODELLED)
     }
 
     /// With the defaults of that release.
-    pub fn in_release(queue: &Queue, policy: Option<&Policy>, release: BrokerVersion) -> Settings {
+    pub fn in_release(queue: &Queue, policies: &Applied, release: BrokerVersion) -> Settings {
         let kind = QueueType::of(queue);
-        let value = |key| effective(queue, policy, key).map(|(value, _)| value);
+        let value = |key| effective(queue, policies, key).map(|(value, _)| value);
         let text = |key| value(key).and_then(Value::as_text);
         let integer = |key| value(key).and_then(Value::as_int);
         let amount = |key| integer(key).and_then(|number| u64::try_from(number).ok());

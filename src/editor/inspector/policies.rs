@@ -1,6 +1,6 @@
 //! Policies: editing them, and what they do to a node.
 
-use crate::broker::policy::check_policy;
+use crate::broker::policy::{check_policy, is_operator_key};
 use crate::broker::queue::{Origin, effective};
 use crate::editor::{Action, Context, Edit, Msg};
 use crate::form::{Binder, Content, Control, Row, Section};
@@ -23,23 +23,36 @@ const STARTERS: [(&str, &str); 9] = [
 
 pub(super) fn sections(cx: Context) -> Vec<Section<Msg>> {
     let about = "A policy gives settings to every queue or exchange whose name matches, without \
-        declaring it anew. Only the one of highest priority applies.";
-    let add = Row::button("Add a policy", Edit::AddPolicy(new_policy(cx)));
-    let mut sections = vec![Section::open("Policies", vec![Row::note(about), add])];
+        declaring it anew. Only the one of highest priority applies. One operator policy applies to \
+        a queue as well, and caps its limits.";
+    let rows = vec![
+        Row::note(about),
+        Row::button("Add a policy", Edit::AddPolicy(new_policy(false, cx))),
+        Row::button("Add an operator policy", Edit::AddPolicy(new_policy(true, cx))),
+    ];
+    let mut sections = vec![Section::open("Policies", rows)];
     for (position, policy) in cx.vhost().policies.iter().enumerate() {
         let mut rows = fields(position, policy);
         rows.push(reach_of(policy, cx));
         rows.push(Row::button("Remove the policy", Edit::RemovePolicy(policy.clone())));
-        sections.push(Section::open(format!("Policy {}", policy.name), rows));
+        sections.push(Section::open(title(policy), rows));
     }
     sections
 }
 
+fn title(policy: &Policy) -> String {
+    format!("{} {}", if policy.is_operator { "Operator policy" } else { "Policy" }, policy.name)
+}
+
 /// It matches nothing at first, so that adding it loses no message.
-fn new_policy(cx: Context) -> Policy {
+fn new_policy(is_operator: bool, cx: Context) -> Policy {
     let is_free = |name: &String| !cx.vhost().policies.iter().any(|it| *it.name == **name);
-    let name = (1..).map(|number| format!("policy-{number}")).find(is_free).unwrap_or_default();
-    let mut policy = Policy::new(&name, "^name-prefix");
+    let stem = if is_operator { "limits" } else { "policy" };
+    let name = (1..).map(|number| format!("{stem}-{number}")).find(is_free).unwrap_or_default();
+    let mut policy = Policy { is_operator, ..Policy::new(&name, "^name-prefix") };
+    if is_operator {
+        policy.apply_to = "queues".into();
+    }
     policy.definition.insert("max-length", 1000);
     policy
 }
@@ -49,7 +62,9 @@ fn fields(position: usize, policy: &Rc<Policy>) -> Vec<Row<Msg>> {
     let form = Binder::new(&format!("policy-{position}"), (**policy).clone(), move |new| {
         Edit::ReplacePolicy(old.clone(), new).into()
     });
-    let unused = STARTERS.iter().filter(|(key, _)| policy.definition.get(key).is_none());
+    let unused = STARTERS.iter().filter(|(key, _)| {
+        policy.definition.get(key).is_none() && (!policy.is_operator || is_operator_key(key))
+    });
     let mut keys = vec![(String::new(), "Choose…".into())];
     keys.extend(unused.map(|(key, _)| (key.to_string(), key.to_string())));
     vec![
@@ -76,7 +91,11 @@ fn fields(position: usize, policy: &Rc<Policy>) -> Vec<Row<Msg>> {
         ),
         form.row(
             ("priority", "Policy priority"),
-            "The highest wins. Policies are never merged.",
+            if policy.is_operator {
+                "The highest among the operator policies wins."
+            } else {
+                "The highest wins. Policies are never merged."
+            },
             Control::Number("0", i64::MIN..=i64::MAX),
             policy.priority.into(),
             |policy, value| policy.priority = value.number().unwrap_or(0),
@@ -108,7 +127,7 @@ fn reach_of(policy: &Rc<Policy>, cx: Context) -> Row<Msg> {
     if let Err(refusal) = check_policy(policy, broker.config()) {
         return Row::toned(Tone::Bad, format!("The broker refused it. {refusal}"));
     }
-    let queues = broker.queues().filter(|queue| queue.policy.as_ref() == Some(policy));
+    let queues = broker.queues().filter(|queue| queue.policies.iter().any(|it| it == policy));
     let mut names: Vec<&Name> = queues.map(|queue| &queue.declared.name).collect();
     let exchanges = cx.vhost().exchanges.iter().map(|exchange| &exchange.name);
     names.extend(
@@ -123,56 +142,65 @@ fn reach_of(policy: &Rc<Policy>, cx: Context) -> Row<Msg> {
 
 /// The settings in effect, if a policy applies.
 pub(super) fn of_queue(queue: &Queue, cx: Context) -> Option<Section<Msg>> {
-    let policy = cx.playback().broker().policies().for_queue(queue).next()?;
-    let mut keys: Vec<&str> = policy.definition.iter().map(|(key, _)| key).collect();
+    let policies = cx.playback().broker().applied_to(queue);
+    let mut keys: Vec<&str> = Vec::new();
+    let by_policies = policies.iter().flat_map(|it| it.definition.iter()).map(|(key, _)| key);
     let own = queue.arguments.iter().filter_map(|(name, _)| name.strip_prefix("x-"));
-    keys.extend(own.filter(|key| policy.definition.get(key).is_none()));
-    let mut facts = Vec::new();
-    for key in keys.into_iter().filter(|key| *key != Exchange::ALTERNATE) {
-        let Some((value, origin)) = effective(queue, Some(policy), key) else { continue };
-        let loser = match origin {
-            Origin::Argument => policy.definition.get(key),
-            Origin::Policy => queue.arguments.get(&format!("x-{key}")),
-        };
-        facts.push((key.into(), provenance(value, origin, loser)));
+    for key in by_policies.chain(own) {
+        if key != Exchange::ALTERNATE && !keys.contains(&key) {
+            keys.push(key);
+        }
     }
-    Some(in_effect(policy, facts))
+    let mut facts = Vec::new();
+    for key in keys {
+        let Some((value, origin)) = effective(queue, &policies, key) else { continue };
+        let mut offers = vec![(queue.arguments.get(&format!("x-{key}")), Origin::Argument)];
+        offers.extend(policies.iter().map(|it| (it.definition.get(key), Origin::Policy(it))));
+        facts.push((key.into(), provenance(value, origin, &offers)));
+    }
+    let heading = match (&policies.user, &policies.operator) {
+        (Some(user), Some(operator)) => format!("{} and {} apply", title(user), operator.id()),
+        _ => format!("{} applies", title(policies.iter().next()?)),
+    };
+    Some(in_effect(heading, facts))
 }
 
 /// As [`of_queue`].
 pub(super) fn of_exchange(exchange: &Exchange, cx: Context) -> Option<Section<Msg>> {
     let policy = cx.playback().broker().policies().for_exchange(&exchange.name).next()?;
-    let by_policy = policy.definition.get(Exchange::ALTERNATE);
-    let fact = match exchange.arguments.get(Exchange::ALTERNATE) {
-        Some(own) => Some(provenance(own, Origin::Argument, by_policy)),
-        None => by_policy.map(|value| provenance(value, Origin::Policy, None)),
-    };
-    Some(in_effect(
-        policy,
-        fact.map(|text| (Exchange::ALTERNATE.into(), text)).into_iter().collect(),
-    ))
+    let offers = [
+        (exchange.arguments.get(Exchange::ALTERNATE), Origin::Argument),
+        (policy.definition.get(Exchange::ALTERNATE), Origin::Policy(policy)),
+    ];
+    let fact = offers.iter().find_map(|&(value, origin)| {
+        Some((Exchange::ALTERNATE.into(), provenance(value?, origin, &offers)))
+    });
+    Some(in_effect(format!("{} applies", title(policy)), fact.into_iter().collect()))
 }
 
-fn provenance(value: &Value, origin: Origin, loser: Option<&Value>) -> String {
-    let value = value.to_typed();
-    match (origin, loser.map(Value::to_typed)) {
-        (Origin::Policy, None) => format!("{value}, from the policy"),
-        (Origin::Argument, None) => format!("{value}, from the argument"),
-        (Origin::Policy, Some(loser)) => {
-            format!("{value}, from the policy, which wins over the argument's {loser}")
-        }
-        (Origin::Argument, Some(loser)) => {
-            format!("{value}, from the argument, which wins over the policy's {loser}")
+/// `offers` has what each origin sets for the key, if it sets anything.
+fn provenance(value: &Value, winner: Origin, offers: &[(Option<&Value>, Origin)]) -> String {
+    let noun = |origin| match origin {
+        Origin::Argument => "argument",
+        Origin::Policy(policy) => policy.id().noun(),
+    };
+    let mut text = format!("{}, from the {}", value.to_typed(), noun(winner));
+    let mut link = ", which wins over";
+    for &(offer, origin) in offers {
+        if let Some(loser) = offer.filter(|_| origin != winner) {
+            text += &format!("{link} the {}'s {}", noun(origin), loser.to_typed());
+            link = " and";
         }
     }
+    text
 }
 
-fn in_effect(policy: &Policy, facts: Vec<(String, String)>) -> Section<Msg> {
+fn in_effect(heading: String, facts: Vec<(String, String)>) -> Section<Msg> {
     let facts = if facts.is_empty() {
         Row::note("None of its keys mean anything here.")
     } else {
         Content::Facts(facts).into()
     };
     let edit = Row::button(Action::Policies.label(), Action::Policies);
-    Section::open(format!("Policy {} applies", policy.name), vec![facts, edit])
+    Section::open(heading, vec![facts, edit])
 }

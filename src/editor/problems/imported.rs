@@ -4,7 +4,7 @@ use crate::analysis::{Finding, Subject};
 use crate::document::{Change, Document, List, Vhost};
 use crate::editor::Context;
 use crate::library::Slot;
-use crate::topology::{Binding, Kind, Map, Name, NodeId, Set};
+use crate::topology::{Binding, Kind, Map, Name, NodeId, PolicyId, Set};
 use std::hash::Hash;
 use std::rc::Rc;
 
@@ -49,7 +49,7 @@ impl ImportFindings {
 /// What differs between two versions of a vhost.
 struct Edited {
     nodes: Set<NodeId>,
-    policies: Set<Name>,
+    policies: Set<PolicyId>,
     bindings: Set<Rc<Binding>>,
 }
 
@@ -66,7 +66,7 @@ impl Edited {
         nodes.extend(queues.map(|it| Kind::Queue.named(&it.name)));
         Edited {
             nodes,
-            policies: differing(&then.policies, &now.policies).map(|it| it.name.clone()).collect(),
+            policies: differing(&then.policies, &now.policies).map(|it| it.id()).collect(),
             bindings: differing(&then.bindings, &now.bindings).collect(),
         }
     }
@@ -77,7 +77,7 @@ impl Edited {
         let has_subject = match &finding.subject {
             Subject::Node(node) => self.nodes.contains(node),
             Subject::Binding(binding) => self.bindings.contains(binding),
-            Subject::Policy(name) => self.policies.contains(name),
+            Subject::Policy(id) => self.policies.contains(id),
             Subject::Entry(_) => false,
         };
         let mut changes = finding.mends.iter().flat_map(|mend| &mend.changes);
@@ -88,7 +88,7 @@ impl Edited {
         match change {
             Change::PutExchange(it) => self.nodes.contains(&Kind::Exchange.named(&it.name)),
             Change::PutQueue(it) => self.nodes.contains(&Kind::Queue.named(&it.name)),
-            Change::PutPolicy(policy) => self.policies.contains(&policy.name),
+            Change::PutPolicy(policy) => self.policies.contains(&policy.id()),
             Change::RemovePolicy(policy) | Change::ExemptFromPolicy { policy, .. } => {
                 self.policies.contains(policy)
             }

@@ -163,8 +163,9 @@ impl Edit {
                 applied.is_described |= annotations::describe(version.vhost_mut(), &id, &text);
             }
             Edit::AddPolicy(policy) => {
-                check_policy_name(version.vhost(), &policy.name)?;
+                check_policy_name(version.vhost(), &policy)?;
                 version.vhost_mut().policies.push(policy);
+                version.vhost_mut().order_policies();
             }
             Edit::ReplacePolicy(old, new) => replace_policy(version.vhost_mut(), &old, new)?,
             Edit::RemovePolicy(old) => version.vhost_mut().policies.remove_where(|it| *it == *old),
@@ -239,10 +240,11 @@ fn replace_binding(
     Ok(new)
 }
 
-fn check_policy_name(vhost: &Vhost, name: &Name) -> Result<(), EditError> {
+fn check_policy_name(vhost: &Vhost, policy: &Policy) -> Result<(), EditError> {
+    let name = &policy.name;
     if name.trim().is_empty() {
         Err(EditError::PolicyNeedsName)
-    } else if vhost.policies.iter().any(|other| other.name == *name) {
+    } else if vhost.policies.iter().any(|other| other.id() == policy.id()) {
         Err(EditError::PolicyNameIsTaken(name.clone()))
     } else {
         Ok(())
@@ -251,7 +253,7 @@ fn check_policy_name(vhost: &Vhost, name: &Name) -> Result<(), EditError> {
 
 fn replace_policy(vhost: &mut Vhost, old: &Policy, new: Policy) -> Result<(), EditError> {
     if new.name != old.name {
-        check_policy_name(vhost, &new.name)?;
+        check_policy_name(vhost, &new)?;
     }
     // One that came in refused may take several changes to put right.
     if check_policy(old, &vhost.config()).is_ok() {
@@ -259,7 +261,7 @@ fn replace_policy(vhost: &mut Vhost, old: &Policy, new: Policy) -> Result<(), Ed
     }
     vhost.policies.update_where(|policy| policy == old, |policy| *policy = new.clone());
     vhost.comments.reanchor(&|anchor| match anchor {
-        Anchor::Policy(name) if *name == old.name => Some(Anchor::Policy(new.name.clone())),
+        Anchor::Policy(id) if *id == old.id() => Some(Anchor::Policy(new.id())),
         other => Some(other.clone()),
     });
     Ok(())

@@ -4,7 +4,7 @@ use crate::document::{Anchor, Comment, Comments};
 use crate::formats::error::{FieldType, Found};
 use crate::formats::fields::{Fields, Object, list, wrong_field};
 use crate::formats::{ReadError, text};
-use crate::topology::{Binding, Kind, Value};
+use crate::topology::{Binding, Kind, PolicyId, Value};
 use std::rc::Rc;
 
 /// An entry for each comment, after the fields that `start` gives it.
@@ -40,7 +40,7 @@ fn write_anchor(entry: Object, anchor: &Anchor) -> Object {
         Anchor::Top => ("top", None, 0),
         Anchor::End => ("end", None, 0),
         Anchor::Node(node) => (node.kind.as_str(), Some(&*node.name), 0),
-        Anchor::Policy(name) => ("policy", Some(&**name), 0),
+        Anchor::Policy(id) => (id.keyword(), Some(&*id.name), 0),
         Anchor::Send(client, position) => ("send", Some(&**client), *position),
         Anchor::Subscribe(client, position) => ("subscribe", Some(&**client), *position),
         Anchor::Nth(keyword, position) => (*keyword, None, *position),
@@ -87,7 +87,9 @@ fn read_anchor(entry: &mut Fields) -> Result<Anchor, ReadError> {
     Ok(match &*on {
         "top" => Anchor::Top,
         "end" => Anchor::End,
-        "policy" => Anchor::Policy(entry.name("name")?),
+        "policy" | "operator-policy" => {
+            Anchor::Policy(PolicyId { name: entry.name("name")?, is_operator: &*on != "policy" })
+        }
         "send" => Anchor::Send(entry.name("name")?, position),
         "subscribe" => Anchor::Subscribe(entry.name("name")?, position),
         "bind" => {

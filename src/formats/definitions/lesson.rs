@@ -190,7 +190,8 @@ fn read_move(entry: &mut Fields) -> Result<Move, ReadError> {
             };
             Move::Extend(name(entry, "name")?, Rc::new(addition))
         }
-        kind @ ("exchange" | "queue" | "bind" | "policy" | "producer" | "consumer" | "stomp") => {
+        kind @ ("exchange" | "queue" | "bind" | "policy" | "operator-policy" | "producer"
+        | "consumer" | "stomp") => {
             Move::Declare(Rc::new(read_declaration(kind, object(entry, "entry")?)?))
         }
         other => return Err(unknown("kind", other)),
@@ -214,9 +215,13 @@ fn read_declaration(kind: &str, mut entry: Fields) -> Result<Vhost, ReadError> {
             let binding = entry.binding()?;
             more.bindings.push(Binding { lacks_key, extras: entry.extras(), ..binding });
         }
-        "policy" => {
+        "policy" | "operator-policy" => {
             let policy = entry.policy()?;
-            more.policies.push(Policy { extras: entry.extras(), ..policy });
+            more.policies.push(Policy {
+                is_operator: kind != "policy",
+                extras: entry.extras(),
+                ..policy
+            });
         }
         _ => more.clients.push(entry.client()?),
     }

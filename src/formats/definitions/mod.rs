@@ -6,6 +6,7 @@ mod json;
 mod judge;
 mod lesson;
 mod omissions;
+mod operator_policies;
 mod origin;
 mod priorities;
 mod queue_types;

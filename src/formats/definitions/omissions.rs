@@ -3,9 +3,8 @@
 
 use super::json::{field_in, text_in};
 use crate::document::{Omitted, Vhost};
-use crate::formats::fields::Fields;
 use crate::formats::{EntryKind, LeftOut};
-use crate::topology::{Destination, Map, Name, Policy, Table, Value};
+use crate::topology::{Destination, Map, Name, Table, Value};
 use std::rc::Rc;
 
 /// What an export says about itself.
@@ -70,7 +69,6 @@ pub(super) fn record(rest: &Table, vhosts: &mut Map<Name, Vhost>, home: &str) {
         let name = Name::from(text_in(entry, "name").unwrap_or_default());
         let value = field_in(entry, "value").unwrap_or(&Value::Null);
         let omitted = match text_in(entry, "component") {
-            Some("operator_policy") => Omitted::OperatorPolicy(operator_policy(&name, value)),
             Some("federation-upstream") => Omitted::FederationUpstream { name },
             Some("shovel") => {
                 // The export of one vhost need not say what that vhost was called.
@@ -100,17 +98,6 @@ fn add(vhosts: &mut Map<Name, Vhost>, vhost: &str, omitted: Omitted) {
     if !matches!(omitted, Omitted::TopicPermission { .. }) || !known.contains(&omitted) {
         known.push(omitted);
     }
-}
-
-/// One that cannot be read is taken to match everything, which leaves the most in doubt.
-fn operator_policy(name: &str, value: &Value) -> Rc<Policy> {
-    let mut policy = Policy::new(name, text_in(value, "pattern").unwrap_or_default());
-    if let Ok(mut fields) = Fields::of(value.clone()) {
-        policy.apply_to = fields.name_or("apply-to", "all").unwrap_or(policy.apply_to);
-        policy.priority = fields.integer("priority").ok().flatten().unwrap_or(0);
-        policy.definition = fields.table("definition").unwrap_or_default();
-    }
-    Rc::new(policy)
 }
 
 fn shovel_source(shovel: &Value) -> Option<Destination> {

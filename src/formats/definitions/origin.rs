@@ -1,7 +1,7 @@
 //! Which broker exported a file, and how a vhost's origin is saved under the `hoplab` key.
 
 use super::json::{field_in, text_in};
-use crate::document::{Omitted, Origin};
+use crate::document::{Anchor, Omitted, Origin, Vhost};
 use crate::formats::fields::{Fields, Object, list};
 use crate::formats::{ReadError, ReadErrorKind};
 use crate::topology::{BrokerVersion, Value};
@@ -42,20 +42,37 @@ fn is_exported_queue(queue: &Value) -> bool {
     argument.is_some() && argument == text_in(queue, "type")
 }
 
-impl Fields {
-    /// An entry of `hoplab.origins`.
-    pub(super) fn origin(&mut self) -> Result<Origin, ReadError> {
-        let exported_by = match self.text("exported_by")? {
-            Some(text) => Some(BrokerVersion::parse(&text).ok_or(ReadErrorKind::BadVersion)?),
-            None => None,
-        };
-        let omitted = self.list("omitted")?.into_iter().map(|it| Fields::of(it)?.omitted());
-        Ok(Origin { exported_by, omitted: omitted.collect::<Result<_, _>>()? })
+/// Reads an entry of `hoplab.origins`.
+pub(super) fn read(entry: &mut Fields, vhost: &mut Vhost) -> Result<(), ReadError> {
+    let exported_by = match entry.text("exported_by")? {
+        Some(text) => Some(BrokerVersion::parse(&text).ok_or(ReadErrorKind::BadVersion)?),
+        None => None,
+    };
+    let mut omitted = Vec::new();
+    // Earlier documents list their operator policies here. Comments follow what they were on.
+    let mut anchors = Vec::new();
+    for item in entry.list("omitted")? {
+        let mut item = Fields::of(item)?;
+        if item.peek_text("kind") == Some("operator-policy") {
+            let policy = item.operator_policy()?;
+            anchors.push(Anchor::Policy(policy.id()));
+            vhost.policies.push(policy);
+        } else {
+            anchors.push(Anchor::Nth("omitted", omitted.len()));
+            omitted.push(item.omitted()?);
+        }
     }
+    vhost.comments.reanchor(&|anchor| match anchor {
+        Anchor::Nth("omitted", position) => Some(anchors.get(*position).unwrap_or(anchor).clone()),
+        _ => Some(anchor.clone()),
+    });
+    vhost.origin = Rc::new(Origin { exported_by, omitted });
+    Ok(())
+}
 
+impl Fields {
     fn omitted(&mut self) -> Result<Omitted, ReadError> {
         Ok(match &*self.name("kind")? {
-            "operator-policy" => Omitted::OperatorPolicy(Rc::new(self.policy()?)),
             "shovel" => {
                 let source = match self.take("source") {
                     Some(source) => Some(Fields::of(source)?.destination()?),
@@ -82,7 +99,6 @@ impl Object {
 fn omitted_entry(omitted: &Omitted) -> Object {
     let entry = Object::default().with("kind", omitted.kind());
     match omitted {
-        Omitted::OperatorPolicy(policy) => entry.policy(policy),
         Omitted::Shovel { name, source } => {
             let source = source.as_ref().map(|it| Object::default().destination(it));
             entry.with("name", &**name).with_some("source", source)

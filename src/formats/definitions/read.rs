@@ -3,7 +3,10 @@
 use super::json::{field_in, keep_first_fields};
 use super::judge::{home, judge};
 use super::{FORMAT, STEPS, TOPIC_SETTING};
-use super::{annotations, comments, lesson, omissions, origin, priorities, queue_types, verdict};
+use super::{
+    annotations, comments, lesson, omissions, operator_policies, origin, priorities, queue_types,
+    verdict,
+};
 use crate::analysis::Subject;
 use crate::document::{Document, List, Vhost};
 use crate::formats::duplicates::Duplicates;
@@ -121,6 +124,13 @@ impl Reader {
         }
         let mut notes = Vec::new();
         let knows_home = self.topology(&mut top, &mut notes)?;
+        let mut rest = top.rest();
+        self.operator_policies(&mut rest, &mut notes)?;
+        if let Meaning::Export(version) = self.meaning {
+            for vhost in self.vhosts.values_mut() {
+                Rc::make_mut(&mut vhost.origin).exported_by = Some(version);
+            }
+        }
         let outline = self.own_sections(own)?;
         for vhost in self.vhosts.values_mut() {
             self.duplicates.remove_from(vhost);
@@ -131,7 +141,6 @@ impl Reader {
         if self.without_vhost > 0 && !knows_home {
             notes.push(Note::WithoutVhost(self.without_vhost));
         }
-        let rest = top.rest();
         omissions::record(&rest, &mut self.vhosts, &self.home);
         let mut left_out = omissions::left_out(&rest);
         left_out.extend(self.duplicates.left_out());
@@ -168,9 +177,6 @@ impl Reader {
             Ok(())
         })?;
         for vhost in self.vhosts.values_mut() {
-            if let Meaning::Export(version) = meaning {
-                Rc::make_mut(&mut vhost.origin).exported_by = Some(version);
-            }
             // A broker stores these and never looks at them.
             if meaning != Meaning::Saved && vhost.bindings.iter().any(|it| it.source.is_empty()) {
                 vhost.bindings.remove_where(|binding| binding.source.is_empty());
@@ -180,13 +186,31 @@ impl Reader {
         Ok(knows_home)
     }
 
+    /// Takes them out of `rest`, the top level without the sections that were read.
+    fn operator_policies(
+        &mut self,
+        rest: &mut Table,
+        notes: &mut Vec<Note>,
+    ) -> Result<(), ReadError> {
+        let Some(Value::List(mut parameters)) = rest.get("parameters").cloned() else {
+            return Ok(());
+        };
+        let mut policies = operator_policies::take_from(&mut parameters, &mut self.lost);
+        rest.insert("parameters", Value::List(parameters));
+        if priorities::make_whole(&mut policies) && !notes.contains(&Note::PrioritiesMadeWhole) {
+            notes.push(Note::PrioritiesMadeWhole);
+        }
+        self.section("parameters", policies, &|entry, vhost| {
+            let policy = entry.operator_policy()?;
+            vhost.policies.push(Policy { extras: entry.extras(), ..policy });
+            Ok(())
+        })
+    }
+
     /// Reads what is under the `hoplab` key, and returns the parts that belong to no vhost.
     fn own_sections(&mut self, mut own: Fields) -> Result<Document, ReadError> {
         self.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
             entry.client().map(|client| vhost.clients.push(client))
-        })?;
-        self.section("hoplab.origins", own.list("origins")?, &|entry, vhost| {
-            entry.origin().map(|origin| vhost.origin = Rc::new(origin))
         })?;
         self.section("hoplab.settings", own.list("settings")?, &|entry, vhost| {
             entry.text(TOPIC_SETTING).map(|name| vhost.stomp_topic_exchange = name.map(Name::from))
@@ -195,10 +219,12 @@ impl Reader {
             entry.message().map(|message| vhost.messages.push(message))
         })?;
         let add_comment: AddEntry = &|entry, vhost| comments::read(entry, &mut vhost.comments);
-        let sections: [(&'static str, AddEntry); 7] = [
+        let sections: [(&'static str, AddEntry); 8] = [
             ("hoplab.positions", &add_position),
             ("hoplab.layouts", &annotations::set_density),
             ("hoplab.comments", add_comment),
+            // After the comments, which it may move.
+            ("hoplab.origins", &origin::read),
             ("hoplab.groups", &annotations::add_group),
             ("hoplab.notes", &annotations::add_note),
             ("hoplab.annotation_positions", &add_position),

@@ -9,7 +9,7 @@ use crate::document::{Document, Vhost};
 use crate::formats::fields::parse_json;
 use crate::formats::remarks::{Cause, Group, Remark, grouped, wording};
 use crate::formats::{Import, Note, ReadError, limits, without_bom};
-use crate::topology::{Binding, BrokerVersion, Kind, Map, Name, NodeId, Set, Value};
+use crate::topology::{Binding, BrokerVersion, Kind, Map, Name, NodeId, PolicyId, Set, Value};
 use std::cell::LazyCell;
 use std::rc::Rc;
 
@@ -63,10 +63,7 @@ fn is_refusal(cause: &Cause) -> bool {
 fn is_fault_of_release(cause: &Cause, exported_by: BrokerVersion) -> bool {
     let modelled = BrokerVersion::MODELLED;
     (exported_by.major, exported_by.minor) != (modelled.major, modelled.minor)
-        && matches!(
-            cause,
-            Cause::Refused(_) | Cause::Mirroring | Cause::UnknownSetting(_) | Cause::OperatorKey(_)
-        )
+        && matches!(cause, Cause::Refused(_) | Cause::Mirroring | Cause::UnknownSetting(_))
 }
 
 /// Whether writing the document mends this, rather than dropping the part that has it.
@@ -84,7 +81,7 @@ fn is_put_right(group: &Group) -> bool {
 #[derive(Default)]
 struct Refused {
     nodes: Set<NodeId>,
-    policies: Set<Name>,
+    policies: Set<PolicyId>,
     bindings: Set<Rc<Binding>>,
     /// For an export, what it declares. A binding to anything else is reported, but not refused.
     exported: Option<Set<NodeId>>,
@@ -105,7 +102,7 @@ impl Refused {
                 Command::DeclareQueue(queue) => {
                     refused.nodes.insert(Kind::Queue.named(&queue.name))
                 }
-                Command::SetPolicy(policy) => refused.policies.insert(policy.name.clone()),
+                Command::SetPolicy(policy) => refused.policies.insert(policy.id()),
                 Command::Bind(binding) => refused.bindings.insert(binding),
                 _ => false,
             };
@@ -131,7 +128,7 @@ impl Refused {
             }
             (Subject::Binding(binding), _) => self.bindings.contains(binding),
             (Subject::Node(node), _) => self.nodes.contains(node),
-            (Subject::Policy(name), _) => self.policies.contains(name),
+            (Subject::Policy(id), _) => self.policies.contains(id),
             (Subject::Entry(_), _) => false,
         }
     }

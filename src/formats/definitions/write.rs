@@ -1,4 +1,6 @@
-use super::{FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, queue_types};
+use super::{
+    FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, operator_policies, queue_types,
+};
 use crate::document::{Density, Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
 use crate::topology::Value;
@@ -52,12 +54,23 @@ pub fn write_for_broker(document: &Document) -> Object {
     let queues = document.vhosts.iter().flat_map(|vhost| {
         vhost.queues.iter().map(|it| in_vhost(vhost).queue(&queue_types::as_written(it, vhost)))
     });
+    let (mut policies, mut parameters) = (Vec::new(), Vec::new());
+    for vhost in &document.vhosts {
+        for policy in vhost.policies.iter() {
+            if policy.is_operator {
+                parameters.push(operator_policies::write(in_vhost(vhost), policy));
+            } else {
+                policies.push(in_vhost(vhost).policy(policy));
+            }
+        }
+    }
     Object::default()
         .with("vhosts", list(vhosts))
         .with("exchanges", section(document, |vhost| &vhost.exchanges, Object::exchange))
         .with("queues", list(queues))
         .with("bindings", section(document, |vhost| &vhost.bindings, Object::binding))
-        .with("policies", section(document, |vhost| &vhost.policies, Object::policy))
+        .with("policies", list(policies))
+        .with_any("parameters", list(parameters))
 }
 
 /// Those of groups and notes, or else those of all other nodes.

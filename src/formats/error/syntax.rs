@@ -117,6 +117,8 @@ pub enum Declaration {
     Queue,
     /// By `policy`.
     Policy,
+    /// By `operator-policy`.
+    OperatorPolicy,
     /// By `producer`, `consumer` or `stomp`, which share their names.
     Client,
     /// By `group`.

@@ -4,7 +4,9 @@ use super::{Cause, Group, wording};
 use crate::analysis::Subject;
 use crate::document::{Change, Mend, Vhost};
 use crate::formats::fields::{Fields, Object};
-use crate::topology::{Binding, Exchange, Kind, Name, NodeId, Policy, Queue, Set, Table, Value};
+use crate::topology::{
+    Binding, Exchange, Kind, NodeId, Policy, PolicyId, Queue, Set, Table, Value,
+};
 use std::rc::Rc;
 
 const QUEUE_TYPE: &str = "x-queue-type";
@@ -57,12 +59,12 @@ fn edit_each(subjects: &[Subject], vhost: &Vhost, edit: Edit) -> Vec<Change> {
         Fields::from(entry)
     };
     let mut nodes = Set::<NodeId>::default();
-    let mut policies = Set::<Name>::default();
+    let mut policies = Set::<PolicyId>::default();
     let mut bindings = Set::<Rc<Binding>>::default();
     for subject in subjects {
         match subject {
             Subject::Node(node) => drop(nodes.insert(node.clone())),
-            Subject::Policy(name) => drop(policies.insert(name.clone())),
+            Subject::Policy(id) => drop(policies.insert(id.clone())),
             Subject::Binding(binding) => drop(bindings.insert(binding.clone())),
             Subject::Entry(_) => {}
         }
@@ -89,12 +91,16 @@ fn edit_each(subjects: &[Subject], vhost: &Vhost, edit: Edit) -> Vec<Change> {
             changes.push(Change::AddBinding(Rc::new(Binding { extras: entry.extras(), ..new })));
         }
     }
-    for old in vhost.policies.iter().filter(|it| policies.contains(&it.name)) {
+    for old in vhost.policies.iter().filter(|it| policies.contains(&it.id())) {
         let mut entry = edited(Object::default().policy(old));
         match entry.policy() {
-            Ok(new) if new.definition.is_empty() => changes.push(Change::RemovePolicy(new.name)),
+            Ok(new) if new.definition.is_empty() => changes.push(Change::RemovePolicy(old.id())),
             Ok(new) => {
-                changes.push(Change::PutPolicy(Rc::new(Policy { extras: entry.extras(), ..new })));
+                changes.push(Change::PutPolicy(Rc::new(Policy {
+                    is_operator: old.is_operator,
+                    extras: entry.extras(),
+                    ..new
+                })));
             }
             Err(_) => {}
         }

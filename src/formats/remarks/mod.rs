@@ -31,7 +31,6 @@ pub(super) enum Cause {
     ShovelSource,
     ShovelDestination,
     ShovelCountsWithoutAcks,
-    OperatorKey(Name),
     /// With the broker's own advice.
     Refused(String),
     Mirroring,
@@ -123,7 +122,6 @@ impl Cause {
             | ShovelSource
             | ShovelDestination
             | ShovelCountsWithoutAcks
-            | OperatorKey(_)
             | Refused(_)
             | Mirroring
             | MisspeltType { .. }

@@ -50,9 +50,6 @@ pub fn explanation(cause: &Cause, vhost: &str) -> String {
         ShovelCountsWithoutAcks => "An import fails on a shovel that is to stop after a number of \
             messages but has the “ack-mode” no-ack. Choose on-confirm."
             .into(),
-        OperatorKey(key) => {
-            format!("An import fails on an operator policy that sets “{key}”. Remove that key.")
-        }
         Refused(advice) => format!("An import fails on it. {advice}"),
         Mirroring => "An import fails on the “ha-” keys, since RabbitMQ 4.0 removed mirroring. \
             Remove them, and use quorum queues where you need replicas."
@@ -195,7 +192,7 @@ pub fn named(subject: &Subject) -> String {
         Subject::Binding(binding) => {
             format!("binding “{}” → “{}”", binding.source, binding.destination.name())
         }
-        Subject::Policy(name) => format!("policy “{name}”"),
+        Subject::Policy(id) => format!("{} “{}”", id.noun(), id.name),
         Subject::Entry(place) => place.clone(),
     }
 }
@@ -235,7 +232,7 @@ pub fn caution(cause: &Cause, subject: &Subject, vhost: Option<&str>, others: us
         Subject::Binding(binding) => {
             format!("the binding from “{}” to “{}”", binding.source, binding.destination.name())
         }
-        Subject::Policy(name) => format!("the policy “{name}”"),
+        Subject::Policy(id) => format!("the {} “{}”", id.noun(), id.name),
         Subject::Entry(place) => place.clone(),
     };
     let thing = match vhost {

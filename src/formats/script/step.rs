@@ -5,7 +5,7 @@ use crate::broker::{
 };
 use crate::formats::fields::{Fields, missing_field};
 use crate::formats::{ReadError, ReadErrorKind};
-use crate::topology::{Map, Name, Value};
+use crate::topology::{Map, Name, PolicyId, Value};
 use std::rc::Rc;
 
 pub struct Driver {
@@ -99,7 +99,11 @@ fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, Read
         },
         "purge" => Command::Purge(fields.name("queue")?),
         "set_policy" => Command::SetPolicy(Rc::new(fields.policy()?)),
-        "delete_policy" => Command::DeletePolicy(fields.name("name")?),
+        "set_operator_policy" => Command::SetPolicy(Rc::new(fields.operator_policy()?)),
+        op @ ("delete_policy" | "delete_operator_policy") => {
+            let is_operator = op == "delete_operator_policy";
+            Command::DeletePolicy(PolicyId { name: fields.name("name")?, is_operator })
+        }
         "publish" => Command::Publish(Rc::new(fields.message()?)),
         "consume" => Command::Consume(Subscription {
             consumer: ConsumerId::sole(client),

@@ -69,7 +69,7 @@ impl Reader {
             "producer" | "consumer" | "stomp" => Anchor::Node(vhost.clients.last()?.id()),
             "group" => Anchor::Node(vhost.groups.last()?.id()),
             "note" => Anchor::Node(vhost.notes.last()?.id()),
-            "policy" => Anchor::Policy(vhost.policies.last()?.name.clone()),
+            "policy" | "operator-policy" => Anchor::Policy(vhost.policies.last()?.id()),
             "publish" => Anchor::Nth(keyword, vhost.messages.len() - 1),
             "omitted" => Anchor::Nth(keyword, vhost.origin.omitted.len() - 1),
             "vhost" | "exported-by" | "set" => Anchor::Nth(keyword, 0),

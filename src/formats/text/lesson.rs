@@ -9,7 +9,7 @@ use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
-const MOVES: [&str; 20] = [
+const MOVES: [&str; 21] = [
     "publish",
     "draft",
     "fire",
@@ -25,6 +25,7 @@ const MOVES: [&str; 20] = [
     "queue",
     "bind",
     "policy",
+    "operator-policy",
     "producer",
     "consumer",
     "stomp",

@@ -1,6 +1,6 @@
 //! The statements `exported-by` and `omitted`, which say what a vhost's file held besides it.
 
-use super::read::{Reader, policy_named};
+use super::read::Reader;
 use super::statement::Statement;
 use crate::document::Omitted;
 use crate::formats::ReadError;
@@ -22,7 +22,6 @@ impl Reader {
         let kind = line.keyword(Term::Omission, &Omitted::KINDS)?;
         let name = line.prose(Part::Name)?.into();
         let omitted = match kind {
-            "operator-policy" => Omitted::OperatorPolicy(Rc::new(policy_named(name, line)?)),
             "shovel" => Omitted::Shovel { name, source: shovel_source(line) },
             "federation-upstream" => Omitted::FederationUpstream { name },
             _ => Omitted::TopicPermission { exchange: name },

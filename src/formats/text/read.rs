@@ -13,7 +13,7 @@ use crate::topology::{
 };
 use std::rc::Rc;
 
-const KEYWORDS: [&str; 25] = [
+const KEYWORDS: [&str; 26] = [
     "exchange",
     "queue",
     "bind",
@@ -24,6 +24,7 @@ const KEYWORDS: [&str; 25] = [
     "send",
     "subscribe",
     "policy",
+    "operator-policy",
     "group",
     "note",
     "set",
@@ -41,7 +42,7 @@ const KEYWORDS: [&str; 25] = [
     "moral",
 ];
 /// The others belong to lessons.
-const DOCUMENT_KEYWORDS: usize = 17;
+const DOCUMENT_KEYWORDS: usize = 18;
 
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
@@ -80,7 +81,11 @@ fn read_with(mut reader: Reader, source: &str) -> Result<(Import, Vec<Remark>), 
         let keyword = KEYWORDS.into_iter().find(|it| it.eq_ignore_ascii_case(&typed));
         let known =
             if reader.steps.is_empty() { &KEYWORDS[..DOCUMENT_KEYWORDS] } else { &KEYWORDS };
-        let keyword = keyword.ok_or_else(|| line.unknown(Term::Statement, &typed, known))?;
+        let mut keyword = keyword.ok_or_else(|| line.unknown(Term::Statement, &typed, known))?;
+        // Earlier documents have their operator policies as `omitted operator-policy`.
+        if keyword == "omitted" && line.take_next("operator-policy") {
+            keyword = "operator-policy";
+        }
         let expected = reader.statement(keyword, &mut line)?;
         line.finish(expected)?;
         let comment = reader.waiting.take(comment);
@@ -187,7 +192,8 @@ impl Reader {
             "group" => return self.group(line),
             "note" => self.note(line)?,
             "bind" => self.bind(line)?,
-            "policy" => self.policy(line)?,
+            "policy" => self.policy(Declaration::Policy, line)?,
+            "operator-policy" => self.policy(Declaration::OperatorPolicy, line)?,
             "title" => self.title = line.prose(Part::Title)?,
             "vhost" => self.open_vhost(line)?,
             "exported-by" => self.exported_by(line)?,
@@ -303,9 +309,17 @@ impl Reader {
         Ok(())
     }
 
-    fn policy(&mut self, line: &mut Statement) -> Result<(), ReadError> {
-        let naming = Naming::read(Declaration::Policy, line)?;
-        let policy = policy_named(naming.name.clone(), line)?;
+    fn policy(&mut self, kind: Declaration, line: &mut Statement) -> Result<(), ReadError> {
+        let naming = Naming::read(kind, line)?;
+        let policy = Policy {
+            name: naming.name.clone(),
+            is_operator: kind == Declaration::OperatorPolicy,
+            pattern: line.prose(Part::Pattern)?,
+            apply_to: line.text_option("apply-to").as_deref().unwrap_or("all").into(),
+            priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
+            extras: line.marked().into(),
+            definition: line.arguments(),
+        };
         self.declare(naming, policy, |vhost| &mut vhost.policies, Object::policy)
     }
 
@@ -371,18 +385,6 @@ impl Naming {
 /// A name's key in `Reader::declared`. Each kind of declaration has names of its own.
 fn key_of(kind: Declaration, name: &str) -> Name {
     format!("{} {name}", kind as u8).into()
-}
-
-/// All that follows a policy's name.
-pub(super) fn policy_named(name: Name, line: &mut Statement) -> Result<Policy, ReadError> {
-    Ok(Policy {
-        name,
-        pattern: line.prose(Part::Pattern)?,
-        apply_to: line.text_option("apply-to").as_deref().unwrap_or("all").into(),
-        priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
-        extras: line.marked().into(),
-        definition: line.arguments(),
-    })
 }
 
 /// A name after an arrow, and whether it says which kind it is.

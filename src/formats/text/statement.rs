@@ -72,7 +72,12 @@ impl Statement {
 
     /// Takes `->` if it comes next.
     pub fn arrow(&mut self) -> bool {
-        self.peek().is_some_and(|it| it.is_keyword("->")) && self.flag("->")
+        self.take_next("->")
+    }
+
+    /// Takes this keyword if it comes next.
+    pub fn take_next(&mut self, keyword: &str) -> bool {
+        self.peek().is_some_and(|it| it.is_keyword(keyword)) && self.flag(keyword)
     }
 
     /// A word of any length.

@@ -229,7 +229,7 @@ impl Text {
         }
         self.paragraph();
         for policy in vhost.policies.iter() {
-            self.line("policy", &Anchor::Policy(policy.name.clone())).policy(policy);
+            self.line(policy.id().keyword(), &Anchor::Policy(policy.id())).policy(policy);
         }
     }
 
@@ -284,7 +284,6 @@ impl Text {
         for (position, omitted) in origin.omitted.iter().enumerate() {
             self.nth("omitted", position).name(omitted.kind());
             match omitted {
-                Omitted::OperatorPolicy(policy) => self.policy(policy),
                 Omitted::Shovel { name, source: Some(source) } => {
                     self.name(name).text(source.type_name(), Some(source.name()));
                 }

@@ -140,6 +140,22 @@ def policy(d: Draft) -> None:
     return d.add("set_policy", name=f"p{priority}", **fields)
 
 
+def operator_policy(d: Draft) -> None:
+    """It shares names and priorities with the policies, with which it never competes."""
+    if (old := d.earlier("set_operator_policy")) and d.chance(0.25):
+        return d.add("delete_operator_policy", name=old["name"])
+    priority = d.pick(0, 1, 2)
+    definition = d.some(0.6, {"max-length": [1, 2, 3]}) | limits(d, "")
+    definition |= d.some(0.25, {"delivery-limit": [-1, 0, 1, 2]})
+    definition |= d.some(0.04, {"dead-letter-exchange": [""]})
+    if d.steps[0].get("arguments", {}).get("x-queue-type") == "quorum":
+        definition.pop("message-ttl", None)
+    scope = d.some(0.3, {"apply-to": ["queues", "exchanges", "classic_queues", "quorum_queues"]})
+    pattern = d.pick("^a$", "^a", "^[ab]$")
+    fields = {"pattern": pattern, "definition": definition, "priority": priority} | scope
+    return d.add("set_operator_policy", name=f"p{priority}", **fields)
+
+
 def queue_policy(d: Draft, definition: Json) -> None:
     """Sets a policy for the queue `a`, which `policy` may outrank, replace or delete."""
     d.add("set_policy", name="p1", pattern="^a$", definition=definition, priority=1)

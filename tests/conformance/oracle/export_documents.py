@@ -32,7 +32,15 @@ class Document:
         self.broker_policies: list[Json] = []
         self.sections: dict[str, list[Json]] = {
             name: []
-            for name in ("exchanges", "queues", "bindings", "policies", "messages", "clients")
+            for name in (
+                "exchanges",
+                "queues",
+                "bindings",
+                "policies",
+                "parameters",
+                "messages",
+                "clients",
+            )
         }
 
     def add(self, section: str, **fields: Any) -> None:
@@ -79,6 +87,8 @@ def orders() -> Document:
         it.bind("refunds", "billing", f"shop{number}.refund")
     it.add("policies", name="p", pattern="^refunds$", definition={"alternate-exchange": "unrouted"})
     it.add("policies", name="long", pattern="^audit", definition={"max-length": 1000}, priority=1)
+    cap = {"pattern": "^audit", "definition": {"max-length": 500}, "priority": 0}
+    it.add("parameters", component="operator_policy", name="long", value=cap)
     it.consume("billing", prefetch=1)
     properties = {"content-type": "text/plain", "correlation-id": "7", "reply-to": "lost"}
     properties |= {"amqp-message-id": "a", "app-id": "b", "content-encoding": "c", "type": "d"}

@@ -76,9 +76,13 @@ class QuickRun(Run):
         return super().drain()
 
     def empty_vhost(self) -> None:
-        for name in {step["name"] for step in self.steps if step["op"] == "set_policy"}:
-            with suppress(Refused):
-                request("DELETE", "policies", self.vhost, name)
+        for op, resource in (
+            ("set_policy", "policies"),
+            ("set_operator_policy", "operator-policies"),
+        ):
+            for name in {step["name"] for step in self.steps if step["op"] == op}:
+                with suppress(Refused):
+                    request("DELETE", resource, self.vhost, name)
         for name in {step["name"] for step in self.steps if step["op"] == "declare_exchange"}:
             with suppress(Refused):
                 self.probe.call(spec.Exchange.Delete(exchange=name))

@@ -46,6 +46,24 @@ def policies(d: Draft) -> None:
     play(d, TRAFFIC | {amqp.policy: 6}, 12)
 
 
+def operators(d: Draft) -> None:
+    """Arguments, policies and operator policies that set the same limits."""
+    is_quorum = d.chance(0.25)
+    if is_quorum:
+        amqp.queue(d, "a", quorum=True)
+        d.steps[0]["arguments"].pop("x-single-active-consumer", None)
+        d.add("declare_queue", name="dead-a")
+    else:
+        queues(d)
+        amqp.dead_ends(d)
+    policy = amqp.quorum_policy if is_quorum else amqp.dead_letter_policy
+    if d.chance(0.7):
+        policy(d)
+    amqp.operator_policy(d)
+    play(d, {amqp.publish: 3, amqp.consume: 1}, 3)
+    play(d, TRAFFIC | {amqp.operator_policy: 4, policy: 2, amqp.requeue_all: 2}, 12)
+
+
 def routing(d: Draft) -> None:
     queues(d)
     graph(d)
@@ -118,8 +136,9 @@ def timed(d: Draft) -> None:
 
 
 KINDS: Mix = {
-    consumers: 24,
-    policies: 18,
+    consumers: 22,
+    policies: 14,
+    operators: 6,
     routing: 18,
     frames: 18,
     medley: 13,

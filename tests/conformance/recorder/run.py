@@ -229,12 +229,18 @@ class Run:
     def op_purge(self, step: Json) -> None:
         self.call(step, spec.Queue.Purge(queue=step["queue"]))
 
-    def op_set_policy(self, step: Json) -> None:
+    def op_set_policy(self, step: Json, resource: str = "policies") -> None:
         body = {key: value for key, value in step.items() if key not in ("op", "name")}
-        request("PUT", "policies", self.vhost, step["name"], body=body)
+        request("PUT", resource, self.vhost, step["name"], body=body)
 
-    def op_delete_policy(self, step: Json) -> None:
-        request("DELETE", "policies", self.vhost, step["name"])
+    def op_delete_policy(self, step: Json, resource: str = "policies") -> None:
+        request("DELETE", resource, self.vhost, step["name"])
+
+    def op_set_operator_policy(self, step: Json) -> None:
+        self.op_set_policy(step, "operator-policies")
+
+    def op_delete_operator_policy(self, step: Json) -> None:
+        self.op_delete_policy(step, "operator-policies")
 
     def op_publish(self, step: Json) -> Json:
         method = spec.Basic.Publish(

@@ -70,7 +70,7 @@ fn queues_are_left_out_of_a_policy_that_keeps_the_others() {
             bind d -> job.dead; bind d -> job.audit; policy p {pattern} dead-letter-exchange=d"
         );
         let built = mended(&text, "Leave it out of p (2 places)").provision();
-        let covered: Vec<_> = built.broker.queues().map(|it| it.policy.is_some()).collect();
+        let covered: Vec<_> = built.broker.queues().map(|it| it.policies.user.is_some()).collect();
         assert_eq!(covered, [true, false, false], "{pattern}");
     }
 }

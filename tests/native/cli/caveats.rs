@@ -54,7 +54,7 @@ fn only_what_the_message_meets_is_a_caveat() {
     for (key, expected) in [
         ("plain", &[][..]),
         ("nothing", &[]),
-        ("limited", &["left-out"]),
+        ("limited", &[]),
         ("moved", &["left-out"]),
         ("odd", &["refused"]),
         ("gone", &["undeclared"]),

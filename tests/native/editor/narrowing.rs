@@ -23,6 +23,8 @@ bind dead -> parked
 bind mail -> letters k
 policy short ^bill message-ttl=5000
 policy long ^letters message-ttl=9000
+operator-policy cap ^bill max-length=9
+operator-policy short ^letters max-length=7
 producer shop -> orders
 consumer till billing
 consumer auditor audit
@@ -52,9 +54,14 @@ fn a_part_has_what_bears_on_its_node_and_no_word_of_the_rest() {
     let part = part_of(SHOP, &["billing"]);
     assert_eq!(names(&part), "orders dead billing parked shop till");
     let written = text::write(&part);
-    for kept in
-        ["policy short", "publish orders order.paid", "group Work billing\n", "Drained", "the till"]
-    {
+    for kept in [
+        "policy short",
+        "operator-policy cap",
+        "publish orders order.paid",
+        "group Work billing\n",
+        "Drained",
+        "the till",
+    ] {
         assert!(written.contains(kept), "{kept} in {written}");
     }
     for gone in ["audit", "mail", "letters", "long", "Post", "yearly", "Loose"] {

@@ -122,6 +122,8 @@ fn no_part_of_a_document_keeps_a_password() {
         "queues": [{"name": uri, "arguments": {uri: 1}}],
         "bindings": [{"source": "x", "destination": uri, "routing_key": uri, "arguments": secret}],
         "policies": [{"name": "p", "pattern": uri, "definition": secret}],
+        "parameters": [{"component": "operator_policy", "name": "o", "token": "hunter2",
+            "value": {"pattern": uri, "definition": secret}}],
         "hoplab": {"title": uri, "messages": [message], "clients": [
             {"kind": "producer", "name": "p", "messages": [message]},
             {"kind": "stomp", "name": "s", "send": {"command": "SEND", "headers": secret, "body": uri}},

@@ -49,7 +49,7 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
     assert_eq!(reached(BROKER, "--exchange scans --key other"), json!(["lost"]));
     assert_eq!(
         notes(BROKER),
-        ["Left out: 1 global parameter, 1 shovel, 1 federation upstream, 1 operator policy, \
+        ["Left out: 1 global parameter, 1 shovel, 1 federation upstream, \
              1 permission, 1 topic permission, 2 users.",]
     );
     let (saved, original) = (saved(BROKER), serde_json::from_str::<Json>(BROKER).unwrap());
@@ -61,7 +61,7 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
 }
 
 #[test]
-fn a_file_of_only_operator_policies_opens_and_says_so() {
+fn an_operator_policy_that_cannot_be_read_is_left_out() {
     let source = r#"{"queues": [], "parameters": [{"component": "operator_policy"}]}"#;
     assert_eq!(import(source).unwrap().left_out, [LeftOut::Entries(1, EntryKind::OperatorPolicy)]);
 }

@@ -146,8 +146,12 @@ fn vhost(rng: &mut Rng, own_name: &str) -> Rc<Vhost> {
             extras,
         });
     }
-    for own_name in names(rng) {
+    let policies = [false, true].map(|is_operator| (names(rng), is_operator));
+    for (own_name, is_operator) in
+        policies.into_iter().flat_map(|(names, kind)| names.into_iter().map(move |it| (it, kind)))
+    {
         vhost.policies.push(Policy {
+            is_operator,
             apply_to: if rng.bool() { "all".into() } else { name(rng) },
             priority: pick(rng, &[0, 1, i64::MIN]),
             definition: table(rng),

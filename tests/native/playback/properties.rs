@@ -44,7 +44,10 @@ fn queue(rng: &mut Rng, name: &str) -> Queue {
 fn policy(rng: &mut Rng) -> Policy {
     let mut definition = limits(rng, "");
     definition.insert("delivery-limit", 2);
+    // An operator policy could not have the keys for dead-lettering.
+    let is_operator = definition.iter().all(|(key, _)| !key.starts_with("dead-letter-"));
     Policy {
+        is_operator,
         extras: Default::default(),
         name: "policy".into(),
         pattern: pick(rng, &["", "^p", "q|订"]).into(),

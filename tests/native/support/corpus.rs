@@ -21,6 +21,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "expiry",
     "graphs",
     "headers",
+    "operator-policies",
     "oracle",
     "patterns",
     "policies",

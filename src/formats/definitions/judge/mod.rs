@@ -15,7 +15,7 @@ use crate::analysis::Subject;
 use crate::document::Vhost;
 use crate::formats::fields::Fields;
 use crate::formats::remarks::{Cause, Expected, Remark};
-use crate::topology::{Binding, Exchange, Kind, Map, Name, Set, Value};
+use crate::topology::{Binding, Exchange, Kind, Map, Name, PolicyId, Set, Value};
 use std::rc::Rc;
 
 /// The sections that only a file for a whole broker has.
@@ -118,7 +118,7 @@ impl<'a> Entry<'a> {
         let in_diagram = match self.section {
             "exchanges" => name.map(|name| Subject::Node(Kind::Exchange.named(&name))),
             "queues" => name.map(|name| Subject::Node(Kind::Queue.named(&name))),
-            "policies" => name.map(Subject::Policy),
+            "policies" => self.text("name").map(|name| Subject::Policy(name.into())),
             "bindings" => self.as_binding().map(|binding| Subject::Binding(Rc::new(binding))),
             _ => None,
         };
@@ -211,7 +211,17 @@ impl<'a> Judge<'a> {
     }
 
     fn remark(&mut self, entry: &Entry, cause: Cause) {
-        self.remarks.push(Remark { vhost: entry.vhost.clone(), subject: entry.subject(), cause });
+        let subject =
+            self.operator_policy_at(entry).map_or_else(|| entry.subject(), Subject::Policy);
+        self.remarks.push(Remark { vhost: entry.vhost.clone(), subject, cause });
+    }
+
+    /// The operator policy that an entry is, or is inside of.
+    fn operator_policy_at(&self, entry: &Entry) -> Option<PolicyId> {
+        let parameter = list_in(self.file, entry.section).get(entry.index)?;
+        let name = text_in(parameter, "name")?.into();
+        (entry.section == "parameters" && super::operator_policies::is_one(parameter))
+            .then_some(PolicyId { name, is_operator: true })
     }
 
     fn remark_on_file(&mut self, part: &str, cause: Cause) {

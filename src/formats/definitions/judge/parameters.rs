@@ -16,20 +16,6 @@ const COMPONENTS: [&str; 5] =
 const ACK_MODE: Expected = OneOf(&["on-confirm", "on-publish", "no-ack"]);
 const PROTOCOL: Expected = OneOf(&["amqp091", "amqp10", "local"]);
 
-const OPERATOR_KEYS: [&str; 11] = [
-    "expires",
-    "message-ttl",
-    "max-length",
-    "max-length-bytes",
-    "max-in-memory-length",
-    "max-in-memory-bytes",
-    "delivery-limit",
-    "queue-version",
-    "overflow",
-    "target-group-size",
-    "queue-master-locator",
-];
-
 const UPSTREAM: &Settings = &[
     ("exchange", Text),
     ("queue", Text),
@@ -147,10 +133,8 @@ impl<'a> Judge<'a> {
     fn operator_policy(&mut self, policy: &Entry<'a>) {
         let required = [("pattern", Pattern), ("priority", Number), ("definition", Object)];
         self.settings(policy, &required, &[("apply-to", OneOf(&Policy::TARGETS))]);
-        let Some(Value::Nested(definition)) = policy.get("definition") else { return };
-        match definition.iter().find(|(key, _)| !OPERATOR_KEYS.contains(&key.as_str())) {
-            Some((key, _)) => self.remark(policy, Cause::OperatorKey(key.as_str().into())),
-            None => self.check_policy(policy, ""),
+        if let Some(Value::Nested(_)) = policy.get("definition") {
+            self.check_policy(policy, "");
         }
     }
 

@@ -76,6 +76,7 @@ impl<'a> Judge<'a> {
     pub(super) fn check_policy(&mut self, entry: &Entry<'a>, pattern: &str) {
         let definition = entry.get("definition").map_or(&[][..], fields_of);
         let policy = Policy {
+            is_operator: entry.section == "parameters",
             apply_to: entry.text("apply-to").unwrap_or("all").into(),
             definition: Table::from_fields(definition.to_vec()),
             ..Policy::new(STAND_IN, pattern)

@@ -92,7 +92,17 @@ impl Node {
             _ => self.caption.split(" · ").next().unwrap_or_default(),
         };
         let lines = if style.is_whole { usize::MAX } else { 1 };
-        Font::Plain.fill(caption, style.name_width().min(280.0), lines)
+        let width = style.name_width().min(280.0);
+        // A cut in the middle could fall inside a number, so a queue leaves out its last parts whole.
+        let (mut kept, mut shown) = (caption, caption.to_string());
+        while self.id.kind == Kind::Queue
+            && !style.is_whole
+            && Font::Plain.width(&shown) > width
+            && let Some((first, _)) = kept.rsplit_once(" · ")
+        {
+            (kept, shown) = (first, format!("{first} · …"));
+        }
+        Font::Plain.fill(&shown, width, lines)
     }
 
     /// The count sits beside the name, and the caption under the slots.

@@ -44,10 +44,9 @@ test("an operator policy caps a queue beside its policy, and says so", async ({ 
   await button(page, "Add an operator policy").click();
   await expect(panel(page)).toContainText("Operator policy limits-1");
   await set(page, "Pattern", "^jo");
-  await panel(page).locator(".table-row input").nth(3).fill("2");
-  await page.keyboard.press("Enter");
+  await set(page, "Definition 1 value", "2");
   await expect(ready(page, "jobs")).toHaveText("2");
-  await expect(node(page, "jobs")).toContainText("max 2");
+  await expect(node(page, "jobs")).toContainText("max 2 · policy wide · …");
   await select(page, "jobs");
   await expect(panel(page)).toContainText("Policy wide and operator policy limits-1 apply");
   await expect(panel(page)).toContainText("2, from the operator policy, which wins over the argument's 5 and the policy's 4");

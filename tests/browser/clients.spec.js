@@ -1,5 +1,5 @@
 // Policies, following a message, the STOMP console and the clock, on diagrams that are loaded.
-import { broker, chips, openBlank, panel, ready, select, set, setSpeed, setting, tally } from "./support/building.js";
+import { broker, openBlank, panel, ready, select, set, setSpeed, setting, tally } from "./support/building.js";
 import { expectAllInSight, field } from "./support/diagram.js";
 import { PHONE, button, centre, counts, expect, node, open, publish, showLog, test } from "./support/page.js";
 import { readFile } from "node:fs/promises";

@@ -230,7 +230,7 @@ impl Editor {
         }
         let is_focused = self.player.diagram().focus().is_some();
         let is_edited = std::mem::take(&mut self.seen.is_edited);
-        if is_opened || is_edited || is_focused != self.seen.is_focused {
+        if is_edited || is_focused != self.seen.is_focused {
             self.pin_positions();
         }
         self.seen.openings = self.workspace.openings();

@@ -101,6 +101,7 @@
 //! | Build exchanges, queues, bindings and messages in code | [`topology`] |
 //! | Route many messages quickly, with no explanation | [`routing::Router`] |
 //! | Ask why a message missed one queue | [`explain::Question`] |
+//! | Ask where it goes after its first queues | [`onward::Onward`] |
 //! | Learn what an answer rests on that is not simulated | [`document::Caveat`] |
 //! | Find problems in a topology | [`analysis::check`] |
 //! | Write a document as JSON, text or client code | [`formats`] |
@@ -120,6 +121,8 @@ pub mod explain;
 pub mod broker;
 
 pub mod document;
+
+pub mod onward;
 
 pub mod analysis;
 

@@ -38,6 +38,21 @@ export interface Caveat {
   message: string;
 }
 
+/** Where a message can go from a queue that it has reached. */
+export interface LaterStep extends Reach {
+  from: string;
+  cause: "expired" | "rejected" | "maxlen" | "delivery_limit";
+  /** This step's own wait. */
+  after_ms?: number;
+  exchange: string;
+  /** The key that it leaves with. */
+  routing_key: string;
+  /** The queues where the broker drops it, unless it was rejected since it was last there. */
+  cycle?: string[];
+  /** The queues that got a copy on the way, and get another because of this step. */
+  another_copy?: string[];
+}
+
 export interface Tally {
   caveats?: Caveat[];
   keys: number;
@@ -51,7 +66,14 @@ export interface Tally {
 
 /** Both methods throw what the broker would refuse, such as a missing exchange. */
 export interface Topology {
-  route(message?: Message): Reach & { bindings: Verdict[]; caveats?: Caveat[] };
+  route(message?: Message): Reach & {
+    bindings: Verdict[];
+    caveats?: Caveat[];
+    then: LaterStep[];
+    then_caveats?: Caveat[];
+    /** There are more later steps than were followed. */
+    then_cut_short?: true;
+  };
   /** `text` has one key a line. */
   routeKeys(exchange: string, text: string): Tally;
 }

@@ -87,7 +87,7 @@ impl Envelope {
     }
 
     /// Whether it died in this queue before, and nobody has rejected it there or since.
-    fn would_cycle_through(&self, queue: &Name) -> bool {
+    pub(crate) fn would_cycle_through(&self, queue: &Name) -> bool {
         let mut since_rejection = self.deaths.iter().take_while(|it| it.why != Exit::Rejected);
         since_rejection.any(|death| death.queue == *queue)
     }

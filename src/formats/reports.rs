@@ -1,23 +1,64 @@
 //! Answers for programs, as JSON. The command line and the JavaScript API share these shapes.
 
 use super::fields::{Object, list};
-use crate::document::Caveat;
+use crate::broker::Envelope;
+use crate::document::{Caveat, Provisioned};
 use crate::explain::Explanation;
+use crate::onward::{Cause, Onward};
 use crate::routing::{Route, Tally};
-use crate::topology::{Table, Value};
+use crate::topology::{Name, Table, Value};
+use std::rc::Rc;
 
 /// `{"queues": […]}`, sorted.
 pub fn queues(route: &Route) -> Object {
     let names: Table = route.queues.iter().map(|name| (&**name, Value::Null)).collect();
-    let unknown =
-        route.visits.iter().filter(|visit| !visit.simulated).map(|visit| &*visit.exchange);
     Object::default()
         .with("queues", list(names.iter().map(|(name, _)| name)))
-        .with_any("unknown_beyond", list(unknown))
+        .with_any("unknown_beyond", unknown_beyond(route))
+}
+
+/// All that is said of one message.
+pub fn route(built: &Provisioned, envelope: &Rc<Envelope>) -> Object {
+    let question = built.ask(envelope);
+    let explained = question.explain(usize::MAX);
+    let caveats = built.declared().caveats(&question, &explained.route);
+    let onward = Onward::of(&built.broker, envelope, &explained.route, Onward::FOR_REPORT);
+    let later_caveats = onward.caveats(built.declared(), &built.absent, &caveats);
+    explanation(&explained, &caveats)
+        .with("then", later_steps(&onward))
+        .with_any("then_cut_short", onward.is_cut_short)
+        .with_any("then_caveats", caveat_list(&later_caveats))
+}
+
+/// One row for each cause of each step.
+fn later_steps(onward: &Onward) -> Value {
+    let names = |names: &[Name]| list(names.iter().map(|name| &**name));
+    let mut rows = Vec::new();
+    for step in &onward.steps {
+        for &cause in &step.causes {
+            let wait = if let Cause::Expired(wait) = cause { Some(wait) } else { None };
+            let row = Object::default()
+                .with("from", &*step.from)
+                .with("cause", cause.code())
+                .with_some("after_ms", wait.map(|wait| Value::Int(wait as i64)))
+                .with("exchange", &*step.envelope.exchange)
+                .with("routing_key", &**step.envelope.routing_key())
+                .with("queues", names(&step.queues))
+                .with_any("cycle", names(if cause == Cause::Rejected { &[] } else { &step.cycle }))
+                .with_any("another_copy", names(&step.again))
+                .with_any("unknown_beyond", unknown_beyond(&step.route));
+            rows.push(row);
+        }
+    }
+    list(rows)
+}
+
+fn unknown_beyond(route: &Route) -> Value {
+    list(route.visits.iter().filter(|visit| !visit.simulated).map(|visit| &*visit.exchange))
 }
 
 /// The queues, a verdict on each binding, and what that rests on.
-pub fn explanation(explanation: &Explanation, caveats: &[Caveat]) -> Object {
+fn explanation(explanation: &Explanation, caveats: &[Caveat]) -> Object {
     let verdicts = explanation.stops.iter().flat_map(|stop| &stop.verdicts).map(|verdict| {
         Object::default()
             .with("source", &*verdict.binding.source)

@@ -60,16 +60,6 @@ impl Clock {
     }
 }
 
-/// "250 ms", "1.5 s", "2 min", "1 h".
-pub fn duration(millis: Millis) -> String {
-    let units = [(86_400_000, "d"), (3_600_000, "h"), (60_000, "min"), (1000, "s")];
-    let (size, unit) = units.into_iter().find(|(size, _)| millis >= *size).unwrap_or((1, "ms"));
-    match (millis / size, millis % size * 10 / size) {
-        (whole, 0) => format!("{whole} {unit}"),
-        (whole, tenths) => format!("{whole}.{tenths} {unit}"),
-    }
-}
-
 /// "0:12.4", "1:02:03".
 pub fn time_of_day(millis: Millis) -> String {
     let (minutes, seconds) = (millis / 60_000, millis / 1000 % 60);

@@ -19,7 +19,8 @@ mod sync;
 mod time;
 pub mod wording;
 
-pub use clock::{Clock, SPEEDS, duration, time_of_day};
+pub use crate::topology::duration;
+pub use clock::{Clock, SPEEDS, time_of_day};
 pub use dots::{Dot, Fate, Path};
 pub use holdings::{MAX_HELD, MAX_HELD_BYTES};
 pub use journeys::{Journey, Journeys, Moment};

@@ -139,7 +139,7 @@ pub enum TraceMsg {
     LightDraft,
     /// Lights the draft anew if it is lit, and otherwise nothing.
     RelightDraft,
-    LightRoute(Rc<Route>),
+    LightRoute(Rc<Envelope>, Rc<Route>),
     /// Puts the light out, unless a message is followed.
     Dim,
     Clear,

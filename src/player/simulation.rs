@@ -203,12 +203,12 @@ impl Simulation {
         let receipt = self.playback.publish(message.clone())?;
         self.last_published = receipt.envelope.id;
         if let Some(ticket) = ticket {
-            self.tickets.push((receipt.envelope, ticket));
+            self.tickets.push((receipt.envelope.clone(), ticket));
         }
         out.send(EmbedMsg::TakeOver);
         out.send(ComposerMsg::Remember(message));
         out.send(DiagramMsg::RevealRoute(receipt.route.clone()));
-        out.send(TraceMsg::LightRoute(receipt.route));
+        out.send(TraceMsg::LightRoute(receipt.envelope, receipt.route));
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Lights the way that one message takes, and fades the rest.
 
 use super::{ChromeMsg, FocusTarget, Out, Signal, Simulation, TraceMsg};
-use crate::broker::{EventKind, MessageId};
+use crate::broker::{Broker, Envelope, EventKind, MessageId};
+use crate::onward::Onward;
 use crate::playback::{Journey, Path, Playback};
 use crate::routing::{Route, Via};
 use crate::scene::{Edge, Item};
@@ -14,6 +15,8 @@ pub enum Light {
     /// No message is in the spotlight.
     Plain,
     Match,
+    /// The message can come this way later, as a dead letter.
+    Later,
     /// The message came past and did not take it.
     Miss,
     /// The message never came this way.
@@ -28,12 +31,26 @@ struct Spotlight {
     is_preview: bool,
     /// How many moments of a followed message it shows.
     moments: usize,
+    /// What the message can take and visit after its first queues.
+    later: Option<Box<Spotlight>>,
 }
 
 impl Spotlight {
-    fn on_route(route: &Route, is_preview: bool) -> Spotlight {
+    fn on_route(
+        broker: &Broker,
+        envelope: &Rc<Envelope>,
+        route: &Route,
+        is_preview: bool,
+    ) -> Spotlight {
         let mut spotlight = Spotlight { is_preview, ..Spotlight::default() };
         spotlight.add(route);
+        for step in Onward::of(broker, envelope, route, Onward::FOR_PREVIEW).steps {
+            let later = spotlight.later.get_or_insert_default();
+            let exchange = Kind::Exchange.named(&step.envelope.exchange);
+            let edge = Link::DeadLetter.between(Kind::Queue.named(&step.from), exchange);
+            later.taken.insert(Item::Edge(edge));
+            later.add(&step.route);
+        }
         spotlight
     }
 
@@ -50,6 +67,15 @@ impl Spotlight {
             }
         }
         spotlight
+    }
+
+    fn takes(&self, item: &Item, edge: &Edge) -> bool {
+        let is_taken = |id: &EdgeId| self.taken.contains(&Item::Edge(id.clone()));
+        self.taken.contains(item) || edge.bundled.iter().any(is_taken)
+    }
+
+    fn visits_any(&self, nodes: &[NodeId]) -> bool {
+        nodes.iter().any(|id| self.visited.contains(id))
     }
 
     fn add(&mut self, route: &Route) {
@@ -89,11 +115,12 @@ impl Trace {
     /// Of one item on an edge. A bundle is lit as the brightest of its edges.
     pub fn light_of(&self, item: &Item, edge: &Edge) -> Light {
         let Some(spotlight) = &self.spotlight else { return Light::Plain };
-        let is_taken = |id: &EdgeId| spotlight.taken.contains(&Item::Edge(id.clone()));
         let is_passed =
             |id: &EdgeId| id.link == Link::Binding && spotlight.visited.contains(&id.from);
-        if spotlight.taken.contains(item) || edge.bundled.iter().any(is_taken) {
+        if spotlight.takes(item, edge) {
             Light::Match
+        } else if spotlight.later.as_ref().is_some_and(|later| later.takes(item, edge)) {
+            Light::Later
         } else if edge.stands_for().iter().any(is_passed) {
             Light::Miss
         } else {
@@ -101,9 +128,13 @@ impl Trace {
         }
     }
 
-    /// Whether the message in the spotlight comes to one of these nodes.
-    pub fn reaches_any(&self, nodes: &[NodeId]) -> bool {
-        self.spotlight.as_ref().is_some_and(|lit| nodes.iter().any(|id| lit.visited.contains(id)))
+    /// Of a closed group: whether the message comes to one of these nodes, at once or later.
+    pub fn light_of_group(&self, nodes: &[NodeId]) -> Light {
+        match &self.spotlight {
+            Some(lit) if lit.visits_any(nodes) => Light::Match,
+            Some(Spotlight { later: Some(later), .. }) if later.visits_any(nodes) => Light::Later,
+            _ => Light::Plain,
+        }
     }
 
     pub(super) fn update(
@@ -122,9 +153,10 @@ impl Trace {
                 out.focus(FocusTarget::Panel);
             }
             TraceMsg::LightDraft => self.light_draft(simulation, draft),
-            TraceMsg::LightRoute(route) => {
+            TraceMsg::LightRoute(envelope, route) => {
+                let broker = simulation.playback().broker();
                 self.followed = None;
-                self.spotlight = Some(Spotlight::on_route(&route, false));
+                self.spotlight = Some(Spotlight::on_route(broker, &envelope, &route, false));
             }
             TraceMsg::RelightDraft => self.relight(simulation, draft),
             TraceMsg::Dim if self.followed.is_some() => {}
@@ -157,8 +189,10 @@ impl Trace {
     }
 
     fn light_draft(&mut self, simulation: &Simulation, draft: &Rc<Message>) {
-        let route = simulation.playback().broker().preview(draft).ok();
+        let broker = simulation.playback().broker();
+        let (envelope, route) =
+            (Rc::new(Envelope::new(0, draft.clone())), broker.preview(draft).ok());
         self.followed = None;
-        self.spotlight = route.map(|route| Spotlight::on_route(&route, true));
+        self.spotlight = route.map(|route| Spotlight::on_route(broker, &envelope, &route, true));
     }
 }

@@ -1,4 +1,6 @@
-//! Counts and lists, as English sentences have them.
+//! Counts, times and lists, as English sentences have them.
+
+use super::Millis;
 
 /// A count with its noun: "1 queue", "2 queues".
 pub fn plural(count: usize, noun: &str) -> String {
@@ -8,6 +10,16 @@ pub fn plural(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with('e')) {
         Some(stem) => format!("{count} {stem}ies"),
         None => format!("{count} {noun}s"),
+    }
+}
+
+/// "250 ms", "1.5 s", "2 min", "1 h".
+pub fn duration(millis: Millis) -> String {
+    let units = [(86_400_000, "d"), (3_600_000, "h"), (60_000, "min"), (1000, "s")];
+    let (size, unit) = units.into_iter().find(|(size, _)| millis >= *size).unwrap_or((1, "ms"));
+    match (millis / size, millis % size * 10 / size) {
+        (whole, 0) => format!("{whole} {unit}"),
+        (whole, tenths) => format!("{whole}.{tenths} {unit}"),
     }
 }
 

@@ -79,6 +79,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
 
 test("a button with a long name in it stays within the panel, and breaks at a dot", async ({ page }) => {
   await open(page, `exchange ${EVENTS} topic\nqueue idle`);
+  await page.locator("#routing-key").fill("parcel");
   await button(page, "Why not…").click();
   const offer = button(page, `Bind it to ${EVENTS}`);
   await expect(offer).toBeInViewport({ ratio: 1 });

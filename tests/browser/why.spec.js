@@ -164,3 +164,30 @@ for (const [name, options] of Object.entries({
     });
   });
 }
+
+const DELAY = `exchange in direct
+exchange out direct
+queue wait x-message-ttl=5000 x-dead-letter-exchange=out x-dead-letter-routing-key=jobs
+queue jobs x-dead-letter-exchange="" x-dead-letter-routing-key=parked
+queue parked
+bind in -> wait later
+bind out -> jobs jobs`;
+
+test("a delayed message is explained past its first queue", async ({ page }) => {
+  await open(page, DELAY);
+  await click(page, node(page, "jobs"));
+  await button(page, "Why not here?").click();
+  await expect(panel(page)).toContainText("Dead letters from wait, through out with the key “jobs”.");
+
+  await type(page, "later");
+  await expect(headline(page)).toHaveText("later reaches wait");
+  await expect(panel(page)).toContainText("It does reach jobs, after 5 s.");
+  await expect(card(page, "if it is rejected, it")).toContainText("reaches parked with the key parked");
+  await expect(panel(page).getByRole("button", { name: /bind/i })).toHaveCount(0);
+  await expect(page.locator(".label.match")).toHaveText([/later/]);
+  await expect(page.locator(".label.later[data-to=jobs]")).toBeVisible();
+
+  await page.keyboard.press("Enter");
+  await expect.poll(() => counts(page)).toMatchObject({ wait: 1, jobs: 0 });
+  await expect(page.locator(".label.later[data-to=jobs]")).toBeVisible();
+});

@@ -11,6 +11,7 @@ mod formats;
 mod layers;
 mod layout;
 mod manual;
+mod onward;
 mod operator_policies;
 mod playback;
 mod policies;

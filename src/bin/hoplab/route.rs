@@ -2,11 +2,12 @@
 
 use super::output::{print, print_line};
 use super::{input, many_keys};
-use hoplab::broker::Envelope;
+use hoplab::broker::{Broker, Envelope};
 use hoplab::document::{Caveat, Document, Vhost, wording};
-use hoplab::explain::{Break, Explanation, Question, Verdict, nearest_name};
+use hoplab::explain::{Amendment, Break, Explanation, Question, Verdict, WhyNot, nearest_name};
 use hoplab::formats::fields::{Object, list};
 use hoplab::formats::reports;
+use hoplab::onward::{Detour, Onward};
 use hoplab::scene::binding_text;
 use hoplab::topology::{Exchange, Kind, Message, Name, NodeId, Table, Value, listed};
 use std::path::{Path, PathBuf};
@@ -117,22 +118,26 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         ..Message::new(&options.exchange, options.key.as_deref().unwrap_or_default())
     };
     built.check_publish(&message)?;
-    let envelope = Envelope::new(0, Rc::new(message));
+    let envelope = Rc::new(Envelope::new(0, Rc::new(message)));
     if let Some(file) = &options.keys {
         many_keys::run(&built, &envelope, file, options, &place)?;
         return Ok(ExitCode::SUCCESS);
     }
 
-    let question = built.ask(&envelope);
-    let explanation = question.explain(if options.json { usize::MAX } else { options.limit() });
-    let mut caveats = built.declared().caveats(&question, &explanation.route);
     if options.json {
-        place.print_json(reports::explanation(&explanation, &caveats))?;
-    } else if let Some(queue) = &options.why_not {
+        place.print_json(reports::route(&built, &envelope))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let question = built.ask(&envelope);
+    let explanation = question.explain(options.limit());
+    let onward = Onward::of(&built.broker, &envelope, &explanation.route, Onward::FOR_REPORT);
+    let mut caveats = built.declared().caveats(&question, &explanation.route);
+    if let Some(queue) = &options.why_not {
         let refused = built.declared().refusal_of(&NodeId::new(Kind::Queue, queue));
         match &refused {
             Some(cause) => print_line(cause)?,
-            None => why_not(question, queue)?,
+            None => why_not(&built.broker, question, &onward, queue)?,
         }
         caveats.retain(|caveat| Some(caveat) != refused.as_ref());
         place.print()?;
@@ -144,7 +149,9 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         }
         place.print()?;
         print_caveats(&caveats, options.limit())?;
-        print_stops(question, &explanation)?;
+        print_later(&onward, options.limit())?;
+        print_caveats(&onward.caveats(built.declared(), &built.absent, &caveats), options.limit())?;
+        print_stops(question, &explanation, &onward)?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -163,13 +170,32 @@ fn print_remainder(count: usize) -> Result<(), String> {
     print(format!("  …and {count} more, which --all lists."))
 }
 
-fn print_stops(question: Question, explanation: &Explanation) -> Result<(), String> {
+fn print_later(onward: &Onward, limit: usize) -> Result<(), String> {
+    if onward.steps.is_empty() {
+        return Ok(());
+    }
+    print("\nThen:")?;
+    // A line each, where a binding takes two.
+    let limit = limit.saturating_mul(2);
+    for step in onward.steps.iter().take(limit) {
+        print_line(format!("  {}", step.sentence()))?;
+    }
+    print_remainder(onward.steps.len().saturating_sub(limit))?;
+    onward.endings().into_iter().chain(onward.shortfall()).try_for_each(print_line)
+}
+
+fn print_stops(
+    question: Question,
+    explanation: &Explanation,
+    onward: &Onward,
+) -> Result<(), String> {
     for (position, stop) in explanation.stops.iter().enumerate() {
         print("")?;
         print_line(stop.heading())?;
         for verdict in &stop.verdicts {
             // Each offer is tried by routing it, which is too slow for every stop of a long chain.
-            print_verdict(question, verdict, position < LISTED)?;
+            let with_offers = position < LISTED && !onward.would_bypass(&verdict.binding);
+            print_verdict(question, verdict, with_offers)?;
         }
         print_remainder(stop.total - stop.verdicts.len())?;
         if let Some((name, outcome)) = &stop.alternate {
@@ -196,7 +222,12 @@ fn print_verdict(question: Question, verdict: &Verdict, with_offers: bool) -> Re
     Ok(())
 }
 
-fn why_not(question: Question, queue: &str) -> Result<(), String> {
+fn why_not(
+    broker: &Broker,
+    question: Question,
+    onward: &Onward,
+    queue: &str,
+) -> Result<(), String> {
     let queues = question.router.queues();
     let Some(queue) = queues.get(queue) else {
         return Err(match nearest_name(queue, &mut queues.iter()) {
@@ -205,9 +236,31 @@ fn why_not(question: Question, queue: &str) -> Result<(), String> {
         });
     };
     let answer = question.why_not(queue);
-    print_line(answer.sentence(question.exchange))?;
-    match &answer.at {
-        Break::Binding(verdict) => print_verdict(question, verdict, true),
-        _ => Ok(()),
+    let Some(detour) = onward.detour(broker, question, &answer) else {
+        print_line(answer.sentence(question.exchange))?;
+        print_break(question, &answer, false)?;
+        let is_missed = !matches!(answer.at, Break::Nowhere);
+        return onward.shortfall().filter(|_| is_missed).map_or(Ok(()), print_line);
+    };
+    onward.tell(&detour, &answer, question.exchange).into_iter().try_for_each(print_line)?;
+    match &detour {
+        Detour::Breaks(step, answer) => {
+            let envelope = &onward.steps[*step].envelope;
+            print_break(envelope.question(question.router, question.absent), answer, true)
+        }
+        Detour::MissesFeeder(answer) => print_break(question, answer, false),
+        Detour::Arrives(_) | Detour::OnlyFrom(_) => Ok(()),
     }
+}
+
+fn print_break(question: Question, answer: &WhyNot, is_dead_letter: bool) -> Result<(), String> {
+    let Break::Binding(verdict) = &answer.at else { return Ok(()) };
+    print_verdict(question, verdict, false)?;
+    for offer in question.offers(verdict) {
+        // A dead letter's key and headers are not the publisher's to choose.
+        if !is_dead_letter || matches!(offer, Amendment::Widen(_) | Amendment::Add(_)) {
+            print_line(format!("      {}", offer.label()))?;
+        }
+    }
+    Ok(())
 }

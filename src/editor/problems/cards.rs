@@ -1,6 +1,6 @@
 //! Findings as cards, for this panel and for the others that borrow them.
 
-use super::{Problem, ProblemsPanel, badged_node};
+use super::{Problem, ProblemsPanel, badged_node, feeds};
 use crate::analysis::{Finding, Missing, Severity, Subject};
 use crate::document::Mend;
 use crate::editor::{CanvasMsg, Context, Edit, Msg, PanelMsg, ProblemsMsg, Tab};
@@ -45,6 +45,13 @@ impl ProblemsPanel {
             Some(queue) => self.borrowed(&|finding| may_mean(finding, &queue), true),
             None => Vec::new(),
         };
+        let idle = why.queue_without_message().and_then(|name| cx.playback().broker().queue(name));
+        if let Some(queue) = idle.filter(|_| !why.is_draft_routed()) {
+            // That a key which nobody typed goes nowhere is no news.
+            let mut head = why.head_without_message(&queue.declared.name).lift();
+            head.rows.extend(slips);
+            return [head].into_iter().chain(feeds::sections(queue, cx)).collect();
+        }
         let answer = why.answer(slips.is_empty());
         let mut sections: Vec<_> = answer.head.into_iter().map(Section::lift).collect();
         if let Some(why_not) = answer.why_not {
@@ -52,6 +59,7 @@ impl ProblemsPanel {
             section.rows.extend(slips);
             sections.push(section);
         }
+        sections.extend(idle.into_iter().flat_map(|queue| feeds::sections(queue, cx)));
         sections.extend(answer.stops.into_iter().map(Section::lift));
         sections
     }

@@ -1,6 +1,7 @@
 //! The Problems panel and the badges on the canvas. The analysis runs between other work.
 
 mod cards;
+mod feeds;
 mod imported;
 
 use crate::analysis::{self, Analysis, Cause, Code, Finding, Group, Severity, Subject};

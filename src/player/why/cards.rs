@@ -2,6 +2,7 @@
 
 use super::Why;
 use super::legs::Leg;
+use crate::broker::Envelope;
 use crate::explain::{
     Alternate, Amendment, Condition, ConditionResult, Details, Fit, Reason, Stop, Verdict, WordFit,
 };
@@ -69,7 +70,9 @@ fn alternate_card(name: &Name, outcome: Alternate) -> Row<Msg> {
 impl Why<'_> {
     pub(super) fn stop_section(&self, stop: &Stop, leg: &Leg) -> Section<Msg> {
         let mut rows = vec![Content::Text(stop.heading()).into()];
-        rows.extend(stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, leg)));
+        rows.extend(
+            stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, leg, &leg.envelope)),
+        );
         if stop.total > stop.verdicts.len() {
             rows.push(show_more(stop.total - stop.verdicts.len(), "binding"));
         }
@@ -79,7 +82,12 @@ impl Why<'_> {
         Section::plain(rows)
     }
 
-    pub(super) fn verdict_card(&self, verdict: &Verdict, leg: &Leg) -> Row<Msg> {
+    pub(super) fn verdict_card(
+        &self,
+        verdict: &Verdict,
+        leg: &Leg,
+        envelope: &Envelope,
+    ) -> Row<Msg> {
         let binding = &verdict.binding;
         let tone = if verdict.matched {
             Tone::Good
@@ -98,13 +106,15 @@ impl Why<'_> {
             aside: format!("→ {}", binding.destination.name()),
             cells: cells(verdict.details()),
             text: verdict.sentence(),
-            buttons: self.offer_buttons(verdict, leg),
+            buttons: self.offer_buttons(verdict, leg, envelope),
         })
     }
 
-    fn offer_buttons(&self, verdict: &Verdict, Leg { envelope, .. }: &Leg) -> Vec<Button<Msg>> {
+    fn offer_buttons(&self, verdict: &Verdict, leg: &Leg, envelope: &Envelope) -> Vec<Button<Msg>> {
         let item = Item::Binding(verdict.binding.clone());
-        let is_editable = self.sources.allows_edits && self.sources.diagram.scene().has(&item);
+        let is_editable = self.sources.allows_edits
+            && self.sources.diagram.scene().has(&item)
+            && !leg.onward.would_bypass(&verdict.binding);
         let mut buttons = Vec::new();
         // An offer is taken up in today's topology, even for a past message.
         for amendment in self.ask_today(envelope).offers(verdict) {

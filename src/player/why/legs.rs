@@ -1,13 +1,14 @@
 //! Works out each trip of the message in question, once for as long as its inputs stand.
 
 use super::{LISTED, Why};
-use crate::broker::{Envelope, EventId, MessageId};
+use crate::broker::{Broker, Envelope, EventId, MessageId};
 use crate::document::{Caveat, wording};
 use crate::explain::{Explanation, Question, WhyNot};
 use crate::form::Row;
+use crate::onward::{Detour, Onward};
 use crate::playback::Tone;
 use crate::player::Msg;
-use crate::topology::{Message, Name};
+use crate::topology::{Binding, Message, Name};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -17,6 +18,11 @@ pub(super) struct Leg {
     pub explanation: Explanation,
     pub caveats: Vec<Caveat>,
     pub why_not: Option<WhyNot>,
+    /// Where it can go after this trip. Only the publish has that.
+    pub onward: Onward,
+    pub later_caveats: Vec<Caveat>,
+    /// A better answer than `why_not`, by way of dead-lettering.
+    pub detour: Option<Detour>,
 }
 
 /// All that the legs depend on.
@@ -35,6 +41,18 @@ struct Inputs {
 pub(super) struct Cache(RefCell<Option<(Inputs, Rc<[Leg]>)>>);
 
 impl Leg {
+    pub fn follow_on(&mut self, broker: &Broker, absent: &[Rc<Binding>]) {
+        let route = &self.explanation.route;
+        self.onward = Onward::of(broker, &self.envelope, route, Onward::FOR_PREVIEW);
+        let question = self.envelope.question(broker.router(), absent);
+        self.detour = self.why_not.as_ref().and_then(|it| self.onward.detour(broker, question, it));
+    }
+
+    /// At once, or by a later step.
+    pub fn reaches(&self, queue: &Name) -> bool {
+        self.explanation.route.queues.contains(queue) || self.onward.step_to(queue).is_some()
+    }
+
     pub fn headline(&self) -> String {
         wording::headline(&self.explanation, &self.caveats)
     }
@@ -80,7 +98,11 @@ impl Why<'_> {
         let envelope = Rc::new(Envelope::new(0, self.sources.draft.clone()));
         let question = self.ask_today(&envelope);
         let mut leg = self.leg(question, &envelope);
-        leg.caveats = self.playback().declared().caveats(&question, &leg.explanation.route);
+        let declared = self.playback().declared();
+        leg.caveats = declared.caveats(&question, &leg.explanation.route);
+        leg.follow_on(declared.broker, question.absent);
+        leg.later_caveats = leg.onward.caveats(declared, question.absent, &leg.caveats);
+        leg.later_caveats.truncate(LISTED);
         leg
     }
 
@@ -89,7 +111,7 @@ impl Why<'_> {
         envelope.question(self.playback().broker().router(), &self.sources.diagram.scene().absent)
     }
 
-    /// One with no caveats yet.
+    /// One with no caveats or later steps yet.
     pub(super) fn leg(&self, question: Question, envelope: &Rc<Envelope>) -> Leg {
         let queue = self.panel.queue.as_ref().filter(|it| question.router.queues().contains(*it));
         Leg {
@@ -97,6 +119,9 @@ impl Why<'_> {
             explanation: question.explain(self.limit()),
             caveats: Vec::new(),
             why_not: queue.map(|queue| question.why_not(queue)),
+            onward: Onward::default(),
+            later_caveats: Vec::new(),
+            detour: None,
         }
     }
 }

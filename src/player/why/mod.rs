@@ -1,6 +1,7 @@
 //! The Why panel: the draft's route before it is sent, or a past message's.
 
 mod cards;
+mod later;
 mod legs;
 mod many_keys;
 mod past;

@@ -95,8 +95,16 @@ impl Why<'_> {
             let envelope = departure.envelope;
             let built = departure.moment.vhost.provision();
             let caveats = built.declared().caveats(&built.ask(envelope), departure.route);
+            // Its later steps need the queues' settings, which the router alone does not have.
+            let follows_on = legs.is_empty() && self.panel.queue.is_some();
+            let whole = follows_on.then(|| departure.moment.vhost.provision());
             let (router, absent) = departure.topology(built);
-            legs.push(Leg { caveats, ..self.leg(envelope.question(&router, &absent), envelope) });
+            let mut leg =
+                Leg { caveats, ..self.leg(envelope.question(&router, &absent), envelope) };
+            if let Some(whole) = whole {
+                leg.follow_on(&whole.broker, &whole.absent);
+            }
+            legs.push(leg);
         }
         legs
     }

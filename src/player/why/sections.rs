@@ -1,7 +1,7 @@
 //! The panel from top to bottom.
 
 use super::legs::Leg;
-use super::{LISTED, Why, cards};
+use super::{LISTED, Sources, Why, cards};
 use crate::broker::queue::Overflow;
 use crate::form::{Button, Row, Section};
 use crate::playback::Tone;
@@ -15,7 +15,7 @@ pub struct WhyAnswer {
     pub head: Vec<Section<Msg>>,
     /// "Why not here?", if that is asked.
     pub why_not: Option<Section<Msg>>,
-    /// Each exchange on the way.
+    /// The later steps, and each exchange on the way.
     pub stops: Vec<Section<Msg>>,
 }
 
@@ -55,7 +55,7 @@ impl Why<'_> {
     /// The queue of "why not here?", unless the message reaches it.
     pub fn missed_queue(&self) -> Option<NodeId> {
         let queue = self.panel.queue.as_ref()?;
-        let is_reached = self.legs().iter().any(|leg| leg.explanation.route.queues.contains(queue));
+        let is_reached = self.legs().iter().any(|leg| leg.reaches(queue));
         (!is_reached).then(|| Kind::Queue.named(queue))
     }
 
@@ -90,8 +90,30 @@ impl Why<'_> {
         WhyAnswer {
             head: vec![self.draft_head(&legs)],
             why_not: self.why_not_section(&legs, offers_binding),
-            stops: self.leg_sections(&legs[0]),
+            stops: self
+                .later_section(&legs[0])
+                .into_iter()
+                .chain(self.leg_sections(&legs[0]))
+                .collect(),
         }
+    }
+
+    /// The queue of "why not here?", if no message is in hand to ask that of.
+    pub fn queue_without_message(&self) -> Option<&Name> {
+        let Sources { awaits_key, followed, hides_answer, .. } = self.sources;
+        self.panel.queue.as_ref().filter(|_| awaits_key && followed.is_none() && !hides_answer)
+    }
+
+    /// The top of the panel while there is no message to ask about this queue.
+    pub fn head_without_message(&self, queue: &Name) -> Section<Msg> {
+        let buttons = self.head_buttons(&self.legs());
+        Section::plain(vec![Row::note(wording::NO_KEY_ANSWER), buttons, self.queue_menu(queue)])
+    }
+
+    /// Whether the draft is a message that reaches a queue.
+    pub fn is_draft_routed(&self) -> bool {
+        self.playback().broker().check_publish(self.sources.draft).is_ok()
+            && self.legs().iter().any(|leg| !leg.explanation.route.is_lost())
     }
 
     /// That a key which nobody typed goes nowhere is no news.

@@ -2,8 +2,10 @@
 
 use super::Why;
 use super::legs::Leg;
+use crate::broker::Envelope;
 use crate::explain::{Break, WhyNot, binding_for};
 use crate::form::{Button, Control, Field, Row, Section};
+use crate::onward::Detour;
 use crate::playback::Tone;
 use crate::player::{Msg, WhyMsg};
 use crate::topology::{Destination, Exchange, Kind, Name};
@@ -15,7 +17,7 @@ impl Why<'_> {
     /// Opens the question on a queue that the message does not reach, or closes it.
     pub(super) fn why_not_toggle(&self, legs: &[Leg]) -> Option<Button<Msg>> {
         let queues = self.playback().broker().router().queues();
-        let is_reached = |name| legs.iter().any(|leg| leg.explanation.route.queues.contains(name));
+        let is_reached = |name| legs.iter().any(|leg| leg.reaches(name));
         let missed = queues.iter().take(MENU_LIMIT).find(|name| !is_reached(name));
         let first = missed.or(queues.first())?;
         let is_open =
@@ -44,8 +46,16 @@ impl Why<'_> {
             _ => 1 + answer.further_misses,
         });
         let mut rows = vec![self.queue_menu(queue)];
-        if let Some((leg, answer)) = nearest {
+        let has_arrived = nearest.is_some_and(|(_, it)| matches!(it.at, Break::Nowhere));
+        if let Some(Leg { detour: Some(detour), why_not: Some(direct), .. }) = legs.first()
+            && !has_arrived
+            // Where a dead letter has really been says more than where one might go.
+            && (legs.len() == 1 || !matches!(detour, Detour::Breaks(..)))
+        {
+            rows.extend(self.detour_rows(&legs[0], detour, direct, offers_binding));
+        } else if let Some((leg, answer)) = nearest {
             rows.extend(self.why_not_rows(leg, answer, offers_binding));
+            rows.extend(leg.onward.shortfall().filter(|_| !has_arrived).map(Row::note));
         } else if let Some(cause) = self.playback().declared().refusal_of(&Kind::Queue.named(queue))
         {
             rows.push(Row::toned(Tone::Bad, cause.to_string()));
@@ -60,19 +70,54 @@ impl Why<'_> {
         if let Some(death) = leg.envelope.deaths.first() {
             text += &format!(" That is as a dead letter from {}.", death.queue);
         }
-        let (tone, remedy) = match &answer.at {
-            Break::Nowhere => (Tone::Good, None),
-            Break::Unknown(_) => (Tone::Warning, None),
-            Break::Binding(verdict) => (Tone::Bad, Some(self.verdict_card(verdict, leg))),
-            Break::NoPath(_) if !offers_binding => (Tone::Bad, None),
-            Break::NoPath(_) | Break::Alternate(_) => {
-                (Tone::Bad, self.offer_to_bind(&answer.queue, leg))
-            }
-        };
-        [Row::toned(tone, text)].into_iter().chain(remedy).collect()
+        let remedy = self.remedy(leg, &leg.envelope, answer, offers_binding);
+        [Row::toned(tone(answer), text)].into_iter().chain(remedy).collect()
     }
 
-    fn queue_menu(&self, chosen: &Name) -> Row<Msg> {
+    fn detour_rows(
+        &self,
+        leg: &Leg,
+        detour: &Detour,
+        direct: &WhyNot,
+        offers_binding: bool,
+    ) -> Vec<Row<Msg>> {
+        let (mut tone, remedy) = match detour {
+            Detour::Arrives(_) => (Tone::Good, None),
+            Detour::Breaks(step, answer) => {
+                let envelope = &leg.onward.steps[*step].envelope;
+                (tone(answer), self.remedy(leg, envelope, answer, offers_binding))
+            }
+            Detour::MissesFeeder(answer) => {
+                (tone(answer), self.remedy(leg, &leg.envelope, answer, offers_binding))
+            }
+            Detour::OnlyFrom(_) => (Tone::Bad, None),
+        };
+        let mut rows = Vec::new();
+        for line in leg.onward.tell(detour, direct, &leg.envelope.exchange) {
+            rows.push(Row::toned(std::mem::replace(&mut tone, Tone::Plain), line));
+        }
+        rows.extend(remedy);
+        rows
+    }
+
+    /// `envelope` is the leg's own, or that of one of its later steps.
+    fn remedy(
+        &self,
+        leg: &Leg,
+        envelope: &Envelope,
+        answer: &WhyNot,
+        offers_binding: bool,
+    ) -> Option<Row<Msg>> {
+        match &answer.at {
+            Break::Nowhere | Break::Unknown(_) => None,
+            Break::Binding(verdict) => Some(self.verdict_card(verdict, leg, envelope)),
+            Break::NoPath(_) if !offers_binding => None,
+            Break::NoPath(_) | Break::Alternate(_) => self.offer_to_bind(&answer.queue, envelope),
+        }
+    }
+
+    /// Chooses the queue that is asked about.
+    pub(super) fn queue_menu(&self, chosen: &Name) -> Row<Msg> {
         let queues = self.playback().broker().router().queues();
         let mut names: Vec<&str> = queues.iter().take(MENU_LIMIT).map(|name| &**name).collect();
         if !names.contains(&&**chosen) {
@@ -85,7 +130,7 @@ impl Why<'_> {
         field.into()
     }
 
-    fn offer_to_bind(&self, queue: &Name, Leg { envelope, .. }: &Leg) -> Option<Row<Msg>> {
+    fn offer_to_bind(&self, queue: &Name, envelope: &Envelope) -> Option<Row<Msg>> {
         let vhost = self.sources.simulation.vhost();
         if !self.sources.allows_edits || vhost.queue(queue).is_none() {
             return None;
@@ -95,5 +140,13 @@ impl Why<'_> {
             binding_for(&exchange, Destination::Queue(queue.clone()), envelope.address())?;
         let label = format!("Bind it to {}", Exchange::title(&binding.source));
         Some(Row::button(label, WhyMsg::Bind { binding, message: envelope.message.clone() }))
+    }
+}
+
+fn tone(answer: &WhyNot) -> Tone {
+    match answer.at {
+        Break::Nowhere => Tone::Good,
+        Break::Unknown(_) => Tone::Warning,
+        _ => Tone::Bad,
     }
 }

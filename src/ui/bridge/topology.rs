@@ -43,10 +43,7 @@ impl Topology {
     pub fn route(&self, message: &str) -> Result<String, Failure> {
         let envelope = Envelope::new(0, Rc::new(formats::read_message(message)?));
         let built = self.broker_for(&envelope.message)?;
-        let question = built.ask(&envelope);
-        let explanation = question.explain(usize::MAX);
-        let caveats = built.declared().caveats(&question, &explanation.route);
-        Ok(Value::from(reports::explanation(&explanation, &caveats)).to_string())
+        Ok(Value::from(reports::route(built, &Rc::new(envelope))).to_string())
     }
 
     /// The totals of many keys, which come one a line, as UTF-8.

@@ -22,6 +22,7 @@ pub fn all(player: &Player, marks: Marks) -> (Html, Html) {
     let drawn = player.viewport().drawn();
     let has_detail = player.viewport().shows_detail();
     let mut curves = Vec::new();
+    let mut later = Vec::new();
     let mut lit = Vec::new();
     let mut labels = Vec::new();
     let mut edges = Vec::new();
@@ -45,9 +46,9 @@ pub fn all(player: &Player, marks: Marks) -> (Html, Html) {
         let light = player.trace().light(edge);
         let is_selected = marks.is_edge_selected(edge);
         // Edges may share a line, where those that stand out must lie on top.
-        let stands_out = is_selected || light == Light::Match;
+        let stands_out = is_selected || matches!(light, Light::Match | Light::Later);
         let kind = line_class(edge);
-        if is_crowded && (!stands_out || lit.len() > CROWD) {
+        if is_crowded && (!stands_out || lit.len() + later.len() > CROWD) {
             let group =
                 ["edge", kind, light_class(light), if is_selected { "selected" } else { "" }];
             crowd.add((group, "line"), Shape::Line(edge.clone()));
@@ -60,7 +61,11 @@ pub fn all(player: &Player, marks: Marks) -> (Html, Html) {
                 curve.shared_parts = 0;
             }
             let has_arrow = has_detail && edge.id.link != Link::Note;
-            let layer = if stands_out { &mut lit } else { &mut curves };
+            let layer = match light {
+                Light::Later if !is_selected => &mut later,
+                _ if stands_out => &mut lit,
+                _ => &mut curves,
+            };
             layer.push(html! { <Curve {key} {kind} {curve} {light} {is_selected} {has_arrow} /> });
         }
         let is_labelled = edge.labels.iter().any(|label| label.area.overlaps(drawn));
@@ -72,6 +77,7 @@ pub fn all(player: &Player, marks: Marks) -> (Html, Html) {
             labels.push(html! { <Labels {key} edge={edge.clone()} {states} /> });
         }
     }
+    curves.append(&mut later);
     curves.append(&mut lit);
     (
         html! { <>{crowd.view()}{curves.into_iter().collect::<Html>()}</> },
@@ -123,10 +129,11 @@ fn line_class(edge: &Edge) -> &'static str {
     }
 }
 
-fn light_class(light: Light) -> &'static str {
+pub(super) fn light_class(light: Light) -> &'static str {
     match light {
         Light::Plain => "",
         Light::Match => "match",
+        Light::Later => "later",
         Light::Miss => "miss",
         Light::Aside => "aside",
     }
@@ -180,7 +187,7 @@ fn label(label: &Label, (light, is_selected): (Light, bool)) -> Html {
         }
         Light::Match => "✓ ",
         Light::Miss => "✕ ",
-        Light::Plain | Light::Aside => "",
+        Light::Plain | Light::Later | Light::Aside => "",
     };
     let area = if mark.is_empty() { label.area_without_mark() } else { label.area };
     let wrapped = label.text.contains('\n').then_some("wrapped");

@@ -5,7 +5,7 @@ use super::shapes::{disc, path, rounded, text};
 use super::{Marks, edge};
 use crate::layout::outline;
 use crate::playback::Tone;
-use crate::player::Player;
+use crate::player::{Light, Player};
 use crate::scene::{Activity, Chip, Item, Node, Port, Role};
 use crate::topology::{Kind, Set};
 use crate::ui::{colour_class, tone_class};
@@ -59,12 +59,13 @@ pub fn all(player: &Player, marks: Marks) -> Html {
         }
         let activity = has_detail.then(|| Activity::of(node, player.playback()));
         let badge = badge.map(|(tone, count)| Badge { tone, count, scale: badge_scale });
-        let is_lit = node.group.is_some() && player.trace().reaches_any(node.stands_for());
+        let members = if node.group.is_some() { node.stands_for() } else { &[] };
+        let light = player.trace().light_of_group(members);
         // Its chips follow it, so that the style sheet can show their lines while it is hovered.
         let chips = chips.swap_remove(&node.id).unwrap_or_default();
         views.push(html! {
             <g {key}>
-                <NodeView node={node.clone()} {activity} {is_selected} {is_target} {is_lit} {badge} />
+                <NodeView node={node.clone()} {activity} {is_selected} {is_target} {light} {badge} />
                 {chips}
             </g>
         });
@@ -102,14 +103,14 @@ struct NodeProps {
     activity: Option<Activity>,
     is_selected: bool,
     is_target: bool,
-    /// A closed group that the message in the spotlight crosses.
-    is_lit: bool,
+    /// Of a closed group that the message in the spotlight crosses.
+    light: Light,
     badge: Option<Badge>,
 }
 
 #[component]
 fn NodeView(
-    NodeProps { node, activity, is_selected, is_target, is_lit, badge }: &NodeProps,
+    NodeProps { node, activity, is_selected, is_target, light, badge }: &NodeProps,
 ) -> Html {
     let class = classes!(
         "node",
@@ -121,7 +122,7 @@ fn NodeView(
         node.is_temporary.then_some("temporary"),
         is_selected.then_some("selected"),
         is_target.then_some("target"),
-        is_lit.then_some("match"),
+        super::edge::light_class(*light),
     );
     let transform = format!("translate({} {})", node.area.x0, node.area.y0);
     // Pages and tests look nodes up by name. A note's name is Hoplab's own.

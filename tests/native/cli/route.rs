@@ -1,6 +1,7 @@
 //! `hoplab route`, as a process.
 
 use crate::cli::{answer, hoplab};
+use crate::onward::DELAY;
 use serde_json::{Value, json};
 
 const EXAMPLE: &str = "www/examples/orders.hoplab";
@@ -31,7 +32,7 @@ fn route_gives_sorted_queues_and_a_reason_for_each_binding() {
         ]
     );
     let nothing = answer("route - --exchange amq.direct --json", SHOP);
-    assert_eq!(nothing, (0, json!({"queues": [], "bindings": []})));
+    assert_eq!(nothing, (0, json!({"queues": [], "bindings": [], "then": []})));
 }
 
 #[test]
@@ -94,4 +95,23 @@ fn what_cannot_be_used_is_named_and_gives_status_2() {
         assert_eq!((status, &*output), (2, ""), "{line}");
         assert!(errors.contains(cause), "{line}: {errors}");
     }
+}
+
+#[test]
+fn route_says_where_the_message_goes_next() {
+    let command = "route - --exchange in --key later";
+    let (_, it) = answer(&format!("{command} --json"), DELAY);
+    assert_eq!(it["queues"], json!(["wait"]));
+    assert_eq!(
+        it["then"],
+        json!([
+            {"from": "wait", "cause": "expired", "after_ms": 5000, "exchange": "out", "routing_key": "jobs", "queues": ["jobs"]},
+            {"from": "wait", "cause": "rejected", "exchange": "out", "routing_key": "jobs", "queues": ["jobs"]},
+            {"from": "jobs", "cause": "rejected", "exchange": "", "routing_key": "parked", "queues": ["parked"]},
+        ])
+    );
+    let (_, words, _) = hoplab(command, DELAY);
+    assert!(words.contains("Then:\n  Waits 5 s in wait, then reaches jobs"), "{words}");
+    let (_, words, _) = hoplab(&format!("{command} --why-not jobs"), DELAY);
+    assert!(words.starts_with("It does reach jobs, after 5 s.\n"), "{words}");
 }

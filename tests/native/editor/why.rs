@@ -1,9 +1,10 @@
 //! The Why and Problems panels, as the editor gives them.
 
-use crate::support::user::{User, open};
+use crate::onward::{DELAY, binary_delay};
+use crate::support::user::{User, buttons, open};
 use hoplab::editor::{Action, CanvasMsg, Edit, Editor, Msg, PanelMsg, Tab};
 use hoplab::form::{Content, Row, Section};
-use hoplab::player::{Model, TraceMsg, WhyMsg};
+use hoplab::player::{ComposerMsg, Light, Model, TraceMsg, WhyMsg};
 use hoplab::scene::Item;
 use hoplab::topology::{Binding, Kind, Message, NodeId};
 
@@ -152,4 +153,104 @@ fn problems_follow_edits_and_publish_their_examples() {
     editor.send(Action::Delete);
     editor.analyse();
     assert_eq!((editor.problems().count(), editor.problems().badge(&queue)), (0, None));
+}
+
+fn ask(text: &str, exchange: &str, key: &str, queue: &str) -> Editor {
+    let mut editor = open(text);
+    editor.send(ComposerMsg::Compose(Message::new(exchange, key)));
+    editor.send(WhyMsg::AskWhyNot(Some(queue.into())));
+    editor
+}
+
+fn binding_offers(editor: &Editor) -> Vec<String> {
+    let labels = buttons(editor.sections(Tab::Why)).into_iter().map(|button| button.label);
+    labels.filter(|label| label.to_lowercase().contains("bind")).collect()
+}
+
+#[test]
+fn a_sound_delay_does_not_break_and_is_not_bypassed() {
+    let shared = DELAY.replace("exchange=out", "exchange=in").replace("bind out", "bind in");
+    for text in [DELAY, &shared] {
+        let editor = ask(text, "in", "later", "jobs");
+        let phrases = ["It does reach jobs, after 5 s.", "Waits 5 s in wait, then reaches jobs"];
+        shows(editor.sections(Tab::Why), &phrases);
+        assert_eq!(binding_offers(&editor), [""; 0]);
+    }
+}
+
+#[test]
+fn a_dead_letter_queue_says_how_the_message_gets_there() {
+    let mut editor = ask(DELAY, "in", "later", "parked");
+    let phrases = ["It can reach parked later", "In jobs, if it is rejected, it reaches parked"];
+    shows(editor.sections(Tab::Why), &phrases);
+    let id = editor.publish(Message::new("in", "later"));
+    editor.settle();
+    editor.send(TraceMsg::Follow(id));
+    shows(editor.sections(Tab::Why), &phrases);
+}
+
+#[test]
+fn a_delay_that_is_broken_is_mended_after_the_wait() {
+    let wrong_key = DELAY.replace("-> jobs jobs", "-> jobs work");
+    let unbound = DELAY.replace("bind out -> jobs jobs", "");
+    for (text, offer) in [(wrong_key, "Also bind with jobs"), (unbound, "Bind it to out")] {
+        let mut editor = ask(&text, "in", "later", "jobs");
+        shows(editor.sections(Tab::Why), &["That is as a dead letter from wait."]);
+        editor.press(Tab::Why, offer);
+        shows(editor.sections(Tab::Why), &["It does reach jobs, after 5 s."]);
+    }
+}
+
+#[test]
+fn a_message_that_misses_the_delay_queue_is_sent_there() {
+    let mut editor = ask(DELAY, "in", "latre", "parked");
+    shows(editor.sections(Tab::Why), &["by way of wait", "breaks between in and wait"]);
+    editor.press(Tab::Why, "Try later");
+    shows(editor.sections(Tab::Why), &["It can reach parked later"]);
+
+    let editor = ask(DELAY, "amq.topic", "k", "parked");
+    shows(editor.sections(Tab::Why), &["It can get the dead letters of jobs."]);
+    assert_eq!(binding_offers(&editor), [""; 0]);
+}
+
+#[test]
+fn a_long_delay_is_told_in_a_few_cards_and_breaks_at_its_end() {
+    let (text, bits) = (binary_delay(28), "1.".repeat(28));
+    let editor = ask(&text, "d27", &format!("{bits}sales"), "sales");
+    shows(editor.sections(Tab::Why), &["after 28 steps", "26 more queues", "Waits 1 s in q0"]);
+    let then = editor.sections(Tab::Why).into_iter().find(|it| it.title == "Then").unwrap();
+    assert_eq!(then.rows.len(), 6);
+    assert_eq!(binding_offers(&editor), [""; 0]);
+    let editor = ask(&text, "d27", &format!("{bits}sails"), "sales");
+    shows(editor.sections(Tab::Why), &["breaks between done and sales"]);
+}
+
+#[test]
+fn later_legs_are_lit_more_faintly() {
+    let editor = ask(DELAY, "in", "later", "jobs");
+    let player = editor.player();
+    let light = |from: &str| {
+        let edge = player.scene().edges.values().find(|edge| &*edge.id.from.name == from);
+        player.trace().light(edge.unwrap())
+    };
+    assert_eq!(light("in"), Light::Match);
+    assert_eq!(["wait", "out", "jobs"].map(light), [Light::Later; 3]);
+    assert_eq!(player.trace().light_of_group(&[Kind::Queue.named(&"jobs".into())]), Light::Later);
+}
+
+#[test]
+fn with_no_message_a_queue_says_what_feeds_and_drains_it() {
+    let mut editor = open(&format!("{DELAY}exchange top topic\nbind top -> out eu.#"));
+    editor.send(WhyMsg::AskWhyNot(Some("jobs".into())));
+    shows(
+        editor.sections(Tab::Why),
+        &[
+            "What feeds jobs\nIt is bound to out, with jobs.\ntop feeds out, with eu.#.",
+            "Dead letters from wait, through out with the key “jobs”.",
+            "No consumer is drawn for it.",
+            "with the key “parked”.",
+        ],
+    );
+    editor.press(Tab::Why, "Why not…");
+    assert_eq!(editor.sections(Tab::Why).len(), 1);
 }

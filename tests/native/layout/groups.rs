@@ -66,7 +66,11 @@ fn a_message_lights_the_groups_that_it_crosses_and_is_counted_there() {
     editor.settle();
     for (name, count) in [("service7", 1), ("service8", 0)] {
         let node = &editor.scene().nodes[&group(name)];
-        assert_eq!(editor.player().trace().reaches_any(node.stands_for()), count > 0);
+        assert_eq!(
+            editor.player().trace().light_of_group(node.stands_for())
+                == hoplab::player::Light::Match,
+            count > 0
+        );
         assert_eq!(Activity::of(node, editor.playback()).ready, count);
     }
 }

@@ -1,0 +1,149 @@
+//! "Why not here?" with no message in hand: what feeds a queue, and what drains it.
+
+use crate::broker::queue::Overflow;
+use crate::broker::{Envelope, LiveQueue};
+use crate::document::Client;
+use crate::editor::{Context, Msg};
+use crate::form::{Content, Row, Section};
+use crate::onward::feeders;
+use crate::routing::Router;
+use crate::scene::binding_text;
+use crate::topology::{Destination, Exchange, Map, Message, Name, Set, duration, listed, plural};
+use std::rc::Rc;
+
+/// How many lines a section has of each kind.
+const LISTED: usize = 8;
+
+pub(super) fn sections(queue: &LiveQueue, cx: Context) -> [Section<Msg>; 2] {
+    let name = &queue.declared.name;
+    let section = |title, lines: Vec<String>| {
+        Section::open(title, lines.into_iter().map(|line| Content::Text(line).into()).collect())
+    };
+    let by_name = Row::note(format!("The default exchange reaches it with the key {name}."));
+    [
+        section(format!("What feeds {name}"), feeds(name, cx)).with(by_name),
+        section("What drains it".into(), drains(queue, cx)),
+    ]
+}
+
+fn cut(mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > LISTED {
+        let more = lines.split_off(LISTED - 1).len();
+        lines.push(format!("…and {more} more like these."));
+    }
+    lines
+}
+
+fn feeds(queue: &Name, cx: Context) -> Vec<String> {
+    let broker = cx.playback().broker();
+    let mut lines = cut(ways_in(queue, broker.router()));
+    let dead_letters = feeders(broker, queue).into_iter().map(|feeder| {
+        let (from, exchange) = (feeder.queue, Exchange::title(&feeder.exchange));
+        match feeder.key {
+            Some(key) => {
+                format!("Dead letters from {from}, through {exchange} with the key “{key}”.")
+            }
+            None => {
+                format!("Dead letters from {from}, through {exchange} if their own keys match.")
+            }
+        }
+    });
+    lines.extend(cut(dead_letters.collect()));
+    let is_source = |client: &&Rc<Client>| sends_to(client, queue, broker.router());
+    let producers: Vec<_> =
+        cx.vhost().clients.iter().filter(is_source).map(|it| &it.name).collect();
+    if !producers.is_empty() {
+        lines.push(format!("The messages of {} reach it.", listed(&producers)));
+    }
+    if lines.is_empty() {
+        lines.push("It has no bindings, and gets no dead letters.".into());
+    }
+    lines
+}
+
+fn sends_to(client: &Client, queue: &Name, router: &Router) -> bool {
+    let Some(producer) = client.producer() else { return false };
+    match &producer.target {
+        Some(Destination::Queue(target)) => target == queue,
+        Some(Destination::Exchange(exchange)) => {
+            producer.messages.iter().any(|message: &Message| {
+                let envelope = Envelope::new(0, Rc::new(message.clone()));
+                router.route(exchange, envelope.address()).queues.contains(queue)
+            })
+        }
+        None => false,
+    }
+}
+
+/// A line for each pair of nodes on the ways to the queue, nearest first.
+fn ways_in(queue: &Name, router: &Router) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut nodes = Set::from_iter([Destination::Queue(queue.clone())]);
+    for next in 0..=LISTED {
+        let Some(node) = nodes.get_index(next).cloned() else { break };
+        let mut keys = Map::<Name, Vec<String>>::default();
+        for binding in router.bindings_to(&node) {
+            let Some(source) = router.exchange(&binding.source) else { continue };
+            keys.entry(source.name.clone()).or_default().push(binding_text(binding, &source.kind));
+        }
+        let to = node.name();
+        for (source, keys) in keys {
+            lines.push(match next {
+                0 => format!("It is bound to {source}, with {}.", listed(&keys)),
+                _ => format!("{source} feeds {to}, with {}.", listed(&keys)),
+            });
+            nodes.insert(Destination::Exchange(source));
+        }
+        for exchange in router.exchanges().filter(|_| next > 0) {
+            if router.alternate(&exchange.name) == Some(to) {
+                lines.push(format!("{} feeds {to} with what it cannot route.", exchange.name));
+                nodes.insert(Destination::Exchange(exchange.name.clone()));
+            }
+        }
+    }
+    lines
+}
+
+fn drains(queue: &LiveQueue, cx: Context) -> Vec<String> {
+    let (name, settings) = (&queue.declared.name, &queue.settings);
+    let takes = |client: &&Rc<Client>| {
+        client.consumer().is_some_and(|consumer| consumer.queue.as_ref() == Some(name))
+    };
+    let consumers: Vec<_> = cx.vhost().clients.iter().filter(takes).map(|it| &it.name).collect();
+    let mut lines = vec![match consumers.len() {
+        0 => "No consumer is drawn for it.".into(),
+        _ => format!("It is consumed by {}.", listed(&consumers)),
+    }];
+    if let Some(ttl) = settings.ttl {
+        lines.push(format!("A message expires after {}.", duration(ttl)));
+    }
+    let overflow = match settings.overflow {
+        Overflow::DropHead => "the oldest are pushed out",
+        Overflow::RejectPublish | Overflow::RejectPublishDlx => "new ones are refused",
+    };
+    for (limit, unit) in [(settings.max_length, "message"), (settings.max_bytes, "byte")] {
+        if let Some(limit) = limit {
+            let ending = if limit == 1 { "" } else { "s" };
+            lines.push(format!("Beyond {limit} {unit}{ending}, {overflow}."));
+        }
+    }
+    if let Some(limit) = settings.delivery_limit {
+        lines.push(format!(
+            "A message is given up after {}.",
+            plural(limit as usize + 1, "delivery")
+        ));
+    }
+    if let Some(time) = settings.expires {
+        lines.push(format!("The queue is deleted once it is unused for {}.", duration(time)));
+    }
+    lines.push(match (&settings.dead_letter_exchange, &settings.dead_letter_key) {
+        (None, _) => "It has no dead-letter exchange, so what it gives up is dropped.".into(),
+        (Some(exchange), None) => {
+            format!("Dead letters go to {}, with their own keys.", Exchange::title(exchange))
+        }
+        (Some(exchange), Some(key)) => {
+            format!("Dead letters go to {}, with the key “{key}”.", Exchange::title(exchange))
+        }
+    });
+    lines
+}

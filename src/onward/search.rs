@@ -1,0 +1,225 @@
+//! The breadth-first search from queue to queue.
+
+use super::exits::{Cause, causes};
+use super::{Onward, Step};
+use crate::broker::queue::QueueType;
+use crate::broker::{Broker, Envelope};
+use crate::exchange_types::Reads;
+use crate::routing::{Route, Router};
+use crate::topology::{Millis, Name, Set, sort_by};
+use std::rc::Rc;
+
+/// What a step costs before its hops are counted.
+const STEP_COST: usize = 30;
+/// The headers of a dead letter that depend on more than the queue that it has just left.
+const HISTORY: [&str; 4] = [
+    "x-first-death-queue",
+    "x-first-death-reason",
+    "x-first-death-exchange",
+    "x-last-death-exchange",
+];
+
+/// The message in one queue.
+#[derive(Clone)]
+struct Stay {
+    queue: Name,
+    envelope: Rc<Envelope>,
+    /// The step that brought it.
+    previous: Option<usize>,
+    /// When it arrives if no client does anything.
+    unaided: Option<Millis>,
+}
+
+struct Search<'a> {
+    broker: &'a Broker,
+    /// The queues that the publish reaches, sorted.
+    first_queues: Vec<Name>,
+    /// Whether a binding asks for a header of [`HISTORY`].
+    reads_history: bool,
+    stays: Vec<Stay>,
+    /// A fingerprint of each stay, and of each step for each of its causes.
+    seen: Set<Name>,
+    /// The budget lasts for no more.
+    max_stays: usize,
+    budget: usize,
+    onward: Onward,
+}
+
+pub(super) fn follow(
+    broker: &Broker,
+    envelope: &Rc<Envelope>,
+    route: &Route,
+    budget: usize,
+) -> Onward {
+    if !route.queues.iter().any(|queue| dead_letters(broker, queue)) {
+        return Onward::default();
+    }
+    let mut search = Search {
+        broker,
+        first_queues: in_order(&route.queues),
+        reads_history: reads_history(broker.router()),
+        stays: Vec::new(),
+        seen: Set::default(),
+        max_stays: budget / STEP_COST,
+        budget,
+        onward: Onward::default(),
+    };
+    for queue in &route.queues {
+        let (queue, envelope) = (queue.clone(), envelope.clone());
+        search.arrive(Stay { queue, envelope, previous: None, unaided: Some(0) });
+    }
+    let mut next = 0;
+    while let Some(stay) = search.stays.get(next).cloned() {
+        if search.budget == 0 {
+            search.onward.is_cut_short = true;
+            break;
+        }
+        search.leave(&stay);
+        next += 1;
+    }
+    search.onward
+}
+
+fn dead_letters(broker: &Broker, queue: &Name) -> bool {
+    broker.queue(queue).is_some_and(|queue| {
+        queue.settings.dead_letter_exchange.is_some() && queue.settings.kind != QueueType::Stream
+    })
+}
+
+fn in_order(names: &[Name]) -> Vec<Name> {
+    let mut names = names.to_vec();
+    sort_by(&mut names, Name::cmp);
+    names
+}
+
+fn reads_history(router: &Router) -> bool {
+    router.exchanges().filter(|exchange| exchange.reads() == Reads::Headers).any(|exchange| {
+        let mut bindings = router.bindings_from(&exchange.name);
+        bindings.any(|binding| HISTORY.iter().any(|name| binding.arguments.get(name).is_some()))
+    })
+}
+
+impl Search<'_> {
+    /// Whether this is the first time that these words and names are met together.
+    fn is_new(&mut self, words: &[&str], names: &[Name]) -> bool {
+        let mut fingerprint = String::new();
+        for part in words.iter().copied().chain(names.iter().map(|name| &**name)) {
+            fingerprint.push_str(part);
+            fingerprint.push('\0');
+        }
+        self.seen.insert(fingerprint.into())
+    }
+
+    /// Keeps a stay, unless one from which the message goes the same ways is known.
+    fn arrive(&mut self, stay: Stay) {
+        if !dead_letters(self.broker, &stay.queue) {
+            return;
+        }
+        if self.stays.len() >= self.max_stays {
+            self.onward.is_cut_short = true;
+            return;
+        }
+        let envelope = &stay.envelope;
+        let own_ttl = if envelope.expiration().is_some() { "expires" } else { "" };
+        let mut words = vec!["stay", &stay.queue, own_ttl];
+        if self.reads_history {
+            words.push(&envelope.exchange);
+            words.extend(HISTORY[..3].iter().map(|it| envelope.headers.text(it).unwrap_or("")));
+        }
+        if self.is_new(&words, &envelope.keys) {
+            self.stays.push(stay);
+        }
+    }
+
+    fn leave(&mut self, stay: &Stay) {
+        let Some(queue) = self.broker.queue(&stay.queue) else { return };
+        let Some(exchange) = &queue.settings.dead_letter_exchange else { return };
+        let first_own = self.onward.steps.len();
+        for (position, cause) in causes(&queue.settings, &stay.envelope).into_iter().enumerate() {
+            let key = queue.settings.dead_letter_key.clone();
+            let dead = stay.envelope.dead(&stay.queue, cause.exit(), exchange.clone(), key);
+            let mut step = self.step(stay, cause, Rc::new(dead));
+            step.unaided = step.unaided.filter(|_| position == 0);
+            self.keep(step, first_own);
+        }
+    }
+
+    fn step(&mut self, stay: &Stay, cause: Cause, envelope: Rc<Envelope>) -> Step {
+        let route = self.broker.router().route(&envelope.exchange, envelope.address());
+        let hops: usize = route.visits.iter().map(|visit| 1 + visit.hops.len()).sum();
+        let cost = STEP_COST + hops + (1 + route.queues.len()) * envelope.deaths.len() / 8;
+        self.budget = self.budget.saturating_sub(cost);
+        let mut queues = in_order(&route.queues);
+        let mut cycle = queues.clone();
+        cycle.retain(|queue| envelope.would_cycle_through(queue));
+        // A rejection in any earlier queue lifts the rule for that one, but none can for this one.
+        queues.retain(|queue| cause == Cause::Rejected || *queue != stay.queue);
+        Step {
+            from: stay.queue.clone(),
+            causes: vec![cause],
+            envelope,
+            route,
+            queues,
+            cycle,
+            again: Vec::new(),
+            retried: None,
+            previous: stay.previous,
+            unaided: stay.unaided.zip(cause.wait()).map(|(at, wait)| at.saturating_add(wait)),
+        }
+    }
+
+    /// Lists a step that is new, and goes on from it. Those from `first_own` on are of its stay.
+    fn keep(&mut self, mut step: Step, first_own: usize) {
+        let cause = step.causes[0];
+        let wait = cause.wait().unwrap_or(0).to_string();
+        let words = ["step", &step.from, cause.code(), &wait, step.envelope.routing_key()];
+        let is_new = self.is_new(&words, &step.queues);
+        let (envelope, queues) = (step.envelope.clone(), step.queues.clone());
+        let (unaided, cycle) = (step.unaided, step.cycle.clone());
+        let steps = &mut self.onward.steps;
+        let is_alike = |other: &Step| other.from == step.from && other.queues == step.queues;
+        let at = match steps[first_own..].iter().position(is_alike) {
+            Some(own) => {
+                steps[first_own + own].causes.extend(is_new.then_some(cause));
+                Some(first_own + own)
+            }
+            None if is_new => {
+                self.note_repeats(&mut step);
+                self.onward.steps.push(step);
+                Some(self.onward.steps.len() - 1)
+            }
+            // It may still carry other headers or CC keys than it did the first time.
+            None => steps.iter().position(is_alike),
+        };
+        for queue in queues {
+            let unaided = unaided.filter(|_| !cycle.contains(&queue));
+            self.arrive(Stay { queue, envelope: envelope.clone(), previous: at, unaided });
+        }
+    }
+
+    /// Finds the queues that this message, or a copy that set off with it, has been to before.
+    fn note_repeats(&self, step: &mut Step) {
+        let way = step.previous.map_or(Vec::new(), |previous| self.onward.way_to(previous));
+        for queue in &step.queues {
+            if *queue == step.from || way.iter().any(|earlier| earlier.from == *queue) {
+                step.retried.get_or_insert_with(|| queue.clone());
+            } else if self.first_queues.binary_search(queue).is_ok()
+                || way.iter().any(|earlier| earlier.reaches(queue))
+            {
+                step.again.push(queue.clone());
+            }
+        }
+        // Back in a queue with the key that it had there, it takes the same steps again.
+        let mut key = &step.envelope.message.routing_key;
+        let mut is_repeated = false;
+        for (position, earlier) in way.iter().enumerate() {
+            is_repeated |= step.reaches(&earlier.from) && key == step.envelope.routing_key();
+            key = earlier.envelope.routing_key();
+            let next = way.get(position + 1).map_or(&step.from, |next| &next.from);
+            if is_repeated && earlier.queues.len() > 1 && step.again.is_empty() {
+                step.again.extend(earlier.queues.iter().filter(|it| *it != next).cloned());
+                step.retried = Some(step.from.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Later steps in plain words.
+
+use super::{Cause, Detour, Onward, Step};
+use crate::explain::WhyNot;
+use crate::topology::{Name, duration, listed, plural};
+
+/// A longer way is told by its first and last steps.
+const LONGEST_WAY: usize = 4;
+/// A longer key is not repeated at each step that keeps it.
+const LONG_KEY: usize = 40;
+/// How many ends of long ways are told.
+const MAX_ENDINGS: usize = 3;
+
+impl Cause {
+    /// What follows “if”.
+    fn condition(self) -> String {
+        match self {
+            Cause::Expired(wait) => format!("it is still there after {}", duration(wait)),
+            Cause::NeverFits | Cause::PushedOut => "it is pushed out by newer messages".into(),
+            Cause::TurnedAway => "it finds the queue full".into(),
+            Cause::DeliveryLimit(limit) => {
+                format!("it is requeued more than {}", plural(limit as usize, "time"))
+            }
+            Cause::Rejected => "it is rejected".into(),
+        }
+    }
+}
+
+/// “a”, “a or b”, “a, b or c”, with a rejection first, as the commonest.
+fn conditions(causes: &[Cause]) -> String {
+    let mut text = String::new();
+    for (position, cause) in causes.iter().rev().enumerate() {
+        let condition = cause.condition();
+        if position == 0 {
+            text = condition;
+        } else {
+            text += if position + 1 == causes.len() { " or " } else { ", " };
+            text += condition.trim_start_matches("it ");
+        }
+    }
+    text
+}
+
+impl Step {
+    /// When the message leaves, where it goes, and what is odd about that.
+    pub fn sentence(&self) -> String {
+        let (from, outcome) = (&self.from, self.outcome());
+        let mut text = match self.causes[0] {
+            Cause::Expired(0) => format!("Expires at once in {from}, then {outcome}."),
+            Cause::Expired(wait) => format!("Waits {} in {from}, then {outcome}.", duration(wait)),
+            Cause::NeverFits => format!("Is pushed out of {from} at once, then {outcome}."),
+            _ => format!("In {from}, if {}, it {outcome}.", conditions(&self.causes)),
+        };
+        if self.causes[0].wait().is_some() && self.causes.len() > 1 {
+            text += &format!(" It leaves the same way if {}.", conditions(&self.causes[1..]));
+        }
+        if !self.cycle.is_empty() && !self.is_all_cycle() {
+            text += &format!(
+                " The broker drops it as a cycle at {}{}.",
+                listed(&self.cycle),
+                self.way_round_cycle()
+            );
+        }
+        if !self.again.is_empty() {
+            let cause = match &self.retried {
+                Some(queue) => format!("A retry of {queue}"),
+                None => "That".into(),
+            };
+            text += &format!(" {cause} gives {} another copy.", listed(&self.again));
+        }
+        text
+    }
+
+    /// Whether every queue of its route drops it, as things stand.
+    fn is_all_cycle(&self) -> bool {
+        !self.cycle.is_empty() && self.loses_it()
+    }
+
+    /// There is none where it comes straight back.
+    fn way_round_cycle(&self) -> &'static str {
+        let has_way = self.cycle.iter().any(|queue| self.reaches(queue));
+        if has_way { ", unless it was rejected on the way" } else { "" }
+    }
+
+    fn outcome(&self) -> String {
+        let exchange = &self.envelope.exchange;
+        let key = match &**self.envelope.routing_key() {
+            "" => "the empty key".into(),
+            key if key.len() > LONG_KEY && key == &*self.envelope.message.routing_key => {
+                "its original key".into()
+            }
+            key => format!("the key {key}"),
+        };
+        if self.route.visits.is_empty() {
+            format!("is dropped, since the dead-letter exchange {exchange} does not exist")
+        } else if self.is_all_cycle() {
+            let unless = self.way_round_cycle();
+            format!("is dropped as a cycle when it comes back to {}{unless}", listed(&self.cycle))
+        } else if !self.queues.is_empty() {
+            let more = if self.route.is_certain() { "" } else { ", and perhaps more" };
+            format!("reaches {} with {key}{more}", listed(&self.queues))
+        } else if self.route.is_certain() {
+            let exchange = if exchange.is_empty() { "the default exchange" } else { exchange };
+            format!("reaches no queue from {exchange} with {key}")
+        } else {
+            format!("takes an unknown route from {exchange} with {key}")
+        }
+    }
+}
+
+impl Onward {
+    /// Where and when the message ends up by itself, for each way of several steps.
+    pub fn endings(&self) -> Vec<String> {
+        let mut goes_on = vec![false; self.steps.len()];
+        for step in self.steps.iter().filter(|step| step.unaided.is_some()) {
+            if let Some(previous) = step.previous {
+                goes_on[previous] = true;
+            }
+        }
+        let mut endings = Vec::new();
+        for (position, step) in self.steps.iter().enumerate() {
+            let is_end = step.previous.is_some() && !goes_on[position] && !self.is_cut_short;
+            if let Some(time) = step.unaided.filter(|_| is_end && endings.len() < MAX_ENDINGS) {
+                endings.push(format!(
+                    "Left alone, after {} and {} it {}.",
+                    plural(self.way_to(position).len(), "step"),
+                    duration(time),
+                    step.outcome()
+                ));
+            }
+        }
+        endings
+    }
+
+    /// Says so if there are more steps than were followed.
+    pub fn shortfall(&self) -> Option<String> {
+        let followed = plural(self.steps.len(), "later step");
+        self.is_cut_short.then(|| format!("It can go on beyond the {followed} that were followed."))
+    }
+
+    /// The answer to "why not here?", a line at a time. `direct` is that for the publish to `exchange`.
+    pub fn tell(&self, detour: &Detour, direct: &WhyNot, exchange: &Name) -> Vec<String> {
+        let queue = &direct.queue;
+        match detour {
+            Detour::Arrives(last) => {
+                let mut lines = vec![match self.steps[*last].unaided {
+                    Some(0) => format!("It does reach {queue}, as a dead letter."),
+                    Some(time) => format!("It does reach {queue}, after {}.", duration(time)),
+                    None => format!("It can reach {queue} later, as a dead letter."),
+                }];
+                lines.extend(self.way_in_words(*last));
+                lines
+            }
+            Detour::Breaks(last, answer) => {
+                let step = &self.steps[*last];
+                let sentence = answer.sentence(&step.envelope.exchange);
+                let mut lines =
+                    vec![format!("{sentence} That is as a dead letter from {}.", step.from)];
+                lines.extend(self.way_in_words(*last));
+                lines
+            }
+            Detour::MissesFeeder(answer) => vec![format!(
+                "{queue} gets dead letters by way of {}, which this message does not reach. {}",
+                answer.queue,
+                answer.sentence(exchange)
+            )],
+            Detour::OnlyFrom(feeders) => vec![format!(
+                "{} It can get the dead letters of {}.",
+                direct.sentence(exchange),
+                listed(feeders)
+            )],
+        }
+    }
+
+    fn way_in_words(&self, last: usize) -> Vec<String> {
+        let way = self.way_to(last);
+        if way.len() <= LONGEST_WAY {
+            return way.into_iter().map(Step::sentence).collect();
+        }
+        let between = format!("It goes on through {}.", plural(way.len() - 2, "more queue"));
+        vec![way[0].sentence(), between, way[way.len() - 1].sentence()]
+    }
+}

@@ -4,6 +4,7 @@ use super::bindings::can_match;
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, Subject};
 use crate::broker::queue::Settings;
+use crate::exchange_types::Matching;
 use crate::exchange_types::topic::{matches, sample_key};
 use crate::topology::{Binding, Destination, Exchange, Message, Name, Set};
 use std::rc::Rc;
@@ -40,7 +41,8 @@ impl Analysis {
         for at in 0..own + UPSTREAM_BINDINGS {
             let Some(binding) = bindings.get(at).cloned() else { break };
             let Some(source) = self.router().exchange(&binding.source).cloned() else { continue };
-            if !source.kind.is_simulated() || !can_match(&source.kind, &binding) {
+            let is_opaque = source.kind.rules().matching() == Matching::Opaque;
+            if is_opaque || !can_match(&source.kind, &binding) {
                 continue;
             }
             let sample = source.kind.sample_message(&binding);

@@ -7,7 +7,7 @@ use super::{Analysis, BATCH, Fault, Finding, Subject, Task};
 use crate::document::Change;
 use crate::exchange_types::Matching;
 use crate::routing::{Address, Router, Via};
-use crate::topology::{Binding, Exchange, ExchangeType, Map, Name};
+use crate::topology::{Binding, Exchange, ExchangeType, Map, Name, Table};
 use std::rc::Rc;
 
 /// The bindings between one pair of nodes, and how far they have been checked.
@@ -135,7 +135,9 @@ impl Analysis {
         });
         let least = least_headers(binding);
         for headers in &least {
-            let route = kept.route(&binding.source, Address { keys: &[Name::default()], headers });
+            let address =
+                Address { keys: &[Name::default()], headers, properties: &Table::default() };
+            let route = kept.route(&binding.source, address);
             let matching = match route.visits[0].hops.first().map(|hop| &hop.via) {
                 Some(Via::Bindings(bindings)) => bindings.len(),
                 _ => 0,

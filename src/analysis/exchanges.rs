@@ -101,8 +101,8 @@ impl Analysis {
         let matches_all =
             |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
         let key = match exchange.rules().matching() {
-            Matching::Opaque => return None,
-            Matching::Everything if !bindings.is_empty() => return None,
+            Matching::Opaque if !exchange.kind.is_simulated() => return None,
+            Matching::Opaque | Matching::Everything if !bindings.is_empty() => return None,
             Matching::Conditions if bindings.iter().any(matches_all) => return None,
             Matching::Pattern => {
                 let subject = Subject::exchange(&exchange.name);
@@ -111,7 +111,7 @@ impl Analysis {
                     Coverage::Covered | Coverage::Unknown => return None,
                 }
             }
-            Matching::EqualKey | Matching::Everything | Matching::Conditions => {
+            Matching::EqualKey | Matching::Everything | Matching::Conditions | Matching::Opaque => {
                 (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?
             }
         };

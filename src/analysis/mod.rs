@@ -35,7 +35,7 @@ pub use groups::{Cause, Group, group};
 use crate::broker::queue::{Origin, effective};
 use crate::broker::{Broker, Command};
 use crate::document::{Provisioned, Vhost};
-use crate::routing::{Address, Route, Router};
+use crate::routing::{Address, Route, Router, Visit};
 use crate::topology::{Exchange, Message, NodeId, PolicyId, Set};
 use patterns::{Coverage, Patterns};
 use std::rc::Rc;
@@ -178,9 +178,20 @@ impl Analysis {
     }
 
     fn route(&mut self, message: &Message) -> Route {
-        let address = Address { keys: &message.keys(), headers: &message.headers };
-        let route = self.router().route(&message.exchange, address);
+        let address = Address {
+            keys: &message.keys(),
+            headers: &message.headers,
+            properties: &message.properties,
+        };
+        let mut route = self.router().route(&message.exchange, address);
         self.spend(route.visits.iter().map(|visit| 20 * (1 + visit.hops.len())).sum());
+        // The message stands for many, and where a hash sends it says nothing of the others.
+        let has_choice =
+            |visit: &Visit| visit.ring.as_ref().is_some_and(|it| it.shares().len() > 1);
+        if let Some(at) = route.visits.iter().position(has_choice) {
+            route.visits[at].simulated = false;
+            route.queues.clear();
+        }
         route
     }
 

@@ -109,7 +109,11 @@ impl Survey {
     fn note_message(&mut self, message: &Message, router: &Router) {
         self.note_key(&message.exchange, &message.routing_key);
         if message.expiration.is_some() {
-            let address = Address { keys: &message.keys(), headers: &message.headers };
+            let address = Address {
+                keys: &message.keys(),
+                headers: &message.headers,
+                properties: &message.properties,
+            };
             self.get_expiring.extend(router.route(&message.exchange, address).queues);
         }
     }

@@ -50,6 +50,20 @@ impl Broker {
         Ok(())
     }
 
+    /// Deals out an exchange's slots as if these had been its first bindings, in this order.
+    pub(crate) fn order_ring(&mut self, exchange: &str, first: &[Rc<Binding>]) {
+        let Some(ring) = self.router.ring(exchange) else { return };
+        let mut order = Vec::new();
+        for binding in first {
+            let has_lost_queue = !self.router.contains(&binding.destination);
+            if self.router.is_bound(binding) || has_lost_queue && ring.has(&binding.destination) {
+                order.push(binding.clone());
+            }
+        }
+        order.extend(ring.bindings().into_iter().filter(|it| self.router.is_bound(it)));
+        self.router.deal_slots(exchange, &order);
+    }
+
     fn check_access(&mut self, client: &Name, destination: &Destination) -> Result<(), Refusal> {
         match destination {
             Destination::Queue(name) => self.accessible_queue(client, name).map(drop),

@@ -83,7 +83,7 @@ impl Envelope {
 
     /// What exchanges route it by.
     pub fn address(&self) -> Address<'_> {
-        Address { keys: &self.keys, headers: &self.headers }
+        Address { keys: &self.keys, headers: &self.headers, properties: &self.message.properties }
     }
 
     /// The message's own time to live, which dead-lettering clears.

@@ -1,15 +1,16 @@
-//! What the exchange types that Hoplab does not route would refuse.
+//! What the exchange types of plugins refuse.
 
 use super::queue::QueueType;
 use super::reason::Reason;
-use super::shape::{Shape, is_positive_number};
+use super::shape::Shape;
 use super::{Refusal, rules};
+use crate::exchange_types::consistent_hash::{HASH_HEADER, HASH_PROPERTY, HASHED_PROPERTIES};
 use crate::topology::{Binding, Exchange, ExchangeType, Value};
 
 const DELAYED: &str = "x-delayed-message";
 const DELAYED_TYPE: &str = "x-delayed-type";
 const CONSISTENT_HASH: &str = "x-consistent-hash";
-const HASHED_PROPERTY: Shape = Shape::OneOf(&["correlation_id", "message_id", "timestamp"]);
+const HASHED_PROPERTY: Shape = Shape::OneOf(&HASHED_PROPERTIES);
 
 /// The type whose rules hold. A delayed exchange hands everything on to the one that it names.
 fn routing_type(exchange: &Exchange) -> &str {
@@ -26,11 +27,9 @@ pub(super) fn check_exchange(exchange: &Exchange) -> Result<(), Refusal> {
     };
     let has = |name: &str| exchange.arguments.get(name).is_some();
     let checked = check_delayed_type(exchange).and_then(|()| match routing_type(exchange) {
-        CONSISTENT_HASH if has("hash-header") && has("hash-property") => {
-            Err(Reason::TwoHashSources)
-        }
+        CONSISTENT_HASH if has(HASH_HEADER) && has(HASH_PROPERTY) => Err(Reason::TwoHashSources),
         CONSISTENT_HASH => {
-            check("hash-header", Shape::Text).and(check("hash-property", HASHED_PROPERTY))
+            check(HASH_HEADER, Shape::Text).and(check(HASH_PROPERTY, HASHED_PROPERTY))
         }
         "x-recent-history" => check("x-recent-history-length", Shape::POSITIVE),
         _ => Ok(()),
@@ -58,9 +57,7 @@ pub(super) fn check_binding(
     source: &Exchange,
     queue_type: Option<QueueType>,
 ) -> Result<(), Refusal> {
-    let weight = binding.key.strip_prefix('+').unwrap_or(&binding.key);
     let reason = match routing_type(source) {
-        CONSISTENT_HASH if !is_positive_number(weight) => Reason::BadWeight((*binding.key).into()),
         "x-local-random" if !binding.key.is_empty() => Reason::LocalRandomKey,
         "x-local-random" if queue_type != Some(QueueType::Classic) => {
             Reason::LocalRandomDestination

@@ -138,8 +138,6 @@ pub enum Reason {
     UnknownDelayedType(Value),
     /// A consistent-hash exchange has both `hash-header` and `hash-property`.
     TwoHashSources,
-    /// A consistent-hash binding has this key, which is no positive number.
-    BadWeight(String),
     /// A binding from an `x-local-random` exchange has a key.
     LocalRandomKey,
     /// A binding from an `x-local-random` exchange leads to something other than a classic queue.

@@ -45,7 +45,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     let name = kind.as_str();
-    if kind.is_built_in() || config.takes_exports && name.starts_with("x-") {
+    if kind.is_simulated() || config.takes_exports && name.starts_with("x-") {
         return Ok(());
     }
     Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.into())))

@@ -137,10 +137,6 @@ impl Reason {
             Reason::TwoHashSources => {
                 "An exchange hashes either hash-header or hash-property. Remove one of them.".into()
             }
-            Reason::BadWeight(key) => format!(
-                "The binding key is “{key}”, and on a consistent-hash exchange it is a weight. \
-                 Make it a whole number from 1 up."
-            ),
             Reason::LocalRandomKey => {
                 "An x-local-random exchange takes no binding key. Leave the key empty.".into()
             }

@@ -68,6 +68,13 @@ pub enum Caveat {
         /// The exchange that has the permissions.
         exchange: Name,
     },
+    /// The file does not say in which order a ring's bindings were made.
+    BindingOrder {
+        /// The consistent-hash exchange.
+        exchange: Name,
+        /// False if a destination is bound twice, since only its first weight counts.
+        are_shares_sure: bool,
+    },
     /// A plugin decides where the message goes from here.
     Plugin {
         /// The exchange whose type is not simulated.
@@ -85,6 +92,7 @@ impl Caveat {
             Caveat::UndeclaredNode { .. } => "undeclared",
             Caveat::PresumedNode { .. } => "not-in-export",
             Caveat::Shovel { .. } | Caveat::TopicPermission { .. } => "left-out",
+            Caveat::BindingOrder { .. } => "order-unknown",
             Caveat::UndecidedPolicy { .. } | Caveat::Plugin { .. } => "not-simulated",
         }
     }
@@ -283,6 +291,14 @@ impl Declared<'_> {
                 let (entrance, _) = reach.exchanges.first()?;
                 (*entrance == exchange)
                     .then(|| Caveat::TopicPermission { exchange: exchange.clone() })
+            }
+            Omitted::BindingOrder { exchange } => {
+                reach.exchanges.iter().find(|(name, _)| *name == exchange)?;
+                let router = self.broker.router();
+                let shares = router.ring(exchange)?.shares().len();
+                let are_shares_sure = router.bindings_from(exchange).count() <= shares;
+                let exchange = exchange.clone();
+                (shares > 1).then_some(Caveat::BindingOrder { exchange, are_shares_sure })
             }
             // It brings messages from elsewhere, and changes the route of none that is published here.
             Omitted::FederationUpstream { .. } => None,

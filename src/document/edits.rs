@@ -1,7 +1,7 @@
 //! Changes that touch several parts of a vhost and keep them consistent.
 
 use super::references::{Renamer, rename_destination, rename_in_table};
-use super::{Anchor, Vhost};
+use super::{Anchor, Omitted, Vhost};
 use crate::topology::{Binding, Kind, Map, Message, Name, NodeId, Set, Table};
 use kurbo::Vec2;
 use std::rc::Rc;
@@ -62,6 +62,13 @@ impl Vhost {
         self.rename_in_annotations(renames);
         if let Some(name) = &mut self.stomp_topic_exchange {
             rename(Kind::Exchange, name);
+        }
+        for at in 0..self.origin.omitted.len() {
+            if let Omitted::BindingOrder { exchange } = &self.origin.omitted[at]
+                && let Some(exchange) = new(Kind::Exchange, exchange)
+            {
+                Rc::make_mut(&mut self.origin).omitted[at] = Omitted::BindingOrder { exchange };
+            }
         }
         let places = self.places.iter().map(|(node, centre)| {
             (node.kind.named(renames.get(node).unwrap_or(&node.name)), *centre)

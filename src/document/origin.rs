@@ -32,11 +32,17 @@ pub enum Omitted {
         /// The topic exchange that it is for.
         exchange: Name,
     },
+    /// The order in which a ring's bindings were made, which no definitions file records.
+    BindingOrder {
+        /// The consistent-hash exchange.
+        exchange: Name,
+    },
 }
 
 impl Omitted {
     /// What saved documents call each kind.
-    pub const KINDS: [&str; 3] = ["shovel", "federation-upstream", "topic-permission"];
+    pub const KINDS: [&str; 4] =
+        ["shovel", "federation-upstream", "topic-permission", "binding-order"];
 
     /// One of [`Omitted::KINDS`].
     pub fn kind(&self) -> &'static str {
@@ -44,6 +50,7 @@ impl Omitted {
             Omitted::Shovel { .. } => "shovel",
             Omitted::FederationUpstream { .. } => "federation-upstream",
             Omitted::TopicPermission { .. } => "topic-permission",
+            Omitted::BindingOrder { .. } => "binding-order",
         }
     }
 }

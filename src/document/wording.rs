@@ -57,6 +57,16 @@ impl fmt::Display for Caveat {
                 f,
                 "The topic permissions on {exchange} are not simulated, and may refuse the key."
             ),
+            Caveat::BindingOrder { exchange, are_shares_sure: false } => write!(
+                f,
+                "Neither the shares of {exchange} nor the queue for a key are sure: a destination \
+                 is bound twice, and a definitions file does not record the order of binding."
+            ),
+            Caveat::BindingOrder { exchange, .. } => write!(
+                f,
+                "The shares of {exchange} are sure, but the queue for a key is not: it depends on \
+                 the order of binding, which a definitions file does not record."
+            ),
             Caveat::Plugin { exchange } => write!(
                 f,
                 "The route beyond {} is unknown: its type, {}, is not simulated.",
@@ -115,6 +125,8 @@ pub fn headline(explanation: &Explanation, caveats: &[Caveat]) -> String {
     let route = &explanation.route;
     if route.is_lost() && caveats.iter().any(Caveat::may_save_message) {
         format!("{}, as far as is known", explanation.headline())
+    } else if caveats.iter().any(|it| matches!(it, Caveat::BindingOrder { .. })) {
+        explanation.headline() + ", if bound in the file's order"
     } else {
         explanation.headline()
     }

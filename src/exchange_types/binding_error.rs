@@ -10,6 +10,8 @@ use std::fmt;
 pub enum BindingError {
     /// `x-match` holds this value, which is none of its four modes.
     UnknownMode(Value),
+    /// A consistent-hash binding has this key, which is no positive number.
+    BadWeight(String),
 }
 
 impl fmt::Display for BindingError {
@@ -18,6 +20,11 @@ impl fmt::Display for BindingError {
             BindingError::UnknownMode(value) => {
                 write!(f, "x-match is {value}. Make it all, any, all-with-x or any-with-x.")
             }
+            BindingError::BadWeight(key) => write!(
+                f,
+                "The binding key is “{key}”, and on a consistent-hash exchange it is a weight. \
+                 Make it a whole number from 1 up."
+            ),
         }
     }
 }

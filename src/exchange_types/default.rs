@@ -6,7 +6,7 @@
 use super::difference::{self, Difference};
 use super::direct::{self, Direct};
 use super::{
-    Address, Amendment, BindingError, Bindings, Comparison, Details, Gauge, Index, Matching, Reads,
+    Address, Amendment, BindingError, Comparison, Details, Gauge, Index, Matching, Reads, Ring,
     Rules, Terms, Wording,
 };
 use crate::topology::{Binding, Exchange, Message, Name};
@@ -43,7 +43,7 @@ impl Rules for DefaultExchange {
     fn gauge<'a>(
         &self,
         _: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         address: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         Some(Box::new(NameGauge(address.keys)))

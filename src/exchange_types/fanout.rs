@@ -1,8 +1,8 @@
 //! A fanout exchange matches every binding.
 
 use super::{
-    Address, Amendment, BindingError, BindingId, Bindings, Comparison, Details, Gauge, Index,
-    Matching, Reads, Rules, Terms, Wording,
+    Address, Amendment, BindingError, BindingId, Comparison, Details, Gauge, Index, Matching,
+    Reads, Ring, Rules, Terms, Wording,
 };
 use crate::topology::{Binding, Exchange, Message, Name, Set, Table};
 use std::rc::Rc;
@@ -40,7 +40,7 @@ impl Rules for Fanout {
     fn gauge<'a>(
         &self,
         _: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         _: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         Some(Box::new(AlwaysMatches))
@@ -77,7 +77,7 @@ impl Index for AllBindings {
         self.all.swap_remove(&id);
     }
 
-    fn find(&self, _: &str, _: &Table, found: &mut Vec<BindingId>) {
+    fn find(&self, _: &str, _: &Table, _: &Table, found: &mut Vec<BindingId>) {
         found.extend(&self.all);
     }
 }

@@ -1,6 +1,8 @@
 //! How the router finds the bindings that match.
 
+use super::Ring;
 use crate::topology::{Binding, Name, Table};
+use std::rc::Rc;
 
 /// A binding's slot in the router.
 pub(crate) type BindingId = usize;
@@ -12,6 +14,8 @@ pub struct Address<'a> {
     pub keys: &'a [Name],
     /// The headers, without `BCC`.
     pub headers: &'a Table,
+    /// The properties, which only a consistent hash reads.
+    pub properties: &'a Table,
 }
 
 /// An exchange's bindings, compiled for its type.
@@ -21,7 +25,11 @@ pub(crate) trait Index {
     /// Removes a binding that is in the index.
     fn remove(&mut self, id: BindingId, binding: &Binding);
     /// Appends the bindings that match, in any order and perhaps more than once.
-    fn find(&self, key: &str, headers: &Table, found: &mut Vec<BindingId>);
+    fn find(&self, key: &str, headers: &Table, properties: &Table, found: &mut Vec<BindingId>);
+    /// Its slots, if the order of binding decides where a message goes.
+    fn ring(&self) -> Option<&Rc<Ring>> {
+        None
+    }
 }
 
 /// Removes one id from a list whose order does not matter.

@@ -4,6 +4,7 @@
 //! rules, and never match on the type.
 
 mod binding_error;
+pub mod consistent_hash;
 mod default;
 mod difference;
 mod direct;
@@ -16,11 +17,12 @@ mod rules;
 pub mod topic;
 
 pub use binding_error::BindingError;
+pub use consistent_hash::{Pick, Ring};
 pub use index::Address;
 pub(crate) use index::{BindingId, Index};
 pub(crate) use judging::Gauge;
 pub use judging::{Amendment, Comparison, Details};
-pub(crate) use rules::{Bindings, Matching, Reads, Rules, Terms, Wording};
+pub(crate) use rules::{Matching, Reads, Rules, Terms, Wording};
 
 use crate::topology::{Binding, Exchange, ExchangeType, Message};
 
@@ -31,6 +33,7 @@ const SIMULATED: &[(&str, &dyn Rules)] = &[
     ("fanout", &fanout::Fanout),
     ("topic", &topic::Topic),
     ("headers", &headers::Headers),
+    ("x-consistent-hash", &consistent_hash::ConsistentHash),
 ];
 
 impl ExchangeType {
@@ -64,6 +67,11 @@ impl ExchangeType {
     /// Whether its binding keys are patterns, with `*` and `#`.
     pub(crate) fn has_patterns(&self) -> bool {
         self.rules().matching() == Matching::Pattern
+    }
+
+    /// Whether its binding keys are weights, so that the order of its bindings counts.
+    pub(crate) fn has_ring(&self) -> bool {
+        !self.is_built_in() && self.rules().terms() == Terms::Weight
     }
 
     /// Whether a file gave the binding no key where it needs one, so that it matches nothing.

@@ -1,10 +1,11 @@
 //! Stands for every type that Hoplab does not route: a plugin's, an unknown one, or a mistake.
 
 use super::{
-    Address, BindingError, Bindings, Gauge, Index, Matching, Reads, Rules, Terms, Wording,
+    Address, BindingError, Gauge, Index, Matching, Reads, Ring, Rules, Terms, Wording,
     with_unused_key,
 };
 use crate::topology::{Binding, Exchange, ExchangeType, Message};
+use std::rc::Rc;
 
 const WORDING: Wording = Wording {
     how_it_routes: "This type comes from a plugin. Routing through it is not simulated.",
@@ -39,7 +40,7 @@ impl Rules for Unsimulated {
     fn gauge<'a>(
         &self,
         _: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         _: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         None

@@ -1,11 +1,8 @@
 //! The questions that the other layers ask of an exchange type.
 
-use super::{Address, BindingError, Gauge, Index};
+use super::{Address, BindingError, Gauge, Index, Ring};
 use crate::topology::{Binding, Exchange, Message};
 use std::rc::Rc;
-
-/// All the bindings from one exchange.
-pub(crate) type Bindings<'a> = dyn Iterator<Item = &'a Rc<Binding>> + 'a;
 
 /// All that depends on the type of an exchange. No method has a default, so that a new type has to
 /// make each decision.
@@ -25,12 +22,12 @@ pub(crate) trait Rules {
     /// An empty index for the bindings of this exchange. `None` if the type is not simulated.
     fn index(&self, exchange: &Exchange) -> Option<Box<dyn Index>>;
 
-    /// What compares this exchange's bindings with one message, and agrees with its index. A type
-    /// that chooses among its bindings needs `bindings`. `None` if the type is not simulated.
+    /// What compares this exchange's bindings with one message, and agrees with its index. `ring` is
+    /// that of the index, if it has one. `None` if the type is not simulated.
     fn gauge<'a>(
         &self,
         exchange: &'a Exchange,
-        bindings: &mut Bindings<'a>,
+        ring: Option<&Rc<Ring>>,
         address: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>>;
 
@@ -51,6 +48,7 @@ pub(crate) trait Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reads {
     Key,
+    /// Its headers or its properties.
     Headers,
     Nothing,
     /// The type is not simulated.
@@ -62,10 +60,19 @@ pub(crate) enum Reads {
 pub(crate) enum Terms {
     /// Its key, whatever that means to the type.
     Key,
+    /// Its key, which is a number of slots.
+    Weight,
     /// Its arguments, which are `x-match` and conditions on headers.
     Conditions,
     /// Neither counts.
     Nothing,
+}
+
+impl Terms {
+    /// What a form calls the binding's key.
+    pub fn key_label(self) -> &'static str {
+        if self == Terms::Weight { "Weight" } else { "Binding key" }
+    }
 }
 
 /// The set of messages that one binding matches. The analysis has a way to compare sets of each

@@ -10,7 +10,7 @@ mod wording;
 
 pub use crate::exchange_types::headers::{Condition, ConditionResult};
 pub use crate::exchange_types::topic::{Alignment, Fit, WordFit};
-pub use crate::exchange_types::{Amendment, Comparison, Details};
+pub use crate::exchange_types::{Amendment, Comparison, Details, Pick};
 pub use names::nearest_name;
 pub use verdict::{Reason, Verdict, binding_for};
 pub use why_not::{Break, WhyNot};
@@ -56,6 +56,8 @@ pub struct Stop {
     /// The name of its alternate exchange, and what became of that. `None` if it has none, or the
     /// way on is unknown.
     pub alternate: Option<(Name, Alternate)>,
+    /// Where the message falls on its ring, if it has one with slots.
+    pub pick: Option<Pick>,
 }
 
 /// Whether a message goes to an alternate exchange.
@@ -130,7 +132,9 @@ impl Question<'_> {
         let alternate = self.alternate_at(visit, !matches.is_empty(), is_lost);
         let total =
             (self.router.bindings_from(&exchange.name).count() + absent.len()).max(verdicts.len());
-        Some(Stop { exchange, verdicts, matched: matches.len(), total, alternate })
+        let ring = visit.ring.as_ref().filter(|ring| ring.size() > 0);
+        let pick = ring.map(|ring| Pick::new(ring, self.address));
+        Some(Stop { exchange, verdicts, matched: matches.len(), total, alternate, pick })
     }
 
     fn alternate_at(
@@ -144,6 +148,8 @@ impl Question<'_> {
             Alternate::RuledOut
         } else if has_match {
             Alternate::NotNeeded
+        } else if visit.ring.as_ref().is_some_and(|ring| ring.size() > 0) {
+            Alternate::RuledOut
         } else if self.router.exchange(name).is_some() {
             Alternate::Used
         } else {

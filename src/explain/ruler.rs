@@ -18,8 +18,8 @@ pub(super) struct Ruler<'a> {
 
 impl<'a> Ruler<'a> {
     pub fn new(question: &Question<'a>, exchange: &'a Exchange) -> Ruler<'a> {
-        let mut bindings = question.router.bindings_from(&exchange.name);
-        let gauge = exchange.rules().gauge(exchange, &mut bindings, question.address);
+        let ring = question.router.ring(&exchange.name);
+        let gauge = exchange.rules().gauge(exchange, ring, question.address);
         Ruler { exchange, key_count: question.address.keys.len(), gauge }
     }
 

@@ -97,7 +97,9 @@ impl Question<'_> {
                 }
             }
         }
-        let route = self.router.route(self.exchange, Address { keys: &keys, headers: &headers });
+        let route = self
+            .router
+            .route(self.exchange, Address { keys: &keys, headers: &headers, ..self.address });
         route.visits.iter().any(|visit| visit.exchange == *exchange)
     }
 }

@@ -201,7 +201,9 @@ impl Part<'_> {
                 source.as_ref().is_some_and(|source| self.kept.contains(&NodeId::from(source)))
             }
             Omitted::FederationUpstream { .. } => is_federated,
-            Omitted::TopicPermission { exchange } => self.has(Kind::Exchange, exchange),
+            Omitted::TopicPermission { exchange } | Omitted::BindingOrder { exchange } => {
+                self.has(Kind::Exchange, exchange)
+            }
         });
         part.origin = Rc::new(origin);
     }

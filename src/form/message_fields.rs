@@ -43,5 +43,12 @@ pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) 
             message.expiration.as_deref().map_or(Value::Null, Value::from),
             |message, value| message.expiration = value.as_int().map(|millis| millis.to_string()),
         ),
+        form.row(
+            ("properties", "Properties"),
+            "Such as correlation-id, amqp-message-id or timestamp.",
+            Control::Table,
+            (&message.properties).into(),
+            |message, value| message.properties = value.table(),
+        ),
     ]
 }

@@ -109,8 +109,11 @@ pub fn feeders(broker: &Broker, goal: &Name) -> Vec<Feeder> {
             }
             _ if !upstream.contains(exchange) => false,
             Some(key) if !has_headers && budget > 0 => {
-                let address =
-                    Address { keys: std::slice::from_ref(key), headers: &Table::default() };
+                let address = Address {
+                    keys: std::slice::from_ref(key),
+                    headers: &Table::default(),
+                    properties: &Table::default(),
+                };
                 let queues = router.route(exchange, address).queues;
                 budget = budget.saturating_sub(queues.len());
                 queues.contains(goal)

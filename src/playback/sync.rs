@@ -4,7 +4,7 @@ use super::losses::Losses;
 use super::{Playback, Timing, Tone, wording};
 use crate::broker::{Command, EventKind};
 use crate::document::{Changes, Vhost};
-use crate::topology::{EdgeId, Kind, Name, NodeId, Policy, PolicyId, Queue, Set};
+use crate::topology::{Binding, EdgeId, Kind, Map, Name, NodeId, Policy, PolicyId, Queue, Set};
 use std::rc::Rc;
 
 impl Playback {
@@ -60,8 +60,29 @@ impl Playback {
             // A refused binding stays in the document, and is drawn as one that routes nothing.
             self.apply(Command::Bind(binding)).ok();
         }
+        self.order_rings();
         self.connect_clients();
         self.report_losses();
+    }
+
+    /// A broker puts a new binding last on its ring, and an edit or an undo may put it anywhere in
+    /// the document. The document's order holds, so that a reload changes no route.
+    fn order_rings(&mut self) {
+        let mut orders = Map::<Name, Vec<Rc<Binding>>>::default();
+        for exchange in self.declared.exchanges.iter().filter(|it| it.kind.has_ring()) {
+            orders.insert(exchange.name.clone(), Vec::new());
+        }
+        if orders.is_empty() {
+            return;
+        }
+        for binding in self.declared.bindings.iter() {
+            if let Some(order) = orders.get_mut(&binding.source) {
+                order.push(binding.clone());
+            }
+        }
+        for (exchange, order) in &orders {
+            self.broker.order_ring(exchange, order);
+        }
     }
 
     /// A policy that the broker refuses stays in the document, and applies to nothing.
@@ -114,6 +135,7 @@ impl Playback {
                 self.apply(Command::Bind(binding.clone())).ok();
             }
         }
+        self.order_rings();
     }
 
     fn declare(&mut self, node: NodeId, command: Command) {

@@ -101,7 +101,9 @@ impl Composer {
             draft.priority.is_some(),
             draft.expiration.is_some(),
         ];
-        draft.headers.len() + properties.into_iter().filter(|&is_set| is_set).count()
+        draft.headers.len()
+            + draft.properties.len()
+            + properties.into_iter().filter(|&is_set| is_set).count()
     }
 
     /// Those fields.

@@ -2,8 +2,9 @@
 
 use crate::broker::Broker;
 use crate::document::Vhost;
+use crate::explain::Amendment;
 use crate::routing::Route;
-use crate::topology::{Binding, Destination, Exchange, Message, Name, Set, sorted};
+use crate::topology::{Binding, Destination, Exchange, Message, Name, Set, Table, sorted};
 use std::rc::Rc;
 
 /// How many different messages a search routes before it gives up.
@@ -104,7 +105,15 @@ impl Search<'_> {
                 if !(self.is_wanted)(&binding.destination) {
                     continue;
                 }
-                let message = taking(binding, exchange, &arrival);
+                let mut message = taking(binding, exchange, &arrival);
+                match router.ring(&name).and_then(|ring| ring.way_to(binding)) {
+                    // A key that is not empty is what got the message here.
+                    Some(Amendment::Key(key)) if arrival.routing_key.is_empty() => {
+                        message.routing_key = key;
+                    }
+                    Some(Amendment::Headers(headers)) => add_headers(&mut message, &headers),
+                    _ => {}
+                }
                 if let Destination::Exchange(next) = &binding.destination
                     && exchanges.insert(next.clone())
                 {
@@ -131,10 +140,14 @@ fn taking(binding: &Binding, exchange: &Exchange, arrival: &Message) -> Message 
     if exchange.kind.compares_keys() || !exchange.kind.is_simulated() {
         message.routing_key = sample.routing_key;
     }
-    for (name, value) in sample.headers.iter() {
+    add_headers(&mut message, &sample.headers);
+    message
+}
+
+fn add_headers(message: &mut Message, headers: &Table) {
+    for (name, value) in headers.iter() {
         message.headers.insert(name, value.clone());
     }
-    message
 }
 
 /// The exchanges that take publishes and have a way out. The first list has those that nothing in

@@ -1,7 +1,7 @@
 //! The exchanges and bindings that exist, kept indexed as they change.
 
-use crate::exchange_types::{BindingId, Index};
-use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
+use crate::exchange_types::{BindingId, Index, Ring};
+use crate::topology::{Binding, Destination, Exchange, Map, Name, Set, Table};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 use std::rc::Rc;
@@ -19,6 +19,15 @@ pub(super) struct IndexedExchange {
 }
 
 impl IndexedExchange {
+    pub fn ring(&self) -> Option<&Rc<Ring>> {
+        self.index.as_ref()?.ring()
+    }
+
+    /// Whether it is unknown what becomes of a message for which the index finds no binding.
+    pub fn is_miss_unknown(&self, headers: &Table) -> bool {
+        self.is_alternate_unknown || self.ring().is_some_and(|ring| ring.fails_on(headers))
+    }
+
     /// The index that the binding belongs in. One that can match no key is in none.
     fn index_of(&mut self, binding: &Binding) -> Option<&mut Box<dyn Index>> {
         let matches_nothing = self.exchange.kind.is_keyless(binding);
@@ -125,6 +134,22 @@ impl Router {
         self.exchanges.get(exchange).is_some_and(|indexed| indexed.index.is_some())
     }
 
+    /// The slots of a consistent-hash exchange.
+    pub fn ring(&self, exchange: &str) -> Option<&Rc<Ring>> {
+        self.exchanges.get(exchange)?.ring()
+    }
+
+    /// Makes the ring of an exchange anew. The slots of a binding that is missing lead nowhere.
+    pub(crate) fn deal_slots(&mut self, exchange: &str, order: &[Rc<Binding>]) {
+        let indexed = self.exchanges.get_mut(exchange);
+        let Some(indexed) = indexed.filter(|it| it.ring().is_some()) else { return };
+        let mut ring = Ring::new(&indexed.exchange);
+        for binding in order {
+            ring.add(self.ids.get(binding).copied(), binding);
+        }
+        indexed.index = Some(Box::new(Rc::new(ring)));
+    }
+
     /// Adds a queue, unless it exists.
     pub fn add_queue(&mut self, name: Name) {
         self.queues.insert(name);
@@ -135,6 +160,10 @@ impl Router {
         let mut gone: Vec<_> = self.bindings_to(node).cloned().collect();
         if let Destination::Exchange(name) = node {
             gone.extend(self.bindings_from(name).cloned());
+            // A ring would close a gap for each binding.
+            if let Some(indexed) = self.exchanges.get_mut(name) {
+                indexed.index = None;
+            }
         }
         gone.retain(|binding| self.unbind(binding));
         match node {

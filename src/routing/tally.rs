@@ -4,7 +4,7 @@ use super::Router;
 use super::locality::in_batches;
 use super::router::IndexedExchange;
 use crate::exchange_types::BindingId;
-use crate::topology::{Destination, Name, Set, Table};
+use crate::topology::{Destination, Name, Set, Table, percent};
 
 /// Where many keys go, in numbers.
 #[derive(Debug, Default, PartialEq)]
@@ -91,18 +91,18 @@ impl<'a> Stops<'a> {
         &mut self,
         indexed: &IndexedExchange,
         key: &str,
-        headers: &Table,
+        (headers, properties): (&Table, &Table),
         is_default: bool,
         found: &mut Vec<BindingId>,
     ) -> bool {
         let Some(index) = &indexed.index else { return false };
         found.clear();
-        index.find(key, headers, found);
+        index.find(key, headers, properties, found);
         for &id in found.as_slice() {
             self.arrive(self.router.target_of.as_slice()[id] as usize);
         }
         if found.is_empty() {
-            if indexed.is_alternate_unknown {
+            if indexed.is_miss_unknown(headers) {
                 return false;
             }
             let otherwise = if is_default {
@@ -125,9 +125,26 @@ impl<'a> Stops<'a> {
 }
 
 impl Router {
-    /// Routes a message with each of these keys, all with the same headers, and counts where they
-    /// go.
-    pub fn tally(&self, exchange: &str, keys: &[&str], headers: &Table) -> Tally {
+    /// How the keys spread over the first `most` queues, in words, if they meet a ring.
+    pub fn spread(&self, tally: &Tally, most: usize) -> Option<String> {
+        tally.exchanges.iter().find_map(|name| self.ring(name)).filter(|_| tally.deliveries > 0)?;
+        let mut text = String::from("Spread:");
+        for (queue, count) in tally.queues.iter().take(most) {
+            text += &format!(" {queue} {count} ({}),", percent(*count as u64, tally.keys as u64));
+        }
+        text.pop();
+        Some(text + if tally.queues.len() > most { ", and more." } else { "." })
+    }
+
+    /// Routes a message with each of these keys, all with the same headers and properties, and
+    /// counts where they go.
+    pub fn tally(
+        &self,
+        exchange: &str,
+        keys: &[&str],
+        headers: &Table,
+        properties: &Table,
+    ) -> Tally {
         let mut tally = Tally { keys: keys.len(), ..Tally::default() };
         let Some(start) = self.exchanges.get(exchange) else {
             return Tally { unrouted: keys.len(), ..tally };
@@ -144,8 +161,13 @@ impl Router {
                 let mut is_certain = true;
                 let mut next = Some(start);
                 while let Some(indexed) = next {
-                    is_certain &=
-                        stops.leave(indexed, key, headers, exchange.is_empty(), &mut found);
+                    is_certain &= stops.leave(
+                        indexed,
+                        key,
+                        (headers, properties),
+                        exchange.is_empty(),
+                        &mut found,
+                    );
                     next = stops.next_exchange();
                 }
                 tally.uncertain += usize::from(!is_certain);

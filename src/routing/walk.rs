@@ -2,6 +2,7 @@
 
 use super::router::IndexedExchange;
 use super::{Address, Router};
+use crate::exchange_types::Ring;
 use crate::topology::{Binding, Destination, EdgeId, Kind, Link, Map, Name, Set, sort_indexes};
 use std::rc::Rc;
 
@@ -23,6 +24,8 @@ pub struct Visit {
     pub hops: Vec<Hop>,
     /// False where the way on is unknown, as at a plugin's exchange.
     pub simulated: bool,
+    /// The slots that it had, if it is a consistent-hash exchange.
+    pub ring: Option<Rc<Ring>>,
 }
 
 /// One step out of an exchange.
@@ -98,9 +101,10 @@ impl Router {
                 }
                 hops.push(Hop { to, via, first });
             }
-            let is_left_open = indexed.is_alternate_unknown && hops.is_empty();
+            let is_left_open = hops.is_empty() && indexed.is_miss_unknown(address.headers);
             let simulated = indexed.index.is_some() && !is_left_open;
-            route.visits.push(Visit { exchange: indexed.exchange.name.clone(), hops, simulated });
+            let (exchange, ring) = (indexed.exchange.name.clone(), indexed.ring().cloned());
+            route.visits.push(Visit { exchange, hops, simulated, ring });
         }
         route
     }
@@ -113,7 +117,8 @@ impl Router {
 
     /// Its alternate exchange, if that is known and exists.
     pub(super) fn alternate_of(&self, indexed: &IndexedExchange) -> Option<Destination> {
-        if indexed.is_alternate_unknown {
+        // A slot counts as a match, even one that leads nowhere.
+        if indexed.is_alternate_unknown || indexed.ring().is_some_and(|ring| ring.size() > 0) {
             return None;
         }
         indexed
@@ -128,7 +133,7 @@ impl Router {
         let mut ids = Vec::new();
         let key_count = if indexed.compares_keys { address.keys.len() } else { 1 };
         for key in address.keys.iter().take(key_count) {
-            index.find(key, address.headers, &mut ids);
+            index.find(key, address.headers, address.properties, &mut ids);
         }
         // Any match rules the alternate out, even one that leads to no queue.
         if ids.is_empty() {

@@ -17,6 +17,8 @@ pub fn binding_text(binding: &Binding, kind: &ExchangeType) -> String {
         Terms::Conditions => conditions_text(binding),
         Terms::Nothing if binding.key.is_empty() => ANY_KEY.into(),
         Terms::Nothing => format!("{} (ignored)", binding.key),
+        Terms::Weight if !binding.key.is_empty() => format!("weight {}", binding.key),
+        Terms::Weight => "(no weight)".into(),
         Terms::Key if binding.lacks_key => "(no key)".into(),
         Terms::Key if binding.key.is_empty() => "(empty key)".into(),
         Terms::Key if binding.key.trim() != &*binding.key => format!("“{}”", binding.key),

@@ -23,7 +23,7 @@ pub struct Message {
     /// Its time to live in milliseconds, as text: AMQP carries it so, and the broker refuses what
     /// is no number.
     pub expiration: Option<String>,
-    /// The properties that change nothing in a broker, such as `reply-to`, by their STOMP names.
+    /// Its other properties, such as `correlation-id`, by their STOMP names.
     pub properties: Table,
 }
 

@@ -31,7 +31,7 @@ pub use printable::printable;
 pub use queue::Queue;
 pub use value::{Table, Value};
 pub use version::BrokerVersion;
-pub use wording::{duration, listed, plural};
+pub use wording::{duration, listed, percent, plural};
 
 /// The name of an exchange, queue or client, or a routing key. Cheap to clone.
 pub type Name = std::rc::Rc<str>;

@@ -23,6 +23,15 @@ pub fn duration(millis: Millis) -> String {
     }
 }
 
+/// A part of a whole, which must not be 0: "33%". It is rounded, but never to all or nothing.
+pub fn percent(part: u64, whole: u64) -> String {
+    match (200 * part + whole) / (2 * whole) {
+        0 if part > 0 => "under 1%".into(),
+        100 if part < whole => "over 99%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
 /// A list in a sentence: "a", "a and b", "a, b and c", "a, b, c, d and 5 more".
 pub fn listed<T: AsRef<str>>(items: &[T]) -> String {
     const SHOWN: usize = 5;

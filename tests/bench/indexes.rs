@@ -55,7 +55,14 @@ fn main() {
             let messages: Vec<([Name; 1], Table)> =
                 numbers.iter().map(|&it| ([key(it).into()], headers(it))).collect();
             let micros = best(&messages, |(keys, headers)| {
-                assert_eq!(broker.router().route("x", Address { keys, headers }).queues.len(), 1);
+                assert_eq!(
+                    broker
+                        .router()
+                        .route("x", Address { keys, headers, properties: headers })
+                        .queues
+                        .len(),
+                    1
+                );
             });
             routing += &format!(" {micros:.2} |");
             let bindings: Vec<_> = numbers.iter().map(|&it| Rc::new(binding(it))).collect();

@@ -54,6 +54,7 @@ const LESSONS = {
   choosing: [predict("exact", "pattern", "all"), predict("pattern", "all"), predict("urgent", "all"), press("fanout"), press("direct"), press("topic")],
   unroutable: [press("It is dropped, and nobody is told"), sendChanged((page) => page.getByLabel("Mandatory").check()), predict("lost"), predict("billing"), press("Try it", "No")],
   "dead-letters": [press("Reject"), press("Reject"), press("Reject", "Skip the minute"), press("Never")],
+  sharding: [press("Send for ann", "Send for bob"), predict("shard-1"), bind("orders", "shard-3"), press("About a third"), predict("shard-3"), press("Half of the keys")],
   restart: [press("One"), press("Restart"), press("Restart", "Reconnect"), press("The message is lost")],
   stomp: [press("Send one", "Send one"), press("Send one"), press("Send one"), press("Send one"), press("Try it", "The message is lost, with no error"), press("Send one")],
   myths: [send("order"), send(""), send("new york.snow"), predict(), send("order*")],
@@ -112,10 +113,10 @@ test.describe("on a phone", () => {
     });
   }
 
-  test("the list shows all twelve", async ({ page }) => {
+  test("the list shows all thirteen", async ({ page }) => {
     await open(page);
     await button(page, "Lessons").tap();
-    await expect(button(page, "12. Myths")).toBeInViewport({ ratio: 1 });
+    await expect(button(page, "13. Myths")).toBeInViewport({ ratio: 1 });
   });
 
   test("the bar comes, empty, when a key is asked for, and a keyboard leaves the bindings in sight", async ({ page }) => {

@@ -4,6 +4,7 @@ mod analysis;
 mod broker;
 mod cli;
 mod conformance;
+mod consistent_hash;
 mod editor;
 mod exchange_types;
 mod explain;

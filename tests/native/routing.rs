@@ -71,7 +71,11 @@ fn router(exchanges: &[Exchange]) -> Router {
 }
 
 fn route(router: &Router, message: &Message) -> Route {
-    let address = Address { keys: &message.keys(), headers: &message.visible_headers() };
+    let address = Address {
+        keys: &message.keys(),
+        headers: &message.visible_headers(),
+        properties: &message.properties,
+    };
     router.route(&message.exchange, address)
 }
 
@@ -220,15 +224,21 @@ fn a_tally_is_the_sum_of_its_routes() {
             let (mut sum, mut counts) =
                 (Tally { keys: keys.len(), ..Tally::default() }, BTreeMap::new());
             for &key in &keys {
-                let route =
-                    router.route(exchange, Address { keys: &[key.into()], headers: &headers });
+                let route = router.route(
+                    exchange,
+                    Address {
+                        keys: &[key.into()],
+                        headers: &headers,
+                        properties: &Table::default(),
+                    },
+                );
                 sum.exchanges.extend(route.visits.iter().map(|visit| visit.exchange.clone()));
                 sum.deliveries += route.queues.len();
                 sum.uncertain += usize::from(!route.is_certain());
                 sum.unrouted += usize::from(route.queues.is_empty() && route.is_certain());
                 route.queues.into_iter().for_each(|queue| *counts.entry(queue).or_default() += 1);
             }
-            let mut tally = router.tally(exchange, &keys, &headers);
+            let mut tally = router.tally(exchange, &keys, &headers, &Table::default());
             tally.queues.sort();
             tally.exchanges.sort();
             sum.exchanges.sort();

@@ -27,7 +27,8 @@ pub fn run(
         warn(format!("{}: {doubt}", input::name(file)));
     }
     let router = built.broker.router();
-    let tally = router.tally(&envelope.exchange, &keys, &envelope.headers);
+    let Address { headers, properties, .. } = envelope.address();
+    let tally = router.tally(&envelope.exchange, &keys, headers, properties);
     let caveats = built.declared().caveats_of_tally(&tally, &built.absent);
     if options.json {
         return place.print_json(reports::tally(&tally, &caveats));
@@ -40,7 +41,7 @@ pub fn run(
             continue;
         }
         for &key in &keys {
-            let address = Address { keys: &[key.into()], headers: &envelope.headers };
+            let address = Address { keys: &[key.into()], headers, properties };
             let route = router.route(&envelope.exchange, address);
             if route.is_lost() == lists_unrouted {
                 print_line(format!("{key:width$}  {}", reach(route)))?;
@@ -53,6 +54,7 @@ pub fn run(
         plural(tally.deliveries, "delivery"),
         tally.unrouted
     ))?;
+    router.spread(&tally, usize::MAX).map_or(Ok(()), print_line)?;
     place.print()?;
     print_caveats(&caveats, options.limit())
 }

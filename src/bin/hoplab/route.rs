@@ -38,6 +38,9 @@ pub struct Options {
     /// The value is JSON where it parses as JSON, otherwise a string
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
     header: Vec<(String, Value)>,
+    /// For an exchange that hashes correlation-id, amqp-message-id or timestamp
+    #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
+    property: Vec<(String, Value)>,
     /// Say where the nearest path to this queue breaks
     #[arg(long, value_name = "QUEUE", conflicts_with_all = ["keys", "json"])]
     why_not: Option<String>,
@@ -115,6 +118,7 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     let built = vhost.provision();
     let message = Message {
         headers: Table::from_fields(options.header.clone()),
+        properties: Table::from_fields(options.property.clone()),
         ..Message::new(&options.exchange, options.key.as_deref().unwrap_or_default())
     };
     built.check_publish(&message)?;
@@ -192,6 +196,9 @@ fn print_stops(
     for (position, stop) in explanation.stops.iter().enumerate() {
         print("")?;
         print_line(stop.heading())?;
+        if let Some(pick) = &stop.pick {
+            print_line(format!("  {}", pick.outcome()))?;
+        }
         for verdict in &stop.verdicts {
             // Each offer is tried by routing it, which is too slow for every stop of a long chain.
             let with_offers = position < LISTED && !onward.would_bypass(&verdict.binding);

@@ -94,8 +94,9 @@ pub fn check_connection(
         Port::Aside => return Err("Only a node that you declare can have such a route.".into()),
     };
     if link == Link::Binding {
-        let binding = Binding::new(&from.name, destination(to), "");
-        rules::check_binding(&binding, cx.scene().type_of(&from.name))?;
+        let kind = cx.scene().type_of(&from.name);
+        let blank = Binding::new(&from.name, destination(to), "");
+        rules::check_binding(&kind.rules().new_binding(blank, &|_| false), kind)?;
     }
     Ok(link)
 }

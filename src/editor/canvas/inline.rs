@@ -53,7 +53,9 @@ impl Inline {
 
 fn retyped(old: &Binding, typed: &str, cx: Context) -> Result<Binding, Failure> {
     match cx.scene().type_of(&old.source).rules().terms() {
-        Terms::Key | Terms::Nothing => Ok(Binding { key: typed.into(), ..old.clone() }),
+        Terms::Key | Terms::Weight | Terms::Nothing => {
+            Ok(Binding { key: typed.into(), ..old.clone() })
+        }
         Terms::Conditions => {
             let mut arguments = read_pairs(typed)?;
             let mode = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
@@ -82,8 +84,8 @@ fn field_for(item: &Item, cx: Context) -> Option<(&'static str, &'static str, St
                     let text = write_pairs(&written_conditions(binding));
                     ("Header conditions", "As in type=log level=error", text)
                 }
-                Terms::Key | Terms::Nothing => {
-                    ("Binding key", rules.wording().key_hint, binding.key.to_string())
+                Terms::Key | Terms::Weight | Terms::Nothing => {
+                    (rules.terms().key_label(), rules.wording().key_hint, binding.key.to_string())
                 }
             })
         }

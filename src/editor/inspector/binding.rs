@@ -19,7 +19,7 @@ pub(super) fn sections(binding: &Rc<Binding>, cx: Context) -> Vec<Section<Msg>> 
     });
     let rules = cx.scene().type_of(&binding.source).rules();
     let key = form.row(
-        ("binding-key", "Binding key"),
+        ("binding-key", rules.terms().key_label()),
         rules.wording().key_help,
         Control::Text("(empty key)"),
         (*binding.key).into(),

@@ -2,6 +2,7 @@
 
 use super::{Inspector, binding_list, node, policies};
 use crate::editor::{Action, Context, Edit, Msg};
+use crate::exchange_types::consistent_hash::{HASH_HEADER, HASH_PROPERTY, HASHED_PROPERTIES};
 use crate::form::{Binder, Control, Row, Section};
 use crate::player::exchange_choices;
 use crate::topology::{Exchange, ExchangeType, Kind, NodeId, Value};
@@ -35,6 +36,9 @@ pub(super) fn sections(
 
     let form = Binder::new("", (*exchange).clone(), |exchange| Edit::SetExchange(exchange).into());
     head.rows.push(type_field(&form, &exchange));
+    if exchange.kind.has_ring() {
+        head.rows.extend(hash_fields(&form, &exchange));
+    }
     head.rows.push(alternate_field(&form, &exchange, cx));
     if !exchange.internal {
         head.rows.push(publish);
@@ -58,6 +62,35 @@ fn type_field(form: &Form, exchange: &Exchange) -> Row<Msg> {
         exchange.kind.as_str().into(),
         |exchange, value| exchange.kind = value.text().into(),
     )
+}
+
+fn hash_fields(form: &Form, exchange: &Exchange) -> [Row<Msg>; 2] {
+    /// A broker refuses an exchange with both arguments.
+    fn set(exchange: &mut Exchange, argument: &str, other: &str, value: &Value) {
+        if value.filled().is_some() {
+            exchange.arguments.remove(other);
+        }
+        exchange.arguments.set(argument, value.filled().map(Value::from));
+    }
+    let text = |argument| exchange.arguments.text(argument).unwrap_or_default().into();
+    let mut properties = vec![(String::new(), "None".into())];
+    properties.extend(HASHED_PROPERTIES.map(|name| (name.into(), name.into())));
+    [
+        form.row(
+            (HASH_HEADER, "Hashed header"),
+            "Hashed in place of the routing key.",
+            Control::Text("none"),
+            text(HASH_HEADER),
+            |exchange, value| set(exchange, HASH_HEADER, HASH_PROPERTY, value),
+        ),
+        form.row(
+            (HASH_PROPERTY, "Hashed property"),
+            "Hashed in place of the key or a header.",
+            Control::Choice(properties),
+            text(HASH_PROPERTY),
+            |exchange, value| set(exchange, HASH_PROPERTY, HASH_HEADER, value),
+        ),
+    ]
 }
 
 fn alternate_field(form: &Form, exchange: &Exchange, cx: Context) -> Row<Msg> {

@@ -16,7 +16,7 @@ use crate::topology::{Name, Set};
 use std::rc::Rc;
 
 /// The ids and titles of those in `www/lessons/`, in order.
-pub const LESSONS: [(&str, &str); 12] = [
+pub const LESSONS: [(&str, &str); 13] = [
     ("queue", "One queue"),
     ("work-queue", "A work queue"),
     ("fanout", "Fanout exchanges"),
@@ -26,6 +26,7 @@ pub const LESSONS: [(&str, &str); 12] = [
     ("choosing", "Choosing a type"),
     ("unroutable", "Unroutable messages"),
     ("dead-letters", "Dead letters and retries"),
+    ("sharding", "Sharding by key"),
     ("restart", "Surviving a restart"),
     ("stomp", "STOMP destinations"),
     ("myths", "Myths"),

@@ -5,8 +5,8 @@ mod wording;
 use super::difference::{self, Difference};
 use super::index::remove_id;
 use super::{
-    Address, Amendment, BindingError, BindingId, Bindings, Comparison, Details, Gauge, Index,
-    Matching, Reads, Rules, Terms, Wording, with_key, with_unused_key,
+    Address, Amendment, BindingError, BindingId, Comparison, Details, Gauge, Index, Matching,
+    Reads, Ring, Rules, Terms, Wording, with_key, with_unused_key,
 };
 use crate::topology::{Binding, Exchange, Message, Name, Table};
 use rustc_hash::FxHashMap;
@@ -40,7 +40,7 @@ impl Rules for Direct {
     fn gauge<'a>(
         &self,
         _: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         address: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         Some(Box::new(KeyGauge(address.keys)))
@@ -81,7 +81,7 @@ impl Index for ByKey {
         }
     }
 
-    fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
+    fn find(&self, key: &str, _: &Table, _: &Table, found: &mut Vec<BindingId>) {
         found.extend(self.by_key.get(key).into_iter().flatten());
     }
 }

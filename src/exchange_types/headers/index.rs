@@ -62,7 +62,7 @@ impl Index for Buckets {
         }
     }
 
-    fn find(&self, _: &str, headers: &Table, found: &mut Vec<BindingId>) {
+    fn find(&self, _: &str, headers: &Table, _: &Table, found: &mut Vec<BindingId>) {
         let shared = headers
             .iter()
             .flat_map(|(name, value)| [bucket(name, value), bucket(name, &Value::Null)]);

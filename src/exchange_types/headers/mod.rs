@@ -6,10 +6,9 @@ mod wording;
 
 pub use conditions::{Condition, ConditionResult};
 
-use super::{
-    Address, BindingError, Bindings, Gauge, Index, Matching, Reads, Rules, Terms, Wording,
-};
+use super::{Address, BindingError, Gauge, Index, Matching, Reads, Ring, Rules, Terms, Wording};
 use crate::topology::{Binding, Exchange, Message, Table, Value};
+use std::rc::Rc;
 
 pub(super) struct Headers;
 
@@ -37,7 +36,7 @@ impl Rules for Headers {
     fn gauge<'a>(
         &self,
         exchange: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         address: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         Some(Box::new(conditions::HeadersGauge { exchange, headers: address.headers }))

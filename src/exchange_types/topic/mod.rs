@@ -13,10 +13,11 @@ pub use alignment::{Alignment, Fit, WordFit};
 pub(crate) use trie::Trie;
 
 use super::{
-    Address, BindingError, Bindings, Gauge, Index, Matching, Reads, Rules, Terms, Wording,
-    with_key, with_unused_key,
+    Address, BindingError, Gauge, Index, Matching, Reads, Ring, Rules, Terms, Wording, with_key,
+    with_unused_key,
 };
 use crate::topology::{Binding, Exchange, Message};
+use std::rc::Rc;
 
 pub(super) struct Topic;
 
@@ -44,7 +45,7 @@ impl Rules for Topic {
     fn gauge<'a>(
         &self,
         _: &'a Exchange,
-        _: &mut Bindings<'a>,
+        _: Option<&Rc<Ring>>,
         address: Address<'a>,
     ) -> Option<Box<dyn Gauge + 'a>> {
         Some(Box::new(gauge::PatternGauge::new(address.keys)))

@@ -228,7 +228,7 @@ impl Index for Trie {
         }
     }
 
-    fn find(&self, key: &str, _: &Table, found: &mut Vec<BindingId>) {
+    fn find(&self, key: &str, _: &Table, _: &Table, found: &mut Vec<BindingId>) {
         let mut scratch = self.scratch.borrow_mut();
         let [frontier, next] = &mut *scratch;
         let mut frontier = frontier.as_mut_slice();

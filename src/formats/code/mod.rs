@@ -139,7 +139,7 @@ fn samples(vhost: &Vhost) -> impl Iterator<Item = Rc<Message>> {
             Terms::Conditions => {
                 Message { headers: binding.arguments.clone(), ..Message::new(&binding.source, "") }
             }
-            Terms::Key | Terms::Nothing => kind.sample_message(binding),
+            Terms::Key | Terms::Weight | Terms::Nothing => kind.sample_message(binding),
         }
     });
     bound

@@ -91,6 +91,23 @@ pub(super) fn record(rest: &Table, vhosts: &mut Map<Name, Vhost>, home: &str) {
     }
 }
 
+/// For a file that is not Hoplab's own. An export lists bindings in an order of its own, and an
+/// import makes them side by side.
+pub(super) fn record_binding_orders(vhost: &mut Vhost) {
+    let mut counts = Map::<Name, usize>::default();
+    for exchange in vhost.exchanges.iter().filter(|it| it.kind.has_ring()) {
+        counts.insert(exchange.name.clone(), 0);
+    }
+    for binding in vhost.bindings.iter() {
+        let Some(count) = counts.get_mut(&binding.source) else { continue };
+        *count += 1;
+        if *count == 2 {
+            let exchange = binding.source.clone();
+            Rc::make_mut(&mut vhost.origin).omitted.push(Omitted::BindingOrder { exchange });
+        }
+    }
+}
+
 fn add(vhosts: &mut Map<Name, Vhost>, vhost: &str, omitted: Omitted) {
     let Some(vhost) = vhosts.get_mut(vhost) else { return };
     let known = &mut Rc::make_mut(&mut vhost.origin).omitted;

@@ -82,6 +82,7 @@ impl Fields {
             }
             "federation-upstream" => Omitted::FederationUpstream { name: self.name("name")? },
             "topic-permission" => Omitted::TopicPermission { exchange: self.name("exchange")? },
+            "binding-order" => Omitted::BindingOrder { exchange: self.name("exchange")? },
             other => return Err(ReadErrorKind::UnknownOmission(other.into()).into()),
         })
     }
@@ -104,6 +105,8 @@ fn omitted_entry(omitted: &Omitted) -> Object {
             entry.with("name", &**name).with_some("source", source)
         }
         Omitted::FederationUpstream { name } => entry.with("name", &**name),
-        Omitted::TopicPermission { exchange } => entry.with("exchange", &**exchange),
+        Omitted::TopicPermission { exchange } | Omitted::BindingOrder { exchange } => {
+            entry.with("exchange", &**exchange)
+        }
     }
 }

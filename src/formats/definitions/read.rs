@@ -122,6 +122,7 @@ impl Reader {
         if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
             return Err(ReadErrorKind::NewerFormat(format).into());
         }
+        let is_own = matches!(self.meaning, Meaning::Saved);
         let mut notes = Vec::new();
         let knows_home = self.topology(&mut top, &mut notes)?;
         let mut rest = top.rest();
@@ -136,6 +137,9 @@ impl Reader {
             self.duplicates.remove_from(vhost);
             check_client_names(vhost)?;
             annotations::check(vhost)?;
+            if !is_own {
+                omissions::record_binding_orders(vhost);
+            }
         }
         notes.extend(self.duplicates.note());
         if self.without_vhost > 0 && !knows_home {

@@ -24,6 +24,7 @@ impl Reader {
         let omitted = match kind {
             "shovel" => Omitted::Shovel { name, source: shovel_source(line) },
             "federation-upstream" => Omitted::FederationUpstream { name },
+            "binding-order" => Omitted::BindingOrder { exchange: name },
             _ => Omitted::TopicPermission { exchange: name },
         };
         Rc::make_mut(&mut self.vhost.origin).omitted.push(omitted);

@@ -289,6 +289,7 @@ impl Text {
                 }
                 Omitted::Shovel { name, source: None }
                 | Omitted::FederationUpstream { name }
+                | Omitted::BindingOrder { exchange: name }
                 | Omitted::TopicPermission { exchange: name } => {
                     self.name(name);
                 }

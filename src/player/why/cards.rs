@@ -3,8 +3,10 @@
 use super::Why;
 use super::legs::Leg;
 use crate::broker::Envelope;
+use crate::exchange_types::Ring;
 use crate::explain::{
-    Alternate, Amendment, Condition, ConditionResult, Details, Fit, Reason, Stop, Verdict, WordFit,
+    Alternate, Amendment, Condition, ConditionResult, Details, Fit, Pick, Reason, Stop, Verdict,
+    WordFit,
 };
 use crate::form::{Button, Card, Cell, Content, Row, Section};
 use crate::playback::Tone;
@@ -67,9 +69,37 @@ fn alternate_card(name: &Name, outcome: Alternate) -> Row<Msg> {
     })
 }
 
+/// The shares in order. A long ring is cut down to those around the one that is picked.
+fn ring_card(pick @ Pick { ring, slot, .. }: &Pick) -> Row<Msg> {
+    const SHOWN: usize = 12;
+    let shares = ring.shares();
+    let picked = slot.and_then(|slot| shares.iter().position(|it| it.slots.contains(&slot)));
+    let start =
+        picked.unwrap_or(0).saturating_sub(SHOWN / 2).min(shares.len().saturating_sub(SHOWN));
+    let mut cells = Vec::new();
+    for (at, share) in shares.iter().enumerate().skip(start).take(SHOWN) {
+        cells.push(Cell {
+            tone: if picked == Some(at) { Tone::Good } else { Tone::Plain },
+            wanted: share.binding.destination.name().to_string(),
+            found: format!("{}\n{}", Ring::slots_in_words(share), ring.percent(share)),
+        });
+    }
+    let aside = if shares.len() > SHOWN { "in part, in" } else { "in" };
+    Row::Card(Card {
+        tone: Tone::Plain,
+        mark: "",
+        title: "ring".into(),
+        aside: format!("{aside} the order of binding"),
+        cells,
+        text: pick.outcome(),
+        buttons: Vec::new(),
+    })
+}
+
 impl Why<'_> {
     pub(super) fn stop_section(&self, stop: &Stop, leg: &Leg) -> Section<Msg> {
         let mut rows = vec![Content::Text(stop.heading()).into()];
+        rows.extend(stop.pick.as_ref().map(ring_card));
         rows.extend(
             stop.verdicts.iter().map(|verdict| self.verdict_card(verdict, leg, &leg.envelope)),
         );

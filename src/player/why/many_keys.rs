@@ -55,7 +55,8 @@ impl Why<'_> {
         let router = self.playback().broker().router();
         self.playback().broker().check_publish(draft)?;
         let keys = keys::read(&self.panel.many_keys)?;
-        let tally = router.tally(&draft.exchange, &keys, &draft.headers);
+        let (headers, properties) = (&draft.headers, &draft.properties);
+        let tally = router.tally(&draft.exchange, &keys, headers, properties);
         let queues: Vec<Name> =
             tally.queues.iter().take(MAX_COLUMNS).map(|(name, _)| name.clone()).collect();
 
@@ -65,7 +66,7 @@ impl Why<'_> {
             if routed.len() == MAX_ROWS && unrouted.len() >= tally.unrouted.min(MAX_ROWS) {
                 break;
             }
-            let address = Address { keys: std::slice::from_ref(&key), headers: &draft.headers };
+            let address = Address { keys: std::slice::from_ref(&key), headers, properties };
             let route = router.route(&draft.exchange, address);
             let group = if route.is_lost() { &mut unrouted } else { &mut routed };
             if group.len() < MAX_ROWS {
@@ -84,6 +85,7 @@ impl Why<'_> {
             plural(tally.deliveries, "delivery"),
             tally.unrouted
         )];
+        sentences.extend(self.playback().broker().router().spread(tally, MAX_COLUMNS));
         if rows == MAX_ROWS || tally.queues.len() > MAX_COLUMNS {
             sentences.push(format!(
                 "The table stops at {MAX_ROWS} keys and {MAX_COLUMNS} queues; \

@@ -34,6 +34,19 @@ impl Departure<'_> {
             router.add_queue(binding.destination.name().clone());
             router.bind(binding);
         }
+        // A ring depends on all that happened before, so it is the one that the message met.
+        for visit in &self.route.visits {
+            let Some(ring) = &visit.ring else { continue };
+            let live = ring.shares().iter().filter(|share| share.is_bound());
+            let live: Set<Destination> = live.map(|it| it.binding.destination.clone()).collect();
+            let bound: Vec<_> = router.bindings_from(&visit.exchange).cloned().collect();
+            for binding in bound {
+                if !live.contains(&binding.destination) && router.unbind(&binding) {
+                    absent.push(binding);
+                }
+            }
+            router.deal_slots(&visit.exchange, &ring.bindings());
+        }
         let expected = router.route(&self.envelope.exchange, self.envelope.address());
         if expected.queues.len() == self.route.queues.len() {
             return (router, absent);

@@ -51,7 +51,12 @@ impl Topology {
         let text = str::from_utf8(text).map_err(|_| "the keys are not UTF-8")?;
         let message = Message::new(exchange, "");
         let built = self.broker_for(&message)?;
-        let tally = built.broker.router().tally(exchange, &keys::read(text)?, &message.headers);
+        let tally = built.broker.router().tally(
+            exchange,
+            &keys::read(text)?,
+            &message.headers,
+            &message.properties,
+        );
         let caveats = built.declared().caveats_of_tally(&tally, &built.absent);
         Ok(Value::from(reports::tally(&tally, &caveats)).to_string())
     }

@@ -131,7 +131,9 @@ fn InlineField(props: &InlineProps) -> Html {
 
 fn types(send: &Callback<Msg>, chosen: &ExchangeType) -> Html {
     let buttons = ExchangeType::simulated().map(|kind| {
-        let (label, is_chosen) = (kind.as_str().to_string(), kind == *chosen);
+        // The last word, since a phone has no room for all of `x-consistent-hash`.
+        let label = kind.as_str().rsplit('-').next().unwrap_or_default().to_string();
+        let is_chosen = kind == *chosen;
         html! {
             <button
                 type="button"

@@ -6,6 +6,7 @@ from random import Random
 from . import amqp_steps as amqp
 from . import stomp_steps as stomp
 from .draft import Draft
+from .hashing import hashing
 from .patterns import patterns
 from .simulator import Script, Simulator
 
@@ -136,12 +137,13 @@ def timed(d: Draft) -> None:
 
 
 KINDS: Mix = {
-    consumers: 22,
+    consumers: 18,
     policies: 14,
     operators: 6,
     routing: 18,
     frames: 18,
     medley: 13,
+    hashing: 4,
     quorum: 4,
     crowded: 1,
     timed: 2,

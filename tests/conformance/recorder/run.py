@@ -248,11 +248,15 @@ class Run:
             routing_key=self.real(step.get("routing_key", "")),
             **flags(step, "mandatory"),
         )
+        given = step.get("properties", {})
         properties = spec.BasicProperties(
             headers=step.get("headers"),
             priority=step.get("priority"),
             expiration=str(step["expiration"]) if "expiration" in step else None,
             delivery_mode=2 if step.get("persistent") else 1,
+            correlation_id=given.get("correlation-id"),
+            message_id=given.get("amqp-message-id"),
+            timestamp=int(given["timestamp"]) if "timestamp" in given else None,
         )
         client = self.client(step.get("client", "main"))
         return client.publish(method, properties, step.get("body", "").encode())

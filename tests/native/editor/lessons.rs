@@ -12,7 +12,7 @@ use hoplab::topology::{Kind, Message};
 use std::rc::Rc;
 
 /// For each lesson, the queues that each of its predictions reaches.
-const PREDICTIONS: [(&str, &[&str]); 8] = [
+const PREDICTIONS: [(&str, &[&str]); 9] = [
     ("queue", &[""]),
     ("fanout", &["warehouse notification", "warehouse notification points"]),
     ("direct", &["east", "east west", ""]),
@@ -20,6 +20,7 @@ const PREDICTIONS: [(&str, &[&str]); 8] = [
     ("headers", &["both either", "either", "both either"]),
     ("choosing", &["exact pattern all", "pattern all", "urgent all"]),
     ("unroutable", &["lost", "billing"]),
+    ("sharding", &["shard-1", "shard-3"]),
     ("myths", &[""]),
 ];
 const CHECK: &str = "Publish and check";

@@ -7,7 +7,7 @@ use hoplab::document::Vhost;
 use hoplab::formats::definitions::{self, judge_unopened};
 use hoplab::formats::{Import, import, read_document};
 use hoplab::routing::Address;
-use hoplab::topology::{ExchangeType, Table, Value};
+use hoplab::topology::{Table, Value};
 use serde_json::{Value as Json, json};
 
 const CASES: &str = include_str!("../../formats/imports/cases.jsonl");
@@ -49,12 +49,15 @@ fn compare(text: &str, expect: &Json) -> Result<(), String> {
     if types != *wanted && (has_same_names || findings.is_empty()) {
         return Err(format!("the queues are {types}"));
     }
-    let is_simulated =
-        vhost.exchange("x").is_some_and(|x| !matches!(x.kind, ExchangeType::Other(_)));
+    let is_simulated = vhost.exchange("x").is_some_and(|x| x.kind.is_simulated());
     for (answer, key) in [("empty_key_is_routed", ""), ("key_is_routed", "k")] {
         let Some(wanted) = expect[answer].as_bool() else { continue };
         if is_simulated && !is_flagged(Code::InvalidDeclaration) {
-            let address = Address { keys: &[key.into()], headers: &Table::default() };
+            let address = Address {
+                keys: &[key.into()],
+                headers: &Table::default(),
+                properties: &Table::default(),
+            };
             let queues = broker.router().route("x", address).queues;
             if queues.is_empty() == wanted {
                 return Err(format!("the key “{key}” reaches {} queues", queues.len()));

@@ -14,6 +14,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "arguments",
     "articles",
     "basics",
+    "consistent-hash",
     "consumers",
     "corners",
     "dialect",

@@ -64,7 +64,7 @@ impl Scene {
                 _ => Flow::Onward,
             };
             let mut label = edge.label_area().size();
-            if !self.style.is_compact() && label != Size::ZERO {
+            if !self.style.has_small_nodes() && label != Size::ZERO {
                 label.height += 3.0;
             }
             indexes.push(index);

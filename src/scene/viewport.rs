@@ -11,6 +11,7 @@ const MAX_FIT_ZOOM: f64 = 1.1;
 const NARROW: f64 = 520.0;
 /// A lesson with less height than this for its diagram shows no toolbars; see `embed.css`.
 const LOW: f64 = 240.0;
+const FOCUS_BAR_BOTTOM: f64 = 114.0;
 /// Toolbars float over the top and the bottom.
 const MARGINS: Insets = Insets::new(18.0, 66.0, 18.0, 60.0);
 
@@ -30,6 +31,8 @@ pub struct Viewport {
     pub(crate) is_for_many: bool,
     /// A lesson on a phone, where no toolbar floats over the top.
     pub(crate) is_bare: bool,
+    /// The toolbar of a focus floats under those at the top.
+    pub(crate) has_focus_bar: bool,
 }
 
 impl Default for Viewport {
@@ -43,6 +46,7 @@ impl Default for Viewport {
             covered: 0.0,
             is_for_many: false,
             is_bare: false,
+            has_focus_bar: false,
         }
     }
 }
@@ -65,7 +69,9 @@ impl Viewport {
         } else {
             Insets { y0: self.margins.x0, ..self.margins }
         };
-        let area = self.size.to_rect() - Insets { y1: margins.y1.max(self.covered), ..margins };
+        let top = if self.has_focus_bar { FOCUS_BAR_BOTTOM } else { margins.y0 };
+        let area =
+            self.size.to_rect() - Insets { y0: top, y1: margins.y1.max(self.covered), ..margins };
         area.with_size((area.width().max(40.0), area.height().max(40.0)))
     }
 

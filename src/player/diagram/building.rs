@@ -77,6 +77,7 @@ impl Diagram {
         if self.built_from == Some((simulation.revision(), composer.revision())) {
             return;
         }
+        self.viewport.has_focus_bar = self.focus.is_some() && self.mode != Mode::Compact;
         self.forget_needless_toggles(simulation.vhost());
         self.messages = composer.messages_in_use(simulation.vhost());
         self.scene = Scene::build(self.inputs(simulation));

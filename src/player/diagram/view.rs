@@ -7,7 +7,7 @@ use crate::scene::Item;
 use crate::topology::{Kind, NodeId};
 use kurbo::{Point, Rect, Size};
 
-/// Nobody needs a minimap among so few nodes.
+/// So few nodes are taken in at a glance, and need no minimap.
 const FEW_NODES: usize = 9;
 
 impl Diagram {
@@ -57,9 +57,10 @@ impl Diagram {
         if !self.is_measured || self.mode == Mode::Compact {
             return true;
         }
-        // A phone's panel and keyboard take height for a while, and nothing should jump for that.
-        let is_passing =
-            self.kept_in_view.is_some() || self.viewport.is_narrow() && !self.is_lesson;
+        // A phone's panel and keyboard take height for a while. A few nodes shrink to stay in sight,
+        // but among many nothing should jump for that.
+        let is_long_list = self.viewport.is_narrow() && self.scene.nodes.len() > FEW_NODES;
+        let is_passing = self.kept_in_view.is_some() || is_long_list && !self.is_lesson;
         self.viewport.is_fitted() && (is_width_new || !is_passing)
     }
 

@@ -186,8 +186,13 @@ test("a queue's messages can be read and purged", async ({ page }) => {
 test("reduced motion skips the journey, from the moment it is set", async ({ page }) => {
   const framesToLand = await openCountingFrames(page);
   const animated = await framesToLand();
+  // The change may take more than a frame to arrive. Hoplab asked first, so it hears of it first.
+  await page.evaluate(() => {
+    window.query = matchMedia("(prefers-reduced-motion: reduce)");
+    window.changed = new Promise((heard) => window.query.addEventListener("change", () => heard(true)));
+  });
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.evaluate(() => window.changed);
   expect(await framesToLand()).toBeLessThan(animated / 3);
   expect(await counts(page)).toEqual({ audit: 2, billing: 0 });
 });

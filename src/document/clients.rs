@@ -2,7 +2,7 @@
 
 use crate::broker::rules::MAX_TTL;
 use crate::broker::stomp::Endpoint;
-use crate::broker::{ConsumerId, Envelope, Settlement, Subscription};
+use crate::broker::{ConsumerId, Envelope, Settlement, Stored, Subscription};
 use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -51,6 +51,12 @@ pub struct Consumer {
     pub prefetch: u16,
     /// How long one message takes. It works on one at a time.
     pub work: Millis,
+    /// How much less or more than `work` a message may take. See [`Consumer::work_on`].
+    pub vary: Millis,
+    /// Decides which messages take less, and which more.
+    pub seed: u32,
+    /// How many consumers of this kind it stands for, each with a connection of its own.
+    pub count: u16,
     /// What it does with each message.
     pub behaviour: Behaviour,
     /// Of the messages that have `reject_key`, it rejects every nth and acks the others.
@@ -120,6 +126,9 @@ impl Default for Consumer {
             queue: None,
             prefetch: 0,
             work: 1000,
+            vary: 0,
+            seed: 0,
+            count: 1,
             behaviour: Behaviour::Ack,
             reject_every: 1,
             reject_key: None,
@@ -207,12 +216,35 @@ impl Producer {
 impl Consumer {
     /// The values that `work` may have.
     pub const WORK: RangeInclusive<i64> = 0..=MAX_TTL;
+    /// The values that `seed` may have.
+    pub const SEED: RangeInclusive<i64> = 0..=u32::MAX as i64;
+    /// The values that `count` may have.
+    pub const COUNT: RangeInclusive<i64> = 1..=1000;
     /// The values that `reject_every` may have.
     pub const REJECT_EVERY: RangeInclusive<i64> = 1..=1000;
 
     /// Whether it settles messages by itself, after `work`.
     pub(crate) fn is_worker(&self) -> bool {
         matches!(self.behaviour, Behaviour::Ack | Behaviour::Reject)
+    }
+
+    /// `vary`, but no more than `work`, so that `work` is always the mean.
+    pub fn spread(&self) -> Millis {
+        self.vary.min(self.work)
+    }
+
+    /// How long this attempt at a message takes: any time within the spread, all equally likely.
+    /// It does not depend on who works on it, so more consumers meet the same jobs.
+    pub fn work_on(&self, copy: &Stored) -> Millis {
+        // Each part goes through SplitMix64's mixer.
+        let mut bits = 0u64;
+        for part in [self.seed.into(), copy.id, copy.returns.into()] {
+            bits = (bits ^ part).wrapping_add(0x9e37_79b9_7f4a_7c15);
+            bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            bits ^= bits >> 31;
+        }
+        self.work - self.spread() + bits % (2 * self.spread() + 1)
     }
 
     /// `suspects` counts the messages so far that had the key to reject.

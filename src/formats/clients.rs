@@ -54,6 +54,9 @@ impl Fields {
             queue: self.text("queue")?.map(Name::from),
             prefetch: self.integer("prefetch")?.unwrap_or(usual.prefetch),
             work: self.within("work", Consumer::WORK)?.map_or(usual.work, i64::unsigned_abs),
+            vary: self.within("vary", Consumer::WORK)?.map_or(0, i64::unsigned_abs),
+            seed: self.within("seed", Consumer::SEED)?.map_or(0, |it| it as u32),
+            count: self.within("count", Consumer::COUNT)?.map_or(1, |it| it as u16),
             behaviour: Behaviour::named(&behaviour).ok_or_else(unknown)?,
             reject_every: self
                 .within("reject_every", Consumer::REJECT_EVERY)?
@@ -94,6 +97,9 @@ impl Object {
         self.with_some("queue", consumer.queue.as_deref())
             .unless("prefetch", i64::from(consumer.prefetch), 0)
             .unless("work", consumer.work.cast_signed(), Consumer::default().work.cast_signed())
+            .unless("vary", consumer.vary.cast_signed(), 0)
+            .unless("seed", i64::from(consumer.seed), 0)
+            .unless("count", i64::from(consumer.count), 1)
             .unless("behaviour", consumer.behaviour.name(), "ack")
             .unless("reject_every", i64::from(consumer.reject_every), 1)
             .with_some("reject_key", consumer.reject_key.as_deref())

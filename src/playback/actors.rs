@@ -37,12 +37,12 @@ impl Playback {
     pub(super) fn act(&mut self) {
         let now = self.broker.now();
         let Some((_, name)) = self.next_act().filter(|(time, _)| *time <= now) else { return };
-        let client = self.clients[name].clone();
-        let acted = match &client.role {
-            Role::Producer(_) => self.send_due(&client.name),
-            _ => self.finish_work(&client.name),
+        let name = name.clone();
+        let acted = match self.clients[&name].role {
+            Role::Producer(_) => self.send_due(&name),
+            _ => self.finish_work(&name),
         };
-        self.wake(&client.name);
+        self.wake(&name);
         if let Err(limit) = acted {
             self.stop_at(&limit);
         }
@@ -70,7 +70,7 @@ impl Playback {
         let wait = match &client.role {
             Role::Producer(_) => client.pace(),
             Role::Consumer(consumer) if consumer.is_worker() => {
-                self.broker.unacked(name).next().map(|_| consumer.work)
+                self.broker.unacked(name).next().map(|it| consumer.work_on(&it.copy))
             }
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use super::{Playback, Timing, Tone};
 use crate::broker::stomp::subscription_tag;
-use crate::broker::{Command, Deletion, Delivery, EventKind, Exit, Settlement};
+use crate::broker::{Command, ConsumerId, Deletion, Delivery, EventKind, Exit, Settlement};
 use crate::document::{Client, Role};
 use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
 use std::rc::Rc;
@@ -10,11 +10,10 @@ use std::rc::Rc;
 impl Playback {
     /// Ends the connections and subscriptions that the document no longer has as they were.
     pub(super) fn retire_clients(&mut self, redeclared: &Set<NodeId>) {
-        let new: super::Clients =
-            self.vhost.clients.iter().map(|it| (it.name.clone(), it.clone())).collect();
+        let new = super::crews::connections(&self.vhost);
         let renamed = renamed(&self.clients, &new);
-        for old in self.clients.values().cloned().collect::<Vec<_>>() {
-            let (name, kept) = (&old.name, new.get(&old.name));
+        for (name, old) in &self.clients.clone() {
+            let kept = new.get(name);
             // What a subscription is bound to takes the binding with it when it is declared anew.
             let mut frames = old.stomp().into_iter().flat_map(|it| &it.subscriptions);
             let lost_source = frames.any(|frame| {
@@ -24,28 +23,28 @@ impl Playback {
                 lost_source || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
             let connection =
                 |client: &Client| (client.id(), client.is_connected, client.subscription());
-            if is_uprooted || kept.is_none_or(|it| connection(it) != connection(&old)) {
+            if is_uprooted || kept.is_none_or(|it| connection(it) != connection(old)) {
                 self.perform(name, Command::Disconnect, Timing::Now).ok();
                 self.subscribed.swap_remove(name);
             }
             if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send) {
                 self.shown.used_edges.retain(|edge| edge.from != old.id());
             }
-            if kept != Some(&old) {
+            if kept != Some(old) {
                 let pace = |client: &Client| {
                     let every = client.producer().map(|producer| producer.every);
                     let work = client.consumer().map(|consumer| consumer.work);
                     (every, work)
                 };
                 let actor = &mut self.actors[name];
-                actor.due.take_if(|_| kept.is_none_or(|client| pace(client) != pace(&old)));
+                actor.due.take_if(|_| kept.is_none_or(|client| pace(client) != pace(old)));
                 actor.unsent = 0;
                 actor.is_cut_off = false;
                 actor.trouble = None;
             }
         }
         if let Some((from, to)) = renamed {
-            self.hand_over(&from, to);
+            self.hand_over(&from, to, &new);
         }
         self.actors.retain(|name, _| new.contains_key(name));
         for name in new.keys() {
@@ -56,14 +55,16 @@ impl Playback {
     }
 
     /// A renamed client keeps its counts, and its place in its list of messages.
-    fn hand_over(&mut self, from: &Name, to: Name) {
+    fn hand_over(&mut self, from: &Name, to: Name, new: &super::Clients) {
         let client = &self.clients[from];
         if client.edge().is_some() || client.stomp().is_some_and(|it| *it != Default::default()) {
             // What is still in flight goes by the old name.
             self.catch_up_at_once();
         }
-        let actor = std::mem::take(&mut self.actors[from]);
-        self.actors.insert(to.clone(), actor);
+        let mut actors = std::mem::take(&mut self.actors);
+        for (old, new) in self.clients.keys().zip(new.keys()) {
+            self.actors.insert(new.clone(), std::mem::take(&mut actors[old]));
+        }
         self.shown.rename_client(from, to);
     }
 
@@ -73,22 +74,23 @@ impl Playback {
     }
 
     pub fn connect_clients(&mut self) {
-        for client in self.clients.values().cloned().collect::<Vec<_>>() {
+        for (name, client) in &self.clients.clone() {
             match &client.role {
-                _ if !client.is_connected || self.actors[&client.name].is_cut_off => {}
-                Role::Consumer(_) => self.connect_consumer(&client),
+                _ if !client.is_connected || self.actors[name].is_cut_off => {}
+                Role::Consumer(_) => self.connect_consumer(name, client),
                 Role::Stomp(stomp) => self.follow_subscriptions(&client.name, &stomp.subscriptions),
                 Role::Producer(_) => {}
             }
-            self.wake(&client.name);
+            self.wake(name);
         }
     }
 
     /// As programs do, a consumer declares its queue when it connects. An exclusive queue so
     /// comes to belong to it.
-    fn connect_consumer(&mut self, client: &Client) {
-        let Some(subscription) = client.subscription() else { return };
-        let (name, queue) = (&client.name, Kind::Queue.named(&subscription.queue));
+    fn connect_consumer(&mut self, name: &Name, client: &Client) {
+        let Some(mut subscription) = client.subscription() else { return };
+        subscription.consumer = ConsumerId::sole(name);
+        let queue = Kind::Queue.named(&subscription.queue);
         if self.broker.is_consuming(&subscription.consumer) {
             return;
         }
@@ -110,8 +112,8 @@ impl Playback {
     fn follow_subscriptions(&mut self, name: &Name, wanted: &[Frame]) {
         let sent = self.subscribed.insert(name.clone(), wanted.to_vec()).unwrap_or_default();
         for old in sent.iter().filter(|it| !wanted.contains(it)) {
-            let consumer = subscription_tag(old)
-                .map(|tag| crate::broker::ConsumerId { client: name.clone(), tag });
+            let consumer =
+                subscription_tag(old).map(|tag| ConsumerId { client: name.clone(), tag });
             if consumer.is_ok_and(|it| self.broker.is_consuming(&it)) {
                 let mut frame = Frame { command: "UNSUBSCRIBE".into(), ..old.clone() };
                 frame.headers.retain(|(name, _)| {
@@ -178,11 +180,11 @@ impl Playback {
 
     /// Reconnects one client that was cut off, or all.
     pub fn reconnect(&mut self, only: Option<&Name>) {
-        for (_, actor) in
-            self.actors.iter_mut().filter(|(name, _)| only.is_none_or(|it| it == *name))
-        {
-            actor.is_cut_off = false;
-            actor.trouble = None;
+        for (name, actor) in &mut self.actors {
+            if only.is_none_or(|it| *it == self.clients[name].name) {
+                actor.is_cut_off = false;
+                actor.trouble = None;
+            }
         }
         self.shown.shape += 1;
         self.connect_clients();
@@ -223,9 +225,9 @@ impl Playback {
                 _ => {}
             }
         }
-        for client in self.clients.values().cloned().collect::<Vec<_>>() {
+        for (name, client) in &self.clients.clone() {
             if client.is_connected && client.producer().is_none() {
-                self.cut_off(&client.name, "The restart ended its connection.".into());
+                self.cut_off(name, "The restart ended its connection.".into());
             }
         }
         self.show(events, Timing::Now);
@@ -239,6 +241,6 @@ impl Playback {
 fn renamed(old: &super::Clients, new: &super::Clients) -> Option<(Name, Name)> {
     let mut changed = old.values().zip(new.values()).filter(|(old, new)| old != new);
     let (from, to) = changed.next().filter(|_| old.len() == new.len())?;
-    (from.name != to.name && from.role == to.role && changed.next().is_none())
+    (from.name != to.name && from.role == to.role && changed.all(|(other, _)| other == from))
         .then(|| (from.name.clone(), to.name.clone()))
 }

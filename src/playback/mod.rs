@@ -6,6 +6,7 @@
 mod actors;
 mod clock;
 mod connections;
+mod crews;
 mod cues;
 pub mod destinations;
 mod dots;
@@ -21,6 +22,7 @@ pub mod wording;
 
 pub use crate::topology::duration;
 pub use clock::{Clock, SPEEDS, time_of_day};
+pub use crews::MAX_EXTRA_CONNECTIONS;
 pub use dots::{Dot, Fate, Path};
 pub use holdings::{MAX_HELD, MAX_HELD_BYTES};
 pub use journeys::{Journey, Journeys, Moment};
@@ -43,7 +45,8 @@ pub const MAX_BACKLOG: u64 = 20_000;
 /// Lower than a script's, since a page must draw between commands.
 pub const WORK_LIMITS: WorkLimits = WorkLimits { instant: 12_000, command: 400_000 };
 
-/// The document's clients, by name. The user is the client with no name.
+/// The document's clients, by the name of each connection: a consumer that stands for several is
+/// here that often. The user is the client with no name.
 pub type Clients = Map<Name, Rc<Client>>;
 
 /// A message that the user published, and where the broker sent it.

@@ -156,7 +156,7 @@ impl Schedule {
                 let room = previous.map_or(Millis::MAX, |it| starts.saturating_sub(it) / 2);
                 let work = consumer
                     .filter(|it| it.is_worker())
-                    .map(|it| it.work.max(QUICKEST_DELIVERY.min(room)));
+                    .map(|it| it.work_on(&delivery.copy).max(QUICKEST_DELIVERY.min(room)));
                 lands = work.map_or(lands, |work| lands.min(starts + work));
             }
             _ => {}

@@ -38,6 +38,8 @@ pub struct ShownClient {
 pub struct Shown {
     queues: Map<Name, ShownQueue>,
     clients: Map<Name, ShownClient>,
+    /// The client of each connection, also of a closed one whose events may still be on their way.
+    owners: Map<Name, Name>,
     /// What the broker removed by itself. It stays on the canvas as a ghost.
     gone: Map<NodeId, Deletion>,
     /// The edges that only a message reveals: to a queue by its name, and from a STOMP client.
@@ -73,10 +75,17 @@ impl Shown {
     }
 
     pub(super) fn keep_clients(&mut self, clients: &Clients) {
-        self.clients.retain(|name, _| clients.contains_key(name));
-        for name in clients.keys() {
-            self.clients.entry(name.clone()).or_default();
+        let is_kept = |name: &Name| clients.get(name).is_some_and(|it| it.name == *name);
+        self.clients.retain(|name, _| is_kept(name));
+        self.owners.retain(|_, name| is_kept(name));
+        for (connection, client) in clients {
+            self.clients.entry(client.name.clone()).or_default();
+            self.owners.insert(connection.clone(), client.name.clone());
         }
+    }
+
+    fn owner(&mut self, connection: &Name) -> Option<&mut ShownClient> {
+        self.clients.get_mut(self.owners.get(connection)?)
     }
 
     pub(super) fn rename_client(&mut self, from: &Name, to: Name) {
@@ -86,7 +95,7 @@ impl Shown {
     }
 
     pub(super) fn arrive(&mut self, delivery: Rc<Delivery>, auto_ack: bool) {
-        let Some(client) = self.clients.get_mut(&delivery.consumer.client) else { return };
+        let Some(client) = self.owner(&delivery.consumer.client) else { return };
         if !auto_ack {
             client.unacked.push_back(delivery.clone());
         }
@@ -100,7 +109,7 @@ impl Shown {
         if let Some(queue) = event.what.queue().and_then(|name| self.queues.get_mut(name)) {
             queue.apply(event, now);
         }
-        if let Some(client) = client_of(&event.what).and_then(|name| self.clients.get_mut(name)) {
+        if let Some(client) = client_of(&event.what).and_then(|name| self.owner(name)) {
             client.apply(&event.what);
         }
     }

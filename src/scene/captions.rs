@@ -99,7 +99,10 @@ fn of_consumer(it: &Consumer) -> String {
         .when(it.behaviour == Behaviour::AutoAck, "auto ack")
         .when(it.behaviour == Behaviour::Manual, "waits for you")
         .when(it.behaviour == Behaviour::Reject, rejects)
-        .and(it.is_worker().then(|| format!("{} each", duration(it.work))))
+        .and(it.is_worker().then(|| match it.spread() {
+            0 => format!("{} each", duration(it.work)),
+            spread => format!("{} ± {} each", duration(it.work), duration(spread)),
+        }))
         .and(
             (it.prefetch > 0 && it.behaviour != Behaviour::AutoAck)
                 .then(|| format!("prefetch {}", it.prefetch)),

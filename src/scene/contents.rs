@@ -156,7 +156,11 @@ impl Gatherer<'_> {
         };
         let offline = if client.is_connected { None } else { Some("It is not connected.") };
         let ghost = trouble.or(offline).map(String::from);
-        self.add(Node { ghost, ..Node::new(client.id(), &caption) });
+        let mut node = Node { ghost, ..Node::new(client.id(), &caption) };
+        if let Some(consumer) = client.consumer().filter(|it| it.count > 1) {
+            node.title += &format!(" ×{}", consumer.count);
+        }
+        self.add(node);
         if let Some(edge) = client.edge() {
             self.edge(edge);
         }

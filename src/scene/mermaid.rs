@@ -47,6 +47,7 @@ fn write_node(text: &mut String, number: usize, node: &Node) {
     };
     let lines = match node.id.kind {
         Kind::Note => node.title.lines().map(String::from).collect(),
+        Kind::Consumer => vec![node.title.clone(), node.caption.clone()],
         _ => vec![node.id.title().into(), node.caption.clone()],
     };
     _ = writeln!(text, "    n{number}{open}{}{close}", label(&lines));

@@ -71,7 +71,8 @@ pub(super) fn deliveries(
                 ("Requeue", Settlement::Requeue),
             ];
             let buttons = choices.map(|(label, settlement)| {
-                Button::new(label, SimulationMsg::Settle(client.clone(), delivery.tag, settlement))
+                let holder = delivery.consumer.client.clone();
+                Button::new(label, SimulationMsg::Settle(holder, delivery.tag, settlement))
             });
             card.buttons.splice(..0, buttons);
         }

@@ -4,6 +4,7 @@ use super::client;
 use crate::document::{Behaviour, Client, Consumer, Role};
 use crate::editor::{Context, Msg};
 use crate::form::{Binder, Control, Row, Section};
+use crate::playback::Tone;
 use crate::topology::Name;
 
 type Form = Binder<Consumer, Msg>;
@@ -39,6 +40,13 @@ pub(super) fn sections(
             "When it disconnects, what it has not acked goes back to the queue.",
         ),
         form.row(
+            ("consumer-count", "How many"),
+            "It stands for this many, each with its own connection and prefetch.",
+            Control::Number("1", Consumer::COUNT),
+            i64::from(consumer.count).into(),
+            |consumer, value| consumer.count = value.number().unwrap_or(1),
+        ),
+        form.row(
             ("behaviour", "Behaviour"),
             wording(consumer.behaviour).1,
             Control::Choice(behaviours.into()),
@@ -61,17 +69,44 @@ pub(super) fn sections(
         ));
     }
     if consumer.is_worker() {
-        head.rows.push(form.row(
+        head.rows.extend(work_fields(&form, consumer));
+    }
+    if let Some((running, why)) = cx.playback().shortfall(&client.name) {
+        let text = format!("Only {running} of {} connected. {why}", consumer.count);
+        head.rows.push(Row::toned(Tone::Warning, text));
+    }
+    let mut sections = vec![head, Section::folded("More settings", more_fields(&form, consumer))];
+    sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
+    sections
+}
+
+fn work_fields(form: &Form, consumer: &Consumer) -> Vec<Row<Msg>> {
+    let mut rows = vec![
+        form.row(
             ("work", "Working time (ms)"),
             "It works on one message at a time.",
             Control::Number("0", Consumer::WORK),
             consumer.work.cast_signed().into(),
             |consumer, value| consumer.work = value.number().unwrap_or(0),
+        ),
+        form.row(
+            ("vary", "Varies by (ms)"),
+            "A message takes up to this much less or more. At most the working time counts.",
+            Control::Number("0", Consumer::WORK),
+            consumer.vary.cast_signed().into(),
+            |consumer, value| consumer.vary = value.number().unwrap_or(0),
+        ),
+    ];
+    if consumer.vary > 0 {
+        rows.push(form.row(
+            ("seed", "Seed"),
+            "The same seed gives the same run.",
+            Control::Number("0", Consumer::SEED),
+            i64::from(consumer.seed).into(),
+            |consumer, value| consumer.seed = value.number().unwrap_or(0),
         ));
     }
-    let mut sections = vec![head, Section::folded("More settings", more_fields(&form, consumer))];
-    sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
-    sections
+    rows
 }
 
 fn rejection_fields(form: &Form, consumer: &Consumer) -> [Row<Msg>; 3] {

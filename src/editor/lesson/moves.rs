@@ -13,10 +13,18 @@ pub(super) fn message(step: Move, cx: Context) -> Msg {
             .then(PanelMsg::TurnTo(Tab::Why))
             .then(TraceMsg::Clear),
         Move::Send(client, times) => SimulationMsg::SendFrom(client, times).into(),
-        Move::Settle(client, verdict) => match cx.playback().broker().unacked(&client).next() {
-            Some(oldest) => SimulationMsg::Settle(client.clone(), oldest.tag, verdict).into(),
-            None => ChromeMsg::Notify(Tone::Plain, format!("{client} holds no message.")).into(),
-        },
+        Move::Settle(client, verdict) => {
+            let firsts = cx.playback().crew(&client).into_iter();
+            let firsts = firsts.filter_map(|name| cx.playback().broker().unacked(name).next());
+            match firsts.min_by_key(|it| it.copy.id) {
+                Some(it) => {
+                    SimulationMsg::Settle(it.consumer.client.clone(), it.tag, verdict).into()
+                }
+                None => {
+                    ChromeMsg::Notify(Tone::Plain, format!("{client} holds no message.")).into()
+                }
+            }
+        }
         Move::Declare(more) => Msg::from(Edit::Merge(more)).then(LessonMsg::ArrangeUnless {
             nodes: cx.scene().nodes.len(),
             edges: Some(cx.scene().edges.len()),

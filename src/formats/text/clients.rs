@@ -28,6 +28,9 @@ impl Reader {
                 &[
                     "prefetch",
                     "work",
+                    "vary",
+                    "seed",
+                    "count",
                     "behaviour",
                     "reject-every",
                     "reject-key",
@@ -118,6 +121,9 @@ fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {
         work: line
             .number("work", Consumer::WORK)?
             .map_or(Consumer::default().work, i64::unsigned_abs),
+        vary: line.number("vary", Consumer::WORK)?.map_or(0, i64::unsigned_abs),
+        seed: line.number("seed", Consumer::SEED)?.map_or(0, |it| it as u32),
+        count: line.number("count", Consumer::COUNT)?.map_or(1, |it| it as u16),
         reject_every: line
             .number("reject-every", Consumer::REJECT_EVERY)?
             .map_or(1, |it| it as u16),

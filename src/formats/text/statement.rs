@@ -146,7 +146,7 @@ impl Statement {
         let Some(text) = self.text_option(name) else { return Ok(None) };
         let units = [("ms", 1), ("min", 60_000), ("s", 1000)]
             .into_iter()
-            .filter(|_| matches!(name, "every" | "work"));
+            .filter(|_| matches!(name, "every" | "work" | "vary"));
         let (digits, unit) = units
             .into_iter()
             .find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))

@@ -355,6 +355,9 @@ impl Text {
             consumer.work.cast_signed(),
             Consumer::default().work.cast_signed(),
         );
+        self.number("vary", consumer.vary.cast_signed(), 0)
+            .number("seed", consumer.seed.into(), 0)
+            .number("count", consumer.count.into(), 1);
         self.text(
             "behaviour",
             (consumer.behaviour != Behaviour::Ack).then(|| consumer.behaviour.name()),

@@ -83,6 +83,9 @@ fn client(rng: &mut Rng, name: &str) -> Client {
             queue: Some(pick(rng, &QUEUES).into()),
             prefetch: rng.u16(..3),
             work: pick(rng, &[50, 400, 1000]),
+            vary: pick(rng, &[0, 0, 30, 500]),
+            seed: rng.u32(..3),
+            count: pick(rng, &[1, 1, 2, 3]),
             behaviour: pick(rng, &Behaviour::ALL),
             reject_every: rng.u16(1..4),
             reject_key: one_in(rng, 4).then(|| support::key(rng).into()),
@@ -200,7 +203,8 @@ fn at_rest_the_shown_counts_are_the_brokers() {
 
         let (broker, shown) = (playback.broker(), playback.shown());
         assert_eq!(shown.queues().count(), broker.queues().count());
-        let unacked: Vec<_> = CLIENTS.iter().flat_map(|name| broker.outstanding(name)).collect();
+        let unacked: Vec<_> =
+            playback.clients().keys().flat_map(|name| broker.outstanding(name)).collect();
         for queue in broker.queues() {
             let name = &queue.declared.name;
             let seen = shown.queue(name).unwrap();
@@ -211,10 +215,12 @@ fn at_rest_the_shown_counts_are_the_brokers() {
                 "{name}"
             );
         }
-        for name in playback.clients().keys() {
-            let mut seen: Vec<_> = shown.client(name).unwrap().unacked.iter().collect();
+        for (name, client) in playback.clients() {
+            let all = shown.client(&client.name).unwrap().unacked.iter();
+            let mut seen: Vec<_> = all.clone().filter(|it| it.consumer.client == *name).collect();
             seen.sort_by_key(|it| it.tag);
             assert_eq!(seen, broker.outstanding(name).collect::<Vec<_>>(), "{name}");
+            assert!(all.clone().all(|it| playback.clients().contains_key(&it.consumer.client)));
         }
     });
 }

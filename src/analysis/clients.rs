@@ -50,6 +50,16 @@ impl Analysis {
             if let Some(end) = end {
                 self.check_end(client, &end, &Fault::DanglingClient);
             }
+            if let Some(acts) = client.acts() {
+                for to in acts.all().into_iter().filter_map(|act| acts.destination(act)) {
+                    let destination = to.name().to_string();
+                    let dangling = |missing| Fault::DanglingDestination {
+                        destination: destination.clone(),
+                        missing,
+                    };
+                    self.check_end(client, &to.into(), &dangling);
+                }
+            }
             for destination in destinations(client) {
                 self.check_destination(client, destination);
             }

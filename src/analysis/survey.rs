@@ -1,7 +1,7 @@
 //! Facts about the whole vhost, gathered once so that no check has to search for them.
 
-use crate::broker::Command;
-use crate::document::{Behaviour, Omitted, Provisioned, Vhost};
+use crate::broker::{Act, Command};
+use crate::document::{Acts, Behaviour, Omitted, Provisioned, Vhost};
 use crate::routing::{Address, Router};
 use crate::topology::{Destination, EdgeId, Kind, Map, Message, Name, NodeId, Set};
 
@@ -22,7 +22,7 @@ pub(super) struct Survey {
     /// The absent nodes that dead letters or other exchanges' messages would have reached.
     missed: Set<NodeId>,
     pub dead_letter_exchanges: Set<Name>,
-    /// Those of them that get dead letters with the keys that they had before.
+    /// Those that get dead letters, or a consumer's messages, with the keys that they had before.
     pub get_kept_keys: Set<Name>,
     /// The queues that the diagram sends to by name.
     pub named_queues: Set<Name>,
@@ -118,13 +118,30 @@ impl Survey {
         }
     }
 
+    fn note_acts(&mut self, acts: &Acts) {
+        for act in acts.all() {
+            match (acts.destination(act), acts.key.as_ref().filter(|_| act == Act::Forward)) {
+                (Some(Destination::Queue(name)), _) => _ = self.named_queues.insert(name.clone()),
+                (Some(Destination::Exchange(name)), Some(key)) => self.note_key(name, key),
+                (Some(Destination::Exchange(name)), None) => {
+                    self.get_kept_keys.insert(name.clone());
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
     fn note_clients(&mut self, vhost: &Vhost, router: &Router) {
+        self.named_queues.extend(vhost.requests().iter().filter_map(|it| it.reply_to()));
         for message in vhost.messages.iter() {
             self.note_message(message, router);
         }
         for client in vhost.clients.iter() {
-            if let Some(EdgeId { from, to, .. }) = client.edge() {
+            for EdgeId { from, to, .. } in client.edges() {
                 self.used.extend([from, to]);
+            }
+            if let Some(acts) = client.acts() {
+                self.note_acts(acts);
             }
             if let Some(producer) = client.producer() {
                 for message in (0..producer.messages.len()).filter_map(|at| producer.message(at)) {
@@ -135,7 +152,10 @@ impl Survey {
                 && let Some(queue) = &consumer.queue
             {
                 self.consumed.insert(queue.clone());
-                if consumer.behaviour == Behaviour::Reject && consumer.requeue {
+                if consumer.behaviour == Behaviour::Reject
+                    && consumer.requeue
+                    && consumer.acts.attempts == 0
+                {
                     self.requeuers.entry(queue.clone()).or_insert(client.name.clone());
                 }
             }

@@ -1,4 +1,4 @@
-use super::{ConsumerId, DeliveryTag};
+use super::{ConsumerId, DeliveryTag, Envelope};
 use crate::topology::{
     Binding, Exchange, Frame, Message, Millis, Name, Policy, PolicyId, Queue, Value,
 };
@@ -47,6 +47,8 @@ pub enum Command {
     DeletePolicy(PolicyId),
     /// Routes a message, and hands a copy to each queue that it reaches.
     Publish(Rc<Message>),
+    /// As `Publish`, for a consumer's sequel to a message, which keeps that one's number.
+    Relay(Rc<Envelope>),
     /// Starts a consumer.
     Consume(Subscription),
     /// Stops a consumer, which can still settle what it holds.

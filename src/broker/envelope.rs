@@ -1,6 +1,6 @@
 //! A message inside the broker.
 
-use super::{Exit, rules};
+use super::{Exit, Relay, rules};
 use crate::routing::Address;
 use crate::topology::{Message, Millis, Name, Table, Value};
 use std::rc::Rc;
@@ -19,7 +19,7 @@ pub type CopyId = u64;
 /// A message on its way to queues. Dead-lettering makes a new one with the same `id`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Envelope {
-    /// Shared by all copies of one published message.
+    /// Shared by all copies of one published message, and by what consumers publish because of it.
     pub id: MessageId,
     /// As it was published.
     pub message: Rc<Message>,
@@ -31,6 +31,8 @@ pub struct Envelope {
     pub headers: Table,
     /// The `x-death` header: one entry for each queue and reason, latest first.
     pub deaths: Vec<Death>,
+    /// How it came from an earlier message, if a consumer published it.
+    pub relay: Option<Rc<Relay>>,
     /// A quorum queue's consumer rejected it, or left while holding it. The mark outlasts
     /// dead-lettering, and a quorum queue that it reaches later takes it for a redelivery.
     pub(super) has_failed: bool,
@@ -57,8 +59,18 @@ impl Envelope {
         let (keys, headers) = (message.keys(), message.visible_headers());
         let exchange = message.exchange.clone();
         let deaths = Vec::new();
-        Envelope { id, exchange, keys, headers, message, deaths, has_failed: false, footprint: 0 }
-            .measured()
+        Envelope {
+            id,
+            exchange,
+            keys,
+            headers,
+            message,
+            deaths,
+            relay: None,
+            has_failed: false,
+            footprint: 0,
+        }
+        .measured()
     }
 
     /// Works out the footprint, once, since each event asks for it.

@@ -186,6 +186,15 @@ pub enum EventKind {
         /// What released it.
         why: Release,
     },
+    /// A consumer could not publish what it meant to. A playback reports this, and no broker.
+    Unsent {
+        /// The consumer.
+        client: Name,
+        /// The message that it got.
+        envelope: Rc<Envelope>,
+        /// What stood in its way, as a sentence.
+        why: String,
+    },
     /// A released copy is ready again.
     Requeued {
         /// The queue that has it back.
@@ -298,6 +307,7 @@ impl EventKind {
             | EventKind::DeadLetterLost { envelope, .. }
             | EventKind::CycleCut { envelope, .. }
             | EventKind::Halted { envelope, .. }
+            | EventKind::Unsent { envelope, .. }
             | EventKind::Unroutable { envelope, .. } => Some(envelope),
             EventKind::Enqueued { copy, .. }
             | EventKind::Removed { copy, .. }

@@ -17,6 +17,7 @@ mod publish;
 pub mod queue;
 mod reason;
 mod refusal;
+mod relay;
 mod restart;
 pub(crate) mod rules;
 mod settling;
@@ -33,6 +34,7 @@ pub use event::{Deletion, Event, EventId, EventKind, Exit, Parting, Release};
 pub use queue::{LiveQueue, Ready};
 pub use reason::{Reason, ShortString};
 pub use refusal::{Refusal, ReplyCode};
+pub use relay::{Act, Relay};
 pub use shape::Shape;
 pub use work::{BYTES_PER_UNIT, WorkLimits};
 
@@ -186,6 +188,7 @@ impl Broker {
             Command::SetPolicy(policy) => self.set_policy(policy)?,
             Command::DeletePolicy(id) => self.delete_policy(id)?,
             Command::Publish(message) => self.publish(client, message)?,
+            Command::Relay(envelope) => self.relay(client, envelope)?,
             Command::Consume(subscription) => self.consume(subscription)?,
             Command::Cancel(consumer) => self.cancel(&consumer),
             Command::Settle { tag, multiple, settlement } => {

@@ -34,9 +34,19 @@ impl Broker {
 
     pub(super) fn publish(&mut self, client: &Name, message: Rc<Message>) -> Result<(), Refusal> {
         self.check_publish(&message)?;
-        self.publishers.insert(client.clone());
         self.messages_published += 1;
-        let envelope = Rc::new(Envelope::new(self.messages_published, message));
+        self.send(client, Rc::new(Envelope::new(self.messages_published, message)));
+        Ok(())
+    }
+
+    pub(super) fn relay(&mut self, client: &Name, envelope: Rc<Envelope>) -> Result<(), Refusal> {
+        self.check_publish(&envelope.message)?;
+        self.send(client, envelope);
+        Ok(())
+    }
+
+    fn send(&mut self, client: &Name, envelope: Rc<Envelope>) {
+        self.publishers.insert(client.clone());
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let published = self.record(
             None,
@@ -50,7 +60,6 @@ impl Broker {
         for letter in arrivals {
             self.mail.push_back(Letter { publisher: Some(client.clone()), ..letter });
         }
-        Ok(())
     }
 
     /// The channel that a client publishes on has closed, so queues will meet it as a newcomer.

@@ -1,5 +1,6 @@
 //! The programs around the broker: producers, consumers and STOMP clients.
 
+use super::Acts;
 use crate::broker::rules::MAX_TTL;
 use crate::broker::stomp::Endpoint;
 use crate::broker::{ConsumerId, Envelope, Settlement, Stored, Subscription};
@@ -65,6 +66,8 @@ pub struct Consumer {
     pub reject_key: Option<Name>,
     /// What it rejects returns to the queue.
     pub requeue: bool,
+    /// What it publishes.
+    pub acts: Acts,
     /// Its `x-priority`. A queue prefers consumers with a higher one.
     pub priority: i64,
     /// It asks to be the queue's only consumer.
@@ -133,6 +136,7 @@ impl Default for Consumer {
             reject_every: 1,
             reject_key: None,
             requeue: false,
+            acts: Acts::default(),
             priority: 0,
             exclusive: false,
         }
@@ -247,11 +251,16 @@ impl Consumer {
         self.work - self.spread() + bits % (2 * self.spread() + 1)
     }
 
-    /// `suspects` counts the messages so far that had the key to reject.
-    pub(crate) fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
+    /// Whether the message has the key to reject. With no such key, all have.
+    pub(crate) fn suspects(&self, envelope: &Envelope) -> bool {
         let has_key =
             |pattern: &Name| crate::exchange_types::topic::matches(pattern, envelope.routing_key());
-        if self.behaviour != Behaviour::Reject || !self.reject_key.as_ref().is_none_or(has_key) {
+        self.reject_key.as_ref().is_none_or(has_key)
+    }
+
+    /// `suspects` counts the messages so far that had the key to reject.
+    pub(crate) fn settlement(&self, envelope: &Envelope, suspects: &mut usize) -> Settlement {
+        if self.behaviour != Behaviour::Reject || !self.suspects(envelope) {
             return Settlement::Ack;
         }
         *suspects += 1;

@@ -1,6 +1,6 @@
 //! Changes that touch several parts of a vhost and keep them consistent.
 
-use super::references::{Renamer, rename_destination, rename_in_table};
+use super::references::{Renamer, rename_destination, rename_in_table, rename_reply_to};
 use super::{Anchor, Omitted, Vhost};
 use crate::topology::{Binding, Kind, Map, Message, Name, NodeId, Set, Table};
 use kurbo::Vec2;
@@ -153,6 +153,7 @@ fn rename_in_binding(binding: &mut Binding, new: Renamer) {
 }
 
 pub(super) fn rename_in_message(message: &mut Message, new: Renamer) {
+    rename_reply_to(message, new);
     // The default exchange finds a queue by name, so such a key is a reference too.
     let (kind, name) = if message.exchange.is_empty() {
         (Kind::Queue, &mut message.routing_key)

@@ -4,7 +4,9 @@ use super::{Client, Vhost};
 use crate::broker::Broker;
 use crate::broker::queue::Settings;
 use crate::broker::stomp::{Endpoint, message_of};
-use crate::topology::{Destination, EdgeId, Exchange, Kind, Link, Map, Name, NodeId, Queue, Set};
+use crate::topology::{
+    Destination, EdgeId, Exchange, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
+};
 
 /// A vhost as a graph. What goes to a queue by its name has an edge straight to that queue: a way
 /// through the default exchange would join all that use it.
@@ -35,6 +37,9 @@ impl Flow {
         }
         for client in vhost.clients.iter() {
             flow.add_client(client, &vhost.topic_exchange());
+        }
+        for request in vhost.requests() {
+            flow.add_replies(&request, vhost);
         }
         flow
     }
@@ -115,12 +120,33 @@ impl Flow {
         }
     }
 
+    /// Each consumer that replies, and that the request can get to, leads to its `reply-to`.
+    fn add_replies(&mut self, request: &Message, vhost: &Vhost) {
+        let to = Kind::Queue.named(&request.reply_to().unwrap_or_default());
+        let start = match &*request.exchange {
+            "" => Kind::Queue.named(&request.routing_key),
+            _ => Kind::Exchange.named(&request.exchange),
+        };
+        let reached = self.downstream(&[start], |_| true);
+        for client in vhost.clients.iter().filter(|it| it.acts().is_some_and(|acts| acts.replies)) {
+            let edge = Link::Publish.between(client.id(), to.clone());
+            if reached.contains(&edge.from) && !self.leaving(&edge.from).contains(&&edge) {
+                self.add(edge);
+            }
+        }
+    }
+
     fn add_client(&mut self, client: &Client, topic_exchange: &Name) {
         if let Some(target) = client.producer().and_then(|producer| producer.target.as_ref()) {
             self.add(Link::Publish.between(client.id(), target.into()));
         }
         if let Some(queue) = client.consumer().and_then(|consumer| consumer.queue.as_ref()) {
             self.add(Link::Consume.between(Kind::Queue.named(queue), client.id()));
+        }
+        if let Some(acts) = client.acts() {
+            for to in acts.all().into_iter().filter_map(|act| acts.destination(act)) {
+                self.add(Link::Publish.between(client.id(), to.into()));
+            }
         }
         let Some(stomp) = client.stomp() else { return };
         if let Ok(message) = message_of(&stomp.send, topic_exchange) {

@@ -41,7 +41,7 @@ impl Vhost {
             nodes.insert(Kind::Exchange.named(&binding.source));
             nodes.insert(NodeId::from(&binding.destination));
         }
-        for edge in self.clients.iter().filter_map(|client| client.edge()) {
+        for edge in self.clients.iter().flat_map(|client| client.edges()) {
             nodes.insert(edge.from);
             nodes.insert(edge.to);
         }

@@ -3,6 +3,7 @@
 //! A document is a tree of shared, immutable parts, so a snapshot for undo costs little and two
 //! versions compare quickly.
 
+mod acts;
 mod annotations;
 mod caveats;
 mod choosing;
@@ -24,6 +25,7 @@ mod renaming;
 mod vhost;
 pub mod wording;
 
+pub use acts::Acts;
 pub use annotations::{Colour, Density, Group, Note};
 pub use caveats::{Caveat, Declared};
 pub use clients::{Behaviour, Client, Consumer, Producer, Role, Stomp};

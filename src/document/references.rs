@@ -1,8 +1,9 @@
 //! The ways in which things name each other, other than by bindings.
 
-use super::{Client, Role, Vhost};
+use super::{Acts, Client, Role, Vhost};
+use crate::broker::Act;
 use crate::topology::{
-    Destination, EdgeId, Exchange, Frame, Kind, Link, Name, NodeId, Queue, Table,
+    Destination, EdgeId, Exchange, Frame, Kind, Link, Message, Name, NodeId, Queue, Table,
 };
 
 /// Gives the new name of a node, if it has one.
@@ -29,6 +30,12 @@ pub(super) fn rename_destination(destination: &mut Destination, new: Renamer) {
     }
 }
 
+pub(super) fn rename_reply_to(message: &mut Message, new: Renamer) {
+    if let Some(name) = message.reply_to().and_then(|name| new(Kind::Queue, &name)) {
+        message.properties.insert(Message::REPLY_TO, &*name);
+    }
+}
+
 pub(super) fn rename_in_frame(frame: &mut Frame, new: Renamer) {
     let Some(id) = frame.target().as_ref().map(NodeId::from) else { return };
     let (Some(name), Some(old)) = (new(id.kind, &id.name), frame.header("destination")) else {
@@ -48,10 +55,17 @@ impl Client {
                 if let Some(target) = &mut producer.target {
                     rename_destination(target, new);
                 }
+                for message in &mut producer.messages {
+                    rename_reply_to(message, new);
+                }
             }
             Role::Consumer(consumer) => {
                 consumer.queue =
                     consumer.queue.take().map(|name| new(Kind::Queue, &name).unwrap_or(name));
+                for to in [&mut consumer.acts.target, &mut consumer.acts.park].into_iter().flatten()
+                {
+                    rename_destination(to, new);
+                }
             }
             Role::Stomp(stomp) => {
                 for frame in &mut stomp.subscriptions {
@@ -75,17 +89,37 @@ impl Client {
         }
     }
 
+    /// The edge along which a consumer publishes for this reason.
+    pub fn edge_of(&self, act: Act) -> EdgeId {
+        let to = self.acts().and_then(|acts| acts.destination(act));
+        Link::Publish.between(self.id(), to.map_or(NodeId::new(Kind::Exchange, ""), entrance))
+    }
+
+    /// [`Client::edge`], and those along which a consumer publishes.
+    pub fn edges(&self) -> Vec<EdgeId> {
+        let mut edges = Vec::from_iter(self.edge());
+        for act in self.acts().map(Acts::all).unwrap_or_default() {
+            edges.push(self.edge_of(act));
+        }
+        edges
+    }
+
     fn unlink(&mut self, is_unwanted: &dyn Fn(&EdgeId) -> bool) {
         let (id, is_cut) = (self.id(), self.edge().is_some_and(|edge| is_unwanted(&edge)));
-        let is_cut_by_name = |to: &Destination| {
-            matches!(to, Destination::Queue(_))
-                && is_unwanted(&Link::QueueName.between(entrance(to), to.into()))
+        let is_cut_off = |to: &mut Destination| {
+            is_unwanted(&Link::Publish.between(id.clone(), entrance(to)))
+                || matches!(to, Destination::Queue(_))
+                    && is_unwanted(&Link::QueueName.between(entrance(to), (&*to).into()))
         };
+        let replies = self.edge_of(Act::Reply);
         match &mut self.role {
-            Role::Producer(producer) => {
-                _ = producer.target.take_if(|to| is_cut || is_cut_by_name(to))
+            Role::Producer(producer) => _ = producer.target.take_if(is_cut_off),
+            Role::Consumer(consumer) => {
+                consumer.queue.take_if(|_| is_cut);
+                consumer.acts.target.take_if(is_cut_off);
+                consumer.acts.park.take_if(is_cut_off);
+                consumer.acts.replies &= !is_unwanted(&replies);
             }
-            Role::Consumer(consumer) => _ = consumer.queue.take_if(|_| is_cut),
             Role::Stomp(stomp) => stomp.subscriptions.retain(|frame| {
                 !frame.target().is_some_and(|from| {
                     is_unwanted(&Link::Consume.between((&from).into(), id.clone()))

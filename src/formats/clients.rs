@@ -2,8 +2,8 @@
 
 use super::error::{FieldType, Found, ReadError, ReadErrorKind};
 use super::fields::{Fields, Object, list, wrong_field};
-use crate::document::{Behaviour, Client, Consumer, Producer, Role, Stomp};
-use crate::topology::{Frame, Message, Name, Value};
+use crate::document::{Acts, Behaviour, Client, Consumer, Producer, Role, Stomp};
+use crate::topology::{Destination, Frame, Message, Name, Value};
 
 fn each<T>(
     values: Vec<Value>,
@@ -46,6 +46,20 @@ impl Fields {
         })
     }
 
+    fn acts(&mut self) -> Result<Acts, ReadError> {
+        let target = self.peek_text("destination").is_some().then(|| self.destination());
+        Ok(Acts {
+            target: target.transpose()?,
+            key: self.text("routing_key")?.map(Name::from),
+            replies: self.flag("reply")?,
+            attempts: self.within("attempts", Acts::ATTEMPTS)?.map_or(0, |it| it as u16),
+            park: match self.text("park")? {
+                Some(queue) => Some(Destination::Queue(queue.into())),
+                None => self.text("park_exchange")?.map(|it| Destination::Exchange(it.into())),
+            },
+        })
+    }
+
     pub fn consumer(&mut self) -> Result<Consumer, ReadError> {
         let (usual, behaviour) = (Consumer::default(), self.name_or("behaviour", "ack")?);
         let unknown =
@@ -63,6 +77,7 @@ impl Fields {
                 .map_or(1, |it| it as u16),
             reject_key: self.text("reject_key")?.map(Name::from),
             requeue: self.flag("requeue")?,
+            acts: self.acts()?,
             priority: self.integer("priority")?.unwrap_or(usual.priority),
             exclusive: self.flag("exclusive")?,
         })
@@ -93,6 +108,18 @@ impl Object {
             .with("messages", list(producer.messages.iter().map(message)))
     }
 
+    fn acts(self, acts: &Acts) -> Object {
+        let to_exchange = matches!(acts.park, Some(Destination::Exchange(_)));
+        let park = acts.park.as_ref().map(|to| &**to.name());
+        acts.target
+            .iter()
+            .fold(self, Object::destination)
+            .with_some("routing_key", acts.key.as_deref())
+            .with_any("reply", acts.replies)
+            .unless("attempts", i64::from(acts.attempts), 0)
+            .with_some(if to_exchange { "park_exchange" } else { "park" }, park)
+    }
+
     pub(crate) fn consumer(self, consumer: &Consumer) -> Object {
         self.with_some("queue", consumer.queue.as_deref())
             .unless("prefetch", i64::from(consumer.prefetch), 0)
@@ -104,6 +131,7 @@ impl Object {
             .unless("reject_every", i64::from(consumer.reject_every), 1)
             .with_some("reject_key", consumer.reject_key.as_deref())
             .with_any("requeue", consumer.requeue)
+            .acts(&consumer.acts)
             .unless("priority", consumer.priority, 0)
             .with_any("exclusive", consumer.exclusive)
     }

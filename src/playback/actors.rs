@@ -2,12 +2,9 @@
 
 use super::holdings::Limit;
 use super::{Playback, Timing, Tone, WORK_PER_FRAME};
-use crate::broker::{Command, Event, EventKind, Settlement};
+use crate::broker::{Command, Event, EventKind};
 use crate::document::Role;
 use crate::topology::{Millis, Name};
-
-/// How often consumers may turn one message down with no time passing.
-const REJECTIONS_PER_INSTANT: usize = 50;
 
 /// A client's own state.
 #[derive(Default)]
@@ -110,25 +107,8 @@ impl Playback {
         let (Some(consumer), Some(delivery)) = (self.clients[name].consumer(), oldest) else {
             return Ok(());
         };
-        let (id, now) = (delivery.copy.envelope.id, self.broker.now());
-        let settlement = consumer.settlement(&delivery.copy.envelope, &mut actor.count);
-        self.perform(
-            name,
-            Command::Settle { tag: delivery.tag, multiple: false, settlement },
-            Timing::ByClock,
-        )
-        .ok();
-        let (instant, rejections) = &mut self.rejections;
-        if std::mem::replace(instant, now) != now {
-            rejections.clear();
-        }
-        let count = rejections.entry(id).or_default();
-        *count += usize::from(settlement != Settlement::Ack);
-        if *count < REJECTIONS_PER_INSTANT {
-            return Ok(());
-        }
-        rejections.clear();
-        Err(Limit::Rejections { client: name.clone(), message: id, times: REJECTIONS_PER_INSTANT })
+        let verdict = consumer.settlement(&delivery.copy.envelope, &mut actor.count);
+        self.conclude(&delivery, verdict, Timing::ByClock)
     }
 
     /// Follows what the broker has just done, ahead of the picture.

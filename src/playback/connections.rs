@@ -202,12 +202,7 @@ impl Playback {
             frame.set("requeue", (settlement == Settlement::Reject).then_some("false"));
             self.send_frame(name, frame);
         } else {
-            self.perform(
-                name,
-                Command::Settle { tag: delivery.tag, multiple: false, settlement },
-                Timing::Now,
-            )
-            .ok();
+            self.conclude(delivery, settlement, Timing::Now).ok();
         }
     }
 

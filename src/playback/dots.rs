@@ -36,6 +36,7 @@ pub enum Fate {
     GivenUp,
     CycleCut,
     Lost,
+    Unsent,
     Acked,
 }
 
@@ -57,6 +58,7 @@ impl Fate {
             Fate::GivenUp => "↯ delivery limit",
             Fate::CycleCut => "↻ cycle cut",
             Fate::Lost => "✕ lost",
+            Fate::Unsent => "✕ not sent",
             Fate::Acked => "✓ ack",
         }
     }
@@ -98,6 +100,9 @@ impl Path {
             EventKind::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
             EventKind::CycleCut { queue, .. } => at_queue(queue, Fate::CycleCut),
             EventKind::Halted { queue, .. } => at_queue(queue, Fate::Unknown),
+            EventKind::Unsent { client, .. } => {
+                Path::End(Kind::Consumer.named(client), Fate::Unsent)
+            }
             EventKind::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
             EventKind::Released { delivery, why } => match why {
                 Release::Settled(Settlement::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),

@@ -22,6 +22,8 @@ pub(super) enum Limit {
     Multiplying(Name),
     /// A consumer turned one message down again and again with no time passing.
     Rejections { client: Name, message: u64, times: usize },
+    /// A message came back again and again to a consumer that passes it on, with no time passing.
+    Relays { client: Name, message: u64 },
     /// A skip used up its work before it got to its deadline.
     Skip { reached: Millis, wanted: Millis },
 }

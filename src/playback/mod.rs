@@ -3,6 +3,7 @@
 //! The picture never changes a result. It trails the broker by a bounded time, and equals it
 //! whenever nothing is in flight.
 
+mod acting;
 mod actors;
 mod clock;
 mod connections;
@@ -87,8 +88,8 @@ pub struct Playback {
     losses: Option<losses::Losses>,
     /// Those, in words, until somebody takes them.
     loss: Option<String>,
-    /// An instant, and how often each message was rejected in it.
-    rejections: (Millis, Map<MessageId, usize>),
+    /// An instant, and how often each message was rejected in it, or came back to a consumer.
+    rounds: (Millis, Map<MessageId, usize>),
     schedule: Schedule,
     shown: Shown,
     played: u64,
@@ -260,7 +261,7 @@ impl Playback {
             clients: &self.clients,
             reduced_motion: self.clock.reduced_motion,
             is_timed: timing == Timing::ByClock,
-            has_stream: self.clients.values().any(|it| it.pace().is_some()),
+            has_stream: self.has_stream(),
             delay: if let Timing::After(delay) = timing { delay } else { 0 },
         };
         let lands = self.schedule.add(events, &setting);
@@ -277,6 +278,10 @@ impl Playback {
             self.play_due();
         }
         lands
+    }
+
+    fn has_stream(&self) -> bool {
+        self.clients.values().any(|it| it.pace().is_some())
     }
 
     fn play_due(&mut self) {

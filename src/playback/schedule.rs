@@ -2,10 +2,11 @@
 
 use super::cues::{Cue, Cues};
 use super::{Clients, Dot, Moment, Path};
-use crate::broker::{CopyId, Event, EventId, EventKind, Exit};
+use crate::broker::{CopyId, Delivery, Event, EventId, EventKind, Exit};
 use crate::document::{List, Vhost};
 use crate::topology::{Binding, Destination, Millis, Name};
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// The picture trails the broker by less than this: dots hurry as they near it.
@@ -44,6 +45,14 @@ struct Anchor {
     happened: Millis,
 }
 
+impl Anchor {
+    /// When the copy can be shown to move on, after a wait of this long. `now` is picture time.
+    fn ends(&self, wait: Millis, now: Millis, has_stream: bool) -> Millis {
+        let latest = if has_stream { now + STREAM_LAG } else { Millis::MAX };
+        self.lands.max(latest.min(self.starts + wait))
+    }
+}
+
 #[derive(Default)]
 pub struct Schedule {
     /// Picture time.
@@ -59,6 +68,9 @@ pub struct Schedule {
     dots: Vec<Dot>,
     /// When finished dots and lanes were last cleared away.
     swept: Millis,
+    /// The deliveries that needed no ack, and that their consumers have yet to pass on, each with
+    /// when its dot lands. They are in the broker's order.
+    pub taken: VecDeque<(Rc<Delivery>, Millis)>,
 }
 
 impl Schedule {
@@ -84,8 +96,12 @@ impl Schedule {
                     _ = self.anchors.insert(copy.id, anchor)
                 }
                 EventKind::Delivered { delivery, auto_ack } => {
+                    let acts =
+                        setting.clients.get(&delivery.consumer.client).and_then(|it| it.acts());
                     if !auto_ack {
                         self.anchors.insert(delivery.copy.id, anchor);
+                    } else if acts.is_some_and(|acts| !acts.on_success().is_empty()) {
+                        self.taken.push_back((delivery.clone(), lands));
                     }
                     arrival =
                         Some(Cue::Arrived { delivery: delivery.clone(), auto_ack: *auto_ack });
@@ -116,11 +132,16 @@ impl Schedule {
             _ => return 0,
         };
         self.anchors.remove(&copy.id).map_or(0, |anchor| {
-            let latest = if setting.has_stream { self.now + STREAM_LAG } else { Millis::MAX };
             let wait =
                 if setting.is_timed && has_waited { event.time - anchor.happened } else { 0 };
-            anchor.lands.max(latest.min(anchor.starts + wait))
+            anchor.ends(wait, self.now, setting.has_stream)
         })
+    }
+
+    /// When a consumer is shown to finish the work that it finishes at the broker's `time`.
+    pub fn work_ends(&self, delivery: &Delivery, time: Millis, has_stream: bool) -> Millis {
+        let ends = |anchor: &Anchor| anchor.ends(time - anchor.happened, self.now, has_stream);
+        self.anchors.get(&delivery.copy.id).map_or(0, ends).max(self.lane(&delivery.queue))
     }
 
     fn lane(&self, queue: &Name) -> Millis {

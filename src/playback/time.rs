@@ -46,6 +46,9 @@ impl Playback {
 
     /// When the broker or a client next does something.
     pub fn next_due(&self) -> Option<Millis> {
+        if !self.schedule.taken.is_empty() {
+            return Some(self.broker.now());
+        }
         self.broker.next_deadline().into_iter().chain(self.next_act().map(|(time, _)| time)).min()
     }
 
@@ -123,7 +126,10 @@ impl Playback {
         self.perform(&Name::default(), Command::AdvanceInPart(millis), Timing::ByClock).ok();
         let has_timers_left = self.broker.next_deadline() == Some(self.broker.now());
         if self.stops == stops && !has_timers_left {
-            self.act();
+            match self.schedule.taken.pop_front() {
+                Some((delivery, lands)) => self.pass_on(&delivery, lands),
+                None => self.act(),
+            }
         }
         // Dead letters can multiply with nothing being published. A full broker may still drain.
         let has_grown = self.held() > before.0 || self.held_bytes() > before.1;

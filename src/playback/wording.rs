@@ -1,13 +1,14 @@
 //! Events in plain words.
 
+use super::acting::ROUNDS_PER_INSTANT;
 use super::holdings::Limit;
 use super::losses::{Loss, LossCause};
 use super::{Receipt, Tone, time_of_day};
 use crate::broker::{
-    Death, Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement,
+    Act, Death, Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement,
 };
 use crate::routing::{Hop, Via};
-use crate::topology::{Destination, Exchange, listed, plural, sorted};
+use crate::topology::{Destination, Exchange, Message, listed, plural, sorted};
 use std::fmt;
 
 /// `None` for what is not worth a line in the log.
@@ -33,6 +34,7 @@ pub fn tone(what: &EventKind) -> Option<Tone> {
         | EventKind::Nacked { .. }
         | EventKind::DeadLetterLost { .. }
         | EventKind::CycleCut { .. }
+        | EventKind::Unsent { .. }
         | EventKind::Halted { .. } => Some(Tone::Bad),
         EventKind::Delivered { .. } => Some(Tone::Plain),
         EventKind::Released { why: Release::Settled(Settlement::Ack), .. } => Some(Tone::Good),
@@ -53,14 +55,8 @@ fn key(envelope: &Envelope) -> String {
 
 pub fn sentence(what: &EventKind) -> String {
     match what {
-        EventKind::Published { client, envelope, .. } => {
-            let by = if client.is_empty() { String::new() } else { format!(" by {client}") };
-            format!(
-                "Published{by} to {} with {}.",
-                Exchange::title(&envelope.exchange),
-                key(envelope)
-            )
-        }
+        EventKind::Published { client, envelope, .. } => published(client, envelope),
+        EventKind::Unsent { why, .. } => why.clone(),
         EventKind::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
         EventKind::DeadEnd { exchange, simulated: true, .. } => {
             format!("No binding of {exchange} matches.")
@@ -152,6 +148,24 @@ pub fn sentence(what: &EventKind) -> String {
         }
         EventKind::Unbound(binding) => {
             format!("Unbound {} from {}.", binding.destination.name(), binding.source)
+        }
+    }
+}
+
+/// For a publish by this client, which is the user if it has no name.
+pub fn published(client: &str, envelope: &Envelope) -> String {
+    let way = format!("to {} with {}", Exchange::title(&envelope.exchange), key(envelope));
+    match envelope.relay.as_ref().map(|relay| relay.act) {
+        None if client.is_empty() => format!("Published {way}."),
+        None => format!("Published by {client} {way}."),
+        Some(Act::Forward) => format!("Published on by {client} {way}."),
+        Some(Act::Reply) => match envelope.message.properties.get(Message::CORRELATION_ID) {
+            Some(id) => format!("Answered by {client}, {way} and the correlation id {id}."),
+            None => format!("Answered by {client}, {way}. The request had no correlation id."),
+        },
+        Some(Act::Park(attempts)) => {
+            let attempts = plural(attempts.into(), "attempt");
+            format!("Parked by {client} after {attempts}: published {way}.")
         }
     }
 }
@@ -256,6 +270,11 @@ impl fmt::Display for Limit {
                 f,
                 "{client} has rejected message {message} {times} times with no time passing, and \
                  would go on for ever. Give it some working time, or break the loop."
+            ),
+            Limit::Relays { client, message } => write!(
+                f,
+                "Message {message} has gone round a loop of consumers {ROUNDS_PER_INSTANT} times with no \
+                 time passing, and would go on for ever. Give {client} some working time, or break the loop."
             ),
             Limit::Skip { reached, wanted } => write!(
                 f,

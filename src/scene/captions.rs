@@ -1,13 +1,14 @@
 //! The small print on nodes and edges.
 
+use crate::broker::Act;
 use crate::broker::policy::Applied;
 use crate::broker::queue::{QueueType, Settings};
-use crate::document::{Behaviour, Client, Consumer, Role};
+use crate::document::{Acts, Behaviour, Client, Consumer, Role};
 use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{Mode, written_conditions};
 use crate::formats::text::write_pairs;
 use crate::playback::duration;
-use crate::topology::{Binding, Exchange, ExchangeType, Policy, Queue, plural};
+use crate::topology::{Binding, Destination, Exchange, ExchangeType, Policy, Queue, plural};
 
 pub(super) const ANY_KEY: &str = "(any key)";
 
@@ -90,6 +91,17 @@ pub(super) fn of_client(client: &Client) -> String {
         Role::Consumer(it) => of_consumer(it),
         Role::Stomp(it) => format!("STOMP · {}", plural(it.subscriptions.len(), "subscription")),
     }
+}
+
+/// The words on the edge along which a consumer publishes, after those that it has already.
+pub(super) fn of_act(acts: &Acts, act: Act, earlier: Option<String>) -> Option<String> {
+    let words = match (act, &acts.target) {
+        (Act::Forward, Some(Destination::Exchange(_))) => acts.key.as_deref().map(String::from),
+        (Act::Forward, _) => Some("done".into()),
+        (Act::Reply, _) => Some("replies".into()),
+        (Act::Park(attempts), _) => Some(format!("after {}", plural(attempts.into(), "attempt"))),
+    };
+    Some(Caption::default().and(earlier).and(words).0).filter(|text| !text.is_empty())
 }
 
 fn of_consumer(it: &Consumer) -> String {

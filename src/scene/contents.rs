@@ -5,7 +5,7 @@ use super::{Edge, Inputs, Node, Scene};
 use crate::broker::queue::Settings;
 use crate::broker::rules::stripped;
 use crate::broker::stomp::message_of;
-use crate::document::{Caveat, Client, Role, Stomp, Vhost};
+use crate::document::{Acts, Caveat, Client, Role, Stomp, Vhost};
 use crate::playback::Playback;
 use crate::topology::{
     Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
@@ -49,6 +49,7 @@ fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool)
     for client in vhost.clients.iter() {
         gatherer.add_client(client);
     }
+    gatherer.add_reply_queues();
     gatherer.add_used_edges();
     // The default and `amq.*` exchanges appear once they are used.
     for id in vhost.places.keys().filter(|id| id.is_predeclared()) {
@@ -171,7 +172,26 @@ impl Gatherer<'_> {
                 }
             }
             Role::Stomp(stomp) => self.add_stomp_edges(client, stomp),
-            Role::Consumer(_) => {}
+            Role::Consumer(consumer) => self.add_acts(client, &consumer.acts),
+        }
+    }
+
+    fn add_acts(&mut self, client: &Client, acts: &Acts) {
+        for act in acts.all() {
+            // All that goes to queues by name shares one edge.
+            let note = &mut self.edge(client.edge_of(act)).note;
+            *note = captions::of_act(acts, act, note.take());
+            if let Some(Destination::Queue(name)) = acts.destination(act) {
+                self.add_by_name(name);
+            }
+        }
+    }
+
+    fn add_reply_queues(&mut self) {
+        for name in self.vhost.requests().iter().filter_map(|request| request.reply_to()) {
+            if self.has_queue(&name) {
+                self.add_by_name(&name);
+            }
         }
     }
 

@@ -59,7 +59,7 @@ impl Scene {
             let Some((from, to)) = self.ends_of(&edge.id) else { continue };
             let flow = match edge.id.link {
                 Link::Alternate | Link::DeadLetter => Flow::Aside,
-                Link::Publish if edge.id.from.kind == Kind::Stomp => Flow::Reply,
+                Link::Publish if edge.id.from.kind != Kind::Producer => Flow::Reply,
                 _ if edge.is_straight => Flow::Straight,
                 _ => Flow::Onward,
             };

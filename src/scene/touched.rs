@@ -12,13 +12,15 @@ pub(super) fn is_at(edge: &EdgeId, nodes: &Touched) -> bool {
     nodes.contains(&edge.to) || nodes.contains(&edge.from)
 }
 
-/// `None` if the edit may change any node, as a policy or a STOMP client can.
+/// `None` if the edit may change any node, as a policy, a STOMP client or a reply can.
 pub(super) fn by_edit(old: &Vhost, new: &Vhost) -> Option<Touched> {
     let is_local = old.policies == new.policies
         && old.messages == new.messages
         && old.density == new.density
         && old.places.is_empty() == new.places.is_empty()
         && old.groups.len() == new.groups.len()
+        && !old.has_replier()
+        && !new.has_replier()
         && Rc::ptr_eq(&old.origin, &new.origin)
         && old.clients.iter().chain(new.clients.iter()).all(|client| client.stomp().is_none());
     if !is_local {

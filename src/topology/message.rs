@@ -31,6 +31,18 @@ impl Message {
     /// The headers that add routing keys.
     pub(crate) const KEY_HEADERS: [&str; 2] = ["CC", "BCC"];
 
+    /// The property that names the queue for an answer.
+    pub const REPLY_TO: &str = "reply-to";
+    /// The property that an answer shares with its request.
+    pub const CORRELATION_ID: &str = "correlation-id";
+
+    /// Its `reply-to`, unless that is empty. The text form reads a name of digits as a number.
+    pub fn reply_to(&self) -> Option<Name> {
+        let name = self.properties.get(Message::REPLY_TO).filter(|it| **it != Value::Null)?;
+        let name = name.as_text().map_or_else(|| name.to_string().into(), Name::from);
+        (!name.is_empty()).then_some(name)
+    }
+
     /// A message with no headers, no properties and an empty body.
     pub fn new(exchange: &str, routing_key: &str) -> Message {
         Message { exchange: exchange.into(), routing_key: routing_key.into(), ..Message::default() }

@@ -41,7 +41,7 @@ fn places(new: &Vhost, old: &Vhost, before_typing: &Vhost) -> Map<NodeId, Point>
         }
     }
     let bindings = new.bindings.iter().map(|binding| EdgeId::from(&**binding));
-    let edges = bindings.chain(new.clients.iter().filter_map(|client| client.edge()));
+    let edges = bindings.chain(new.clients.iter().flat_map(|client| client.edges()));
     let ends: Set<NodeId> = edges.flat_map(|edge| [edge.from, edge.to]).collect();
     for ghost in ends.into_iter().filter(|id| !declared.contains(id)) {
         // An old name that lives on as a ghost must not lie under its successor.

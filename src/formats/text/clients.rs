@@ -2,10 +2,10 @@
 
 use super::read::{Expected, Reader, destination};
 use super::statement::Statement;
-use crate::document::{Addition, Behaviour, Client, Consumer, Producer, Role, Stomp};
+use crate::document::{Acts, Addition, Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::formats::ReadError;
 use crate::formats::error::{Declaration, Part, SyntaxError, Term};
-use crate::topology::{Frame, Name, Value};
+use crate::topology::{Destination, Frame, Name, Value};
 
 impl Reader {
     pub(super) fn client_statement(
@@ -24,7 +24,7 @@ impl Reader {
         let (role, expected): (_, Expected) = match keyword {
             "producer" => (Role::Producer(self.producer(line)?), &["every", "burst", "stopped"]),
             "consumer" => (
-                Role::Consumer(consumer(line)?),
+                Role::Consumer(self.consumer(line)?),
                 &[
                     "prefetch",
                     "work",
@@ -35,6 +35,11 @@ impl Reader {
                     "reject-every",
                     "reject-key",
                     "requeue",
+                    "key",
+                    "then",
+                    "attempts",
+                    "park",
+                    "park-exchange",
                     "priority",
                     "exclusive",
                     "disconnected",
@@ -52,16 +57,47 @@ impl Reader {
         producer.every = line.number("every", Producer::EVERY)?.map(i64::unsigned_abs);
         producer.burst =
             line.number("burst", Producer::BURST)?.map_or(producer.burst, |it| it as u16);
-        if line.arrow() {
-            let (target, is_decided) = destination(line)?;
-            if !is_decided {
-                self.undecided[1].insert(self.vhost.clients.len());
-            }
-            producer.target = Some(target);
-        } else if line.next_token().is_some() {
+        producer.target = self.target(line)?;
+        if producer.target.is_none() && line.next_token().is_some() {
             return Err(line.error(SyntaxError::ProducerWithoutArrow));
         }
         Ok(producer)
+    }
+
+    /// What follows a client's arrow, if it has one.
+    fn target(&mut self, line: &mut Statement) -> Result<Option<Destination>, ReadError> {
+        if !line.arrow() {
+            return Ok(None);
+        }
+        let (target, is_decided) = destination(line)?;
+        if !is_decided {
+            self.undecided[1].insert(self.vhost.clients.len());
+        }
+        Ok(Some(target))
+    }
+
+    fn consumer(&mut self, line: &mut Statement) -> Result<Consumer, ReadError> {
+        let consumer = consumer(line)?;
+        // An option and not a flag, since `reply` is a usual name for a queue.
+        let replies = match line.text_option("then") {
+            Some(act) if !act.eq_ignore_ascii_case("reply") => {
+                return Err(line.unknown(Term::Behaviour, &act, &["reply"]));
+            }
+            act => act.is_some(),
+        };
+        let acts = Acts {
+            replies,
+            key: line.text_option("key").map(Name::from),
+            attempts: line.number("attempts", Acts::ATTEMPTS)?.map_or(0, |it| it as u16),
+            park: match line.text_option("park") {
+                Some(queue) => Some(Destination::Queue(queue.into())),
+                None => {
+                    line.text_option("park-exchange").map(|it| Destination::Exchange(it.into()))
+                }
+            },
+            target: self.target(line)?,
+        };
+        Ok(Consumer { acts, ..consumer })
     }
 
     fn addition(&mut self, is_send: bool, line: &mut Statement) -> Result<Expected, ReadError> {
@@ -132,6 +168,7 @@ fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {
         requeue: line.flag("requeue"),
         exclusive: line.flag("exclusive"),
         queue: line.optional()?,
+        acts: Acts::default(),
     })
 }
 

@@ -401,7 +401,7 @@ pub(super) fn destination(line: &mut Statement) -> Result<(Destination, bool), R
 /// A destination may be declared after what leads to it, so its kind is settled last.
 fn settled(
     mut vhost: Vhost,
-    [bindings, producers]: [Set<usize>; 2],
+    [bindings, clients]: [Set<usize>; 2],
     declared: &Map<Name, usize>,
 ) -> Vhost {
     let decided = |destination: &Destination| {
@@ -416,10 +416,13 @@ fn settled(
             vhost.bindings.at_mut(at).destination = exchange;
         }
     }
-    for at in producers {
-        if let Role::Producer(producer) = &mut vhost.clients.at_mut(at).role {
-            producer.target = producer.target.as_ref().and_then(decided).or(producer.target.take());
-        }
+    for at in clients {
+        let target = match &mut vhost.clients.at_mut(at).role {
+            Role::Producer(producer) => &mut producer.target,
+            Role::Consumer(consumer) => &mut consumer.acts.target,
+            Role::Stomp(_) => continue,
+        };
+        *target = target.as_ref().and_then(decided).or(target.take());
     }
     vhost
 }

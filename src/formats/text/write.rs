@@ -350,6 +350,11 @@ impl Text {
         if let Some(queue) = &consumer.queue {
             self.name(queue);
         }
+        let acts = &consumer.acts;
+        if let Some(target) = &acts.target {
+            self.arrow(target);
+        }
+        self.text("key", acts.key.as_deref()).flag(acts.replies, "then=reply");
         self.number("prefetch", consumer.prefetch.into(), 0).number(
             "work",
             consumer.work.cast_signed(),
@@ -363,8 +368,12 @@ impl Text {
             (consumer.behaviour != Behaviour::Ack).then(|| consumer.behaviour.name()),
         )
         .number("reject-every", consumer.reject_every.into(), 1);
+        let to_exchange = matches!(acts.park, Some(Destination::Exchange(_)));
+        let park = acts.park.as_ref().map(|to| &**to.name());
         self.text("reject-key", consumer.reject_key.as_deref())
             .flag(consumer.requeue, "requeue")
+            .number("attempts", acts.attempts.into(), 0)
+            .text(if to_exchange { "park-exchange" } else { "park" }, park)
             .number("priority", consumer.priority, 0)
             .flag(consumer.exclusive, "exclusive")
     }

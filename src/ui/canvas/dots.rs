@@ -139,7 +139,7 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
 
 fn paint_end(pen: &Pen, fate: Fate, progress: f64, has_words: bool) {
     let colour = match fate {
-        Fate::Dropped | Fate::Lost => "#c92a2a",
+        Fate::Dropped | Fate::Lost | Fate::Unsent => "#c92a2a",
         Fate::Nacked => "#a61e4d",
         Fate::Expired => "#1864ab",
         Fate::Rejected | Fate::GivenUp => "#c2410c",

@@ -106,6 +106,13 @@ fn role(rng: &mut Rng, vhost: &Vhost) -> Role {
             reject_every: rng.u16(1..4),
             reject_key: rng.bool().then(|| name(rng)),
             requeue: rng.bool(),
+            acts: hoplab::document::Acts {
+                target: rng.bool().then(|| destination(rng, vhost)),
+                key: rng.bool().then(|| name(rng)),
+                replies: rng.bool(),
+                attempts: rng.u16(..3),
+                park: rng.bool().then(|| destination(rng, vhost)),
+            },
             priority: rng.i64(-1..2),
             exclusive: rng.bool(),
         }),

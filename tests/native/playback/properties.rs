@@ -90,6 +90,13 @@ fn client(rng: &mut Rng, name: &str) -> Client {
             reject_every: rng.u16(1..4),
             reject_key: one_in(rng, 4).then(|| support::key(rng).into()),
             requeue: rng.bool(),
+            acts: hoplab::document::Acts {
+                target: one_in(rng, 4).then(|| Destination::Exchange(pick(rng, &EXCHANGES).into())),
+                key: rng.bool().then(|| support::key(rng).into()),
+                replies: one_in(rng, 4),
+                attempts: rng.u16(..3),
+                park: rng.bool().then(|| Destination::Queue(pick(rng, &QUEUES).into())),
+            },
             priority: rng.i64(0..2),
             exclusive: one_in(rng, 10),
         }),

@@ -1,6 +1,6 @@
 //! Facts about the whole vhost, gathered once so that no check has to search for them.
 
-use crate::broker::{Act, Command};
+use crate::broker::{Act, Broker, Command};
 use crate::document::{Acts, Behaviour, Omitted, Provisioned, Vhost};
 use crate::routing::{Address, Router};
 use crate::topology::{Destination, EdgeId, Kind, Map, Message, Name, NodeId, Set};
@@ -34,7 +34,7 @@ pub(super) struct Survey {
     pub used: Set<NodeId>,
     /// The queues that a client or a shovel consumes from.
     pub consumed: Set<Name>,
-    /// For a queue, a consumer that puts messages back.
+    /// For a queue, a consumer that puts messages back until the queue gives up.
     pub requeuers: Map<Name, Name>,
 }
 
@@ -44,7 +44,7 @@ impl Survey {
         let mut survey = Survey::default();
         survey.note_refusals(built);
         survey.note_dead_lettering(built);
-        survey.note_clients(vhost, router);
+        survey.note_clients(vhost, &built.broker);
         survey.note_shovels(vhost);
         survey.note_alternates(router);
         survey.find_reaching_queues(built);
@@ -131,7 +131,8 @@ impl Survey {
         }
     }
 
-    fn note_clients(&mut self, vhost: &Vhost, router: &Router) {
+    fn note_clients(&mut self, vhost: &Vhost, broker: &Broker) {
+        let router = broker.router();
         self.named_queues.extend(vhost.requests().iter().filter_map(|it| it.reply_to()));
         for message in vhost.messages.iter() {
             self.note_message(message, router);
@@ -152,10 +153,10 @@ impl Survey {
                 && let Some(queue) = &consumer.queue
             {
                 self.consumed.insert(queue.clone());
-                if consumer.behaviour == Behaviour::Reject
-                    && consumer.requeue
-                    && consumer.acts.attempts == 0
-                {
+                let limit = broker.queue(queue).and_then(|it| it.settings.delivery_limit);
+                let gives_up_first = (1..=limit.unwrap_or(0).saturating_add(1))
+                    .contains(&consumer.acts.attempts.into());
+                if consumer.behaviour == Behaviour::Reject && consumer.requeue && !gives_up_first {
                     self.requeuers.entry(queue.clone()).or_insert(client.name.clone());
                 }
             }

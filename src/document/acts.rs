@@ -1,6 +1,6 @@
 //! What a consumer publishes: its finished work, a reply, or a message that it gives up on.
 
-use super::{Client, Vhost};
+use super::{Client, Consumer, Vhost};
 use crate::broker::{Act, Broker, Envelope, Exit, Relay, Stored};
 use crate::topology::{Destination, Exchange, Message, Name, Table, Value, plural};
 use std::ops::RangeInclusive;
@@ -143,6 +143,12 @@ impl Client {
 }
 
 impl Vhost {
+    /// The consumers that are drawn for a queue, with their names.
+    pub fn consumers_of(&self, queue: &Name) -> impl Iterator<Item = (&Name, &Consumer)> {
+        let consumers = self.clients.iter().filter_map(|it| Some((&it.name, it.consumer()?)));
+        consumers.filter(move |(_, consumer)| consumer.queue.as_ref() == Some(queue))
+    }
+
     /// Whether any of its consumers replies.
     pub fn has_replier(&self) -> bool {
         self.clients.iter().any(|client| client.acts().is_some_and(|acts| acts.replies))

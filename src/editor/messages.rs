@@ -242,6 +242,9 @@ pub enum InspectorMsg {
     SetFrame(String),
     /// Has this STOMP client send what the console holds.
     SendFrame(Name),
+    /// Opens, changes or closes the questions about a retry loop.
+    PlanRetryLoop(Option<super::workspace::RetryPlan>),
+    /// Builds the loop as it is planned.
     AddRetryLoop(Name),
     /// Brings the new retry loop of this queue into view.
     ShowRetryLoop(Name),

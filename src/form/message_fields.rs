@@ -17,6 +17,25 @@ pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) 
             (&message.headers).into(),
             |message, value| message.headers = value.table(),
         ),
+        form.row(
+            ("reply-to", "Reply to"),
+            "The queue for a consumer's answer.",
+            Control::Text("none"),
+            message.reply_to().as_deref().unwrap_or_default().into(),
+            |message, value| {
+                message.properties.set(Message::REPLY_TO, value.filled().map(Value::from))
+            },
+        ),
+        form.row(
+            ("correlation-id", "Correlation id"),
+            "The answer carries it too.",
+            Control::Text("none"),
+            (*message.properties.get(Message::CORRELATION_ID).map(Value::cell).unwrap_or_default())
+                .into(),
+            |message, value| {
+                message.properties.set(Message::CORRELATION_ID, value.filled().map(Value::from))
+            },
+        ),
         form.toggle(
             ("mandatory", "Mandatory"),
             "Return it to the publisher if it reaches no queue.",
@@ -45,7 +64,7 @@ pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) 
         ),
         form.row(
             ("properties", "Properties"),
-            "Such as correlation-id, amqp-message-id or timestamp.",
+            "Such as amqp-message-id or timestamp.",
             Control::Table,
             (&message.properties).into(),
             |message, value| message.properties = value.table(),

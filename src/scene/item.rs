@@ -57,7 +57,7 @@ impl Port {
     /// The kind of node that a connection from here makes when it ends on empty canvas.
     pub fn default_target_kind(self, from: Kind) -> Kind {
         match (from, self) {
-            (Kind::Producer, _) | (_, Port::Aside) => Kind::Exchange,
+            (Kind::Producer | Kind::Consumer, _) | (_, Port::Aside) => Kind::Exchange,
             (Kind::Queue, Port::Onward) => Kind::Consumer,
             (_, Port::Onward) => Kind::Queue,
         }

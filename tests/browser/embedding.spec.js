@@ -78,7 +78,7 @@ test("a changed attribute takes effect, and every lesson in the manual exists", 
   await lab(page).evaluate((it) => it.toggleAttribute("editable"));
   await expect(button(page, "+ Queue")).toBeVisible();
   const names = MANUAL.match(/^\| `lesson` \|(.*)/m)[1].match(/(?<=`)[a-z-]+(?=`)/g);
-  expect(names).toHaveLength(13);
+  expect(names).toHaveLength(15);
   for (const name of names) {
     await lab(page).evaluate((it, name) => (it.setAttribute("lesson", name), it.ready), name);
     await expect(page.locator(".lesson")).toBeVisible();

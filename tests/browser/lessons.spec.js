@@ -43,6 +43,14 @@ async function removeHeaders(page) {
   for (let left = 2; left > 0; left--) await touch(page.getByRole("button", { name: /^Remove/ }).first());
 }
 
+/** @param {Page} page */
+async function rejectTwice(page) {
+  for (const count of [1, 2]) {
+    await expect(node(page, "worker").locator(".tally")).toContainText(`${count} received`, { timeout: 20_000 });
+    await press("Reject")(page);
+  }
+}
+
 /** What a reader does at each step. @type {Record<string, Deed[]>} */
 const LESSONS = {
   queue: [press("Send one", "Send one", "Send one"), press("The oldest"), press("Connect worker"), predict(), send("tasks")],
@@ -54,6 +62,8 @@ const LESSONS = {
   choosing: [predict("exact", "pattern", "all"), predict("pattern", "all"), predict("urgent", "all"), press("fanout"), press("direct"), press("topic")],
   unroutable: [press("It is dropped, and nobody is told"), sendChanged((page) => page.getByLabel("Mandatory").check()), predict("lost"), predict("billing"), press("Try it", "No")],
   "dead-letters": [press("Reject"), press("Reject"), press("Reject", "Skip the minute"), press("Never")],
+  "retry-limit": [rejectTwice, press("2"), press("Send a job"), press("It published a copy there, and then acked"), press("Send a job")],
+  "request-reply": [press("Send a request"), press("Send a request"), press("Through the default exchange, with replies as its key"), press("By the correlation-id"), press("Try it", "It is dropped, and the request is acked")],
   sharding: [press("Send for ann", "Send for bob"), predict("shard-1"), bind("orders", "shard-3"), press("About a third"), predict("shard-3"), press("Half of the keys")],
   restart: [press("One"), press("Restart"), press("Restart", "Reconnect"), press("The message is lost")],
   stomp: [press("Send one", "Send one"), press("Send one"), press("Send one"), press("Send one"), press("Try it", "The message is lost, with no error"), press("Send one")],

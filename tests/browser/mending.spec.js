@@ -37,6 +37,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
 
   await keyboard.press("i");
   await use("Add a retry loop");
+  await use("Build it");
   for (const part of ["retry", "wait", "again"]) await expect(node(page, `${QUEUE}.${part}`)).toBeInViewport({ ratio: 1 });
 
   await keyboard.press("x");

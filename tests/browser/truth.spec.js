@@ -21,6 +21,7 @@ test("a retry loop says which messages it cost, and what it does", async ({ page
   await openWithThreeMessages(page, "queue jobs");
   await select(page, "jobs");
   await button(page, "Add a retry loop").click();
+  await button(page, "Build it").click();
   await expect(notice(page)).toContainText(/jobs lost 3 messages.*What a consumer rejects/s);
   await button(page, "Dismiss").click();
   await expect(notice(page)).toHaveCount(0);

@@ -51,6 +51,9 @@ impl Wire {
             Err(cause) => (false, cause.to_string()),
             Ok(Link::Alternate) => (true, format!("Send what {from} cannot route to {to}.")),
             Ok(Link::DeadLetter) => (true, format!("Send the dead letters of {from} to {to}.")),
+            Ok(Link::Publish) if self.from.kind == Kind::Consumer => {
+                (true, format!("Have {from} publish to {to} after its work."))
+            }
             Ok(_) => (true, format!("Connect {from} to {to}.")),
         }
     }
@@ -89,6 +92,7 @@ pub fn check_connection(
         return Err("A STOMP frame made this queue, so it is not part of the diagram.".into());
     }
     let link = match port {
+        Port::Onward if to.kind == Kind::Queue && needs_queue(from, cx) => Link::Consume,
         Port::Onward => onward_link(from, to)?,
         Port::Aside if cx.vhost().declares(from) => side_link(from, to)?,
         Port::Aside => return Err("Only a node that you declare can have such a route.".into()),
@@ -99,6 +103,12 @@ pub fn check_connection(
         rules::check_binding(&kind.rules().new_binding(blank, &|_| false), kind)?;
     }
     Ok(link)
+}
+
+/// Whether it is a consumer with nothing to read. Joining it to a queue then gives it that.
+fn needs_queue(node: &NodeId, cx: Context) -> bool {
+    node.kind == Kind::Consumer
+        && cx.vhost().client(&node.name).is_some_and(|it| it.edge().is_none())
 }
 
 pub(super) fn check_end(node: &NodeId) -> Result<(), &'static str> {
@@ -116,6 +126,7 @@ fn side_link(from: &NodeId, to: &NodeId) -> Result<Link, &'static str> {
             Err("An alternate route ends at an exchange, and not at the default one.")
         }
         (Kind::Queue, Kind::Exchange | Kind::Queue) => Ok(Link::DeadLetter),
+        (Kind::Consumer, _) => Err("Dead letters leave a queue. To park a message, see Inspect."),
         _ => Err("Dead letters go to an exchange or a queue."),
     }
 }
@@ -124,17 +135,15 @@ fn onward_link(from: &NodeId, to: &NodeId) -> Result<Link, &'static str> {
     use Kind::{Consumer, Exchange, Producer, Queue, Stomp};
     match (from.kind, to.kind) {
         (Exchange, Exchange | Queue) => Ok(Link::Binding),
-        (Producer | Stomp, Exchange) if to.name.is_empty() => {
+        (Producer | Consumer | Stomp, Exchange) if to.name.is_empty() => {
             Err("Connect it to the queue instead. The default exchange takes it there.")
         }
-        (Producer | Stomp, Exchange | Queue) => Ok(Link::Publish),
+        (Producer | Consumer | Stomp, Exchange | Queue) => Ok(Link::Publish),
         (Exchange, Stomp) if !from.name.is_empty() => Ok(Link::Consume),
-        (Queue, Consumer | Stomp) | (Consumer, Queue) => Ok(Link::Consume),
+        (Queue, Consumer | Stomp) => Ok(Link::Consume),
         (Queue, Exchange | Queue) => Err("A binding starts at an exchange: a queue only holds \
             messages. For dead letters, drag from the dashed handle below it."),
-        (_, Consumer) | (Consumer, _) => {
-            Err("A consumer reads from a queue, and from nothing else.")
-        }
+        (_, Consumer) => Err("A consumer reads from a queue, and from nothing else."),
         _ => Err("Clients do not talk to each other. Messages go through an exchange and a queue."),
     }
 }

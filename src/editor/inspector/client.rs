@@ -4,10 +4,10 @@ use super::message_card::message_card;
 use super::{Inspector, LISTED, consumer, node, producer, remainder, stomp};
 use crate::broker::Settlement;
 use crate::document::{Client, Role};
-use crate::editor::{Context, Edit, Msg};
-use crate::form::{Binder, Button, Control, Field, Row, Section};
+use crate::editor::{CanvasMsg, Context, Edit, Msg};
+use crate::form::{Binder, Button, Field, Row, Section};
 use crate::player::SimulationMsg;
-use crate::scene::Item;
+use crate::scene::{Item, Port};
 use crate::topology::{Kind, Name, NodeId, Value};
 
 pub(super) fn sections(
@@ -40,19 +40,18 @@ pub(super) fn link_field((id, label): (&str, &str), client: &Client, cx: Context
         Role::Consumer(consumer) => consumer.queue.as_ref().map(|name| Kind::Queue.named(name)),
         Role::Stomp(_) => None,
     };
-    let from = client.id();
-    let mut targets = node::targets(&from, cx);
-    if let Some(current) = current.clone().filter(|current| !targets.contains(current)) {
-        targets.push(current);
-    }
-    let position = targets.iter().position(|target| Some(target) == current.as_ref());
-    let value = position.map(|position| position.to_string()).unwrap_or_default();
-    let control = Control::Choice(node::choices("Nothing", &targets));
+    let node = client.id();
+    let is_consumer = node.kind == Kind::Consumer;
+    let mut targets =
+        if is_consumer { node::lasting(Kind::Queue, cx) } else { node::targets(&node, cx) };
+    let (control, value) = node::menu(&mut targets, current);
     let disconnect = Edit::Remove(client.edge().map(Item::Edge).into_iter().collect());
     let choose = move |value: &Value| {
-        node::connect_to_chosen(&from, &targets, value).unwrap_or_else(|| disconnect.clone().into())
+        let Some(other) = node::chosen(&targets, value) else { return disconnect.clone().into() };
+        let (from, to) = if is_consumer { (other, node.clone()) } else { (node.clone(), other) };
+        CanvasMsg::Connect { from, to, port: Port::Onward }.into()
     };
-    Field::new(id, label, control, &*value, choose).into()
+    Field::new(id, label, control, value, choose).into()
 }
 
 pub(super) fn deliveries(

@@ -1,6 +1,6 @@
 //! A consumer: how it works, and what it holds.
 
-use super::client;
+use super::{acts, client};
 use crate::document::{Behaviour, Client, Consumer, Role};
 use crate::editor::{Context, Msg};
 use crate::form::{Binder, Control, Row, Section};
@@ -75,7 +75,9 @@ pub(super) fn sections(
         let text = format!("Only {running} of {} connected. {why}", consumer.count);
         head.rows.push(Row::toned(Tone::Warning, text));
     }
-    let mut sections = vec![head, Section::folded("More settings", more_fields(&form, consumer))];
+    let mut sections = vec![head];
+    sections.extend(acts::sections(&form, consumer, cx));
+    sections.push(Section::folded("More settings", more_fields(&form, consumer)));
     sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
     sections
 }

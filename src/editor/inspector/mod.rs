@@ -1,5 +1,6 @@
 //! The inspector: the settings and the state of what is selected.
 
+mod acts;
 mod binding;
 mod binding_list;
 mod client;
@@ -13,17 +14,17 @@ mod policies;
 mod producer;
 mod queue;
 mod queue_settings;
+mod retry;
 mod stomp;
 mod typing;
 
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::editor::canvas::Selection;
 use crate::editor::problems::ProblemsPanel;
-use crate::editor::workspace::RetryLoop;
+use crate::editor::workspace::RetryPlan;
 use crate::editor::{Action, Context, DocumentMsg, Edit, InspectorMsg, Msg, Out, PanelMsg, Tab};
 use crate::form::{Button, Control, Field, Row, Section};
 use crate::library::FieldDraft;
-use crate::playback::Tone;
 use crate::player::{self, ChromeMsg, DiagramMsg, FocusTarget, Handled, exchange_choices};
 use crate::scene::Item;
 use crate::topology::{Kind, Name, plural};
@@ -38,11 +39,13 @@ pub(super) struct Inspector {
     typing: Typing,
     /// The document's count of changes when the typing was last looked at.
     changes: u64,
-    /// The revision of the selection that the next two are about.
+    /// The revision of the selection that the next three are about.
     selection: u64,
     binding_filter: String,
     /// How often more bindings or members were asked for.
     pages: usize,
+    /// The answers so far, while "Add a retry loop" asks its questions.
+    retry: Option<RetryPlan>,
     /// What the STOMP console holds.
     frame: String,
 }
@@ -52,6 +55,7 @@ impl Inspector {
         let is_new_selection = self.selection != selection.revision();
         if is_new_selection {
             self.binding_filter.clear();
+            self.retry = None;
             self.pages = 0;
         }
         // The field then shows the document's value again.
@@ -104,8 +108,12 @@ impl Inspector {
             InspectorMsg::ShowMore => self.pages += 1,
             InspectorMsg::SetFrame(text) => self.frame = text,
             InspectorMsg::SendFrame(client) => stomp::send_pasted(&client, &self.frame, cx, out)?,
-            InspectorMsg::AddRetryLoop(queue) => add_retry_loop(queue, cx, out),
+            InspectorMsg::PlanRetryLoop(plan) => self.retry = plan,
+            InspectorMsg::AddRetryLoop(queue) => {
+                retry::add(queue, self.retry.unwrap_or(RetryPlan::USUAL), cx, out)
+            }
             InspectorMsg::ShowRetryLoop(queue) => {
+                self.retry = None;
                 if cx.player.diagram().focus().is_some() || cx.player.diagram().is_large() {
                     out.send(DiagramMsg::Focus(Kind::Queue.named(&queue)));
                     out.send(player::Msg::EndIdleFocus);
@@ -192,21 +200,6 @@ fn show_draft(draft: &FieldDraft, cx: Context, out: &mut Out) {
 /// A button that goes away when it is used, and so hands the focus to the canvas.
 fn leaving(action: Action) -> Button<Msg> {
     Button::new(action.label(), Msg::from(action).then(ChromeMsg::Focus(FocusTarget::Canvas)))
-}
-
-fn add_retry_loop(queue: Name, cx: Context, out: &mut Out) {
-    let retry = RetryLoop::for_queue(&queue, cx.vhost());
-    let about = format!(
-        "What a consumer rejects without requeue waits {} s in {}, then comes back.",
-        RetryLoop::DELAY_MILLIS / 1000,
-        retry.wait
-    );
-    out.send(Edit::AddRetryLoop(retry));
-    out.send(DiagramMsg::Fit);
-    out.send(InspectorMsg::ShowRetryLoop(queue.clone()));
-    out.send(Msg::pick(vec![Item::Node(Kind::Queue.named(&queue))]));
-    out.notify(Tone::Plain, about);
-    out.focus(FocusTarget::Canvas);
 }
 
 fn document_sections(cx: Context) -> Vec<Section<Msg>> {

@@ -86,6 +86,23 @@ pub(super) fn choices(none: &str, nodes: &[NodeId]) -> Vec<(String, String)> {
     choices
 }
 
+/// The nodes of a kind that a client can name: not the default exchange, nor a temporary queue.
+pub(super) fn lasting(kind: Kind, cx: Context) -> Vec<NodeId> {
+    let is_temporary = |id| cx.scene().nodes.get(id).is_some_and(|node| node.is_temporary);
+    let nodes = cx.scene().all_nodes().filter(|id| id.kind == kind && !id.name.is_empty());
+    nodes.filter(|id| !is_temporary(*id)).cloned().collect()
+}
+
+/// A menu of one node or nothing, and its value. `current` joins the nodes if it is not among them.
+pub(super) fn menu(nodes: &mut Vec<NodeId>, current: Option<NodeId>) -> (Control, Value) {
+    if let Some(current) = current.clone().filter(|current| !nodes.contains(current)) {
+        nodes.push(current);
+    }
+    let position = nodes.iter().position(|node| Some(node) == current.as_ref());
+    let value = position.map(|position| position.to_string()).unwrap_or_default();
+    (Control::Choice(choices("Nothing", nodes)), (*value).into())
+}
+
 /// The node that was chosen from those choices.
 pub(super) fn chosen(nodes: &[NodeId], value: &Value) -> Option<NodeId> {
     nodes.get(value.text().parse::<usize>().ok()?).cloned()

@@ -45,13 +45,18 @@ pub(super) fn sections(
         |producer, value| producer.burst = value.number().unwrap_or(Producer::default().burst),
     );
     let mut sections = vec![head];
-    sections.extend(message_sections(&form, producer));
+    sections.extend(message_sections(&form, producer, cx.vhost().has_replier()));
     sections.push(Section::folded("More settings", vec![burst]));
     sections
 }
 
-/// The keys of all its messages, and then the rest of each.
-fn message_sections(form: &Binder<Producer, Msg>, producer: &Producer) -> Vec<Section<Msg>> {
+/// The keys of all its messages, and then the rest of each. Where a consumer replies, the first
+/// is open, since it needs a `reply-to`.
+fn message_sections(
+    form: &Binder<Producer, Msg>,
+    producer: &Producer,
+    has_replier: bool,
+) -> Vec<Section<Msg>> {
     let is_to_queue = matches!(producer.target, Some(Destination::Queue(_)));
     let mut keys = Vec::new();
     let mut details = Vec::new();
@@ -81,7 +86,9 @@ fn message_sections(form: &Binder<Producer, Msg>, producer: &Producer) -> Vec<Se
             });
             rows.push(Row::Buttons(vec![remove]));
         }
-        details.push(Section::folded(format!("Message {number}: body, headers…"), rows));
+        let title = format!("Message {number}: body, headers, reply-to…");
+        details
+            .push(Section { folded: position > 0 || !has_replier, ..Section::open(title, rows) });
     }
     let add = form.button("Add a message", |producer| {
         producer.messages.push(producer.messages.last().cloned().unwrap_or_default())

@@ -1,8 +1,8 @@
 //! A queue's state: its messages, and its depth over time.
 
 use super::message_card::message_card;
-use super::{Inspector, LISTED, binding_list, node, policies, queue_settings, remainder};
-use crate::editor::{Context, InspectorMsg, Msg};
+use super::{Inspector, LISTED, binding_list, node, policies, queue_settings, remainder, retry};
+use crate::editor::{Context, Msg};
 use crate::form::{Content, Plot, Row, Section};
 use crate::playback::{ShownQueue, duration};
 use crate::player::{ChromeMsg, FocusTarget, SimulationMsg, WhyMsg};
@@ -32,7 +32,7 @@ pub(super) fn sections(
     let live = cx.playback().broker().queue(name);
     if declared.is_some() && live.is_some_and(|queue| queue.settings.dead_letter_exchange.is_none())
     {
-        head.rows.push(Row::button("Add a retry loop", InspectorMsg::AddRetryLoop(name.clone())));
+        head.rows.extend(retry::rows(name, inspector.retry, cx));
     }
 
     let destination = Destination::Queue(name.clone());

@@ -16,7 +16,7 @@ use crate::topology::{Name, Set};
 use std::rc::Rc;
 
 /// The ids and titles of those in `www/lessons/`, in order.
-pub const LESSONS: [(&str, &str); 13] = [
+pub const LESSONS: [(&str, &str); 15] = [
     ("queue", "One queue"),
     ("work-queue", "A work queue"),
     ("fanout", "Fanout exchanges"),
@@ -26,6 +26,8 @@ pub const LESSONS: [(&str, &str); 13] = [
     ("choosing", "Choosing a type"),
     ("unroutable", "Unroutable messages"),
     ("dead-letters", "Dead letters and retries"),
+    ("retry-limit", "Retry with a limit"),
+    ("request-reply", "Request and reply"),
     ("sharding", "Sharding by key"),
     ("restart", "Surviving a restart"),
     ("stomp", "STOMP destinations"),

@@ -1,12 +1,14 @@
 //! Every change that can be made to a document, each checked as the broker would.
 
 use super::history::Version;
-use super::{EditError, annotations, nodes};
+use super::{EditError, RetryLoop, annotations, nodes};
 use crate::broker::policy::check_policy;
 use crate::broker::{ShortString, rules};
 use crate::document::{Anchor, Client, Density, Document, Group, Mend, Note, Vhost};
 use crate::scene::Item;
-use crate::topology::{Binding, EdgeId, Exchange, ExchangeType, Name, NodeId, Policy, Queue, Set};
+use crate::topology::{
+    Binding, EdgeId, Exchange, ExchangeType, Message, Name, NodeId, Policy, Queue, Set,
+};
 use kurbo::{Point, Vec2};
 use std::rc::Rc;
 
@@ -57,7 +59,7 @@ pub enum Edit {
     Remove(Set<Item>),
     /// With no offset, the copies get no positions.
     Duplicate(Set<NodeId>, Option<Vec2>),
-    AddRetryLoop(nodes::RetryLoop),
+    AddRetryLoop(RetryLoop),
     Mend(Rc<Mend>),
     /// Adds what this vhost has, in place of whatever has the same name.
     Merge(Rc<Vhost>),
@@ -214,6 +216,9 @@ pub(super) fn set_queue(vhost: &mut Vhost, new: Queue) -> Result<(), EditError> 
 fn set_client(vhost: &mut Vhost, new: Client) -> Result<(), EditError> {
     if let Some(producer) = new.producer() {
         producer.messages.iter().try_for_each(rules::check_message)?;
+    }
+    if let Some(key) = new.acts().and_then(|acts| acts.key.as_ref()) {
+        rules::check_message(&Message::new("", key))?;
     }
     vhost.clients.update_where(|old| old.name == new.name && *old != new, |old| *old = new.clone());
     Ok(())

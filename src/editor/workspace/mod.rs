@@ -5,11 +5,12 @@ mod edit;
 mod edit_error;
 mod history;
 mod nodes;
+mod retry;
 
 pub use edit::{Applied, Edit};
 pub use edit_error::EditError;
 pub use history::Revision;
-pub use nodes::RetryLoop;
+pub use retry::{RetryLoop, RetryPlan};
 
 use crate::document::{Document, List, Vhost};
 use crate::export::SourceFile;

@@ -1,11 +1,10 @@
 //! The edits that add, rename and link nodes.
 
 use super::EditError;
-use super::edit::set_queue;
 use crate::broker::{ShortString, rules};
 use crate::document::{Client, Role, Vhost};
-use crate::topology::{Binding, Destination, EdgeId, Exchange, ExchangeType};
-use crate::topology::{Kind, Link, Name, NodeId, Queue};
+use crate::topology::{EdgeId, Exchange, ExchangeType};
+use crate::topology::{Kind, Link, NodeId, Queue};
 
 /// Does nothing if the name is taken.
 pub(super) fn add(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
@@ -101,56 +100,12 @@ fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
         |candidate| candidate.name == client.name,
         |client| match &mut client.role {
             Role::Producer(producer) => producer.target = other.as_destination(),
+            Role::Consumer(consumer) if link == Link::Publish => {
+                consumer.acts.target = other.as_destination()
+            }
             Role::Consumer(consumer) => consumer.queue = Some(other.name.clone()),
             Role::Stomp(stomp) if link == Link::Consume => stomp.subscribe(&path),
             Role::Stomp(stomp) => stomp.send.set("destination", Some(&path)),
         },
     );
-}
-
-/// The parts of a queue's retry loop. Both ways go through a fanout, so that a message comes back
-/// with its own routing key, and to this queue alone.
-#[derive(Clone, Debug)]
-pub struct RetryLoop {
-    queue: Name,
-    retry: Name,
-    /// The queue in which a message waits.
-    pub wait: Name,
-    again: Name,
-}
-
-impl RetryLoop {
-    /// How long a message waits.
-    pub const DELAY_MILLIS: i64 = 5000;
-
-    /// One with names that are free.
-    pub fn for_queue(queue: &Name, vhost: &Vhost) -> RetryLoop {
-        let name = |kind: Kind, suffix: &str| vhost.unused_name(kind, &format!("{queue}.{suffix}"));
-        RetryLoop {
-            queue: queue.clone(),
-            retry: name(Kind::Exchange, "retry"),
-            wait: name(Kind::Queue, "wait"),
-            again: name(Kind::Exchange, "again"),
-        }
-    }
-
-    pub(super) fn add_to(&self, vhost: &mut Vhost) -> Result<(), EditError> {
-        let Some(mut queue) = vhost.queue(&self.queue).map(|queue| (**queue).clone()) else {
-            return Ok(());
-        };
-        // The longest of the names.
-        rules::check_unreserved(&self.again)?;
-        queue.dead_letter_to(Some(&Destination::Exchange(self.retry.clone())));
-        set_queue(vhost, queue)?;
-
-        let mut waiting = Queue::new(&self.wait);
-        waiting.arguments.insert("x-message-ttl", RetryLoop::DELAY_MILLIS);
-        waiting.dead_letter_to(Some(&Destination::Exchange(self.again.clone())));
-        vhost.queues.push(waiting);
-        for (exchange, queue) in [(&self.retry, &self.wait), (&self.again, &self.queue)] {
-            vhost.exchanges.push(Exchange::new(exchange, ExchangeType::Fanout));
-            vhost.bindings.push(Binding::new(exchange, Destination::Queue(queue.clone()), ""));
-        }
-        Ok(())
-    }
 }

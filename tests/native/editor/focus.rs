@@ -156,7 +156,8 @@ fn a_retry_loop_on_a_phone_leaves_no_focus_that_hides_nothing() {
     editor.send(DiagramMsg::Resize(Size::new(390.0, 200.0)));
     editor.select([Item::Node(queue("a"))]);
     editor.press(Tab::Inspect, "Add a retry loop");
-    assert_eq!((focus(&editor), editor.vhost().queues.len()), (None, 2));
+    editor.press(Tab::Inspect, "Build it");
+    assert_eq!((focus(&editor), editor.vhost().queues.len()), (None, 3));
 }
 
 #[test]

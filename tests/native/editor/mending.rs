@@ -114,8 +114,12 @@ fn a_retry_loop_is_one_step_takes_no_name_in_use_and_is_all_in_view() {
     let before = editor.document().clone();
     editor.send(Msg::go_to(Item::Node(queue("q7"))));
     press(&mut editor, Tab::Inspect, "Add a retry loop");
+    press(&mut editor, Tab::Inspect, "Build it");
     let shown: Vec<_> = editor.scene().nodes.keys().map(|id| &*id.name).collect();
-    assert_eq!(shown, ["x7", "q7.retry", "q7.again", "q7", "q7.wait-2"]);
+    assert_eq!(
+        shown,
+        ["x7", "q7.retry", "q7.again", "q7", "q7.wait-2", "q7.parked", "q7.worker", ""]
+    );
     assert!(editor.scene().nodes.keys().all(|id| is_in_view(&editor, id)));
     assert_eq!(editor.problems().count(), 1, "the slip alone");
     assert!(!offers(editor.sections(Tab::Inspect), "Add a retry loop"));

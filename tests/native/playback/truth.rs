@@ -47,6 +47,7 @@ fn a_retry_loop_says_what_it_cost_and_what_it_does() {
     let mut editor = holding_three("queue q");
     select(&mut editor, Kind::Queue, "q");
     editor.press(Tab::Inspect, "Add a retry loop");
+    editor.press(Tab::Inspect, "Build it");
     let (loss, about) = notice(&editor).split_once('\n').unwrap();
     assert_eq!(loss, "A queue cannot be changed, only declared anew, so q lost 3 messages.");
     assert!(about.starts_with("What a consumer rejects"));

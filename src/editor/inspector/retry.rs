@@ -1,0 +1,75 @@
+//! "Add a retry loop": the questions that it asks, and what it says when it is done.
+
+use crate::broker::rules::MAX_TTL;
+use crate::document::Acts;
+use crate::editor::workspace::{RetryLoop, RetryPlan};
+use crate::editor::{Context, Edit, InspectorMsg, Msg, Out};
+use crate::form::{Button, Control, Field, Look, Row};
+use crate::playback::{Tone, duration};
+use crate::player::{DiagramMsg, FocusTarget};
+use crate::scene::Item;
+use crate::topology::{Kind, Name, Value, listed, plural};
+
+/// The button, and under it the questions while there is a `plan`.
+pub(super) fn rows(queue: &Name, plan: Option<RetryPlan>, cx: Context) -> Vec<Row<Msg>> {
+    let toggled = InspectorMsg::PlanRetryLoop(plan.is_none().then_some(RetryPlan::USUAL));
+    let toggle =
+        Button { look: Look::Switch(plan.is_some()), ..Button::new("Add a retry loop", toggled) };
+    let mut rows = vec![Row::Buttons(vec![toggle])];
+    let Some(plan) = plan else { return rows };
+    let delay = Field::new(
+        "retry-delay",
+        "Delay (ms)",
+        Control::Number("5000", 0..=MAX_TTL),
+        Value::or_null(plan.delay),
+        move |it| {
+            InspectorMsg::PlanRetryLoop(Some(RetryPlan { delay: it.number(), ..plan })).into()
+        },
+    );
+    let attempts = Field::new(
+        "retry-attempts",
+        "Attempts",
+        Control::Number("no limit", Acts::ATTEMPTS),
+        Value::or_null(plan.attempts.map(i64::from)),
+        move |it| {
+            InspectorMsg::PlanRetryLoop(Some(RetryPlan { attempts: it.number(), ..plan })).into()
+        },
+    );
+    let build = Button::new("Build it", InspectorMsg::AddRetryLoop(queue.clone()));
+    rows.extend([
+        delay.live().into(),
+        attempts.live().into(),
+        Row::note(about(&RetryLoop::for_queue(queue, plan, cx.vhost()))),
+        Row::Buttons(vec![Button { look: Look::Primary, ..build }]),
+    ]);
+    rows
+}
+
+pub(super) fn add(queue: Name, plan: RetryPlan, cx: Context, out: &mut Out) {
+    let retry = RetryLoop::for_queue(&queue, plan, cx.vhost());
+    let about = about(&retry);
+    out.send(Edit::AddRetryLoop(retry));
+    out.send(DiagramMsg::Fit);
+    out.send(InspectorMsg::ShowRetryLoop(queue.clone()));
+    out.send(Msg::pick(vec![Item::Node(Kind::Queue.named(&queue))]));
+    out.notify(Tone::Plain, about);
+    out.focus(FocusTarget::Canvas);
+}
+
+fn about(retry: &RetryLoop) -> String {
+    let mut text = format!(
+        "What a consumer rejects without requeue waits {} in {}, then comes back.",
+        duration(retry.delay.unsigned_abs()),
+        retry.wait
+    );
+    if retry.attempts > 0 {
+        text += &format!(
+            " After {} it is parked in {} by {}{}.",
+            plural(retry.attempts.into(), "attempt"),
+            retry.parked,
+            listed(&retry.consumers),
+            if retry.adds_consumer { ", a new consumer that always fails" } else { "" }
+        );
+    }
+    text
+}

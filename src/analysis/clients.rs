@@ -5,7 +5,7 @@ use super::{Analysis, Fault, Finding, Missing, Subject};
 use crate::broker::Command;
 use crate::broker::stomp::Endpoint;
 use crate::document::Client;
-use crate::topology::{Binding, Destination, Kind, Name, NodeId, Queue};
+use crate::topology::{Binding, Destination, End, Kind, Name, NodeId, Queue};
 
 /// The name that stands for a queue in direct reply-to.
 const REPLY_TO: &str = "amq.rabbitmq.reply-to";
@@ -59,6 +59,9 @@ impl Analysis {
                     };
                     self.check_end(client, &to.into(), &dangling);
                 }
+            }
+            for node in End::BOTH.into_iter().filter_map(|end| client.shovel_end(end)) {
+                self.check_end(client, &NodeId::from(&node), &Fault::DanglingClient);
             }
             for destination in destinations(client) {
                 self.check_destination(client, destination);

@@ -3,7 +3,7 @@
 use crate::broker::{Act, Broker, Command};
 use crate::document::{Acts, Behaviour, Omitted, Provisioned, Vhost};
 use crate::routing::{Address, Router};
-use crate::topology::{Destination, EdgeId, Kind, Map, Message, Name, NodeId, Set};
+use crate::topology::{Destination, EdgeId, End, Kind, Map, Message, Name, NodeId, Set};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -46,6 +46,7 @@ impl Survey {
         survey.note_dead_lettering(built);
         survey.note_clients(vhost, &built.broker);
         survey.note_shovels(vhost);
+        survey.used.extend(vhost.federation_links(&built.broker).into_iter().map(|link| link.to));
         survey.note_alternates(router);
         survey.find_reaching_queues(built);
         survey.spread_cuts(router);
@@ -179,11 +180,27 @@ impl Survey {
     }
 
     fn note_shovels(&mut self, vhost: &Vhost) {
+        let mut sources = Vec::new();
         for omitted in &vhost.origin.omitted {
-            let Omitted::Shovel { source: Some(source), .. } = omitted else { continue };
-            self.note_taker(source);
+            if let Omitted::Shovel { source, .. } = omitted {
+                sources.extend(source.clone());
+            }
+        }
+        for client in vhost.clients.iter() {
+            sources.extend(client.shovel_end(End::Source));
+            let (Some(shovel), Some(target)) = (client.shovel(), client.shovel_end(End::Target))
+            else {
+                continue;
+            };
+            self.used.insert(NodeId::from(&target));
+            if let (Some(exchange), Some(key)) = shovel.address() {
+                self.note_key(&exchange, &key);
+            }
+        }
+        for source in sources {
+            self.note_taker(&source);
             if let Destination::Exchange(name) = source {
-                self.shovelled.insert(name.clone());
+                self.shovelled.insert(name);
             }
         }
     }

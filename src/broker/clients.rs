@@ -79,6 +79,7 @@ impl Broker {
     pub(super) fn disconnect(&mut self, name: &Name, cause: Cause) {
         let client = self.clients.shift_remove(name).unwrap_or_default();
         self.close_channel(name);
+        self.shovels.forget(name);
         let cause = self.record(cause, EventKind::Disconnected { client: name.clone() });
         let held: Vec<_> =
             client.unacked.into_iter().filter(|it| !it.is_orphan).map(|it| it.delivery).collect();

@@ -1,6 +1,6 @@
 use super::{ConsumerId, DeliveryTag, Envelope};
 use crate::topology::{
-    Binding, Exchange, Frame, Message, Millis, Name, Policy, PolicyId, Queue, Value,
+    Binding, Exchange, Frame, Message, Millis, Name, Policy, PolicyId, Queue, Shovel, Value,
 };
 use std::rc::Rc;
 
@@ -61,6 +61,13 @@ pub enum Command {
         multiple: bool,
         /// What becomes of the messages.
         settlement: Settlement,
+    },
+    /// Runs the client as a shovel until it disconnects. Its queues must exist.
+    StartShovel {
+        /// Its settings.
+        shovel: Shovel,
+        /// The name for its queue on a source exchange. If empty, the broker chooses one.
+        own_queue: Name,
     },
     /// Closes the client's connection: its unacked messages return to their queues, and its
     /// exclusive queues are deleted.

@@ -91,6 +91,7 @@ impl Broker {
         let delivered =
             self.record(cause, EventKind::Delivered { delivery: delivery.clone(), auto_ack });
         self.send_stomp_message(&delivery, auto_ack, delivered);
+        self.shovels.take_delivery(&delivery, delivered);
         delivered
     }
 }

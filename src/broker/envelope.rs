@@ -31,7 +31,7 @@ pub struct Envelope {
     pub headers: Table,
     /// The `x-death` header: one entry for each queue and reason, latest first.
     pub deaths: Vec<Death>,
-    /// How it came from an earlier message, if a consumer published it.
+    /// How it came from an earlier message, if a consumer or a shovel published it.
     pub relay: Option<Rc<Relay>>,
     /// A quorum queue's consumer rejected it, or left while holding it. The mark outlasts
     /// dead-lettering, and a quorum queue that it reaches later takes it for a redelivery.

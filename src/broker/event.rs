@@ -155,6 +155,13 @@ pub enum EventKind {
         /// The message.
         envelope: Rc<Envelope>,
     },
+    /// A shovel gave up, and what it held goes back to its queue.
+    ShovelStopped {
+        /// The shovel's name.
+        shovel: Name,
+        /// Why its publish was refused. `None` if it met the limit on work.
+        refusal: Option<super::Refusal>,
+    },
 
     /// A consumer started.
     Subscribed {

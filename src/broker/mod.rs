@@ -22,6 +22,7 @@ mod restart;
 pub(crate) mod rules;
 mod settling;
 mod shape;
+mod shovels;
 pub mod stomp;
 mod timers;
 mod wording;
@@ -36,6 +37,7 @@ pub use reason::{Reason, ShortString};
 pub use refusal::{Refusal, ReplyCode};
 pub use relay::{Act, Relay};
 pub use shape::Shape;
+pub use shovels::LiveShovel;
 pub use work::{BYTES_PER_UNIT, WorkLimits};
 
 use crate::routing::Router;
@@ -108,6 +110,7 @@ pub struct Broker {
     /// The clients that have published since their channel opened. Queues know of no others.
     publishers: Set<Name>,
     durable_subscriptions: stomp::DurableNames,
+    shovels: shovels::Shovels,
     timers: timers::Timers,
     /// Messages that are routed and that their queues have yet to take.
     mail: VecDeque<publish::Letter>,
@@ -144,6 +147,7 @@ impl Broker {
             clients: Map::default(),
             publishers: Set::default(),
             durable_subscriptions: Map::default(),
+            shovels: shovels::Shovels::default(),
             timers: timers::Timers::default(),
             mail: VecDeque::new(),
             journal: Journal::default(),
@@ -168,6 +172,7 @@ impl Broker {
             self.close_channel(client);
         }
         self.deliver_mail();
+        self.run_shovels();
         Outcome { events: self.journal.take(), refusal }
     }
 
@@ -193,6 +198,9 @@ impl Broker {
             Command::Cancel(consumer) => self.cancel(&consumer),
             Command::Settle { tag, multiple, settlement } => {
                 self.settle(client, tag, multiple, settlement)?
+            }
+            Command::StartShovel { shovel, own_queue } => {
+                self.start_shovel(client, shovel, own_queue)?
             }
             Command::Disconnect => self.disconnect(client, None),
             Command::Stomp(frame) => self.receive_frame(client, frame),

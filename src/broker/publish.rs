@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A message that is routed to a queue.
+#[derive(Clone)]
 pub(super) struct Letter {
     pub queue: Name,
     pub envelope: Rc<Envelope>,
@@ -35,21 +36,22 @@ impl Broker {
     pub(super) fn publish(&mut self, client: &Name, message: Rc<Message>) -> Result<(), Refusal> {
         self.check_publish(&message)?;
         self.messages_published += 1;
-        self.send(client, Rc::new(Envelope::new(self.messages_published, message)));
+        self.send(client, Rc::new(Envelope::new(self.messages_published, message)), None);
         Ok(())
     }
 
     pub(super) fn relay(&mut self, client: &Name, envelope: Rc<Envelope>) -> Result<(), Refusal> {
         self.check_publish(&envelope.message)?;
-        self.send(client, envelope);
+        self.send(client, envelope, None);
         Ok(())
     }
 
-    fn send(&mut self, client: &Name, envelope: Rc<Envelope>) {
+    /// Routes a message that has been checked, and leaves its letters in the mail.
+    pub(super) fn send(&mut self, client: &Name, envelope: Rc<Envelope>, cause: Cause) {
         self.publishers.insert(client.clone());
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let published = self.record(
-            None,
+            cause,
             EventKind::Published {
                 client: client.clone(),
                 envelope: envelope.clone(),

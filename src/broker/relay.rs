@@ -15,6 +15,8 @@ pub enum Act {
     Reply,
     /// It gives up after this many attempts.
     Park(u16),
+    /// It is a shovel.
+    Shovel,
 }
 
 /// How a message came from an earlier one.

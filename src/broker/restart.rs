@@ -8,6 +8,7 @@ use std::rc::Rc;
 impl Broker {
     pub(super) fn restart(&mut self) {
         let cause = self.record(None, EventKind::Restarted);
+        self.shovels = Default::default();
         // Every consumer goes before any message comes back, so none is delivered on the way down.
         for (name, client) in std::mem::take(&mut self.clients) {
             for (tag, queue) in client.consuming {

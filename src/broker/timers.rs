@@ -64,6 +64,7 @@ impl Broker {
             self.begin_instant();
             self.fire(id, name, purpose);
             self.deliver_mail();
+            self.run_shovels();
             if self.work() >= stops_at {
                 return;
             }

@@ -43,7 +43,7 @@ impl Acts {
     pub fn destination(&self, act: Act) -> Option<&Destination> {
         match act {
             Act::Forward => self.target.as_ref(),
-            Act::Reply => None,
+            Act::Reply | Act::Shovel => None,
             Act::Park(_) => self.park.as_ref(),
         }
     }

@@ -3,13 +3,13 @@
 //! A file may hold things that the broker refuses, that Hoplab leaves out, or that it cannot
 //! decide. An answer names those that its message meets, and no others.
 
-use super::{Omitted, Vhost};
+use super::{Client, Omitted, Vhost};
 use crate::broker::policy::{check_policy, covers_exchange, covers_queue};
 use crate::broker::{Broker, Refusal};
 use crate::explain::Question;
 use crate::routing::{Route, Tally, Via};
 use crate::topology::{
-    Binding, Destination, EdgeId, Exchange, Kind, Map, Name, NodeId, PolicyId, Set,
+    Binding, Destination, EdgeId, End, Exchange, Kind, Map, Name, NodeId, PolicyId, Set,
 };
 use std::rc::Rc;
 
@@ -63,6 +63,13 @@ pub enum Caveat {
         /// Its source, which the message reaches.
         node: NodeId,
     },
+    /// A shovel or an upstream that the message meets does something that is not simulated.
+    Link {
+        /// The shovel or the upstream.
+        link: NodeId,
+        /// The setting that is not simulated. `None` if it is its taking of messages at all.
+        setting: Option<&'static str>,
+    },
     /// Topic permissions may refuse the key.
     TopicPermission {
         /// The exchange that has the permissions.
@@ -93,13 +100,15 @@ impl Caveat {
             Caveat::PresumedNode { .. } => "not-in-export",
             Caveat::Shovel { .. } | Caveat::TopicPermission { .. } => "left-out",
             Caveat::BindingOrder { .. } => "order-unknown",
-            Caveat::UndecidedPolicy { .. } | Caveat::Plugin { .. } => "not-simulated",
+            Caveat::UndecidedPolicy { .. } | Caveat::Plugin { .. } | Caveat::Link { .. } => {
+                "not-simulated"
+            }
         }
     }
 
     /// Whether the author's broker may well keep a message that reaches no queue here.
     pub fn may_save_message(&self) -> bool {
-        !matches!(self, Caveat::TopicPermission { .. })
+        !matches!(self, Caveat::TopicPermission { .. } | Caveat::Link { setting: Some(_), .. })
     }
 }
 
@@ -121,6 +130,15 @@ struct Reach<'a> {
     /// Nearest first, each with whether a message matched none of its bindings.
     exchanges: Vec<(&'a Name, bool)>,
     queues: Vec<&'a Name>,
+}
+
+impl Reach<'_> {
+    fn has(&self, node: &Destination) -> bool {
+        match node {
+            Destination::Queue(queue) => self.queues.contains(&queue),
+            Destination::Exchange(exchange) => self.exchanges.iter().any(|it| it.0 == exchange),
+        }
+    }
 }
 
 impl Declared<'_> {
@@ -213,7 +231,27 @@ impl Declared<'_> {
         for omitted in &self.vhost.origin.omitted {
             caveats.extend(self.of_omitted(omitted, reach));
         }
+        for client in self.vhost.clients.iter().filter(|client| client.is_connected) {
+            caveats.extend(self.of_link(client, reach));
+        }
         caveats
+    }
+
+    fn of_link(&self, client: &Client, reach: &Reach) -> Option<Caveat> {
+        let (source, setting) = if let Some(shovel) = client.shovel() {
+            // A shovel runs on a broker for a reason, so one of its addresses may well name it.
+            let is_foreign = End::BOTH.into_iter().all(|end| shovel.has(end, "elsewhere"));
+            let setting = shovel.unsimulated_setting().filter(|_| shovel.is_here(End::Source));
+            (shovel.node(End::Source).filter(|_| is_foreign || setting.is_some())?, setting)
+        } else {
+            let settings = &client.upstream()?.settings;
+            settings.text("vhost").filter(|vhost| **vhost == *self.vhost.name)?;
+            match settings.text("exchange") {
+                Some(exchange) => (Destination::Exchange(exchange.into()), None),
+                None => (Destination::Queue(settings.text("queue")?.into()), None),
+            }
+        };
+        reach.has(&source).then(|| Caveat::Link { link: client.id(), setting })
     }
 
     fn of_exchange(&self, name: &Name, is_unmatched: bool, caveats: &mut Vec<Caveat>) {
@@ -279,13 +317,9 @@ impl Declared<'_> {
         match omitted {
             Omitted::Shovel { name, source } => {
                 let source = source.as_ref()?;
-                let is_reached = match source {
-                    Destination::Queue(queue) => reach.queues.contains(&queue),
-                    Destination::Exchange(exchange) => {
-                        reach.exchanges.iter().any(|(name, _)| *name == exchange)
-                    }
-                };
-                is_reached.then(|| Caveat::Shovel { shovel: name.clone(), node: source.into() })
+                reach
+                    .has(source)
+                    .then(|| Caveat::Shovel { shovel: name.clone(), node: source.into() })
             }
             Omitted::TopicPermission { exchange } => {
                 let (entrance, _) = reach.exchanges.first()?;

@@ -4,7 +4,7 @@ use super::Acts;
 use crate::broker::rules::MAX_TTL;
 use crate::broker::stomp::Endpoint;
 use crate::broker::{ConsumerId, Envelope, Settlement, Stored, Subscription};
-use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId};
+use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId, Shovel, Upstream};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -28,6 +28,10 @@ pub enum Role {
     Consumer(Consumer),
     /// It sends and subscribes over STOMP.
     Stomp(Stomp),
+    /// It moves messages, within this vhost or across its border.
+    Shovel(Shovel),
+    /// Federation fetches messages from it.
+    Upstream(Upstream),
 }
 
 /// A program that publishes, at a steady pace or when asked.
@@ -161,6 +165,8 @@ impl Client {
             Role::Producer(_) => Kind::Producer,
             Role::Consumer(_) => Kind::Consumer,
             Role::Stomp(_) => Kind::Stomp,
+            Role::Shovel(_) => Kind::Shovel,
+            Role::Upstream(_) => Kind::Upstream,
         };
         kind.named(&self.name)
     }

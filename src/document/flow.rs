@@ -5,7 +5,7 @@ use crate::broker::Broker;
 use crate::broker::queue::Settings;
 use crate::broker::stomp::{Endpoint, message_of};
 use crate::topology::{
-    Destination, EdgeId, Exchange, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
+    Destination, EdgeId, End, Exchange, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
 };
 
 /// A vhost as a graph. What goes to a queue by its name has an edge straight to that queue: a way
@@ -40,6 +40,9 @@ impl Flow {
         }
         for request in vhost.requests() {
             flow.add_replies(&request, vhost);
+        }
+        for link in vhost.federation_links(broker) {
+            flow.add(link);
         }
         flow
     }
@@ -147,6 +150,14 @@ impl Flow {
             for to in acts.all().into_iter().filter_map(|act| acts.destination(act)) {
                 self.add(Link::Publish.between(client.id(), to.into()));
             }
+        }
+        if let Some(source) = client.shovel_end(End::Source) {
+            let link =
+                if let Destination::Queue(_) = source { Link::Consume } else { Link::Binding };
+            self.add(link.between((&source).into(), client.id()));
+        }
+        if let Some(target) = client.shovel_end(End::Target) {
+            self.add(Link::Publish.between(client.id(), (&target).into()));
         }
         let Some(stomp) = client.stomp() else { return };
         if let Ok(message) = message_of(&stomp.send, topic_exchange) {

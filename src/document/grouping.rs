@@ -45,6 +45,11 @@ impl Vhost {
             nodes.insert(edge.from);
             nodes.insert(edge.to);
         }
+        for target in
+            self.clients.iter().filter_map(|client| client.shovel_end(crate::topology::End::Target))
+        {
+            nodes.insert(NodeId::from(&target));
+        }
         let alternates = self.exchanges.iter().map(|it| it.arguments.text(Exchange::ALTERNATE));
         let dead = self.queues.iter().map(|it| it.arguments.text(Queue::DEAD_LETTER_EXCHANGE));
         for name in alternates.chain(dead).flatten() {

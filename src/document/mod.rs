@@ -14,6 +14,7 @@ mod error;
 mod flow;
 mod grouping;
 mod lesson;
+mod links;
 mod list;
 mod mend;
 mod naming;
@@ -38,6 +39,7 @@ pub use list::List;
 pub use mend::{Change, Mend};
 pub use origin::{Omitted, Origin};
 pub use provision::Provisioned;
+pub(crate) use references::entrance;
 pub use vhost::Vhost;
 
 use std::rc::Rc;

@@ -5,8 +5,15 @@ use crate::explain::nearest_name;
 use crate::topology::{Kind, NodeId, Set};
 
 /// Of the nodes that share a name, the first of these is meant.
-const PRECEDENCE: [Kind; 5] =
-    [Kind::Queue, Kind::Exchange, Kind::Producer, Kind::Consumer, Kind::Stomp];
+const PRECEDENCE: [Kind; 7] = [
+    Kind::Queue,
+    Kind::Exchange,
+    Kind::Producer,
+    Kind::Consumer,
+    Kind::Stomp,
+    Kind::Shovel,
+    Kind::Upstream,
+];
 
 impl Vhost {
     /// The node that `NAME` or `KIND:NAME` means. As in the text form, a queue comes before an

@@ -27,7 +27,8 @@ impl Vhost {
         presumed
     }
 
-    /// This vhost with those nodes declared. The exchanges among them are of unknown type.
+    /// This vhost with those nodes declared, and the queues that its shovels declare. The
+    /// exchanges among them are of unknown type.
     pub(crate) fn with_presumed(&self, presumed: &Set<NodeId>) -> Vhost {
         let mut vhost = self.clone();
         for node in presumed {
@@ -36,6 +37,9 @@ impl Vhost {
             } else {
                 vhost.exchanges.push(Exchange::new(&node.name, ExchangeType::unknown()));
             }
+        }
+        for queue in vhost.shovel_queues() {
+            vhost.queues.push(queue);
         }
         vhost
     }

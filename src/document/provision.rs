@@ -10,7 +10,7 @@ use std::rc::Rc;
 /// A broker on which a vhost has been declared, and what that broker refused. See
 /// [`Vhost::provision`].
 pub struct Provisioned {
-    /// It has all of the vhost that it accepted, and no clients or messages.
+    /// It has all of the vhost that it accepted, with no messages, and no clients but shovels.
     pub broker: Broker,
     /// The declarations that failed, in order.
     pub refused: Vec<(Command, Refusal)>,
@@ -56,6 +56,11 @@ impl Vhost {
         provisioned.presumed = self.presumed_nodes();
         for command in self.with_presumed(&provisioned.presumed).commands(0) {
             provisioned.apply(command);
+        }
+        for client in self.clients.iter() {
+            if let Some(start) = client.start() {
+                provisioned.broker.apply_as(&client.name, start);
+            }
         }
         provisioned
     }

@@ -3,7 +3,7 @@
 use super::{Acts, Client, Role, Vhost};
 use crate::broker::Act;
 use crate::topology::{
-    Destination, EdgeId, Exchange, Frame, Kind, Link, Message, Name, NodeId, Queue, Table,
+    Destination, EdgeId, End, Exchange, Frame, Kind, Link, Message, Name, NodeId, Queue, Table,
 };
 
 /// Gives the new name of a node, if it has one.
@@ -13,9 +13,13 @@ pub(super) type Renamer<'a> = &'a dyn Fn(Kind, &str) -> Option<Name>;
 pub(super) fn rename_in_table(table: &mut Table, prefix: &str, new: Renamer) {
     let [exchange, key] = ["exchange", "routing-key"].map(|it| format!("{prefix}dead-letter-{it}"));
     let by_queue_name = (table.text(&exchange) == Some("")).then_some((&*key, Kind::Queue));
-    for (field, kind) in [(Exchange::ALTERNATE, Kind::Exchange), (&exchange, Kind::Exchange)]
-        .into_iter()
-        .chain(by_queue_name)
+    for (field, kind) in [
+        (Exchange::ALTERNATE, Kind::Exchange),
+        (&exchange, Kind::Exchange),
+        ("federation-upstream", Kind::Upstream),
+    ]
+    .into_iter()
+    .chain(by_queue_name)
     {
         if let Some(name) = table.text(field).and_then(|name| new(kind, name)) {
             table.insert(field, &*name);
@@ -73,10 +77,19 @@ impl Client {
                 }
                 rename_in_frame(&mut stomp.send, new);
             }
+            Role::Shovel(shovel) => {
+                for end in End::BOTH {
+                    if let Some(mut node) = shovel.local_node(end) {
+                        rename_destination(&mut node, new);
+                        shovel.settings.insert(&end.key(node.type_name()), &**node.name());
+                    }
+                }
+            }
+            Role::Upstream(_) => {}
         }
     }
 
-    /// The edge of a producer or a consumer. A STOMP client's edges are the broker's to say.
+    /// The edge of a producer, a consumer or a shovel's source. A STOMP client's edges are the broker's to say.
     pub fn edge(&self) -> Option<EdgeId> {
         match &self.role {
             Role::Producer(producer) => {
@@ -85,7 +98,10 @@ impl Client {
             Role::Consumer(consumer) => {
                 Some(Link::Consume.between(Kind::Queue.named(consumer.queue.as_ref()?), self.id()))
             }
-            Role::Stomp(_) => None,
+            Role::Shovel(shovel) => {
+                Some(Link::Consume.between((&shovel.local_node(End::Source)?).into(), self.id()))
+            }
+            Role::Stomp(_) | Role::Upstream(_) => None,
         }
     }
 
@@ -95,11 +111,14 @@ impl Client {
         Link::Publish.between(self.id(), to.map_or(NodeId::new(Kind::Exchange, ""), entrance))
     }
 
-    /// [`Client::edge`], and those along which a consumer publishes.
+    /// [`Client::edge`], and those along which a consumer or a shovel publishes.
     pub fn edges(&self) -> Vec<EdgeId> {
         let mut edges = Vec::from_iter(self.edge());
         for act in self.acts().map(Acts::all).unwrap_or_default() {
             edges.push(self.edge_of(act));
+        }
+        if let Some(target) = self.shovel_end(End::Target) {
+            edges.push(Link::Publish.between(self.id(), entrance(&target)));
         }
         edges
     }
@@ -120,6 +139,15 @@ impl Client {
                 consumer.acts.park.take_if(is_cut_off);
                 consumer.acts.replies &= !is_unwanted(&replies);
             }
+            Role::Shovel(shovel) => {
+                if is_cut {
+                    shovel.set_node(End::Source, None);
+                }
+                if shovel.local_node(End::Target).as_mut().is_some_and(is_cut_off) {
+                    shovel.set_node(End::Target, None);
+                }
+            }
+            Role::Upstream(_) => {}
             Role::Stomp(stomp) => stomp.subscriptions.retain(|frame| {
                 !frame.target().is_some_and(|from| {
                     is_unwanted(&Link::Consume.between((&from).into(), id.clone()))
@@ -130,7 +158,7 @@ impl Client {
 }
 
 /// The exchange that a message is published to, for it to get to `target`.
-fn entrance(target: &Destination) -> NodeId {
+pub(crate) fn entrance(target: &Destination) -> NodeId {
     match target {
         Destination::Exchange(name) => Kind::Exchange.named(name),
         Destination::Queue(_) => NodeId::new(Kind::Exchange, ""),

@@ -47,7 +47,7 @@ fn rename_as(kinds: &[Kind], name: &mut Name, new: Renamer) {
 }
 
 fn rename_client(name: &mut Name, new: Renamer) {
-    rename_as(&[Kind::Producer, Kind::Consumer, Kind::Stomp], name, new);
+    rename_as(&[Kind::Producer, Kind::Consumer, Kind::Stomp, Kind::Shovel], name, new);
 }
 
 fn rename_queues(names: &mut [Name], new: Renamer) {

@@ -53,6 +53,16 @@ impl fmt::Display for Caveat {
                 "The shovel {shovel} is not simulated, and may take messages from {}.",
                 node.title()
             ),
+            Caveat::Link { link, setting: Some(setting) } => {
+                write!(f, "The setting {setting} of the shovel {} is not simulated.", link.name)
+            }
+            Caveat::Link { link, .. } => write!(
+                f,
+                "The {} {} may take this message too, if its address names this broker. That is \
+                 not simulated.",
+                link.kind.noun(),
+                link.name
+            ),
             Caveat::TopicPermission { exchange } => write!(
                 f,
                 "The topic permissions on {exchange} are not simulated, and may refuse the key."

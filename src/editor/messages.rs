@@ -246,6 +246,8 @@ pub enum InspectorMsg {
     PlanRetryLoop(Option<super::workspace::RetryPlan>),
     /// Builds the loop as it is planned.
     AddRetryLoop(Name),
+    /// Adds a shovel that takes the messages of this queue.
+    AddShovel(Name),
     /// Brings the new retry loop of this queue into view.
     ShowRetryLoop(Name),
 }

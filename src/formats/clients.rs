@@ -3,7 +3,7 @@
 use super::error::{FieldType, Found, ReadError, ReadErrorKind};
 use super::fields::{Fields, Object, list, wrong_field};
 use crate::document::{Acts, Behaviour, Client, Consumer, Producer, Role, Stomp};
-use crate::topology::{Destination, Frame, Message, Name, Value};
+use crate::topology::{Destination, Frame, Message, Name, Shovel, Table, Upstream, Value};
 
 fn each<T>(
     values: Vec<Value>,
@@ -23,6 +23,10 @@ impl Fields {
                     .pop()
                     .unwrap_or(Stomp::default().send),
             }),
+            "shovel" => Role::Shovel(self.shovel("settings")?),
+            "upstream" => Role::Upstream(Upstream {
+                settings: self.settings("settings", &Upstream::NAMES, &Upstream::OPTIONS)?,
+            }),
             other => {
                 return Err(wrong_field("kind", FieldType::ClientKind, Found::Word(other.into())));
             }
@@ -32,6 +36,28 @@ impl Fields {
             return Err(ReadErrorKind::EmptyName.into());
         }
         Ok(Client { name, is_connected: self.flag_or("connected", true)?, role })
+    }
+
+    pub fn shovel(&mut self, field: &str) -> Result<Shovel, ReadError> {
+        Ok(Shovel { settings: self.settings(field, &Shovel::NAMES, &Shovel::OPTIONS)? })
+    }
+
+    /// Refuses any that is not listed, so that no address gets into a document.
+    fn settings(
+        &mut self,
+        field: &str,
+        names: &[&str],
+        options: &[&str],
+    ) -> Result<Table, ReadError> {
+        let settings = self.table(field)?;
+        let mut rest = Fields::from(settings.clone());
+        for name in names {
+            rest.text(name)?;
+        }
+        for option in options {
+            rest.take(option);
+        }
+        rest.finish().map(|()| settings)
     }
 
     pub fn producer(&mut self) -> Result<Producer, ReadError> {
@@ -91,6 +117,9 @@ impl Object {
         match &client.role {
             Role::Producer(producer) => start.producer(producer),
             Role::Consumer(consumer) => start.consumer(consumer),
+            Role::Shovel(Shovel { settings }) | Role::Upstream(Upstream { settings }) => {
+                start.with("settings", settings)
+            }
             Role::Stomp(stomp) => start
                 .with("subscriptions", list(stomp.subscriptions.iter().map(frame)))
                 .with("send", frame(&stomp.send)),

@@ -65,9 +65,9 @@ pub enum EntryKind {
     GlobalParameter,
     /// From `parameters`, with the component `operator_policy`.
     OperatorPolicy,
-    /// From `parameters`, with the component `shovel`.
+    /// From `parameters`, with the component `shovel`. Only its addresses are left out.
     Shovel,
-    /// From `parameters`, with the component `federation-upstream`.
+    /// From `parameters`, with the component `federation-upstream`. Only its address is left out.
     FederationUpstream,
     /// From `parameters`, with any other component.
     Parameter,

@@ -120,7 +120,10 @@ fn wrong_field(f: &mut Formatter, field: &str, wanted: FieldType, found: &Found)
         Object => write!(f, "“{field}” must be an object, not {found}"),
         DestinationType => write!(f, "“{field}” must be queue or exchange, not {found}"),
         Keyword => write!(f, "“{field}” must be a keyword of the text form, not {found}"),
-        ClientKind => write!(f, "“{field}” must be producer, consumer or stomp, not {found}"),
+        ClientKind => write!(
+            f,
+            "“{field}” must be producer, consumer, stomp, shovel or upstream, not {found}"
+        ),
         Colour => {
             write!(f, "“{field}” must be grey, blue, green, orange, red or purple, not {found}")
         }
@@ -359,6 +362,9 @@ impl Display for Note {
 impl Display for LeftOut {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
+            LeftOut::Entries(count, kind @ (EntryKind::Shovel | EntryKind::FederationUpstream)) => {
+                write!(f, "the addresses of {}", plural(*count, entry_noun(*kind)))
+            }
             LeftOut::Entries(count, kind) => f.write_str(&plural(*count, entry_noun(*kind))),
             LeftOut::Field(path) => write!(f, "“{path}”"),
             LeftOut::RepeatedField(name) => write!(f, "the second “{name}”"),

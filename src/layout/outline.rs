@@ -21,6 +21,11 @@ pub fn node(kind: Kind, Size { width, height }: Size) -> String {
             format!("M0 {middle}L{tip} 0h{side}l{tip} {middle}l-{tip} {middle}h-{side}z")
         }
         Kind::Queue | Kind::Group => rounded((height / 4.0).min(8.0)),
+        // An arrow, which points the way that it carries messages.
+        Kind::Shovel | Kind::Upstream => {
+            let (middle, side) = (height / 2.0, width - 12.0);
+            format!("M0 0h{side}l12 {middle}l-12 {middle}H0l6 -{middle}z")
+        }
         Kind::Note => rounded(3.0),
         Kind::Producer | Kind::Consumer | Kind::Stomp => rounded((height / 2.0).min(24.0)),
     }

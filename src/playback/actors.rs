@@ -122,6 +122,7 @@ impl Playback {
                 EventKind::Delivered { delivery, auto_ack: false } => {
                     self.wake(&delivery.consumer.client)
                 }
+                EventKind::ShovelStopped { shovel, refusal } => self.note_stopped(shovel, refusal),
                 EventKind::Unbound(binding) => {
                     self.subscription_bindings.remove_where(|it| *it == **binding)
                 }

@@ -2,7 +2,9 @@
 
 use super::{Playback, Timing, Tone};
 use crate::broker::stomp::subscription_tag;
-use crate::broker::{Command, ConsumerId, Deletion, Delivery, EventKind, Exit, Settlement};
+use crate::broker::{
+    Command, ConsumerId, Deletion, Delivery, EventKind, Exit, Refusal, Settlement,
+};
 use crate::document::{Client, Role};
 use crate::topology::{Frame, Kind, Name, NodeId, Set, listed, plural};
 use std::rc::Rc;
@@ -21,13 +23,16 @@ impl Playback {
             });
             let is_uprooted =
                 lost_source || old.edge().is_some_and(|edge| redeclared.contains(&edge.from));
-            let connection =
-                |client: &Client| (client.id(), client.is_connected, client.subscription());
+            let connection = |client: &Client| {
+                (client.id(), client.is_connected, client.subscription(), client.start())
+            };
             if is_uprooted || kept.is_none_or(|it| connection(it) != connection(old)) {
                 self.perform(name, Command::Disconnect, Timing::Now).ok();
                 self.subscribed.swap_remove(name);
             }
-            if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send) {
+            if kept.and_then(|it| it.stomp()).map(|it| &it.send) != old.stomp().map(|it| &it.send)
+                || kept.and_then(|it| it.shovel()) != old.shovel()
+            {
                 self.shown.used_edges.retain(|edge| edge.from != old.id());
             }
             if kept != Some(old) {
@@ -79,7 +84,8 @@ impl Playback {
                 _ if !client.is_connected || self.actors[name].is_cut_off => {}
                 Role::Consumer(_) => self.connect_consumer(name, client),
                 Role::Stomp(stomp) => self.follow_subscriptions(&client.name, &stomp.subscriptions),
-                Role::Producer(_) => {}
+                Role::Shovel(_) => self.connect_shovel(&client),
+                Role::Producer(_) | Role::Upstream(_) => {}
             }
             self.wake(name);
         }
@@ -107,6 +113,35 @@ impl Playback {
         }
         let refusal = self.perform(name, Command::Consume(subscription), Timing::Now).err();
         self.set_trouble(name, refusal.map(String::from));
+    }
+
+    /// One that the broker stopped tries again after each edit, as a real one does every few seconds.
+    fn connect_shovel(&mut self, client: &Client) {
+        let Some(start) = client.start() else { return };
+        let name = &client.name;
+        if self.broker.is_consuming(&ConsumerId::sole(name)) {
+            return;
+        }
+        self.set_trouble(name, None);
+        if let Err(refusal) = self.perform(name, start, Timing::Now) {
+            self.set_trouble(name, Some(refusal.into()));
+        } else if self.trouble(name).is_none() && !self.broker.is_consuming(&ConsumerId::sole(name))
+        {
+            self.set_trouble(
+                name,
+                Some("Streams are not simulated, so it moves nothing here.".into()),
+            );
+        }
+    }
+
+    /// After an overload it waits to be reconnected, so that an edit does not set it off again.
+    pub(super) fn note_stopped(&mut self, name: &Name, refusal: &Option<Refusal>) {
+        match refusal {
+            Some(refusal) => self.set_trouble(name, Some(format!("It cannot publish. {refusal}"))),
+            None => {
+                self.cut_off(name, "Hoplab stopped it, since it moved too much at once.".into())
+            }
+        }
     }
 
     fn follow_subscriptions(&mut self, name: &Name, wanted: &[Frame]) {
@@ -214,21 +249,26 @@ impl Playback {
         for event in &events {
             match &event.what {
                 EventKind::Removed { why: Exit::Restart | Exit::QueueDeleted, .. } => lost += 1,
-                EventKind::QueueDeleted { name, why: Deletion::Restart | Deletion::AutoDelete } => {
+                EventKind::QueueDeleted { name, why: Deletion::Restart | Deletion::AutoDelete }
+                    if !name.starts_with(crate::topology::Shovel::OWN_QUEUE) =>
+                {
                     queues.push(name.clone())
                 }
                 _ => {}
             }
         }
         for (name, client) in &self.clients.clone() {
-            if client.is_connected && client.producer().is_none() {
+            if client.is_connected && client.producer().is_none() && !client.id().kind.is_link() {
                 self.cut_off(name, "The restart ended its connection.".into());
             }
         }
         self.show(events, Timing::Now);
         let gone =
             if queues.is_empty() { String::new() } else { format!(" Gone: {}.", listed(&queues)) };
-        format!("Restarted. {} survived, and {lost} did not.{gone}", plural(self.held(), "message"))
+        let survivors = plural(self.held(), "message");
+        // Shovels start with the broker.
+        self.connect_clients();
+        format!("Restarted. {survivors} survived, and {lost} did not.{gone}")
     }
 }
 

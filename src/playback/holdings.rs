@@ -20,6 +20,8 @@ pub(super) enum Limit {
     Bytes(Name),
     /// The broker dropped dead letters that multiplied, the first of them from this queue.
     Multiplying(Name),
+    /// The broker stopped this shovel, which had moved too much with no time passing.
+    Shovelling(Name),
     /// A consumer turned one message down again and again with no time passing.
     Rejections { client: Name, message: u64, times: usize },
     /// A message came back again and again to a consumer that passes it on, with no time passing.

@@ -252,6 +252,9 @@ impl Playback {
         self.observe(&events);
         let multiplying = events.iter().find_map(|event| match &event.what {
             EventKind::Halted { queue, .. } => Some(Limit::Multiplying(queue.clone())),
+            EventKind::ShovelStopped { shovel, refusal: None } => {
+                Some(Limit::Shovelling(shovel.clone()))
+            }
             _ => None,
         });
         let is_publish = events.iter().any(|it| matches!(it.what, EventKind::Published { .. }));

@@ -143,7 +143,8 @@ impl Shown {
             }
             EventKind::Published { .. } | EventKind::Hopped { .. } => {
                 let Some(Path::Along(edge)) = Path::of(what, clients) else { return false };
-                return (edge.link == Link::QueueName || edge.from.kind == Kind::Stomp)
+                return (edge.link == Link::QueueName
+                    || matches!(edge.from.kind, Kind::Stomp | Kind::Shovel))
                     && self.used_edges.insert(edge);
             }
             EventKind::Subscribed { .. }

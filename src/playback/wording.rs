@@ -56,6 +56,7 @@ fn key(envelope: &Envelope) -> String {
 pub fn sentence(what: &EventKind) -> String {
     match what {
         EventKind::Published { client, envelope, .. } => published(client, envelope),
+        EventKind::ShovelStopped { shovel, .. } => format!("The shovel {shovel} stopped."),
         EventKind::Unsent { why, .. } => why.clone(),
         EventKind::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
         EventKind::DeadEnd { exchange, simulated: true, .. } => {
@@ -159,6 +160,7 @@ pub fn published(client: &str, envelope: &Envelope) -> String {
         None if client.is_empty() => format!("Published {way}."),
         None => format!("Published by {client} {way}."),
         Some(Act::Forward) => format!("Published on by {client} {way}."),
+        Some(Act::Shovel) => format!("Published anew by the shovel {client} {way}."),
         Some(Act::Reply) => match envelope.message.properties.get(Message::CORRELATION_ID) {
             Some(id) => format!("Answered by {client}, {way} and the correlation id {id}."),
             None => format!("Answered by {client}, {way}. The request had no correlation id."),
@@ -254,6 +256,11 @@ impl fmt::Display for Limit {
                 f,
                 "The broker holds 100,000 messages, Hoplab's limit, and {queue} keeps growing. \
                  Purge it, limit it or consume it faster."
+            ),
+            Limit::Shovelling(shovel) => write!(
+                f,
+                "The shovel {shovel} moved too much at once, so Hoplab stopped it. If messages come \
+                 back to its source, a broker would move them round for ever."
             ),
             Limit::Bytes(queue) => write!(
                 f,

@@ -230,7 +230,7 @@ impl Simulation {
                     self.send_frame(name, stomp.send.clone())?;
                 }
             }
-            Role::Consumer(_) => {}
+            Role::Consumer(_) | Role::Shovel(_) | Role::Upstream(_) => {}
         }
         out.send(EmbedMsg::TakeOver);
         out.send(TraceMsg::Dim);

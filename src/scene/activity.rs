@@ -33,7 +33,16 @@ impl Activity {
     /// That of a node, as the picture has it.
     pub fn of(node: &Node, playback: &Playback) -> Activity {
         match node.id.kind {
-            Kind::Exchange | Kind::Note => Activity::default(),
+            Kind::Exchange | Kind::Note | Kind::Upstream => Activity::default(),
+            Kind::Shovel => {
+                let shown = playback.shown().client(&node.id.name);
+                let (taken, held) =
+                    shown.map_or((0, 0), |it| (it.received_count, it.unacked.len()));
+                Activity {
+                    status: tally(&[(taken, "taken"), (held, "unacked")]),
+                    ..Activity::default()
+                }
+            }
             Kind::Group => {
                 let members = node.group.iter().flat_map(|group| &group.members);
                 let queues = members.filter(|id| id.kind == Kind::Queue);

@@ -8,7 +8,9 @@ use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{Mode, written_conditions};
 use crate::formats::text::write_pairs;
 use crate::playback::duration;
-use crate::topology::{Binding, Destination, Exchange, ExchangeType, Policy, Queue, plural};
+use crate::topology::{
+    Binding, Destination, End, Exchange, ExchangeType, Policy, Queue, Shovel, plural,
+};
 
 pub(super) const ANY_KEY: &str = "(any key)";
 
@@ -83,12 +85,14 @@ pub(super) fn of_queue(queue: &Queue, settings: &Settings, policies: &Applied) -
 
 pub(super) fn of_client(client: &Client) -> String {
     match &client.role {
-        Role::Producer(_) if !client.is_connected => "stopped".into(),
+        Role::Producer(_) | Role::Shovel(_) if !client.is_connected => "stopped".into(),
         _ if !client.is_connected => "disconnected".into(),
         Role::Producer(it) => {
             it.every.map_or("on click".into(), |every| format!("every {}", duration(every)))
         }
         Role::Consumer(it) => of_consumer(it),
+        Role::Shovel(it) => of_shovel(it),
+        Role::Upstream(it) => format!("upstream {}", it.place()),
         Role::Stomp(it) => format!("STOMP · {}", plural(it.subscriptions.len(), "subscription")),
     }
 }
@@ -99,9 +103,24 @@ pub(super) fn of_act(acts: &Acts, act: Act, earlier: Option<String>) -> Option<S
         (Act::Forward, Some(Destination::Exchange(_))) => acts.key.as_deref().map(String::from),
         (Act::Forward, _) => Some("done".into()),
         (Act::Reply, _) => Some("replies".into()),
+        (Act::Shovel, _) => None,
         (Act::Park(attempts), _) => Some(format!("after {}", plural(attempts.into(), "attempt"))),
     };
     Some(Caption::default().and(earlier).and(words).0).filter(|text| !text.is_empty())
+}
+
+/// It names the ends that have no edge.
+fn of_shovel(shovel: &Shovel) -> String {
+    if !shovel.is_complete() {
+        return "shovel, unfinished".into();
+    }
+    let mut caption = String::from("shovel");
+    for (end, word) in End::BOTH.into_iter().zip(["from", "to"]) {
+        if shovel.local_node(end).is_none() {
+            caption += &format!(" {word} {}", shovel.describe(end));
+        }
+    }
+    caption
 }
 
 fn of_consumer(it: &Consumer) -> String {

@@ -5,10 +5,11 @@ use super::{Edge, Inputs, Node, Scene};
 use crate::broker::queue::Settings;
 use crate::broker::rules::stripped;
 use crate::broker::stomp::message_of;
-use crate::document::{Acts, Caveat, Client, Role, Stomp, Vhost};
+use crate::document::{Acts, Caveat, Client, Role, Stomp, Vhost, entrance};
 use crate::playback::Playback;
 use crate::topology::{
-    Destination, EdgeId, Exchange, ExchangeType, Kind, Link, Map, Message, Name, NodeId, Queue, Set,
+    Destination, EdgeId, End, Exchange, ExchangeType, Kind, Link, Map, Message, Name, NodeId,
+    Queue, Set, Shovel,
 };
 use std::rc::Rc;
 
@@ -44,6 +45,7 @@ fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool)
     }
     gatherer.add_bindings();
     if is_whole {
+        gatherer.add_links();
         gatherer.add_temporary_queues();
     }
     for client in vhost.clients.iter() {
@@ -119,7 +121,20 @@ impl Gatherer<'_> {
         }
     }
 
-    /// Those that STOMP frames made, with their bindings.
+    /// The queues that only shovels declare, and the edges of federation.
+    fn add_links(&mut self) {
+        for queue in self.vhost.shovel_queues() {
+            self.add_queue(&queue);
+            let node = Rc::make_mut(&mut self.scene.nodes[&Kind::Queue.named(&queue.name)]);
+            (node.declared, node.caption) = (false, "made by a shovel".into());
+            node.ghost.get_or_insert("Only a shovel declares it, when it starts.".into());
+        }
+        for link in self.vhost.federation_links(self.playback.broker()) {
+            self.edge(link).note = Some("federation".into());
+        }
+    }
+
+    /// Those that STOMP frames and shovels made, with their bindings.
     fn add_temporary_queues(&mut self) {
         let broker = self.playback.broker();
         // The broker has these under another name, without the line breaks.
@@ -138,8 +153,13 @@ impl Gatherer<'_> {
                 None if Queue::is_generated(&queue.name) => {}
                 None => continue,
             }
-            let caption =
-                if queue.auto_delete || queue.exclusive { "temporary" } else { "made by STOMP" };
+            let caption = if queue.name.starts_with(Shovel::OWN_QUEUE) {
+                "a shovel's own"
+            } else if queue.auto_delete || queue.exclusive {
+                "temporary"
+            } else {
+                "made by STOMP"
+            };
             self.add(Node { declared: false, is_temporary: true, ..Node::new(id, caption) });
             for binding in broker.router().bindings_to(&Destination::Queue(queue.name.clone())) {
                 let key = binding_text(binding, self.scene.type_of(&binding.source));
@@ -162,7 +182,12 @@ impl Gatherer<'_> {
             node.title += &format!(" ×{}", consumer.count);
         }
         self.add(node);
-        if let Some(edge) = client.edge() {
+        if let Some(mut edge) = client.edge() {
+            // A shovel reads an exchange through a queue of its own, for as long as it runs.
+            let own = Name::from(format!("{}{}", Shovel::OWN_QUEUE, client.name));
+            if client.shovel().is_some() && self.has_queue(&own) {
+                edge.from = Kind::Queue.named(&own);
+            }
             self.edge(edge);
         }
         match &client.role {
@@ -173,6 +198,15 @@ impl Gatherer<'_> {
             }
             Role::Stomp(stomp) => self.add_stomp_edges(client, stomp),
             Role::Consumer(consumer) => self.add_acts(client, &consumer.acts),
+            Role::Shovel(shovel) => {
+                let Some(target) = shovel.local_node(End::Target) else { return };
+                let edge = self.edge(Link::Publish.between(client.id(), entrance(&target)));
+                edge.note = shovel.key(End::Target).map(String::from).filter(|key| !key.is_empty());
+                if let Destination::Queue(name) = &target {
+                    self.add_by_name(name);
+                }
+            }
+            Role::Upstream(_) => {}
         }
     }
 

@@ -123,6 +123,7 @@ impl Node {
         let (padding, least, height) = match self.id.kind {
             Kind::Exchange => (48.0, 136.0, 56.0),
             Kind::Producer => (62.0, 128.0, 48.0),
+            Kind::Shovel | Kind::Upstream => (52.0, 112.0, 48.0),
             Kind::Consumer => (30.0, 140.0, 72.0),
             _ => (56.0, 140.0, 72.0),
         };
@@ -183,7 +184,8 @@ impl Node {
             return size;
         }
         let button = if self.send_button().is_some() { 22.0 } else { 0.0 };
-        let width = (title_width.max(caption_width) + 26.0 + button).max(84.0);
+        let padding = if self.id.kind.is_link() { 36.0 } else { 26.0 };
+        let width = (title_width.max(caption_width) + padding + button).max(84.0);
         let y = if caption.is_empty() { 22.5 } else { 15.0 };
         Size::new(width, 36.0 + self.write_stacked(((width + button) / 2.0, y), title, caption))
     }

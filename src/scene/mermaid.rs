@@ -43,6 +43,7 @@ fn write_node(text: &mut String, number: usize, node: &Node) {
         Kind::Queue => ("[", "]"),
         Kind::Group => ("[[", "]]"),
         Kind::Note => (">", "]"),
+        Kind::Shovel | Kind::Upstream => ("[/", "/]"),
         Kind::Producer | Kind::Consumer | Kind::Stomp => ("([", "])"),
     };
     let lines = match node.id.kind {

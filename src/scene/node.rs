@@ -104,7 +104,7 @@ impl Node {
 
     /// Where a connection is dragged from, if it can be.
     pub fn handle(&self, port: Port) -> Option<Point> {
-        if self.is_temporary || self.id.kind.is_annotation() {
+        if self.is_temporary || self.id.kind == Kind::Upstream || self.id.kind.is_annotation() {
             return None;
         }
         match port {

@@ -25,11 +25,11 @@ impl Scene {
     /// Free room in view, in the column where this kind belongs.
     pub fn room_for(&self, kind: Kind, viewport: &Viewport) -> Point {
         let across = match kind {
-            Kind::Producer => 0.08,
+            Kind::Producer | Kind::Upstream => 0.08,
             Kind::Exchange => 0.3,
             Kind::Group | Kind::Note => 0.5,
             Kind::Queue => 0.66,
-            Kind::Consumer | Kind::Stomp => 0.92,
+            Kind::Consumer | Kind::Stomp | Kind::Shovel => 0.92,
         };
         let visible = viewport.visible();
         let column = visible.center() + Vec2::new((across - 0.5) * visible.width().max(900.0), 0.0);
@@ -50,8 +50,10 @@ impl Scene {
         match kind {
             Kind::Exchange | Kind::Group | Kind::Note => None,
             Kind::Queue => Some(self.room_after(&latest(Kind::Exchange)?.id, Port::Onward)),
-            Kind::Producer => Some(latest(Kind::Exchange)?.area.center() - rise),
-            Kind::Consumer | Kind::Stomp => Some(latest(Kind::Queue)?.area.center() + rise),
+            Kind::Producer | Kind::Upstream => Some(latest(Kind::Exchange)?.area.center() - rise),
+            Kind::Consumer | Kind::Stomp | Kind::Shovel => {
+                Some(latest(Kind::Queue)?.area.center() + rise)
+            }
         }
     }
 

@@ -78,7 +78,7 @@ fn colours(node: &Node) -> (&'static str, &'static str) {
         (Kind::Exchange, _) | (_, Some(Colour::Purple)) => ("#6741d9", "#f3f0ff"),
         (Kind::Queue, _) | (_, Some(Colour::Blue)) => ("#1864ab", "#fff"),
         (Kind::Consumer | Kind::Stomp, _) | (_, Some(Colour::Green)) => ("#237032", "#fff"),
-        (_, Some(Colour::Orange)) => ("#b34700", "#fff"),
+        (Kind::Shovel | Kind::Upstream, _) | (_, Some(Colour::Orange)) => ("#b34700", "#fff"),
         (_, Some(Colour::Red)) => ("#c02525", "#fff"),
         (Kind::Note, _) => ("#d9a441", "#fff9db"),
         (Kind::Producer | Kind::Group, _) => (MUTED, "#fff"),

@@ -12,7 +12,7 @@ pub(super) fn is_at(edge: &EdgeId, nodes: &Touched) -> bool {
     nodes.contains(&edge.to) || nodes.contains(&edge.from)
 }
 
-/// `None` if the edit may change any node, as a policy, a STOMP client or a reply can.
+/// `None` if the edit may change any node, as a policy, a STOMP client, a link or a reply can.
 pub(super) fn by_edit(old: &Vhost, new: &Vhost) -> Option<Touched> {
     let is_local = old.policies == new.policies
         && old.messages == new.messages
@@ -22,7 +22,11 @@ pub(super) fn by_edit(old: &Vhost, new: &Vhost) -> Option<Touched> {
         && !old.has_replier()
         && !new.has_replier()
         && Rc::ptr_eq(&old.origin, &new.origin)
-        && old.clients.iter().chain(new.clients.iter()).all(|client| client.stomp().is_none());
+        && old
+            .clients
+            .iter()
+            .chain(new.clients.iter())
+            .all(|client| client.stomp().is_none() && !client.id().kind.is_link());
     if !is_local {
         return None;
     }

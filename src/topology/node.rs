@@ -15,6 +15,10 @@ pub enum Kind {
     Consumer,
     /// A STOMP client, which may both send and subscribe.
     Stomp,
+    /// A client that the broker runs, to move messages.
+    Shovel,
+    /// Where federation fetches messages.
+    Upstream,
     /// Nodes that are drawn together. No message stops there.
     Group,
     /// A few words on the canvas.
@@ -23,8 +27,15 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind that messages travel between.
-    pub const ALL: [Kind; 5] =
-        [Kind::Producer, Kind::Exchange, Kind::Queue, Kind::Consumer, Kind::Stomp];
+    pub const ALL: [Kind; 7] = [
+        Kind::Producer,
+        Kind::Exchange,
+        Kind::Queue,
+        Kind::Consumer,
+        Kind::Stomp,
+        Kind::Shovel,
+        Kind::Upstream,
+    ];
 
     /// The word that files use for it.
     pub fn as_str(self) -> &'static str {
@@ -34,6 +45,8 @@ impl Kind {
             Kind::Queue => "queue",
             Kind::Consumer => "consumer",
             Kind::Stomp => "stomp",
+            Kind::Shovel => "shovel",
+            Kind::Upstream => "upstream",
             Kind::Group => "group",
             Kind::Note => "note",
         }
@@ -50,9 +63,14 @@ impl Kind {
         if self == Kind::Stomp { "STOMP client" } else { self.as_str() }
     }
 
-    /// Whether it is outside the broker.
+    /// Whether it has a connection to the broker.
     pub fn is_client(self) -> bool {
-        matches!(self, Kind::Producer | Kind::Consumer | Kind::Stomp)
+        matches!(self, Kind::Producer | Kind::Consumer | Kind::Stomp) || self.is_link()
+    }
+
+    /// Whether it is a shovel or an upstream, which can join vhosts and brokers.
+    pub fn is_link(self) -> bool {
+        matches!(self, Kind::Shovel | Kind::Upstream)
     }
 
     /// Whether it is only there for the reader.
@@ -96,7 +114,7 @@ impl NodeId {
         match self.kind {
             Kind::Exchange => Some(Destination::Exchange(self.name.clone())),
             Kind::Queue => Some(Destination::Queue(self.name.clone())),
-            Kind::Producer | Kind::Consumer | Kind::Stomp | Kind::Group | Kind::Note => None,
+            _ => None,
         }
     }
 }

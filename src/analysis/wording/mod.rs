@@ -290,10 +290,10 @@ fn how_not_to_expire(policy: Option<&PolicyId>) -> String {
 fn omission(omitted: &Omitted) -> &'static str {
     match omitted {
         Omitted::Shovel { .. } => {
-            "Shovels are not simulated. Messages that it moves on seem to stay where they are."
+            "Its destination was not kept, so its messages seem to stay. Open its file again."
         }
         Omitted::FederationUpstream { .. } => {
-            "Federation is not simulated. Nothing comes from other brokers here."
+            "Only its name was kept, so its links are not drawn. Open its file again."
         }
         Omitted::TopicPermission { .. } => {
             "Topic permissions are not simulated. The broker may refuse some users some keys."

@@ -22,8 +22,12 @@ impl LiveQueue {
 impl Broker {
     /// Whether a full queue is about to turn away the message that was just published.
     pub(in crate::broker) fn is_mail_refused(&self) -> bool {
-        let is_refused = |it: &Letter| Some(self.queue(&it.queue)?.refuses(it));
-        self.mail.iter().any(|letter| is_refused(letter) == Some(true))
+        self.mail.iter().any(|letter| self.refuses(letter))
+    }
+
+    /// Whether its queue is too full to take a letter now.
+    pub(in crate::broker) fn refuses(&self, letter: &Letter) -> bool {
+        self.queue(&letter.queue).is_some_and(|queue| queue.refuses(letter))
     }
 
     pub(in crate::broker) fn enqueue(&mut self, letter: Letter) {

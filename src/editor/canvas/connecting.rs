@@ -89,7 +89,9 @@ pub fn check_connection(
     check_end(to)?;
     let is_temporary = |id| cx.scene().nodes.get(id).is_some_and(|node| node.is_temporary);
     if is_temporary(from) || is_temporary(to) {
-        return Err("A STOMP frame made this queue, so it is not part of the diagram.".into());
+        return Err(
+            "A STOMP frame or a shovel made this queue, so it is not part of the diagram.".into()
+        );
     }
     let link = match port {
         Port::Onward if to.kind == Kind::Queue && needs_queue(from, cx) => Link::Consume,
@@ -132,15 +134,16 @@ fn side_link(from: &NodeId, to: &NodeId) -> Result<Link, &'static str> {
 }
 
 fn onward_link(from: &NodeId, to: &NodeId) -> Result<Link, &'static str> {
-    use Kind::{Consumer, Exchange, Producer, Queue, Stomp};
+    use Kind::{Consumer, Exchange, Producer, Queue, Shovel, Stomp, Upstream};
     match (from.kind, to.kind) {
         (Exchange, Exchange | Queue) => Ok(Link::Binding),
-        (Producer | Consumer | Stomp, Exchange) if to.name.is_empty() => {
+        (Producer | Consumer | Stomp | Shovel, Exchange) if to.name.is_empty() => {
             Err("Connect it to the queue instead. The default exchange takes it there.")
         }
-        (Producer | Consumer | Stomp, Exchange | Queue) => Ok(Link::Publish),
-        (Exchange, Stomp) if !from.name.is_empty() => Ok(Link::Consume),
-        (Queue, Consumer | Stomp) => Ok(Link::Consume),
+        (Producer | Consumer | Stomp | Shovel, Exchange | Queue) => Ok(Link::Publish),
+        (Upstream, _) | (_, Upstream) => Err("A policy says what is federated with an upstream."),
+        (Exchange, Stomp | Shovel) if !from.name.is_empty() => Ok(Link::Consume),
+        (Queue, Consumer | Stomp | Shovel) => Ok(Link::Consume),
         (Queue, Exchange | Queue) => Err("A binding starts at an exchange: a queue only holds \
             messages. For dead letters, drag from the dashed handle below it."),
         (_, Consumer) => Err("A consumer reads from a queue, and from nothing else."),

@@ -76,6 +76,9 @@ impl Exporting {
             rows.push(Row::toned(Tone::Warning, lacks));
         }
         rows.extend(cautions.iter().map(|caution| Row::toned(Tone::Warning, caution)));
+        if *format == Format::Definitions {
+            rows.extend(definitions::notes_on_links(cx.document()).into_iter().map(Row::note));
+        }
 
         let download = Effect::Download { name: file.name, text: text.into() };
         let mut buttons = if *format == Format::Svg {
@@ -102,7 +105,7 @@ fn format_field(format: Format) -> Row<Msg> {
     });
     let help = match format {
         Format::Definitions => {
-            "For rabbitmqctl import_definitions. It has no users, permissions or parameters. \
+            "For rabbitmqctl import_definitions. It has no users, permissions or addresses. \
              Importing only adds: to change a queue that exists, delete it on the broker first."
         }
         Format::Java | Format::Python => {

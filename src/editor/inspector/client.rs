@@ -1,7 +1,7 @@
 //! What the inspectors of producers, consumers and STOMP clients share.
 
 use super::message_card::message_card;
-use super::{Inspector, LISTED, consumer, node, producer, remainder, stomp};
+use super::{Inspector, LISTED, consumer, links, node, producer, remainder, stomp};
 use crate::broker::Settlement;
 use crate::document::{Client, Role};
 use crate::editor::{CanvasMsg, Context, Edit, Msg};
@@ -19,6 +19,8 @@ pub(super) fn sections(
     match &client.role {
         Role::Producer(role) => producer::sections(client, role, head, cx),
         Role::Consumer(role) => consumer::sections(client, role, head, cx),
+        Role::Shovel(role) => links::shovel(client, role, head),
+        Role::Upstream(role) => links::upstream(client, role, head, cx),
         Role::Stomp(role) => stomp::sections(client, role, head, inspector, cx),
     }
 }
@@ -38,7 +40,7 @@ pub(super) fn link_field((id, label): (&str, &str), client: &Client, cx: Context
     let current = match &client.role {
         Role::Producer(producer) => producer.target.as_ref().map(NodeId::from),
         Role::Consumer(consumer) => consumer.queue.as_ref().map(|name| Kind::Queue.named(name)),
-        Role::Stomp(_) => None,
+        Role::Stomp(_) | Role::Shovel(_) | Role::Upstream(_) => None,
     };
     let node = client.id();
     let is_consumer = node.kind == Kind::Consumer;

@@ -7,6 +7,7 @@ mod client;
 mod consumer;
 mod exchange;
 mod group;
+mod links;
 mod message_card;
 mod node;
 mod note;
@@ -112,6 +113,7 @@ impl Inspector {
             InspectorMsg::AddRetryLoop(queue) => {
                 retry::add(queue, self.retry.unwrap_or(RetryPlan::USUAL), cx, out)
             }
+            InspectorMsg::AddShovel(queue) => links::add_shovel(&queue, cx, out),
             InspectorMsg::ShowRetryLoop(queue) => {
                 self.retry = None;
                 if cx.player.diagram().focus().is_some() || cx.player.diagram().is_large() {

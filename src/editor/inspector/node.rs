@@ -52,6 +52,8 @@ fn title(kind: Kind) -> &'static str {
         Kind::Queue => "Queue",
         Kind::Consumer => "Consumer",
         Kind::Stomp => "STOMP client",
+        Kind::Shovel => "Shovel",
+        Kind::Upstream => "Federation upstream",
         Kind::Group => "Group",
         Kind::Note => "Note",
     }

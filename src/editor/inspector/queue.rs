@@ -21,7 +21,8 @@ pub(super) fn sections(
     if declared.is_some() {
         head.rows.push(node::connect_field(("deliver-to", "Deliver to"), id, cx));
     } else if cx.scene().nodes[id].is_temporary {
-        let text = "A STOMP frame made this queue. It belongs to the broker, and is not saved.";
+        let text =
+            "A STOMP frame or a shovel made this queue. It is the broker's, and is not saved.";
         head.rows.push(Row::note(text));
     }
     if shown.is_some() {
@@ -33,6 +34,9 @@ pub(super) fn sections(
     if declared.is_some() && live.is_some_and(|queue| queue.settings.dead_letter_exchange.is_none())
     {
         head.rows.extend(retry::rows(name, inspector.retry, cx));
+    }
+    if declared.is_some() {
+        head.rows.push(Row::button("Add a shovel", InspectorMsg::AddShovel(name.clone())));
     }
 
     let destination = Destination::Queue(name.clone());

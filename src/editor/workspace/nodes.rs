@@ -3,7 +3,7 @@
 use super::EditError;
 use crate::broker::{ShortString, rules};
 use crate::document::{Client, Role, Vhost};
-use crate::topology::{EdgeId, Exchange, ExchangeType};
+use crate::topology::{EdgeId, End, Exchange, ExchangeType};
 use crate::topology::{Kind, Link, NodeId, Queue};
 
 /// Does nothing if the name is taken.
@@ -17,6 +17,8 @@ pub(super) fn add(vhost: &mut Vhost, id: &NodeId, kind: ExchangeType) {
         Kind::Producer => Role::Producer(Default::default()),
         Kind::Consumer => Role::Consumer(Default::default()),
         Kind::Stomp => Role::Stomp(Default::default()),
+        Kind::Shovel => Role::Shovel(Default::default()),
+        Kind::Upstream => Role::Upstream(Default::default()),
         // Neither is anything without members or a text.
         Kind::Group | Kind::Note => return,
     };
@@ -104,6 +106,13 @@ fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
                 consumer.acts.target = other.as_destination()
             }
             Role::Consumer(consumer) => consumer.queue = Some(other.name.clone()),
+            Role::Shovel(shovel) => {
+                let end = if link == Link::Consume { End::Source } else { End::Target };
+                shovel.set_node(end, other.as_destination().as_ref());
+                shovel.settings.remove(&end.key("vhost"));
+                shovel.settings.remove(&end.key("elsewhere"));
+            }
+            Role::Upstream(_) => {}
             Role::Stomp(stomp) if link == Link::Consume => stomp.subscribe(&path),
             Role::Stomp(stomp) => stomp.send.set("destination", Some(&path)),
         },

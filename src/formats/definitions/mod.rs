@@ -5,6 +5,7 @@ mod comments;
 mod json;
 mod judge;
 mod lesson;
+mod links;
 mod omissions;
 mod operator_policies;
 mod origin;
@@ -14,9 +15,10 @@ mod read;
 mod verdict;
 mod write;
 
+pub use links::notes as notes_on_links;
 pub use read::{read, read_unjudged};
 pub use verdict::{cautions, judge_unopened};
-pub use write::{write, write_for_broker};
+pub use write::{export, write, write_for_broker};
 
 /// The version of what is under the `hoplab` key. A new key does not raise it: an earlier reader
 /// lists that as left out, and opens the rest.

@@ -1,10 +1,10 @@
 //! What a definitions file holds that is no topology. Only amounts and the names of things are
 //! taken from it, so that no password, hash, user name or address gets any further.
 
-use super::json::{field_in, text_in};
+use super::json::text_in;
 use crate::document::{Omitted, Vhost};
 use crate::formats::{EntryKind, LeftOut};
-use crate::topology::{Destination, Map, Name, Table, Value};
+use crate::topology::{Map, Name, Table, Value};
 use std::rc::Rc;
 
 /// What an export says about itself.
@@ -64,27 +64,7 @@ fn parameter_counts(entries: &[Value]) -> Vec<LeftOut> {
 /// Tells each vhost what `rest` holds that changes where its messages go. An entry that names no
 /// vhost belongs to `home`.
 pub(super) fn record(rest: &Table, vhosts: &mut Map<Name, Vhost>, home: &str) {
-    for entry in entries(rest, "parameters") {
-        let owner = text_in(entry, "vhost");
-        let name = Name::from(text_in(entry, "name").unwrap_or_default());
-        let value = field_in(entry, "value").unwrap_or(&Value::Null);
-        let omitted = match text_in(entry, "component") {
-            Some("federation-upstream") => Omitted::FederationUpstream { name },
-            Some("shovel") => {
-                // The export of one vhost need not say what that vhost was called.
-                let from = if owner.is_some() { source_vhost(value) } else { None };
-                let from = from.as_deref().or(owner).unwrap_or(home);
-                let source = shovel_source(value);
-                add(vhosts, from, Omitted::Shovel { name: name.clone(), source });
-                if from == owner.unwrap_or(home) {
-                    continue;
-                }
-                Omitted::Shovel { name, source: None }
-            }
-            _ => continue,
-        };
-        add(vhosts, owner.unwrap_or(home), omitted);
-    }
+    super::links::read(entries(rest, "parameters"), vhosts, home);
     for entry in entries(rest, "topic_permissions") {
         let exchange = text_in(entry, "exchange").unwrap_or_default().into();
         add(vhosts, text_in(entry, "vhost").unwrap_or(home), Omitted::TopicPermission { exchange });
@@ -112,44 +92,9 @@ fn add(vhosts: &mut Map<Name, Vhost>, vhost: &str, omitted: Omitted) {
     let Some(vhost) = vhosts.get_mut(vhost) else { return };
     let known = &mut Rc::make_mut(&mut vhost.origin).omitted;
     // Many users may each have a permission on one exchange.
-    if !matches!(omitted, Omitted::TopicPermission { .. }) || !known.contains(&omitted) {
+    if !known.contains(&omitted) {
         known.push(omitted);
     }
-}
-
-fn shovel_source(shovel: &Value) -> Option<Destination> {
-    if let Some(queue) = text_in(shovel, "src-queue") {
-        return Some(Destination::Queue(queue.into()));
-    }
-    if let Some(exchange) = text_in(shovel, "src-exchange") {
-        return Some(Destination::Exchange(exchange.into()));
-    }
-    // An AMQP 1.0 address is a queue's name, alone or after a prefix.
-    let address = text_in(shovel, "src-address")?;
-    let prefixes = ["/queues/", "/queue/", "/amq/queue/"];
-    let queue = prefixes.iter().find_map(|prefix| address.strip_prefix(prefix)).unwrap_or(address);
-    (!queue.contains('/')).then(|| Destination::Queue(percent_decoded(queue).into()))
-}
-
-/// The vhost that a shovel's address names. A file does not say whether its host is this broker.
-fn source_vhost(shovel: &Value) -> Option<String> {
-    if text_in(shovel, "src-protocol") == Some("amqp10") {
-        return None;
-    }
-    let uri = match field_in(shovel, "src-uri")? {
-        Value::List(uris) => uris.first()?.as_text()?,
-        uri => uri.as_text()?,
-    };
-    let (_, after_scheme) = uri.split_once("://")?;
-    let before_query = after_scheme.split('?').next().unwrap_or_default();
-    Some(match before_query.split_once('/') {
-        Some((_, path)) if !path.is_empty() => percent_decoded(path),
-        _ => Vhost::DEFAULT.into(),
-    })
-}
-
-fn percent_decoded(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn entries<'a>(rest: &'a Table, section: &str) -> &'a [Value] {

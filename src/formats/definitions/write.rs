@@ -1,5 +1,6 @@
 use super::{
-    FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, operator_policies, queue_types,
+    FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, links, operator_policies,
+    queue_types,
 };
 use crate::document::{Density, Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
@@ -45,8 +46,17 @@ pub fn write(document: &Document) -> Value {
     write_for_broker(document).with("hoplab", own).into()
 }
 
-/// Only what a broker reads.
+/// What a broker reads, with the shovels that need no address.
+pub fn export(document: &Document) -> Object {
+    topology(document, links::write(document))
+}
+
+/// What a broker reads, without shovels: importing a saved document starts none.
 pub fn write_for_broker(document: &Document) -> Object {
+    topology(document, Vec::new())
+}
+
+fn topology(document: &Document, mut parameters: Vec<Object>) -> Object {
     let vhosts = document
         .vhosts
         .iter()
@@ -54,7 +64,7 @@ pub fn write_for_broker(document: &Document) -> Object {
     let queues = document.vhosts.iter().flat_map(|vhost| {
         vhost.queues.iter().map(|it| in_vhost(vhost).queue(&queue_types::as_written(it, vhost)))
     });
-    let (mut policies, mut parameters) = (Vec::new(), Vec::new());
+    let mut policies = Vec::new();
     for vhost in &document.vhosts {
         for policy in vhost.policies.iter() {
             if policy.is_operator {

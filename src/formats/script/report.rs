@@ -1,6 +1,6 @@
 //! What the clients would have seen, in the shape of a recording.
 
-use super::step::STOMP_PREFIX;
+use super::step::{SHOVEL_PREFIX, STOMP_PREFIX};
 use crate::broker::{Broker, EventKind, Outcome, Parting, Stored};
 use crate::formats::fields::{Object, list};
 use crate::topology::{Frame, Map, Table, Value};
@@ -70,13 +70,17 @@ struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     fn note(&mut self, what: &'a EventKind, has_confirms: bool) {
-        let is_amqp = |client: &str| !client.starts_with(STOMP_PREFIX);
+        let is_amqp =
+            |client: &str| !client.starts_with(STOMP_PREFIX) && !client.starts_with(SHOVEL_PREFIX);
         match what {
             EventKind::Unroutable { returned, .. } => self.returned |= returned,
             EventKind::Nacked { envelope, .. } => {
-                self.nacked |= has_confirms && envelope.deaths.is_empty()
+                self.nacked |=
+                    has_confirms && envelope.deaths.is_empty() && envelope.relay.is_none()
             }
-            EventKind::Halted { .. } => self.halted = true,
+            EventKind::Halted { .. } | EventKind::ShovelStopped { refusal: None, .. } => {
+                self.halted = true
+            }
             EventKind::Delivered { delivery, .. } if is_amqp(&delivery.consumer.client) => {
                 self.deliveries.entry(&delivery.consumer.client).or_default().push(&delivery.copy);
             }

@@ -5,7 +5,7 @@ use crate::broker::{
 };
 use crate::formats::fields::{Fields, missing_field};
 use crate::formats::{ReadError, ReadErrorKind};
-use crate::topology::{Map, Name, PolicyId, Value};
+use crate::topology::{End, Map, Name, PolicyId, Value};
 use std::rc::Rc;
 
 pub struct Driver {
@@ -26,11 +26,15 @@ impl Driver {
             "consume" | "cancel" | "ack" | "reject" => fields.name("consumer")?,
             // A STOMP connection is never also an AMQP one.
             "stomp" => format!("{STOMP_PREFIX}{}", fields.name("client")?).into(),
+            "set_shovel" | "delete_shovel" => {
+                format!("{SHOVEL_PREFIX}{}", fields.name("name")?).into()
+            }
             _ => fields.name_or("client", Broker::MAIN_CLIENT)?,
         };
         let command = match &*op {
             "ack" | "reject" => self.settle(&op, &client, &mut fields)?,
             "stomp" => Some(self.frame(&client, &mut fields)?),
+            "set_shovel" => Some(self.shovel(&mut fields)?),
             _ => Some(command(&op, &client, &mut fields)?),
         };
         fields.finish()?;
@@ -65,6 +69,17 @@ impl Driver {
         Ok(named.map(|it| Command::Settle { tag: it.tag, multiple, settlement }))
     }
 
+    /// Declares the queues that a shovel would, and gives what starts it.
+    fn shovel(&mut self, fields: &mut Fields) -> Result<Command, ReadError> {
+        let shovel = fields.shovel("definition")?;
+        for queue in End::BOTH.into_iter().filter_map(|end| shovel.queue_to_declare(end)) {
+            if self.broker.queue(&queue.name).is_none() {
+                self.broker.apply(Command::DeclareQueue(Rc::new(queue)));
+            }
+        }
+        Ok(Command::StartShovel { shovel, own_queue: Name::default() })
+    }
+
     fn frame(&self, client: &Name, fields: &mut Fields) -> Result<Command, ReadError> {
         let mut frame = fields.frame()?;
         if let Some(body) = fields.text("message")? {
@@ -81,6 +96,7 @@ impl Driver {
 }
 
 pub const STOMP_PREFIX: &str = "\0stomp ";
+pub const SHOVEL_PREFIX: &str = "\0shovel ";
 
 fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, ReadError> {
     Ok(match op {
@@ -114,7 +130,7 @@ fn command(op: &str, client: &Name, fields: &mut Fields) -> Result<Command, Read
             exclusive: fields.flag("exclusive")?,
         }),
         "cancel" => Command::Cancel(ConsumerId::sole(client)),
-        "disconnect" => Command::Disconnect,
+        "disconnect" | "delete_shovel" => Command::Disconnect,
         "advance" => Command::Advance(fields.integer("ms")?.ok_or_else(|| missing_field("ms"))?),
         "restart" => Command::Restart,
         other => return Err(ReadErrorKind::UnknownOp(other.into()).into()),

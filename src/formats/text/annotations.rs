@@ -13,8 +13,16 @@ use crate::formats::{ReadError, limits};
 use crate::topology::{Kind, Map, Name, NodeId, Set, Value};
 
 /// The kinds that a name may mean. A note is about the first that bears the name.
-const NAMEABLE: [Kind; 6] =
-    [Kind::Queue, Kind::Exchange, Kind::Producer, Kind::Consumer, Kind::Stomp, Kind::Group];
+const NAMEABLE: [Kind; 8] = [
+    Kind::Queue,
+    Kind::Exchange,
+    Kind::Producer,
+    Kind::Consumer,
+    Kind::Stomp,
+    Kind::Shovel,
+    Kind::Upstream,
+    Kind::Group,
+];
 
 const CLOSED: &str = "closed";
 

@@ -5,7 +5,7 @@ use super::statement::Statement;
 use crate::document::{Acts, Addition, Behaviour, Client, Consumer, Producer, Role, Stomp};
 use crate::formats::ReadError;
 use crate::formats::error::{Declaration, Part, SyntaxError, Term};
-use crate::topology::{Destination, Frame, Name, Value};
+use crate::topology::{Destination, Frame, Name, Shovel, Table, Upstream, Value};
 
 impl Reader {
     pub(super) fn client_statement(
@@ -45,6 +45,14 @@ impl Reader {
                     "disconnected",
                 ],
             ),
+            "shovel" => {
+                let settings = settings(line, &Shovel::NAMES, &Shovel::OPTIONS);
+                (Role::Shovel(Shovel { settings }), &Shovel::NAMES)
+            }
+            "upstream" => {
+                let settings = settings(line, &Upstream::NAMES, &Upstream::OPTIONS);
+                (Role::Upstream(Upstream { settings }), &Upstream::NAMES)
+            }
             _ => (Role::Stomp(Stomp::default()), &["disconnected"]),
         };
         self.clients.insert(name.clone());
@@ -141,6 +149,19 @@ impl Reader {
         };
         Ok((name, addition))
     }
+}
+
+/// Takes only those that are listed, so that no address gets into a document.
+fn settings(line: &mut Statement, names: &[&str], options: &[&str]) -> Table {
+    let mut settings = Table::default();
+    for name in names {
+        settings.set(name, line.text_option(name).map(Value::Text));
+    }
+    for option in options {
+        let token = line.take(&|token| token.value.is_some() && token.is_keyword(option));
+        settings.set(option, token.and_then(|token| token.value));
+    }
+    settings
 }
 
 fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {

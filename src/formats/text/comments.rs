@@ -66,7 +66,9 @@ impl Reader {
         Some(match keyword {
             "exchange" => Anchor::Node(Kind::Exchange.named(&vhost.exchanges.last()?.name)),
             "queue" => Anchor::Node(Kind::Queue.named(&vhost.queues.last()?.name)),
-            "producer" | "consumer" | "stomp" => Anchor::Node(vhost.clients.last()?.id()),
+            "producer" | "consumer" | "stomp" | "shovel" | "upstream" => {
+                Anchor::Node(vhost.clients.last()?.id())
+            }
             "group" => Anchor::Node(vhost.groups.last()?.id()),
             "note" => Anchor::Node(vhost.notes.last()?.id()),
             "policy" | "operator-policy" => Anchor::Policy(vhost.policies.last()?.id()),

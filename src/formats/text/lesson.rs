@@ -9,7 +9,7 @@ use crate::formats::error::{Part, SyntaxError, Term};
 use crate::topology::{Message, Name};
 use std::rc::Rc;
 
-const MOVES: [&str; 21] = [
+const MOVES: [&str; 23] = [
     "publish",
     "draft",
     "fire",
@@ -28,6 +28,8 @@ const MOVES: [&str; 21] = [
     "operator-policy",
     "producer",
     "consumer",
+    "shovel",
+    "upstream",
     "stomp",
     "send",
     "subscribe",

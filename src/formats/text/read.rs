@@ -13,7 +13,7 @@ use crate::topology::{
 };
 use std::rc::Rc;
 
-const KEYWORDS: [&str; 26] = [
+const KEYWORDS: [&str; 28] = [
     "exchange",
     "queue",
     "bind",
@@ -21,6 +21,8 @@ const KEYWORDS: [&str; 26] = [
     "producer",
     "consumer",
     "stomp",
+    "shovel",
+    "upstream",
     "send",
     "subscribe",
     "policy",
@@ -42,7 +44,7 @@ const KEYWORDS: [&str; 26] = [
     "moral",
 ];
 /// The others belong to lessons.
-const DOCUMENT_KEYWORDS: usize = 18;
+const DOCUMENT_KEYWORDS: usize = 20;
 
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
@@ -186,7 +188,7 @@ impl Reader {
         match keyword {
             "exchange" => return self.exchange(line),
             "queue" => return self.queue(line),
-            "producer" | "consumer" | "stomp" | "send" | "subscribe" => {
+            "producer" | "consumer" | "stomp" | "shovel" | "upstream" | "send" | "subscribe" => {
                 return self.client_statement(keyword, line);
             }
             "group" => return self.group(line),
@@ -420,7 +422,7 @@ fn settled(
         let target = match &mut vhost.clients.at_mut(at).role {
             Role::Producer(producer) => &mut producer.target,
             Role::Consumer(consumer) => &mut consumer.acts.target,
-            Role::Stomp(_) => continue,
+            _ => continue,
         };
         *target = target.as_ref().and_then(decided).or(target.take());
     }

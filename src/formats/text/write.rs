@@ -9,7 +9,7 @@ use crate::document::{
 };
 use crate::topology::{
     Binding, Destination, Exchange, Extras, Frame, Kind, Map, Message, Name, Policy, Queue, Set,
-    Table, Value,
+    Shovel, Table, Upstream, Value,
 };
 
 /// The text form of a document. It leaves out the positions of the nodes.
@@ -203,7 +203,7 @@ impl Text {
             self.line(client.id().kind.as_str(), &Anchor::Node(client.id())).client(client);
             match &client.role {
                 Role::Producer(producer) => self.messages(&client.name, producer),
-                Role::Consumer(_) => {}
+                Role::Consumer(_) | Role::Shovel(_) | Role::Upstream(_) => {}
                 Role::Stomp(stomp) => self.frames(&client.name, stomp),
             }
         }
@@ -320,6 +320,15 @@ impl Text {
             Role::Producer(producer) => self.producer(client, producer),
             Role::Consumer(consumer) => {
                 self.consumer(consumer).flag(!client.is_connected, "disconnected");
+            }
+            Role::Shovel(Shovel { settings }) | Role::Upstream(Upstream { settings }) => {
+                // The source before the destination, as one reads it.
+                let (target, rest): (Vec<_>, _) =
+                    settings.iter().partition(|it| it.0.starts_with("dest-"));
+                for (name, value) in rest.into_iter().chain(target) {
+                    self.table(&Table::from_fields(vec![(name.into(), value.clone())]), &[]);
+                }
+                self.flag(!client.is_connected, "stopped");
             }
             Role::Stomp(_) => {
                 self.flag(!client.is_connected, "disconnected");

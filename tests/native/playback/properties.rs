@@ -188,7 +188,8 @@ pub fn calmed(vhost: &Vhost) -> Rc<Vhost> {
     vhost.clients.update_all(&|client| match &mut client.role {
         Role::Producer(it) => it.every = None,
         Role::Consumer(it) => it.work = A_YEAR,
-        Role::Stomp(_) => {}
+        Role::Shovel(_) => client.is_connected = false,
+        Role::Stomp(_) | Role::Upstream(_) => {}
     });
     Rc::new(vhost)
 }

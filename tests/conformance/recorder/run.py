@@ -14,7 +14,7 @@ from .management import Json, Refused, list_queues, request
 from .stomp import Frame, StompClient
 
 MAX_LAG = 0.2  # seconds that real time may run ahead of a case's own clock
-QUORUM_PAUSE = 0.08  # no read-only request waits for a quorum queue's log, so allow it time
+QUORUM_PAUSE = 0.08  # no read-only request waits for a quorum queue's log, or for a shovel
 GENERATED = re.compile(r"(amq\.gen|stomp-subscription)-[\w-]{22}")
 
 
@@ -46,7 +46,8 @@ class Run:
         self.quorum = '"quorum"' in text
         self.expiry_policy = '"expires"' in text
         # In a case with none of these, the reply to each request is already a full barrier.
-        self.active = bool(re.search('"consume"|"stomp"|policy|dead-letter|exclusive|ttl', text))
+        self.active = bool(re.search('"consume"|"stomp"|policy|dead-letter|exclusive|ttl|shovel', text))
+        self.has_shovels = "set_shovel" in text
 
     def record(self) -> Json:
         request("PUT", "vhosts", self.vhost, body={})
@@ -100,7 +101,7 @@ class Run:
             for client in clients:
                 if not client.closed:
                     client.sync()
-            if self.quorum:
+            if self.quorum or self.has_shovels:
                 time.sleep(QUORUM_PAUSE)
             queues = self.queues()
             # A passive declare would renew the lease of a queue that can expire.
@@ -241,6 +242,21 @@ class Run:
 
     def op_delete_operator_policy(self, step: Json) -> None:
         self.op_delete_policy(step, "operator-policies")
+
+    def op_set_shovel(self, step: Json) -> None:
+        # With no host, it is a direct connection within the broker, to the case's own vhost.
+        uris = dict.fromkeys(("src-uri", "dest-uri"), f"amqp:///{self.vhost}")
+        body = {"value": step["definition"] | uris}
+        request("PUT", "parameters", "shovel", self.vhost, step["name"], body=body)
+        for _ in range(200):
+            shovels = request("GET", "shovels", self.vhost)
+            if any(it["name"] == step["name"] and it["state"] == "running" for it in shovels):
+                return
+            time.sleep(0.02)
+        raise Unrecordable(f"shovel {step['name']!r} does not start")
+
+    def op_delete_shovel(self, step: Json) -> None:
+        request("DELETE", "parameters", "shovel", self.vhost, step["name"])
 
     def op_publish(self, step: Json) -> Json:
         method = spec.Basic.Publish(

@@ -38,6 +38,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "random-stomp",
     "random-topic",
     "restart",
+    "shovels",
     "stomp",
     "topic",
     "validation"

@@ -1,5 +1,6 @@
 //! Producers, consumers, STOMP clients and the clock, at work on a broker.
 
+mod acting;
 mod clients;
 mod clock;
 mod dots;

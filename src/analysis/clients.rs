@@ -7,9 +7,6 @@ use crate::broker::stomp::Endpoint;
 use crate::document::Client;
 use crate::topology::{Binding, Destination, End, Kind, Name, NodeId, Queue};
 
-/// The name that stands for a queue in direct reply-to.
-const REPLY_TO: &str = "amq.rabbitmq.reply-to";
-
 impl Analysis {
     /// Makes the queues and bindings that STOMP frames make, without which their exchanges would
     /// seem to lead nowhere.
@@ -82,6 +79,7 @@ impl Analysis {
             }
             // The broker names a reply queue when it is first needed.
             Ok(_) if destination.starts_with("/reply-queue/") => {}
+            Ok((exchange, key)) if exchange.is_empty() && *key == *Queue::REPLY_TO => {}
             Ok((exchange, key)) => {
                 let dangling = |missing| Fault::DanglingDestination {
                     destination: destination.into(),
@@ -95,7 +93,7 @@ impl Analysis {
     /// `dangling` makes the fault, should the client's queue or exchange be missing.
     fn check_end(&mut self, client: &Client, end: &NodeId, dangling: &dyn Fn(Missing) -> Fault) {
         let Some(missing) = self.absence(end) else { return };
-        let fault = if end.kind == Kind::Queue && end.name.starts_with(REPLY_TO) {
+        let fault = if end.kind == Kind::Queue && end.name.starts_with(Queue::REPLY_TO) {
             Fault::DirectReplyTo
         } else if end.kind == Kind::Exchange && OPTIONAL_BUILT_INS.contains(&&*end.name) {
             Fault::OptionalBuiltIn { exchange: end.name.clone() }

@@ -65,7 +65,10 @@ impl Analysis {
         let has_ttl = |queue: &Name| self.settings(queue).is_some_and(|it| it.ttl.is_some());
         let example = queues[1..].iter().all(has_ttl).then(|| expiring(first));
         let cause = (queues.len() == 1).then(|| self.cause_of_return(&start));
-        let finding = Finding::of(Fault::DeadLetterCycle { queues }, Subject::queue(&start));
+        // The last queue of the loop is the one that cannot hand them over.
+        let Some(last) = self.settings(&queues[queues.len() - 1]) else { return };
+        let finding =
+            Finding::of(Fault::DeadLetterCycle { queues }, Subject::queue(&start)).holding(&last);
         self.add(finding.shown_by(example).caused_by(cause));
     }
 }

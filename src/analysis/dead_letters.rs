@@ -54,7 +54,9 @@ impl Analysis {
             if let Some(missing) = self.absent_exchange(exchange) {
                 let fault = Fault::MissingDeadLetterExchange(missing);
                 let example = expiring(&Message::new("", queue));
-                self.add(Finding::of(fault, Subject::queue(queue)).shown_by(example));
+                self.add(
+                    Finding::of(fault, Subject::queue(queue)).holding(settings).shown_by(example),
+                );
             }
             return;
         }
@@ -141,7 +143,9 @@ impl Analysis {
         }
         let policy = self.policy_behind(queue, "dead-letter-exchange");
         let by_policy = policy.map(|policy| Cause::Policy(Code::DeadLetterUnroutable, policy));
+        let Some(settings) = self.settings(queue) else { return };
         let finding = Finding::of(fault, Subject::queue(queue))
+            .holding(&settings)
             .shown_by(expiring(&arrival.message))
             .caused_by(end.map(Cause::Node).or(by_policy));
         self.add(finding);

@@ -153,6 +153,8 @@ pub enum Fault {
         meant: &'static str,
     },
 
+    /// A quorum queue asks for at-least-once dead-lettering, and lacks `reject-publish`.
+    StrategyIgnored,
     /// Nothing leads from a dead-letter exchange to a queue.
     DeadLettersLeadNowhere {
         /// The dead-letter exchange.
@@ -207,7 +209,7 @@ pub enum Fault {
         /// The name of the exchange.
         exchange: Name,
     },
-    /// A client uses direct reply-to.
+    /// A client is connected to the name that stands for a queue in direct reply-to.
     DirectReplyTo,
     /// The file has something that changes where messages go.
     Omitted(Omitted),
@@ -270,6 +272,7 @@ impl Fault {
             | Fault::ModeOnExchange { .. }
             | Fault::ModeOnQueue => Code::HeadersMistake,
             Fault::MisspeltArgument { .. }
+            | Fault::StrategyIgnored
             | Fault::QueueArgumentElsewhere { .. }
             | Fault::ExchangeArgumentElsewhere { .. } => Code::UnknownArgument,
             Fault::DeadLettersLeadNowhere { .. } | Fault::DeadLetterKeyLost { .. } => {

@@ -1,6 +1,7 @@
 //! One thing that the analysis or an import has to say.
 
 use super::{Cause, Code, Fault, Severity, wording};
+use crate::broker::queue::Settings;
 use crate::document::Mend;
 use crate::topology::{Binding, Kind, Message, Name, NodeId, PolicyId};
 use std::fmt;
@@ -55,6 +56,14 @@ impl Finding {
         }
         finding.fault = Some(fault);
         finding
+    }
+
+    /// For a fault of dead letters, where their queue holds them and drops none.
+    pub(super) fn holding(mut self, settings: &Settings) -> Finding {
+        if let Some(fault) = self.fault.as_ref().filter(|_| settings.holds_dead_letters) {
+            self.message = wording::holding(fault);
+        }
+        self
     }
 
     pub(super) fn shown_by(self, example: impl Into<Option<Message>>) -> Finding {

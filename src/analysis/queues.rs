@@ -3,7 +3,7 @@
 use super::wording::Remedy;
 use super::{Analysis, Cause, Code, Fault, Finding, Severity, Subject};
 use crate::broker::Command;
-use crate::broker::queue::{QueueType, Settings};
+use crate::broker::queue::{QueueType, Settings, effective};
 use crate::document::{Change, Mend};
 use crate::exchange_types::headers::X_MATCH;
 use crate::topology::{Destination, Kind, Message, Name, Queue};
@@ -31,6 +31,7 @@ impl Analysis {
         if let Some(settings) = self.settings(&queue.name) {
             self.check_expiry(queue, &settings);
             self.check_discards(queue, &settings);
+            self.check_strategy(&queue.name, &settings);
             self.check_dead_letters(&queue.name, &settings);
         }
     }
@@ -69,6 +70,19 @@ impl Analysis {
         });
         let fault = Fault::ExpiresWhileWaiting { expires, ttl: settings.ttl, policy };
         self.add(Finding::of(fault, Subject::queue(name)).caused_by(cause).mended_by(mend));
+    }
+
+    fn check_strategy(&mut self, name: &Name, settings: &Settings) {
+        let Some(live) = self.built.broker.queue(name) else { return };
+        let strategy = effective(&live.declared, &live.policies, "dead-letter-strategy");
+        if strategy.is_some_and(|(value, _)| value.as_text() == Some("at-least-once"))
+            && settings.kind == QueueType::Quorum
+            && settings.dead_letter_exchange.is_some()
+            && !settings.holds_dead_letters
+        {
+            let finding = Finding::of(Fault::StrategyIgnored, Subject::queue(name));
+            self.add(Finding { severity: Severity::Note, ..finding });
+        }
     }
 
     fn check_discards(&mut self, queue: &Queue, settings: &Settings) {

@@ -86,12 +86,20 @@ pub enum Command {
 
 impl Command {
     /// A refusal closes the channel that it came on. Consumers have another, and operators none.
+    /// But direct replies come on the channel that publishes.
     pub(super) fn is_on_publishing_channel(&self) -> bool {
         use Command::{Consume, DeletePolicy, MoveMessages, SetPolicy, Settle};
-        !matches!(
-            self,
-            Consume(_) | Settle { .. } | SetPolicy(_) | DeletePolicy(_) | MoveMessages { .. }
-        )
+        match self {
+            Consume(wanted) => *wanted.queue == *Queue::REPLY_TO,
+            Settle { .. } | SetPolicy(_) | DeletePolicy(_) | MoveMessages { .. } => false,
+            _ => true,
+        }
+    }
+
+    /// False for the commands of everyday traffic.
+    pub(super) fn can_change_routes(&self) -> bool {
+        use Command::{Advance, AdvanceInPart, Publish, Relay, Settle};
+        !matches!(self, Publish(_) | Relay(_) | Settle { .. } | Advance(_) | AdvanceInPart(_))
     }
 }
 

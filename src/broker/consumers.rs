@@ -7,11 +7,16 @@ use super::{
     Broker, Cause, ConsumerId, Deletion, Delivery, EventKind, Parting, Reason, Refusal, ReplyCode,
     Stored, Subscription, rules,
 };
-use crate::topology::Name;
+use crate::topology::{Name, Queue};
 use std::rc::Rc;
 
 impl Broker {
     pub(super) fn consume(&mut self, mut wanted: Subscription) -> Result<(), Refusal> {
+        if *wanted.queue == *Queue::REPLY_TO {
+            return self.consume_replies(wanted);
+        } else if Queue::is_reply_address(&wanted.queue) {
+            return Err(Reason::ForeignReplies.over_amqp());
+        }
         wanted.queue = rules::stripped(&wanted.queue);
         let (consumer, name) = (wanted.consumer.clone(), wanted.queue.clone());
         if self.client(&consumer.client).consuming.contains_key(&consumer.tag) {

@@ -9,9 +9,14 @@ impl Broker {
     /// Ends a copy's stay in its queue, and dead-letters it if the reason and the queue allow.
     pub(super) fn discard(&mut self, queue: &Name, copy: Stored, why: Exit, cause: Cause) -> Cause {
         self.allow_for_death_of(&copy);
-        let envelope = copy.envelope.clone();
-        let removed = self.record(cause, EventKind::Removed { queue: queue.clone(), copy, why });
-        self.dead_letter(queue, &envelope, why, removed);
+        let removed = EventKind::Removed { queue: queue.clone(), copy: copy.clone(), why };
+        let removed = self.record(cause, removed);
+        let holds = self.queue(queue).is_some_and(|live| live.settings.holds_dead_letters);
+        if holds && why.death_reason().is_some() {
+            self.hold(queue, copy, why, removed);
+        } else {
+            self.dead_letter(queue, &copy.envelope, why, removed);
+        }
         removed
     }
 
@@ -61,7 +66,7 @@ impl Broker {
 impl Envelope {
     /// This message as a dead letter from `queue`. Without a `key` it keeps all of its own.
     pub fn dead(&self, queue: &Name, why: Exit, exchange: Name, key: Option<Name>) -> Envelope {
-        let mut dead = Envelope { exchange, ..self.clone() };
+        let mut dead = Envelope { exchange, is_kept: false, ..self.clone() };
         if let Some(key) = key {
             dead.keys = vec![key];
         }

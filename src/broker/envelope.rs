@@ -36,6 +36,8 @@ pub struct Envelope {
     /// A quorum queue's consumer rejected it, or left while holding it. The mark outlasts
     /// dead-lettering, and a quorum queue that it reaches later takes it for a redelivery.
     pub(super) has_failed: bool,
+    /// It is a dead letter that its queue holds on to until other queues have taken it.
+    pub is_kept: bool,
     pub(super) footprint: usize,
 }
 
@@ -68,6 +70,7 @@ impl Envelope {
             deaths,
             relay: None,
             has_failed: false,
+            is_kept: false,
             footprint: 0,
         }
         .measured()

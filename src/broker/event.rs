@@ -163,6 +163,47 @@ pub enum EventKind {
         refusal: Option<super::Refusal>,
     },
 
+    /// A queue that dead-letters at least once cannot hand a dead letter over, and keeps it.
+    Held {
+        /// The queue in which it died.
+        queue: Name,
+        /// The copy that died.
+        copy: Stored,
+        /// What stands in its way.
+        why: Obstacle,
+    },
+    /// A queue no longer holds a dead letter.
+    Unheld {
+        /// The queue that held it.
+        queue: Name,
+        /// The copy that it held.
+        copy: Stored,
+        /// It was not handed over: the queue was deleted, or no longer dead-letters at least once.
+        is_lost: bool,
+    },
+
+    /// A direct reply goes to its requester. It was in no queue, and needs no ack.
+    Replied {
+        /// The reply, and who got it. Its queue is the requester's address.
+        delivery: Rc<Delivery>,
+    },
+    /// A direct reply is for a requester that has gone.
+    ReplyLost {
+        /// The reply.
+        envelope: Rc<Envelope>,
+    },
+    /// What a producer hears of its publish, or would with confirms. A playback reports this.
+    Answered {
+        /// The producer.
+        client: Name,
+        /// The message that it published.
+        envelope: Rc<Envelope>,
+        /// What the broker did with it.
+        reception: Reception,
+        /// The producer asked for an ack or a nack.
+        has_confirms: bool,
+    },
+
     /// A consumer started.
     Subscribed {
         /// The new consumer.
@@ -229,6 +270,34 @@ pub enum EventKind {
         /// What the broker sent.
         frame: Rc<Frame>,
     },
+}
+
+/// Why a queue holds a dead letter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// Its dead-letter exchange does not exist.
+    NoExchange,
+    /// It reaches no queue.
+    NoRoute,
+    /// It has died before in the queues that it reaches.
+    Cycle,
+    /// A full queue refuses it.
+    Refused,
+    /// Older ones are stuck, and only so many are tried at a time.
+    Backlog,
+}
+
+/// What became of a publish, as far as its publisher can know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reception {
+    /// Every queue that it reached took it. The confirm is an ack.
+    Taken,
+    /// It reached no queue. The confirm is an ack all the same.
+    Dropped,
+    /// It reached no queue and is mandatory, so it comes back ahead of its ack.
+    Returned,
+    /// A full queue turned it away. The confirm is a nack.
+    Refused,
 }
 
 /// Why an exchange or a queue ceased to exist.
@@ -313,12 +382,17 @@ impl EventKind {
             | EventKind::DeadLettered { envelope, .. }
             | EventKind::DeadLetterLost { envelope, .. }
             | EventKind::CycleCut { envelope, .. }
+            | EventKind::ReplyLost { envelope }
+            | EventKind::Answered { envelope, .. }
             | EventKind::Halted { envelope, .. }
             | EventKind::Unsent { envelope, .. }
             | EventKind::Unroutable { envelope, .. } => Some(envelope),
             EventKind::Enqueued { copy, .. }
             | EventKind::Removed { copy, .. }
+            | EventKind::Held { copy, .. }
+            | EventKind::Unheld { copy, .. }
             | EventKind::Requeued { copy, .. } => Some(&copy.envelope),
+            EventKind::Replied { delivery } => Some(&delivery.copy.envelope),
             EventKind::Delivered { delivery, .. } | EventKind::Released { delivery, .. } => {
                 Some(&delivery.copy.envelope)
             }
@@ -337,6 +411,8 @@ impl EventKind {
             | EventKind::Enqueued { queue, .. }
             | EventKind::Nacked { queue, .. }
             | EventKind::Requeued { queue, .. }
+            | EventKind::Held { queue, .. }
+            | EventKind::Unheld { queue, .. }
             | EventKind::Subscribed { queue, .. }
             | EventKind::Unsubscribed { queue, .. }
             | EventKind::Removed { queue, .. } => Some(queue),

@@ -18,6 +18,7 @@ pub mod queue;
 mod reason;
 mod refusal;
 mod relay;
+mod replies;
 mod restart;
 pub(crate) mod rules;
 mod settling;
@@ -31,7 +32,7 @@ mod work;
 pub use clients::{ConsumerId, Delivery, DeliveryTag};
 pub use command::{Command, Settlement, Subscription};
 pub use envelope::{CopyId, Death, Envelope, MessageId, Stored};
-pub use event::{Deletion, Event, EventId, EventKind, Exit, Parting, Release};
+pub use event::{Deletion, Event, EventId, EventKind, Exit, Obstacle, Parting, Reception, Release};
 pub use queue::{LiveQueue, Ready};
 pub use reason::{Reason, ShortString};
 pub use refusal::{Refusal, ReplyCode};
@@ -114,6 +115,10 @@ pub struct Broker {
     timers: timers::Timers,
     /// Messages that are routed and that their queues have yet to take.
     mail: VecDeque<publish::Letter>,
+    /// The queues that have dead letters to hand over at least once, before the broker rests.
+    forwarding: Set<Name>,
+    /// The queues that could not, and may still hold theirs.
+    holding: Set<Name>,
     journal: Journal,
     budget: work::Budget,
     messages_published: MessageId,
@@ -150,6 +155,8 @@ impl Broker {
             shovels: shovels::Shovels::default(),
             timers: timers::Timers::default(),
             mail: VecDeque::new(),
+            forwarding: Set::default(),
+            holding: Set::default(),
             journal: Journal::default(),
             budget: work::Budget::default(),
             messages_published: 0,
@@ -167,9 +174,13 @@ impl Broker {
     pub fn apply_as(&mut self, client: &Name, command: Command) -> Outcome {
         self.begin_command();
         let can_close_channel = command.is_on_publishing_channel();
+        let can_change_routes = command.can_change_routes();
         let refusal = self.dispatch(client, command).err();
         if can_close_channel && refusal.is_some() {
             self.close_channel(client);
+        }
+        if can_change_routes {
+            self.expect_routes();
         }
         self.deliver_mail();
         self.run_shovels();

@@ -35,6 +35,7 @@ impl Broker {
 
     pub(super) fn publish(&mut self, client: &Name, message: Rc<Message>) -> Result<(), Refusal> {
         self.check_publish(&message)?;
+        let message = self.with_reply_address(client, message)?;
         self.messages_published += 1;
         self.send(client, Rc::new(Envelope::new(self.messages_published, message)), None);
         Ok(())
@@ -66,6 +67,7 @@ impl Broker {
 
     /// The channel that a client publishes on has closed, so queues will meet it as a newcomer.
     pub(super) fn close_channel(&mut self, client: &Name) {
+        self.stop_replies(client);
         if self.publishers.swap_remove(client) {
             for queue in self.queues.values_mut() {
                 queue.forget_publisher(client);
@@ -76,8 +78,14 @@ impl Broker {
     /// Queues take their messages in the order sent, so a dead letter waits for those before it.
     pub(super) fn deliver_mail(&mut self) {
         self.allow_for(self.mail.len());
-        while let Some(letter) = self.mail.pop_front() {
-            self.enqueue(letter);
+        loop {
+            if let Some(letter) = self.mail.pop_front() {
+                self.enqueue(letter);
+            } else if let Some(queue) = self.forwarding.pop() {
+                self.forward_held(&queue);
+            } else {
+                return;
+            }
         }
     }
 
@@ -89,7 +97,7 @@ impl Broker {
         start: Cause,
         mandatory: bool,
     ) -> Vec<Letter> {
-        let is_lost = route.queues.is_empty() && route.is_certain();
+        let is_lost = route.is_lost() && !envelope.is_kept;
         let mut entered = FxHashMap::<Name, Cause>::default();
         let mut arrivals = Vec::new();
         for (index, visit) in route.visits.iter().enumerate() {

@@ -107,6 +107,14 @@ pub enum Reason {
     HasOtherConsumers(String),
     /// The client holds no unacked delivery with this tag.
     UnknownDelivery(DeliveryTag),
+    /// A consumer of direct replies means to ack them.
+    AckedReplies,
+    /// The channel already has a consumer of direct replies.
+    SecondReplyConsumer,
+    /// A message asks for a direct reply on a channel that consumes none.
+    NoReplyConsumer,
+    /// The queue to consume from is a requester's address for direct replies.
+    ForeignReplies,
 
     /// A policy's definition has no key.
     EmptyPolicy,

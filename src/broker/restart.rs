@@ -48,6 +48,7 @@ impl Broker {
             self.router.deal_slots(&exchange, &order);
         }
         for name in self.queues.keys().cloned().collect::<Vec<Name>>() {
+            self.forget_tries(&name);
             self.apply_settings(&name, cause);
         }
     }

@@ -14,6 +14,7 @@ pub(super) type TimerId = (Millis, u64);
 enum Purpose {
     Head,
     Lease,
+    Retry,
 }
 
 #[derive(Default)]
@@ -36,6 +37,11 @@ impl Timers {
         Some(id)
     }
 
+    /// For the next try of the dead letters that a queue holds.
+    pub fn start_retry(&mut self, time: Millis, queue: &Name) -> Option<TimerId> {
+        self.start(time, queue, Purpose::Retry)
+    }
+
     pub fn stop(&mut self, timer: &mut Option<TimerId>) {
         if let Some(Ok(at)) = timer.take().map(|id| self.position(id)) {
             self.pending.remove(at);
@@ -50,6 +56,7 @@ impl Broker {
             self.queue(name).is_some_and(|queue| match purpose {
                 Purpose::Head => queue.head().is_some_and(|head| head.deadline.is_some()),
                 Purpose::Lease => queue.line.is_empty(),
+                Purpose::Retry => true,
             })
         });
         live.next().map(|((time, _), ..)| *time)
@@ -84,8 +91,10 @@ impl Broker {
                 }
             }
             Purpose::Lease if queue.line.is_empty() => {
-                self.remove_queue(&name, Deletion::Expired, None)
+                self.remove_queue(&name, Deletion::Expired, None);
+                self.expect_routes();
             }
+            Purpose::Retry => self.retry_held(name),
             Purpose::Lease => queue.lease_timer = None,
         }
     }
@@ -111,7 +120,7 @@ impl Broker {
             if self.journal.work >= stops_at {
                 return false;
             }
-            let Some(copy) = queue.take_head() else { break };
+            let Some(copy) = queue.take_expired() else { break };
             self.discard(name, copy, Exit::Expired, cause);
         }
         true

@@ -66,6 +66,12 @@ impl Reason {
             }
             Reason::StreamPurge => "A stream cannot be purged. Delete it instead.".into(),
             Reason::TagInUse(tag) => format!("“{tag}” is consuming already. Cancel it first."),
+            Reason::AckedReplies => "Direct replies cannot be acked. Use auto ack.".into(),
+            Reason::SecondReplyConsumer => "This channel consumes direct replies already.".into(),
+            Reason::NoReplyConsumer | Reason::ForeignReplies => {
+                "To get direct replies, first consume amq.rabbitmq.reply-to on the channel that asks."
+                    .into()
+            }
             Reason::StreamConsumer(name) => {
                 format!("“{name}” is a stream, and reading a stream is not simulated.")
             }

@@ -4,7 +4,9 @@ use super::Acts;
 use crate::broker::rules::MAX_TTL;
 use crate::broker::stomp::Endpoint;
 use crate::broker::{ConsumerId, Envelope, Settlement, Stored, Subscription};
-use crate::topology::{Destination, Frame, Kind, Message, Millis, Name, NodeId, Shovel, Upstream};
+use crate::topology::{
+    Destination, EdgeId, Frame, Kind, Link, Message, Millis, Name, NodeId, Shovel, Upstream,
+};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -45,6 +47,8 @@ pub struct Producer {
     pub every: Option<Millis>,
     /// How many messages it sends at once when asked for a burst.
     pub burst: u16,
+    /// It asks the broker to ack or nack each message.
+    pub confirms: bool,
 }
 
 /// A program that takes messages from one queue.
@@ -123,7 +127,13 @@ impl Behaviour {
 
 impl Default for Producer {
     fn default() -> Producer {
-        Producer { target: None, messages: vec![Message::default()], every: None, burst: 10 }
+        Producer {
+            target: None,
+            messages: vec![Message::default()],
+            every: None,
+            burst: 10,
+            confirms: false,
+        }
     }
 }
 
@@ -186,6 +196,11 @@ impl Client {
         if let Role::Stomp(stomp) = &self.role { Some(stomp) } else { None }
     }
 
+    /// The way of its direct replies.
+    pub fn reply_edge(&self) -> EdgeId {
+        Link::QueueName.between(NodeId::new(Kind::Exchange, ""), self.id())
+    }
+
     /// The time between messages, for a producer that is sending by itself.
     pub(crate) fn pace(&self) -> Option<Millis> {
         self.producer().filter(|it| it.target.is_some() && self.is_connected)?.every
@@ -210,6 +225,11 @@ impl Producer {
     pub const EVERY: RangeInclusive<i64> = 1..=MAX_TTL;
     /// The values that `burst` may have.
     pub const BURST: RangeInclusive<i64> = 1..=1000;
+
+    /// Whether it consumes direct replies, because one of its messages asks for them.
+    pub fn gets_replies(&self) -> bool {
+        self.messages.iter().any(Message::wants_direct_reply)
+    }
 
     /// What it sends when it has sent this many before.
     pub fn message(&self, sent: usize) -> Option<Rc<Message>> {

@@ -125,6 +125,9 @@ impl Flow {
 
     /// Each consumer that replies, and that the request can get to, leads to its `reply-to`.
     fn add_replies(&mut self, request: &Message, vhost: &Vhost) {
+        if request.wants_direct_reply() {
+            return;
+        }
         let to = Kind::Queue.named(&request.reply_to().unwrap_or_default());
         let start = match &*request.exchange {
             "" => Kind::Queue.named(&request.routing_key),

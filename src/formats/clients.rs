@@ -69,6 +69,7 @@ impl Fields {
             messages: if messages.is_empty() { usual.messages } else { messages },
             every: self.within("every", Producer::EVERY)?.map(i64::unsigned_abs),
             burst: self.within("burst", Producer::BURST)?.map_or(usual.burst, |it| it as u16),
+            confirms: self.flag("confirms")?,
         })
     }
 
@@ -134,6 +135,7 @@ impl Object {
             .fold(self, Object::destination)
             .with_some("every", producer.every.map(u64::cast_signed))
             .unless("burst", i64::from(producer.burst), Producer::default().burst.into())
+            .with_any("confirms", producer.confirms)
             .with("messages", list(producer.messages.iter().map(message)))
     }
 

@@ -44,6 +44,8 @@ pub struct Step {
     /// The queues of the route that it has died in on the shortest way here. The broker drops it
     /// there, unless it was rejected since.
     pub cycle: Vec<Name>,
+    /// Its queue dead-letters at least once, and so holds it if it reaches no queue.
+    pub is_kept: bool,
     /// The queues that had a copy of their own on the way here, and get another by this step, or
     /// by those that it makes the message take again.
     pub again: Vec<Name>,

@@ -161,6 +161,10 @@ impl Search<'_> {
             route,
             queues,
             cycle,
+            is_kept: self
+                .broker
+                .queue(&stay.queue)
+                .is_some_and(|it| it.settings.holds_dead_letters),
             again: Vec::new(),
             retried: None,
             previous: stay.previous,

@@ -61,6 +61,9 @@ impl Step {
                 self.way_round_cycle()
             );
         }
+        if self.is_kept && self.loses_it() {
+            text += &format!(" It takes up room in {from}, which tries again every 3 min.");
+        }
         if !self.again.is_empty() {
             let cause = match &self.retried {
                 Some(queue) => format!("A retry of {queue}"),
@@ -91,17 +94,19 @@ impl Step {
             }
             key => format!("the key {key}"),
         };
+        let fate = if self.is_kept { "is held" } else { "is dropped" };
         if self.route.visits.is_empty() {
-            format!("is dropped, since the dead-letter exchange {exchange} does not exist")
+            format!("{fate}, since the dead-letter exchange {exchange} does not exist")
         } else if self.is_all_cycle() {
             let unless = self.way_round_cycle();
-            format!("is dropped as a cycle when it comes back to {}{unless}", listed(&self.cycle))
+            format!("{fate} as a cycle when it comes back to {}{unless}", listed(&self.cycle))
         } else if !self.queues.is_empty() {
             let more = if self.route.is_certain() { "" } else { ", and perhaps more" };
             format!("reaches {} with {key}{more}", listed(&self.queues))
         } else if self.route.is_certain() {
             let exchange = if exchange.is_empty() { "the default exchange" } else { exchange };
-            format!("reaches no queue from {exchange} with {key}")
+            let held = if self.is_kept { "is held, since it " } else { "" };
+            format!("{held}reaches no queue from {exchange} with {key}")
         } else {
             format!("takes an unknown route from {exchange} with {key}")
         }

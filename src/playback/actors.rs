@@ -2,7 +2,7 @@
 
 use super::holdings::Limit;
 use super::{Playback, Timing, Tone, WORK_PER_FRAME};
-use crate::broker::{Command, Event, EventKind};
+use crate::broker::{Event, EventKind};
 use crate::document::Role;
 use crate::topology::{Millis, Name};
 
@@ -96,7 +96,7 @@ impl Playback {
         let Some(message) = producer.and_then(|it| it.message(self.actors[name].count)) else {
             return;
         };
-        let refusal = self.perform(name, Command::Publish(message), timing).err();
+        let refusal = self.publish_as(name, message, timing).err();
         self.actors[name].count += 1;
         self.set_trouble(name, refusal.map(String::from));
     }

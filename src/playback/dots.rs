@@ -1,8 +1,8 @@
 //! What an event looks like on the canvas.
 
 use super::Clients;
-use crate::broker::{Delivery, EventKind, Exit, MessageId, Release, Settlement};
-use crate::topology::{EdgeId, Kind, Link, Millis, NodeId};
+use crate::broker::{Delivery, EventKind, Exit, MessageId, Reception, Release, Settlement};
+use crate::topology::{EdgeId, Kind, Link, Millis, NodeId, Queue};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dot {
@@ -38,6 +38,7 @@ pub enum Fate {
     Lost,
     Unsent,
     Acked,
+    Held,
 }
 
 impl Fate {
@@ -59,6 +60,7 @@ impl Fate {
             Fate::CycleCut => "↻ cycle cut",
             Fate::Lost => "✕ lost",
             Fate::Unsent => "✕ not sent",
+            Fate::Held => "‖ held",
             Fate::Acked => "✓ ack",
         }
     }
@@ -80,6 +82,23 @@ impl Path {
                     None => Path::Into(exchange),
                 }
             }
+            // A direct reply has one dot, from the exchange to its requester.
+            EventKind::Hopped { hop, .. } if Queue::is_reply_address(hop.to.name()) => return None,
+            EventKind::Replied { delivery } => {
+                Path::Along(clients.get(&delivery.consumer.client)?.reply_edge())
+            }
+            EventKind::ReplyLost { envelope } => at_exchange(&envelope.exchange, Fate::Dropped),
+            EventKind::Answered { client, reception, has_confirms, .. } => {
+                let fate = match reception {
+                    Reception::Returned => Fate::Returned,
+                    _ if !has_confirms => return None,
+                    Reception::Refused => Fate::Nacked,
+                    Reception::Taken | Reception::Dropped => Fate::Acked,
+                };
+                Path::End(Kind::Producer.named(client), fate)
+            }
+            EventKind::Held { queue, .. } => at_queue(queue, Fate::Held),
+            EventKind::Unheld { queue, is_lost: true, .. } => at_queue(queue, Fate::Lost),
             EventKind::Hopped { from, hop, .. } => Path::Along(hop.edge(from)),
             EventKind::DeadEnd { exchange, simulated: false, .. } => {
                 at_exchange(exchange, Fate::Unknown)

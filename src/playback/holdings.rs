@@ -1,7 +1,7 @@
 //! How much the broker holds, followed from its events, and the limits at which the clock pauses.
 
 use super::{Playback, Tone};
-use crate::broker::{Envelope, EventKind, Exit};
+use crate::broker::{Envelope, EventKind, Exit, LiveQueue};
 use crate::topology::{Map, Millis, Name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -45,6 +45,8 @@ impl Holdings {
             EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
                 self.add(&copy.envelope);
             }
+            EventKind::Held { copy, .. } => self.add(&copy.envelope),
+            EventKind::Unheld { copy, .. } => self.remove(&copy.envelope),
             // These follow a release, which has counted them.
             EventKind::Removed { why: Exit::Rejected | Exit::DeliveryLimit, .. } => {}
             EventKind::Removed { copy, .. } => self.remove(&copy.envelope),
@@ -79,6 +81,11 @@ impl Holdings {
     }
 }
 
+/// A queue's ready messages, and the dead letters that it holds.
+fn stored(queue: &LiveQueue) -> usize {
+    queue.ready.len() + queue.held.copies().len()
+}
+
 /// The address and the size of each allocation that a copy keeps alive.
 fn parts(envelope: &Rc<Envelope>) -> [(usize, usize); 2] {
     let body = &envelope.message.body;
@@ -100,7 +107,7 @@ impl Playback {
     pub fn held_in(&self, name: &Name) -> usize {
         let Some(queue) = self.broker.queue(name) else { return 0 };
         let unacked = self.clients.keys().flat_map(|client| self.broker.outstanding(client));
-        queue.ready.len() + unacked.filter(|it| it.queue == *name).count()
+        stored(queue) + unacked.filter(|it| it.queue == *name).count()
     }
 
     pub(super) fn check_room(&self) -> Result<(), Limit> {
@@ -115,7 +122,7 @@ impl Playback {
 
     fn fullest_queue(&self) -> Name {
         let mut counts: Map<&Name, usize> =
-            self.broker.queues().map(|queue| (&queue.declared.name, queue.ready.len())).collect();
+            self.broker.queues().map(|queue| (&queue.declared.name, stored(queue))).collect();
         for delivery in self.clients.keys().flat_map(|client| self.broker.outstanding(client)) {
             *counts.entry(&delivery.queue).or_default() += 1;
         }

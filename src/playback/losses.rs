@@ -15,6 +15,8 @@ pub(super) enum LossCause {
     ClientLeft,
     /// A length, a TTL or a delivery limit now applied to them.
     Limited,
+    /// The queue held them as dead letters, and no longer dead-letters at least once.
+    Unheld,
 }
 
 /// What some queues lost for one cause.
@@ -51,6 +53,10 @@ impl Losses {
             | EventKind::Released { why: Release::QueueDeleted, .. } => {
                 self.edited.get(queue).copied().unwrap_or(LossCause::ClientLeft)
             }
+            EventKind::Unheld { is_lost: true, .. } => {
+                self.edited.get(queue).copied().unwrap_or(LossCause::Unheld)
+            }
+            EventKind::Nacked { envelope, .. } if envelope.is_kept => return,
             EventKind::Removed {
                 why: Exit::Overflow | Exit::Expired | Exit::DeliveryLimit,
                 ..

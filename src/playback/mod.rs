@@ -5,6 +5,7 @@
 
 mod acting;
 mod actors;
+mod answers;
 mod clock;
 mod connections;
 mod crews;
@@ -150,11 +151,13 @@ impl Playback {
 
     pub fn publish(&mut self, message: Rc<Message>) -> Result<Receipt, String> {
         self.check_room().map_err(|limit| limit.to_string())?;
+        self.listen_for_reply(&Name::default(), &message);
         let outcome = self.broker.apply_as(&Name::default(), Command::Publish(message));
         let mut happened = outcome.events.iter().map(|event| &event.what);
         let Some(EventKind::Published { envelope, route, .. }) = happened.next() else {
             let refusal = outcome.refusal.expect("a publish is either made or refused");
             self.log.note(self.broker.now(), Tone::Bad, format!("Publish refused. {refusal}"));
+            self.show(outcome.events, Timing::ByClock);
             return Err(refusal.into());
         };
         let nacked_by = happened.filter_map(|what| match what {

@@ -92,9 +92,12 @@ impl Schedule {
             let anchor = Anchor { starts, lands, happened: event.time };
             let mut arrival = None;
             match &event.what {
-                EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
-                    _ = self.anchors.insert(copy.id, anchor)
+                EventKind::Replied { delivery } => {
+                    arrival = Some(Cue::Arrived { delivery: delivery.clone(), auto_ack: true })
                 }
+                EventKind::Enqueued { copy, .. }
+                | EventKind::Requeued { copy, .. }
+                | EventKind::Held { copy, .. } => _ = self.anchors.insert(copy.id, anchor),
                 EventKind::Delivered { delivery, auto_ack } => {
                     let acts =
                         setting.clients.get(&delivery.consumer.client).and_then(|it| it.acts());
@@ -127,6 +130,7 @@ impl Schedule {
     fn release_anchor(&mut self, event: &Event, setting: &Setting) -> Millis {
         let (copy, has_waited) = match &event.what {
             EventKind::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
+            EventKind::Unheld { copy, .. } => (copy, false),
             EventKind::Released { delivery, .. } => (&delivery.copy, true),
             EventKind::Delivered { delivery, .. } => (&delivery.copy, false),
             _ => return 0,

@@ -1,7 +1,7 @@
 //! The broker's state as far as the picture has got.
 
 use super::{Clients, Path};
-use crate::broker::{Deletion, Delivery, Event, EventKind, Ready};
+use crate::broker::{Deletion, Delivery, Event, EventKind, MessageId, Ready, Reception, Stored};
 use crate::topology::{EdgeId, Frame, Kind, Link, Map, Millis, Name, NodeId, Queue, Set};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -14,6 +14,8 @@ pub struct ShownQueue {
     pub declared: Rc<Queue>,
     pub ready: Ready,
     pub unacked: usize,
+    /// The dead letters that it could not hand over, oldest first.
+    pub held: VecDeque<Stored>,
     /// The count of ready messages from each time on.
     pub depths: VecDeque<(Millis, usize)>,
     /// Broker time and picture time at its latest event.
@@ -28,6 +30,12 @@ pub struct ShownClient {
     pub received: VecDeque<Rc<Delivery>>,
     pub received_count: usize,
     pub sent_count: usize,
+    /// The confirms and returns that a producer has heard.
+    pub acks: usize,
+    pub nacks: usize,
+    pub returns: usize,
+    /// What became of a producer's latest messages, newest first, and whether it had confirms.
+    pub answers: VecDeque<(MessageId, Reception, bool)>,
     /// The queue of each consumer tag.
     pub consuming: Map<Name, Name>,
     /// Newest first.
@@ -129,6 +137,7 @@ impl Shown {
                     declared: queue.clone(),
                     ready,
                     unacked: 0,
+                    held: VecDeque::new(),
                     depths,
                     last_event: (0, 0),
                 };
@@ -166,6 +175,7 @@ impl Shown {
 fn client_of(what: &EventKind) -> Option<&Name> {
     match what {
         EventKind::Published { client, .. }
+        | EventKind::Answered { client, .. }
         | EventKind::FrameReceived { client, .. }
         | EventKind::FrameSent { client, .. } => Some(client),
         EventKind::Subscribed { consumer, .. } | EventKind::Unsubscribed { consumer, .. } => {
@@ -181,6 +191,11 @@ impl ShownQueue {
         match &event.what {
             EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
                 self.ready.insert(copy.clone())
+            }
+            EventKind::Held { copy, .. } => self.held.push_back(copy.clone()),
+            EventKind::Unheld { copy, .. } => {
+                let position = self.held.iter().position(|it| it.id == copy.id);
+                position.and_then(|at| self.held.remove(at));
             }
             EventKind::Removed { copy, .. } => drop(self.ready.remove(copy)),
             EventKind::Delivered { delivery, auto_ack } => {
@@ -206,6 +221,12 @@ impl ShownClient {
     fn apply(&mut self, what: &EventKind) {
         match what {
             EventKind::Published { .. } => self.sent_count += 1,
+            &EventKind::Answered { ref envelope, reception, has_confirms, .. } => {
+                self.acks += usize::from(has_confirms && reception != Reception::Refused);
+                self.nacks += usize::from(has_confirms && reception == Reception::Refused);
+                self.returns += usize::from(reception == Reception::Returned);
+                remember(&mut self.answers, (envelope.id, reception, has_confirms));
+            }
             EventKind::FrameReceived { frame, .. } | EventKind::FrameSent { frame, .. } => {
                 remember(&mut self.frames, frame.clone())
             }

@@ -5,7 +5,8 @@ use super::holdings::Limit;
 use super::losses::{Loss, LossCause};
 use super::{Receipt, Tone, time_of_day};
 use crate::broker::{
-    Act, Death, Deletion, Delivery, Envelope, EventKind, Exit, Parting, Release, Settlement,
+    Act, Death, Deletion, Delivery, Envelope, EventKind, Exit, Obstacle, Parting, Reception,
+    Release, Settlement,
 };
 use crate::routing::{Hop, Via};
 use crate::topology::{Destination, Exchange, Message, listed, plural, sorted};
@@ -21,7 +22,10 @@ pub fn tone(what: &EventKind) -> Option<Tone> {
             let ends_in_queue = hop.first && matches!(hop.to, Destination::Queue(_));
             (!ends_in_queue).then_some(Tone::Plain)
         }
-        EventKind::Enqueued { .. } => Some(Tone::Good),
+        EventKind::Enqueued { .. } | EventKind::Replied { .. } => Some(Tone::Good),
+        EventKind::Held { .. } => Some(Tone::Warning),
+        EventKind::Unheld { is_lost: true, .. } | EventKind::ReplyLost { .. } => Some(Tone::Bad),
+        EventKind::Answered { has_confirms: true, .. } => Some(Tone::Plain),
         EventKind::Removed { why: Exit::Moved | Exit::Rejected, .. } => None,
         EventKind::DeadEnd { .. }
         | EventKind::Removed { .. }
@@ -68,7 +72,10 @@ pub fn sentence(what: &EventKind) -> String {
         EventKind::Unroutable { envelope, returned, .. } => unroutable(envelope, *returned),
         EventKind::Enqueued { queue, .. } => format!("Reached {queue}."),
         EventKind::Nacked { queue, envelope } if envelope.deaths.is_empty() => {
-            format!("Refused by {queue}, which is full. The publisher gets a nack.")
+            format!("Refused by {queue}, which is full. A publisher with confirms gets a nack.")
+        }
+        EventKind::Nacked { queue, envelope } if envelope.is_kept => {
+            format!("Refused by {queue}, which is full.")
         }
         EventKind::Nacked { queue, .. } => {
             format!("Refused by {queue}, which is full. Nobody is told.")
@@ -95,8 +102,27 @@ pub fn sentence(what: &EventKind) -> String {
         EventKind::DeadLetterLost { queue, exchange, .. } => {
             format!("Dropped: {exchange}, the dead-letter exchange of {queue}, does not exist.")
         }
+        EventKind::Held { queue, why, .. } => held(queue, *why),
+        EventKind::Unheld { queue, is_lost: true, .. } => {
+            format!(
+                "Lost: {queue} held it, and was deleted or no longer dead-letters at least once."
+            )
+        }
+        EventKind::Unheld { queue, .. } => format!("No longer held in {queue}."),
+        EventKind::Replied { delivery } => {
+            let client = &*delivery.consumer.client;
+            let client = if client.is_empty() { "you" } else { client };
+            format!("Delivered straight to {client} as a direct reply, with no queue between.")
+        }
+        EventKind::ReplyLost { .. } => {
+            "Dropped: its requester has gone, and a direct reply is stored nowhere.".into()
+        }
+        EventKind::Answered { client, reception, has_confirms, .. } => {
+            format!("{client}: {}", answer(*reception, *has_confirms).1)
+        }
         EventKind::CycleCut { queue, envelope } => format!(
-            "Dropped on its return to {queue}: the broker cuts a cycle with no rejection in it. {}",
+            "{} on its return to {queue}: the broker cuts a cycle with no rejection in it. {}",
+            if envelope.is_kept { "Stopped" } else { "Dropped" },
             history(envelope)
         ),
         EventKind::Halted { queue, .. } => {
@@ -172,6 +198,35 @@ pub fn published(client: &str, envelope: &Envelope) -> String {
     }
 }
 
+fn held(queue: &str, why: Obstacle) -> String {
+    let because = match why {
+        Obstacle::NoExchange => "its dead-letter exchange does not exist",
+        Obstacle::NoRoute => "its dead letter reaches no queue",
+        Obstacle::Cycle => "its dead letter would go round a cycle",
+        Obstacle::Refused => "a full queue refuses its dead letter",
+        Obstacle::Backlog => "32 older dead letters are stuck ahead of it",
+    };
+    format!("Held in {queue}, which dead-letters at least once: {because}.")
+}
+
+/// What a producer hears of one message, and what it does not.
+pub fn answer(reception: Reception, has_confirms: bool) -> (Tone, &'static str) {
+    let text = match (reception, has_confirms) {
+        (Reception::Taken, _) => return (Tone::Good, "Acked. The broker has taken it."),
+        (Reception::Dropped, true) => {
+            "Acked, though it reached no queue. Only a mandatory message is returned."
+        }
+        (Reception::Dropped, false) => "Nothing heard. It reached no queue, and is not mandatory.",
+        (Reception::Returned, true) => "Returned, and then acked. It reached no queue.",
+        (Reception::Returned, false) => "Returned. It reached no queue.",
+        (Reception::Refused, true) => "Nacked. A full queue refused it.",
+        (Reception::Refused, false) => {
+            "Nothing heard. A full queue refused it, and a nack comes only with confirms."
+        }
+    };
+    (Tone::Warning, text)
+}
+
 fn released(delivery: &Delivery, why: Release) -> String {
     let (client, queue) = (&delivery.consumer.client, &delivery.queue);
     match why {
@@ -233,6 +288,9 @@ pub(super) fn loss(cause: LossCause, loss: &Loss) -> String {
             "An exclusive or auto-delete queue goes when its client disconnects or reconnects, \
              so {queues} lost {messages}."
         ),
+        LossCause::Unheld => {
+            format!("No longer dead-lettering at least once, {queues} dropped {messages} on hold.")
+        }
         LossCause::Limited => {
             format!("This change brought a limit or a TTL to bear, so {queues} gave up {messages}.")
         }

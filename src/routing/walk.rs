@@ -3,7 +3,9 @@
 use super::router::IndexedExchange;
 use super::{Address, Router};
 use crate::exchange_types::Ring;
-use crate::topology::{Binding, Destination, EdgeId, Kind, Link, Map, Name, Set, sort_indexes};
+use crate::topology::{
+    Binding, Destination, EdgeId, Kind, Link, Map, Name, Queue, Set, sort_indexes,
+};
 use std::rc::Rc;
 
 /// Where one message goes.
@@ -110,8 +112,8 @@ impl Router {
     }
 
     fn queues_named(&self, keys: &[Name]) -> Vec<(Destination, Via)> {
-        let names: Set<Name> =
-            keys.iter().filter(|key| self.queues.contains(*key)).cloned().collect();
+        let is_routed = |key: &&Name| self.queues.contains(*key) || Queue::is_reply_address(key);
+        let names: Set<Name> = keys.iter().filter(is_routed).cloned().collect();
         names.into_iter().map(|name| (Destination::Queue(name), Via::QueueName)).collect()
     }
 

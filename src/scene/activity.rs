@@ -13,6 +13,8 @@ pub struct Activity {
     pub ready: usize,
     /// Delivered from a queue, and not settled.
     pub unacked: usize,
+    /// The dead letters that a queue could not hand over.
+    pub held: usize,
     /// A queue's slots from its head, or what a consumer got, oldest first.
     pub chips: Vec<Chip>,
     /// Written under the node.
@@ -55,18 +57,22 @@ impl Activity {
                     playback.broker().queue(&name).and_then(|live| live.settings.max_length);
                 Activity::of_queue(playback.shown().queue(&name), limit)
             }
-            Kind::Producer | Kind::Consumer | Kind::Stomp => {
+            Kind::Producer => {
+                let client = playback.shown().client(&node.id.name);
+                client.map(|it| Activity::of_producer(node, it)).unwrap_or_default()
+            }
+            Kind::Consumer | Kind::Stomp => {
                 playback.shown().client(&node.id.name).map(Activity::of_client).unwrap_or_default()
             }
         }
     }
 
     /// The count in the few digits that a compact node has room for: "3", "3+2" with those that
-    /// are unacked, or "12k".
+    /// are unacked or held, or "12k".
     pub fn short_count(&self) -> String {
-        let both = format!("{}+{}", self.ready, self.unacked);
+        let both = format!("{}+{}", self.ready, self.unacked + self.held);
         match self.ready {
-            _ if self.unacked > 0 && both.len() <= 4 => both,
+            _ if self.unacked + self.held > 0 && both.len() <= 4 => both,
             ..10_000 => self.ready.to_string(),
             _ => format!("{}k", self.ready / 1000),
         }
@@ -81,7 +87,28 @@ impl Activity {
         let held =
             queue.iter().flat_map(|it| it.ready.iter()).map(|copy| Chip::Message(copy.envelope.id));
         let chips = held.chain(std::iter::repeat(Chip::Empty)).take(slots).collect();
-        Activity { ready, unacked, chips, status: tally(&[(unacked, "unacked")]) }
+        let held = queue.map_or(0, |it| it.held.len());
+        Activity {
+            ready,
+            unacked,
+            held,
+            chips,
+            status: tally(&[(unacked, "unacked"), (held, "held")]),
+        }
+    }
+
+    /// Confirms and returns each have a line of their own, as far as the node has room for them.
+    fn of_producer(node: &Node, client: &ShownClient) -> Activity {
+        let mut activity = Activity::of_client(client);
+        if !node.gets_replies {
+            activity.chips.clear();
+        }
+        let confirms = tally(&[(client.acks, "acked"), (client.nacks, "nacked")]);
+        let lines = [confirms, tally(&[(client.returns, "returned")])];
+        for line in lines.iter().filter(|it| !it.is_empty()).take(node.answer_lines.into()) {
+            activity.status += &format!("\n{line}");
+        }
+        activity
     }
 
     /// The last few that it is done with, then the first that it holds.

@@ -75,6 +75,7 @@ pub(super) fn of_queue(queue: &Queue, settings: &Settings, policies: &Applied) -
         .and(settings.ttl.map(|it| format!("TTL {}", duration(it))))
         .and(settings.max_length.map(|it| format!("max {it}")))
         .and(settings.max_bytes.map(|it| format!("max {it} B")))
+        .when(settings.holds_dead_letters, "at least once")
         .when(settings.max_priority > 0, "priorities")
         .when(settings.single_active, "single active")
         .when(!queue.durable, "transient")
@@ -88,7 +89,9 @@ pub(super) fn of_client(client: &Client) -> String {
         Role::Producer(_) | Role::Shovel(_) if !client.is_connected => "stopped".into(),
         _ if !client.is_connected => "disconnected".into(),
         Role::Producer(it) => {
-            it.every.map_or("on click".into(), |every| format!("every {}", duration(every)))
+            let pace =
+                it.every.map_or("on click".into(), |every| format!("every {}", duration(every)));
+            Caption::default().and(Some(pace)).when(it.confirms, "confirms").0
         }
         Role::Consumer(it) => of_consumer(it),
         Role::Shovel(it) => of_shovel(it),

@@ -112,8 +112,11 @@ impl Scene {
             if node.has_status_beside {
                 node.make_room(Rect::from_origin_size((size.width, 0.0), STATUS));
             } else if node.id.kind.is_client() || node.is_queue() && !node.is_compact {
-                let width = if node.id.kind == Kind::Producer { size.width } else { STATUS.width };
-                node.make_room(Rect::from_origin_size((0.0, size.height), (width, STATUS.height)));
+                let is_short =
+                    node.id.kind == Kind::Producer && node.answer_lines == 0 && !node.gets_replies;
+                let width = if is_short { size.width } else { STATUS.width };
+                let height = STATUS.height + f64::from(node.answer_lines) * Words::LINE;
+                node.make_room(Rect::from_origin_size((0.0, size.height), (width, height)));
             }
         }
     }

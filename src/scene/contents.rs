@@ -181,6 +181,11 @@ impl Gatherer<'_> {
         if let Some(consumer) = client.consumer().filter(|it| it.count > 1) {
             node.title += &format!(" ×{}", consumer.count);
         }
+        if let Some(producer) = client.producer() {
+            let has_returns = producer.messages.iter().any(|message| message.mandatory);
+            node.answer_lines = u8::from(producer.confirms) + u8::from(has_returns);
+            node.gets_replies = producer.gets_replies();
+        }
         self.add(node);
         if let Some(mut edge) = client.edge() {
             // A shovel reads an exchange through a queue of its own, for as long as it runs.
@@ -194,6 +199,9 @@ impl Gatherer<'_> {
             Role::Producer(producer) => {
                 if let Some(Destination::Queue(name)) = &producer.target {
                     self.add_by_name(name);
+                }
+                if producer.gets_replies() {
+                    self.add_reply_edge(client);
                 }
             }
             Role::Stomp(stomp) => self.add_stomp_edges(client, stomp),
@@ -229,10 +237,16 @@ impl Gatherer<'_> {
         }
     }
 
+    fn add_reply_edge(&mut self, client: &Client) {
+        self.edge(client.reply_edge()).note = Some("direct reply".into());
+    }
+
     fn add_stomp_edges(&mut self, client: &Client, stomp: &Stomp) {
         if let Some(shown) = self.playback.shown().client(&client.name) {
             for queue in shown.consuming.values() {
-                if self.has_queue(queue) {
+                if Queue::is_reply_address(queue) {
+                    self.add_reply_edge(client);
+                } else if self.has_queue(queue) {
                     self.edge(Link::Consume.between(Kind::Queue.named(queue), client.id()));
                 }
             }

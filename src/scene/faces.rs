@@ -122,6 +122,7 @@ impl Node {
         let text_width = Font::Title.width(&title).max(Font::Plain.width(&caption));
         let (padding, least, height) = match self.id.kind {
             Kind::Exchange => (48.0, 136.0, 56.0),
+            Kind::Producer if self.gets_replies => (62.0, 140.0, 72.0),
             Kind::Producer => (62.0, 128.0, 48.0),
             Kind::Shovel | Kind::Upstream => (52.0, 112.0, 48.0),
             Kind::Consumer => (30.0, 140.0, 72.0),

@@ -60,6 +60,7 @@ impl Scene {
             let flow = match edge.id.link {
                 Link::Alternate | Link::DeadLetter => Flow::Aside,
                 Link::Publish if edge.id.from.kind != Kind::Producer => Flow::Reply,
+                Link::QueueName if edge.id.to.kind == Kind::Producer => Flow::Reply,
                 _ if edge.is_straight => Flow::Straight,
                 _ => Flow::Onward,
             };

@@ -34,6 +34,10 @@ pub struct Node {
     pub is_compact: bool,
     /// Its line of counts is on its right, and not under it.
     pub has_status_beside: bool,
+    /// How many more lines of counts a producer has, for its confirms and its returns.
+    pub answer_lines: u8,
+    /// It is a producer that shows the direct replies that it gets.
+    pub gets_replies: bool,
     /// The group that it is, with the members that the scene has.
     pub group: Option<Rc<Group>>,
     /// Surrounds the members of an open group.
@@ -61,6 +65,8 @@ impl Node {
             is_temporary: false,
             is_compact: false,
             has_status_beside: false,
+            answer_lines: 0,
+            gets_replies: false,
             group: None,
             frame: None,
             is_on_map: false,

@@ -1,6 +1,6 @@
 //! Finds the nodes that an edit touches, and cuts the part of a vhost that decides how they look.
 
-use crate::document::{List, Vhost};
+use crate::document::{List, Producer, Vhost};
 use crate::topology::{EdgeId, Kind, Map, NodeId, Set};
 use kurbo::Point;
 use std::rc::Rc;
@@ -22,11 +22,10 @@ pub(super) fn by_edit(old: &Vhost, new: &Vhost) -> Option<Touched> {
         && !old.has_replier()
         && !new.has_replier()
         && Rc::ptr_eq(&old.origin, &new.origin)
-        && old
-            .clients
-            .iter()
-            .chain(new.clients.iter())
-            .all(|client| client.stomp().is_none() && !client.id().kind.is_link());
+        && old.clients.iter().chain(new.clients.iter()).all(|client| {
+            let gets_replies = client.producer().is_some_and(Producer::gets_replies);
+            client.stomp().is_none() && !client.id().kind.is_link() && !gets_replies
+        });
     if !is_local {
         return None;
     }

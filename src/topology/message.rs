@@ -1,6 +1,6 @@
 //! A message, before a broker has it.
 
-use super::{Name, Table, Value};
+use super::{Name, Queue, Table, Value};
 use std::rc::Rc;
 
 /// A message as its publisher hands it over.
@@ -57,6 +57,11 @@ impl Message {
             }
         }
         keys
+    }
+
+    /// Whether it asks for a reply straight to its publisher's channel.
+    pub fn wants_direct_reply(&self) -> bool {
+        self.properties.text(Message::REPLY_TO) == Some(Queue::REPLY_TO)
     }
 
     /// The headers that exchanges and consumers see: the broker removes `BCC`.

@@ -24,6 +24,15 @@ impl Queue {
     pub const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
     /// The argument that gives its dead letters another routing key.
     pub const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
+    /// The name that stands for a queue in direct reply-to.
+    pub const REPLY_TO: &str = "amq.rabbitmq.reply-to";
+    /// How the address of one requester starts. A real broker's go on with random letters.
+    pub(crate) const REPLY_ADDRESS: &str = "amq.rabbitmq.reply-to.channel";
+
+    /// Whether this is the address of a consumer of direct replies, which may have gone.
+    pub(crate) fn is_reply_address(name: &str) -> bool {
+        name.starts_with(Queue::REPLY_ADDRESS)
+    }
 
     /// Whether the broker made this name up.
     pub(crate) fn is_generated(name: &str) -> bool {

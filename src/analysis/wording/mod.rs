@@ -12,6 +12,20 @@ use absences::absence;
 
 /// What will happen, and what to change.
 pub(super) fn sentence(fault: &Fault) -> String {
+    sentence_with(fault, "dropped")
+}
+
+/// The same, for a queue that dead-letters at least once.
+pub(super) fn holding(fault: &Fault) -> String {
+    format!(
+        "{} Until then the queue that dead-letters at least once holds them, and they count \
+         towards its length limits.",
+        sentence_with(fault, "held")
+    )
+}
+
+/// `fate` is what becomes of a dead letter that reaches no queue.
+fn sentence_with(fault: &Fault, fate: &str) -> String {
     match fault {
         Fault::DanglingBinding(ends) => absences::dangling_binding(ends),
         Fault::DanglingClient(missing) => {
@@ -21,7 +35,7 @@ pub(super) fn sentence(fault: &Fault) -> String {
             format!("Its destination “{destination}” leads nowhere. {}", absence(missing))
         }
         Fault::MissingDeadLetterExchange(missing) => format!(
-            "Its dead letters are dropped, because its dead-letter exchange is missing. {}",
+            "Its dead letters are {fate}, because its dead-letter exchange is missing. {}",
             absence(missing)
         ),
         Fault::MissingAlternate(missing) => format!(
@@ -121,14 +135,19 @@ pub(super) fn sentence(fault: &Fault) -> String {
             format!("The broker ignores the argument “{name}” here. Set {meant} on the exchange.")
         }
 
+        Fault::StrategyIgnored => "It dead-letters at most once, because at-least-once needs the \
+            overflow mode reject-publish. Set that too."
+            .into(),
         Fault::DeadLettersLeadNowhere { exchange } => format!(
-            "Its dead letters are dropped, because nothing leads from {exchange} to a queue. \
+            "Its dead letters are {fate}, because nothing leads from {exchange} to a queue. \
              Bind one."
         ),
-        Fault::DeadLetterKeyLost { exchange, key, is_kept } => lost_key(exchange, key, *is_kept),
+        Fault::DeadLetterKeyLost { exchange, key, is_kept } => {
+            lost_key(exchange, key, *is_kept, fate)
+        }
         Fault::DeadLetterCycle { queues } => format!(
-            "Dead letters go round {} → {} with no rejection on the way, so the broker drops \
-             them on their return. Break the loop, or have a consumer reject them.",
+            "Dead letters go round {} → {} with no rejection on the way, so they are {fate} \
+             on their return. Break the loop, or have a consumer reject them.",
             queues.join(" → "),
             queues[0]
         ),
@@ -160,7 +179,10 @@ pub(super) fn sentence(fault: &Fault) -> String {
              simulated."
         ),
         Fault::DirectReplyTo => {
-            "It uses direct reply-to, which needs no queue and is not simulated.".into()
+            "With direct reply-to, replies go to the channel that asked, and this client is not \
+             simulated as part of another. Give a producer's message the reply-to \
+             amq.rabbitmq.reply-to, and that producer gets them."
+                .into()
         }
         Fault::Omitted(omitted) => omission(omitted).into(),
         Fault::TransientQueue => "From RabbitMQ 4.3.0, a queue that is neither durable nor \
@@ -225,10 +247,10 @@ fn what_would_catch(catcher: &Catcher) -> String {
     }
 }
 
-fn lost_key(exchange: &str, key: &str, is_kept: bool) -> String {
+fn lost_key(exchange: &str, key: &str, is_kept: bool, fate: &str) -> String {
     match (exchange, is_kept) {
         ("", false) => format!(
-            "Its dead letters are dropped, because no queue is named “{key}”. Declare it, or \
+            "Its dead letters are {fate}, because no queue is named “{key}”. Declare it, or \
              change the dead-letter key."
         ),
         ("", true) => format!(

@@ -3,10 +3,11 @@
 use super::{LiveQueue, Overflow, QueueType};
 use crate::broker::publish::Letter;
 use crate::broker::{Broker, Cause, EventKind, Exit, Stored};
-use crate::topology::Name;
+use crate::topology::{Name, Queue};
 
 impl LiveQueue {
-    /// A quorum queue refuses only once it is over its limit, and never a dead letter.
+    /// A quorum queue refuses only once it is over its limit, and never a dead letter that is sent
+    /// at most once.
     fn refuses(&self, Letter { envelope, publisher, .. }: &Letter) -> bool {
         match (self.settings.kind, publisher) {
             (QueueType::Classic, _) => {
@@ -30,8 +31,14 @@ impl Broker {
         self.queue(&letter.queue).is_some_and(|queue| queue.refuses(letter))
     }
 
-    pub(in crate::broker) fn enqueue(&mut self, letter: Letter) {
-        let Some(queue) = self.queues.get_mut(&letter.queue) else { return };
+    /// False if the queue turns it away.
+    pub(in crate::broker) fn enqueue(&mut self, letter: Letter) -> bool {
+        let Some(queue) = self.queues.get_mut(&letter.queue) else {
+            if Queue::is_reply_address(&letter.queue) {
+                self.deliver_reply(letter);
+            }
+            return true;
+        };
         if let Some(publisher) = &letter.publisher {
             queue.meet(publisher);
         }
@@ -46,7 +53,7 @@ impl Broker {
             if dead_letters {
                 self.dead_letter(&name, &envelope, Exit::Overflow, nacked);
             }
-            return;
+            return false;
         }
         self.copies_made += 1;
         let ttl = [queue.settings.ttl, envelope.expiration()].into_iter().flatten().min();
@@ -67,6 +74,7 @@ impl Broker {
             queue.ready.insert(copy);
             self.after_requeue(&name, enqueued);
         }
+        true
     }
 
     /// A classic queue offers a message to its consumers before any limit or deadline counts.
@@ -118,6 +126,7 @@ impl Broker {
         let steps = classic_steps.into_iter().filter(|_| new.kind == QueueType::Classic);
         for (max_bytes, overflow) in steps.chain([(new.max_bytes, new.overflow)]) {
             self.queues[name].settings = super::Settings { max_bytes, overflow, ..new.clone() };
+            self.review_held(name, cause);
             self.trim(name, cause);
         }
         self.renew_lease(name);

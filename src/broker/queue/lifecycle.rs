@@ -24,6 +24,11 @@ impl Broker {
         // What an export holds is declared by the main client. What others declare is new.
         let exported_by = self.config.exported_by.filter(|_| **client == *Broker::MAIN_CLIENT);
         let config = Config { exported_by, ..self.config.clone() };
+        // A document's own queue would be drawn and never exist, so that is refused instead.
+        let is_drawn = config.takes_exports && ["", Broker::MAIN_CLIENT].contains(&&**client);
+        if name.starts_with(Queue::REPLY_TO) && !is_drawn {
+            return self.declare_reply_queue(client, name);
+        }
         rules::check_queue_name(&name, &config)?;
         let owner = queue.exclusive.then(|| client.clone());
         if let Some(existing) = self.queues.get(&name) {
@@ -90,6 +95,7 @@ impl Broker {
 
     pub(in crate::broker) fn remove_queue(&mut self, name: &Name, why: Deletion, cause: Cause) {
         self.empty(name, Exit::QueueDeleted, cause);
+        self.release_held(name, None, cause);
         self.orphan_deliveries(name, cause);
         let Some(mut queue) = self.queues.swap_remove(name) else { return };
         self.timers.stop(&mut queue.head_timer);
@@ -120,6 +126,7 @@ impl Broker {
         for letter in self.empty(from, Exit::Moved, None) {
             self.enqueue(Letter { queue: to.clone(), ..letter });
         }
+        self.release_held(from, Some(to), None);
         Ok(())
     }
 

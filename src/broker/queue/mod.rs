@@ -2,6 +2,7 @@
 
 mod arguments;
 mod gate;
+mod held;
 mod intake;
 mod lifecycle;
 mod line;
@@ -9,6 +10,7 @@ mod ready;
 mod settings;
 
 pub(super) use arguments::{arguments_of, check_arguments};
+pub use held::Held;
 pub use ready::Ready;
 pub use settings::{Origin, Overflow, QueueType, Settings, effective};
 
@@ -38,6 +40,8 @@ pub struct LiveQueue {
     pub settings: Settings,
     /// The messages that wait for a consumer.
     pub ready: Ready,
+    /// The dead letters that it could not hand over, if it dead-letters at least once.
+    pub held: Held,
     pub(super) line: Line,
     pub(super) head_timer: Option<TimerId>,
     pub(super) lease_timer: Option<TimerId>,
@@ -62,6 +66,7 @@ impl LiveQueue {
             policies,
             settings,
             ready: Ready::default(),
+            held: Held::default(),
             head_timer: None,
             lease_timer: None,
             turns_given: 0,
@@ -108,11 +113,20 @@ impl LiveQueue {
     }
 
     pub(super) fn take_head(&mut self) -> Option<Stored> {
-        let head = self.head()?.clone();
-        self.taken += u64::from(head.place.0 != RETURNED);
-        let head = self.ready.remove(&head);
+        let head = self.remove_head();
         self.review_gate();
         head
+    }
+
+    /// One that is about to be held makes no room.
+    pub(super) fn take_expired(&mut self) -> Option<Stored> {
+        if self.settings.holds_dead_letters { self.remove_head() } else { self.take_head() }
+    }
+
+    fn remove_head(&mut self) -> Option<Stored> {
+        let head = self.head()?.clone();
+        self.taken += u64::from(head.place.0 != RETURNED);
+        self.ready.remove(&head)
     }
 
     /// The ready messages, in the order in which a consumer would get them.
@@ -121,12 +135,14 @@ impl LiveQueue {
         std::iter::from_fn(move || rest.take_head())
     }
 
-    /// Whether the ready messages, with some more, would be over this share of a limit.
+    /// Whether the ready and the held messages, with some more, would be over this share of a limit.
     fn exceeds(&self, share: f64, messages: u64, bytes: u64) -> bool {
         let over = |amount: u64, limit: Option<u64>| {
             limit.is_some_and(|it| amount as f64 > it as f64 * share)
         };
-        over(self.ready.len() as u64 + messages, self.settings.max_length)
-            || over(self.ready.bytes() + bytes, self.settings.max_bytes)
+        over(
+            (self.ready.len() + self.held.copies().len()) as u64 + messages,
+            self.settings.max_length,
+        ) || over(self.ready.bytes() + self.held.bytes + bytes, self.settings.max_bytes)
     }
 }

@@ -108,6 +108,8 @@ pub struct Settings {
     pub dead_letter_exchange: Option<Name>,
     /// The key that replaces a dead letter's own.
     pub dead_letter_key: Option<Name>,
+    /// It dead-letters at least once: it holds each dead letter until other queues have taken it.
+    pub holds_dead_letters: bool,
     /// How often a quorum queue takes a message back.
     pub delivery_limit: Option<u64>,
     /// 0 for a queue without priorities.
@@ -146,6 +148,10 @@ impl Settings {
             },
             dead_letter_exchange: text("dead-letter-exchange").map(Name::from),
             dead_letter_key: text("dead-letter-routing-key").map(Name::from),
+            holds_dead_letters: kind == QueueType::Quorum
+                && text("dead-letter-strategy") == Some("at-least-once")
+                && text("overflow") == Some("reject-publish")
+                && text("dead-letter-exchange").is_some(),
             delivery_limit: delivery_limit
                 .and_then(|limit| u64::try_from(limit).ok())
                 .filter(|_| kind == QueueType::Quorum),

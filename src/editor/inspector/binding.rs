@@ -92,6 +92,11 @@ pub(super) fn edge_sections(id: &EdgeId, inspector: &Inspector, cx: Context) -> 
         }
         Link::Consume => ("Subscription", "The queue gives each message to one of its consumers."),
         Link::Note => ("Tie", "It shows what the note is about. Delete unties the note."),
+        Link::QueueName if id.to.kind.is_client() => (
+            "Direct reply-to",
+            "The broker writes this client's own address into each request. A reply with that key \
+             comes straight back, through no queue, and is lost if the client has gone.",
+        ),
         Link::QueueName => (
             "Implicit binding",
             "Every queue is bound to the default exchange by its name. That cannot be changed.",

@@ -1,10 +1,14 @@
 //! A producer: where it sends, how often, and what.
 
 use super::client;
+use super::message_card::message_card;
 use crate::document::{Client, Producer, Role};
 use crate::editor::{Action, Context, Msg};
 use crate::form::{Binder, Button, Control, Row, Section, message_fields};
+use crate::playback::{ShownClient, wording};
 use crate::topology::{Destination, Value};
+
+const ANSWERS_LISTED: usize = 10;
 
 pub(super) fn sections(
     client: &Client,
@@ -37,6 +41,12 @@ pub(super) fn sections(
             "Turn it off to stop the stream.",
         ));
     }
+    head.rows.push(form.toggle(
+        ("confirms", "Confirms"),
+        "The broker acks or nacks each message.",
+        producer.confirms,
+        |producer, value| producer.confirms = value.flag(),
+    ));
     let burst = form.row(
         ("burst", "Burst size"),
         "How many the second button sends.",
@@ -47,7 +57,27 @@ pub(super) fn sections(
     let mut sections = vec![head];
     sections.extend(message_sections(&form, producer, cx.vhost().has_replier()));
     sections.push(Section::folded("More settings", vec![burst]));
+    if let Some(shown) = cx.playback().shown().client(&client.name) {
+        sections.extend(answers(shown));
+        if producer.gets_replies() {
+            let replies = shown.received.iter().map(|it| message_card(&it.copy)).collect();
+            let title = format!("Direct replies: {}, newest first", shown.received_count);
+            sections.push(Section::open(title, vec![Row::Messages(replies)]));
+        }
+    }
     sections
+}
+
+/// What it heard of its latest messages, and what it missed.
+fn answers(shown: &ShownClient) -> Option<Section<Msg>> {
+    let ShownClient { acks, nacks, returns, .. } = shown;
+    let mut rows = Vec::new();
+    for &(id, reception, has_confirms) in shown.answers.iter().take(ANSWERS_LISTED) {
+        let (tone, text) = wording::answer(reception, has_confirms);
+        rows.push(Row::toned(tone, format!("Message {id}: {text}")));
+    }
+    let title = format!("Heard back: {acks} acked, {nacks} nacked, {returns} returned");
+    (!rows.is_empty()).then(|| Section::open(title, rows))
 }
 
 /// The keys of all its messages, and then the rest of each. Where a consumer replies, the first

@@ -2,9 +2,9 @@
 
 use super::message_card::message_card;
 use super::{Inspector, LISTED, binding_list, node, policies, queue_settings, remainder, retry};
-use crate::editor::{Context, Msg};
+use crate::editor::{Context, InspectorMsg, Msg};
 use crate::form::{Content, Plot, Row, Section};
-use crate::playback::{ShownQueue, duration};
+use crate::playback::{ShownQueue, duration, time_of_day};
 use crate::player::{ChromeMsg, FocusTarget, SimulationMsg, WhyMsg};
 use crate::topology::{Destination, Kind, Millis, Name, NodeId};
 use std::fmt::Write;
@@ -49,6 +49,7 @@ pub(super) fn sections(
     if let Some(shown) = shown {
         sections.extend(policies::of_queue(&shown.declared, cx));
         sections.push(message_list(name, shown, cx));
+        sections.extend(held_list(name, shown, cx));
     }
     sections
 }
@@ -79,6 +80,22 @@ fn message_list(name: &Name, queue: &ShownQueue, cx: Context) -> Section<Msg> {
     rows.push(Row::Messages(cards));
     rows.extend(remainder(queue.ready.len()));
     Section::open(title, rows)
+}
+
+/// The dead letters that it could not hand over.
+fn held_list(name: &Name, queue: &ShownQueue, cx: Context) -> Option<Section<Msg>> {
+    let live = cx.playback().broker().queue(name).filter(|_| !queue.held.is_empty())?;
+    let advice = match live.held.next_retry() {
+        Some(time) => format!("The next try is at {}.", time_of_day(time)),
+        None => "Give them a route that leads to a queue.".into(),
+    };
+    let mut rows = vec![Row::note(format!(
+        "No consumer gets them, and they count towards its length limits. It tries the oldest 32 \
+         again every 3 min, and when its policy changes. {advice}"
+    ))];
+    rows.push(Row::Messages(queue.held.iter().take(LISTED).map(message_card).collect()));
+    rows.extend(remainder(queue.held.len()));
+    Some(Section::open(format!("Held dead letters: {}", queue.held.len()), rows))
 }
 
 fn depth_plot(queue: &ShownQueue, now: Millis) -> Plot {

@@ -9,16 +9,21 @@ use crate::player::exchange_choices;
 use crate::topology::{Destination, Queue, Value, plural};
 use std::ops::RangeInclusive;
 
+const STRATEGY: &str = "x-dead-letter-strategy";
+const AT_LEAST_ONCE: &str = "at-least-once";
+
 pub(super) fn sections(queue: &Queue, cx: Context) -> Vec<Section<Msg>> {
     let binder = Binder::new("", queue.clone(), |queue| Edit::SetQueue(queue).into());
     let form = QueueForm { queue, binder };
+    let mut dead_letters = form.dead_letters(exchange_choices(cx.vhost()));
+    dead_letters.extend(form.strategy(cx));
     let mut sections = vec![
         Section::folded("Limits", form.limits()),
-        Section::folded("Dead letters", form.dead_letters(exchange_choices(cx.vhost()))),
+        Section::folded("Dead letters", dead_letters),
         Section::folded("More settings", form.more()),
     ];
     let shown = cx.playback().shown().queue(&queue.name);
-    let held = shown.map_or(0, |shown| shown.ready.len() + shown.unacked);
+    let held = shown.map_or(0, |shown| shown.ready.len() + shown.unacked + shown.held.len());
     if held > 0 {
         let warning = format!(
             "A change declares the queue anew, which loses its {}.",
@@ -126,6 +131,31 @@ impl QueueForm<'_> {
                 "".into(),
             ),
         ]
+    }
+
+    /// Only a quorum queue has the choice.
+    fn strategy(&self, cx: Context) -> Vec<Row<Msg>> {
+        let is_asked = self.queue.arguments.text(STRATEGY) == Some(AT_LEAST_ONCE);
+        if QueueType::of(self.queue) != QueueType::Quorum && !is_asked {
+            return Vec::new();
+        }
+        let mut rows = vec![self.binder.toggle(
+            (STRATEGY, "At least once"),
+            "Holds a dead letter until a queue takes it. Also sets When full to reject-publish.",
+            is_asked,
+            |queue, value| {
+                queue.arguments.set(STRATEGY, value.flag().then(|| AT_LEAST_ONCE.into()));
+                if value.flag() {
+                    queue.arguments.insert("x-overflow", "reject-publish");
+                }
+            },
+        )];
+        let live = cx.playback().broker().queue(&self.queue.name);
+        if is_asked && !live.is_some_and(|live| live.settings.holds_dead_letters) {
+            let text = "That needs a quorum queue with a dead-letter exchange and reject-publish.";
+            rows.push(Row::toned(Tone::Warning, text));
+        }
+        rows
     }
 
     fn more(&self) -> Vec<Row<Msg>> {

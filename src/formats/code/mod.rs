@@ -56,6 +56,13 @@ impl Plan {
             .iter()
             .cloned()
             .chain(produced)
+            // The demo consumes no direct replies, so a broker would refuse to let it ask for one.
+            .map(|mut message| {
+                if message.wants_direct_reply() {
+                    Rc::make_mut(&mut message).properties.remove(Message::REPLY_TO);
+                }
+                message
+            })
             .filter(|it| broker.check_publish(it).is_ok())
             .collect();
         if messages.is_empty() {

@@ -3,7 +3,7 @@
 use super::step::{SHOVEL_PREFIX, STOMP_PREFIX};
 use crate::broker::{Broker, EventKind, Outcome, Parting, Stored};
 use crate::formats::fields::{Object, list};
-use crate::topology::{Frame, Map, Table, Value};
+use crate::topology::{Frame, Map, Message, Queue, Table, Value};
 
 pub fn step(outcome: &Outcome) -> Value {
     let mut seen = Seen::default();
@@ -41,7 +41,9 @@ pub fn step(outcome: &Outcome) -> Value {
 /// About how much memory the report of this step takes.
 pub fn step_bytes(outcome: &Outcome) -> u64 {
     let deliveries = outcome.events.iter().filter_map(|event| match &event.what {
-        EventKind::Delivered { delivery, .. } => Some(&delivery.copy),
+        EventKind::Delivered { delivery, .. } | EventKind::Replied { delivery } => {
+            Some(&delivery.copy)
+        }
         _ => None,
     });
     deliveries.map(message_bytes).sum()
@@ -81,7 +83,9 @@ impl<'a> Seen<'a> {
             EventKind::Halted { .. } | EventKind::ShovelStopped { refusal: None, .. } => {
                 self.halted = true
             }
-            EventKind::Delivered { delivery, .. } if is_amqp(&delivery.consumer.client) => {
+            EventKind::Delivered { delivery, .. } | EventKind::Replied { delivery }
+                if is_amqp(&delivery.consumer.client) =>
+            {
                 self.deliveries.entry(&delivery.consumer.client).or_default().push(&delivery.copy);
             }
             EventKind::Unsubscribed { consumer, why: Parting::QueueDeleted, .. }
@@ -120,11 +124,13 @@ fn message(copy: &Stored) -> Object {
             .with_some("reason", death.why.death_reason())
             .with("count", death.count as i64)
     });
+    let reply_to = envelope.message.properties.text(Message::REPLY_TO);
     Object::default()
         .with("body", &*envelope.message.body)
         .with("exchange", &*envelope.exchange)
         .with("routing_key", &**envelope.routing_key())
         .with_any("redelivered", copy.redelivered)
+        .with_some("reply_to", reply_to.filter(|it| Queue::is_reply_address(it)))
         .with_any("x-death", list(deaths))
 }
 

@@ -22,7 +22,9 @@ impl Reader {
         }
         let is_connected = !(line.flag("disconnected") | line.flag("stopped"));
         let (role, expected): (_, Expected) = match keyword {
-            "producer" => (Role::Producer(self.producer(line)?), &["every", "burst", "stopped"]),
+            "producer" => {
+                (Role::Producer(self.producer(line)?), &["every", "burst", "confirms", "stopped"])
+            }
             "consumer" => (
                 Role::Consumer(self.consumer(line)?),
                 &[
@@ -65,7 +67,10 @@ impl Reader {
         producer.every = line.number("every", Producer::EVERY)?.map(i64::unsigned_abs);
         producer.burst =
             line.number("burst", Producer::BURST)?.map_or(producer.burst, |it| it as u16);
+        // Straight after the arrow, the word is the name of a destination.
+        producer.confirms = line.take_next("confirms");
         producer.target = self.target(line)?;
+        producer.confirms |= line.flag("confirms");
         if producer.target.is_none() && line.next_token().is_some() {
             return Err(line.error(SyntaxError::ProducerWithoutArrow));
         }

@@ -343,6 +343,7 @@ impl Text {
         }
         self.number("every", producer.every.map_or(0, u64::cast_signed), 0)
             .number("burst", producer.burst.into(), usual.burst.into())
+            .flag(producer.confirms, "confirms")
             .flag(!client.is_connected, "stopped");
     }
 

@@ -27,7 +27,9 @@ impl Why<'_> {
 }
 
 fn step_card(step: &Step) -> Row<Msg> {
-    let (tone, mark) = if step.loses_it() {
+    let (tone, mark) = if step.loses_it() && step.is_kept {
+        (Tone::Warning, "!")
+    } else if step.loses_it() {
         (Tone::Bad, "✕")
     } else if !step.route.is_certain() {
         (Tone::Warning, "?")

@@ -5,7 +5,7 @@ use super::{LISTED, Why, WhyAnswer};
 use crate::broker::{Envelope, EventId, EventKind, MessageId};
 use crate::document::Provisioned;
 use crate::form::{Button, Row, Section};
-use crate::playback::{Moment, Tone, duration, wording};
+use crate::playback::{Moment, ShownQueue, Tone, duration, wording};
 use crate::player::{Msg, TraceMsg};
 use crate::routing::{Route, Router, Via};
 use crate::topology::{Binding, Destination, Exchange, Name, Set};
@@ -171,7 +171,13 @@ impl Why<'_> {
         for what in self.moments(id).iter().map(|moment| &moment.event.what) {
             let Some(tone) = wording::tone(what) else { continue };
             if tone == Tone::Bad
-                || matches!(what, EventKind::Removed { .. } | EventKind::Released { .. })
+                || matches!(
+                    what,
+                    EventKind::Removed { .. }
+                        | EventKind::Released { .. }
+                        | EventKind::Held { .. }
+                        | EventKind::Replied { .. }
+                )
             {
                 rows.push(Row::toned(tone, wording::sentence(what)));
             }
@@ -187,7 +193,10 @@ impl Why<'_> {
     }
 
     fn wait_in(&self, queue: &Name, id: MessageId) -> Option<Row<Msg>> {
-        let ready = &self.playback().shown().queue(queue)?.ready;
+        let ShownQueue { ready, held, .. } = self.playback().shown().queue(queue)?;
+        if held.iter().any(|copy| copy.envelope.id == id) {
+            return Some(Row::toned(Tone::Warning, format!("It is still held in {queue}.")));
+        }
         let copy = ready.iter().find(|copy| copy.envelope.id == id)?;
         let head = ready.iter().next()?.envelope.id;
         Some(match self.playback().time_left(queue, copy) {

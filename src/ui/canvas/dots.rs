@@ -145,7 +145,7 @@ fn paint_end(pen: &Pen, fate: Fate, progress: f64, has_words: bool) {
         Fate::Rejected | Fate::GivenUp => "#c2410c",
         Fate::CycleCut => "#862e9c",
         Fate::Acked => "#237032",
-        Fate::Returned | Fate::Overflowed => "#9a5b00",
+        Fate::Returned | Fate::Overflowed | Fate::Held => "#9a5b00",
         Fate::NoMatch | Fate::Unknown => "#5c636a",
     };
     let label = if has_words { fate.label() } else { fate.sign() };

@@ -211,7 +211,11 @@ fn add_counts(node: &Node, activity: &Activity, parts: &mut Vec<Html>) {
             parts.push(rounded(classes!("slot", colour), node.slot(place), 3.0));
         }
     } else if node.stands_for().iter().any(|id| id.kind == Kind::Queue) {
-        let class = if activity.ready + activity.unacked == 0 { "count none" } else { "count" };
+        let class = if activity.ready + activity.unacked + activity.held == 0 {
+            "count none"
+        } else {
+            "count"
+        };
         parts.push(text(class, (width - 7.0, title.at.y).into(), &activity.short_count()));
     } else if !node.is_compact {
         for (place, chip) in activity.chips.iter().enumerate() {

@@ -174,6 +174,22 @@ def quorum_policy(d: Draft) -> None:
     queue_policy(d, definition)
 
 
+def reject(d: Draft) -> None:
+    d.add("reject", consumer=d.pick(*d.consumers))
+
+
+def mend_dead_end(d: Draft) -> None:
+    d.add("declare_exchange", name="dx", type="fanout")
+    if d.chance(0.8):
+        d.add("bind", source="dx", destination="dead-a")
+
+
+def holding_policy(d: Draft) -> None:
+    """It differs from any before, so a queue tries its held dead letters again, or drops them."""
+    definition = {"delivery-limit": 20 + len(d.steps)} | d.some(0.2, {"max-length": [1, 2]})
+    queue_policy(d, definition | d.some(0.1, {"overflow": ["drop-head"]}))
+
+
 def remove(d: Draft) -> None:
     kind = d.pick("binding", "binding", "exchange", "queue", "messages")
     if kind == "binding" and (binding := d.earlier("bind")):

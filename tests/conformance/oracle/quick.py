@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 from functools import cache
 
-from recorder.amqp import spec
+from recorder.amqp import REPLY_TO, spec
 from recorder.management import Json, Refused, list_queues, request
 from recorder.run import Run, Unrecordable
 
@@ -45,7 +45,7 @@ class QuickRun(Run):
 
     def settle(self, index: int) -> None:
         step = self.steps[index]
-        if step["op"] == "declare_queue":
+        if step["op"] == "declare_queue" and not step["name"].startswith(REPLY_TO):
             self.known.setdefault(step["name"], {"arguments": {}, "exclusive": False} | step)
         # Only STOMP makes queues that the script does not name.
         headers = step.get("headers", {})

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from . import amqp_steps as amqp
+from . import replies as direct
 from . import stomp_steps as stomp
 from .draft import Draft
 from .hashing import hashing
@@ -104,6 +105,34 @@ def quorum(d: Draft) -> None:
         d.add("consume", consumer="last", queue="a")
 
 
+def holding(d: Draft) -> None:
+    """At-least-once dead-lettering, whose route comes and goes. Policies bring the retries."""
+    arguments = {"x-queue-type": "quorum", "x-dead-letter-exchange": "dx"}
+    arguments |= {"x-dead-letter-strategy": "at-least-once", "x-overflow": "reject-publish"}
+    arguments |= d.some(0.7, {"x-max-length": [1, 2, 3]})
+    arguments |= d.some(0.25, {"x-max-length-bytes": [4, 10], "x-delivery-limit": [0, 1]})
+    d.add("declare_queue", name="a", arguments=arguments)
+    d.queues.append("a")
+    full = {"x-max-length": 1, "x-overflow": "reject-publish"} if d.chance(0.3) else {}
+    d.add("declare_queue", name="dead-a", arguments=full)
+    play(d, {amqp.mend_dead_end: 1}, d.pick(0, 1))
+    d.add("consume", consumer="c1", queue="a", prefetch=d.pick(1, 2))
+    d.consumers.append("c1")
+    mix: Mix = {amqp.publish_as_another: 8, amqp.reject: 7, amqp.settle: 2, amqp.leave: 1}
+    play(d, mix | {amqp.mend_dead_end: 2, amqp.holding_policy: 2, amqp.remove: 1}, 14)
+    amqp.mend_dead_end(d)
+    amqp.holding_policy(d)
+
+
+def replies(d: Draft) -> None:
+    """Direct reply-to among ordinary traffic, whose refusals close the requester's channel."""
+    queues(d)
+    amqp.dead_ends(d)
+    play(d, {direct.listen: 1}, 2)
+    mix: Mix = {direct.ask: 6, direct.reply: 8, direct.listen: 2, direct.stop_listening: 2}
+    play(d, mix | {direct.check_presence: 1, amqp.consume: 2, amqp.settle: 2} | UPSETS, 14)
+
+
 def crowded(d: Draft) -> None:
     """Several publishers at a quorum queue's limit, which refuses each of them separately."""
     arguments = {"x-queue-type": "quorum", "x-overflow": "reject-publish"}
@@ -140,11 +169,13 @@ KINDS: Mix = {
     consumers: 18,
     policies: 14,
     operators: 6,
-    routing: 18,
-    frames: 18,
+    routing: 15,
+    frames: 15,
     medley: 13,
     hashing: 4,
     quorum: 4,
+    holding: 3,
+    replies: 3,
     crowded: 1,
     timed: 2,
     patterns: 2,

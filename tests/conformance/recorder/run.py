@@ -9,13 +9,15 @@ from typing import Any
 
 from pika import spec
 
-from .amqp import CONSUMING, AmqpClient, Message
+from .amqp import CONSUMING, CONTROL, REPLY_TO, AmqpClient, Message
 from .management import Json, Refused, list_queues, request
 from .stomp import Frame, StompClient
 
 MAX_LAG = 0.2  # seconds that real time may run ahead of a case's own clock
+MAX_RETRY_LAG = 15  # the same where the only deadline is the retry of held dead letters
 QUORUM_PAUSE = 0.08  # no read-only request waits for a quorum queue's log, or for a shovel
 GENERATED = re.compile(r"(amq\.gen|stomp-subscription)-[\w-]{22}")
+REPLY_ALIAS = f"{REPLY_TO}.channel-"
 
 
 class TooSlow(Exception):
@@ -43,6 +45,9 @@ class Run:
         self.clock = 0.0
         text = json.dumps(steps)
         self.timed = any(step["op"] == "advance" for step in steps)
+        is_retry = "at-least-once" in text and not re.search("ttl|expir|delay", text)
+        self.max_lag = MAX_RETRY_LAG if is_retry else MAX_LAG
+        self.index = 0  # of the step under way
         self.quorum = '"quorum"' in text
         self.expiry_policy = '"expires"' in text
         # In a case with none of these, the reply to each request is already a full barrier.
@@ -65,6 +70,7 @@ class Run:
         return {"steps": outcomes, "queues": queues}
 
     def step(self, index: int, step: Json) -> Json:
+        self.index = index
         starts_timer = step["op"] in ("publish", "stomp") or "expires" in json.dumps(step)
         if starts_timer and self.started is None:
             self.started = time.monotonic()
@@ -80,7 +86,8 @@ class Run:
     # Barriers
 
     def check_lag(self) -> None:
-        if self.timed and self.started and time.monotonic() - self.started > self.clock + MAX_LAG:
+        elapsed = time.monotonic() - self.started if self.started else 0
+        if self.timed and elapsed > self.clock + self.max_lag:
             raise TooSlow
 
     def queues(self) -> list[Json]:
@@ -128,13 +135,27 @@ class Run:
 
     def shown(self, value: Any) -> Any:
         text = GENERATED.sub(lambda m: self.aliases.get(m[0], m[0]), json.dumps(value))
+        for name, alias in self.aliases.items():
+            if alias.startswith(REPLY_ALIAS):
+                # A STOMP destination escapes the slashes in it.
+                text = text.replace(name, alias).replace(name.replace("/", "%2F"), alias)
         return json.loads(text)
 
     def real(self, text: str) -> str:
         for name, alias in self.aliases.items():
             if text.endswith(alias):
                 return text.removesuffix(alias) + name
+        if REPLY_ALIAS in text:
+            raise Unrecordable(f"no step made the reply address in {text!r}")
         return text
+
+    def learn_reply_address(self, send_request: Callable[[str], object]) -> None:
+        """Only a request shows its sender's address, so one is sent to a queue made for that."""
+        queue = self.probe.call(spec.Queue.Declare(queue="", exclusive=True)).queue
+        send_request(queue)
+        got = self.probe.call(spec.Basic.Get(queue=queue, no_ack=True))
+        self.probe.call(spec.Queue.Delete(queue=queue))
+        self.aliases[got.properties.reply_to] = f"{REPLY_ALIAS}{self.index}"
 
     def collect(self) -> Json:
         seen: Json = {"deliveries": {}, "cancelled": [], "frames": {}, "closed": []}
@@ -203,7 +224,8 @@ class Run:
     def op_declare_queue(self, step: Json) -> None:
         options = flags(step, "durable", "auto_delete", "exclusive")
         arguments = step.get("arguments")
-        self.call(step, spec.Queue.Declare(queue=step["name"], arguments=arguments, **options))
+        name = self.real(step["name"])
+        self.call(step, spec.Queue.Declare(queue=name, arguments=arguments, **options))
 
     def change_binding(self, step: Json, verb: str) -> None:
         source, destination = step["source"], step["destination"]
@@ -271,6 +293,7 @@ class Run:
             expiration=str(step["expiration"]) if "expiration" in step else None,
             delivery_mode=2 if step.get("persistent") else 1,
             correlation_id=given.get("correlation-id"),
+            reply_to=given.get("reply-to"),
             message_id=given.get("amqp-message-id"),
             timestamp=int(given["timestamp"]) if "timestamp" in given else None,
         )
@@ -279,19 +302,34 @@ class Run:
 
     def op_consume(self, step: Json) -> None:
         client = self.client(step["consumer"])
+        if step["queue"] == REPLY_TO:
+            return self.consume_replies(client, step)
         client.auto_ack = step.get("auto_ack", False)
         client.call(spec.Basic.Qos(prefetch_count=step.get("prefetch", 0)), CONSUMING)
         method = spec.Basic.Consume(
-            queue=step["queue"],
+            queue=self.real(step["queue"]),
             consumer_tag=step["consumer"],
             no_ack=client.auto_ack,
             arguments={"x-priority": step["priority"]} if "priority" in step else None,
             **flags(step, "exclusive"),
         )
         client.call(method, CONSUMING)
+        return None
+
+    def consume_replies(self, client: AmqpClient, step: Json) -> None:
+        no_ack = step.get("auto_ack", False)
+        client.call(spec.Basic.Consume(queue=REPLY_TO, consumer_tag=step["consumer"], no_ack=no_ack))
+        client.awaits_replies = True
+        properties = spec.BasicProperties(reply_to=REPLY_TO)
+        self.learn_reply_address(
+            lambda queue: client.publish(spec.Basic.Publish(routing_key=queue), properties, b"")
+        )
 
     def op_cancel(self, step: Json) -> None:
-        self.client(step["consumer"]).call(spec.Basic.Cancel(step["consumer"]), CONSUMING)
+        client = self.client(step["consumer"])
+        channel = CONTROL if client.awaits_replies else CONSUMING
+        client.call(spec.Basic.Cancel(step["consumer"]), channel)
+        client.awaits_replies = False
 
     def take_unacked(self, step: Json) -> int | None:
         """Forgets the deliveries that the step settles and returns the tag to send for them."""
@@ -337,6 +375,14 @@ class Run:
                 raise Unrecordable(f"{step['message']!r} was not delivered to {step['client']!r}")
             headers["id"] = client.ack_ids[step["message"]]
         client.request(Frame(step["command"], headers, step.get("body", "")))
+        is_for_replies = headers.get("destination", "").endswith(f"/{REPLY_TO}")
+        has_failed = client.closed or any(frame.command == "ERROR" for frame in client.inbox)
+        if step["command"] == "SUBSCRIBE" and is_for_replies and not has_failed:
+            self.learn_reply_address(
+                lambda queue: client.request(
+                    Frame("SEND", {"destination": f"/amq/queue/{queue}", "reply-to": REPLY_TO}, "")
+                )
+            )
 
 
 def frame_view(frame: Frame) -> Json:

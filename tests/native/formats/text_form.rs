@@ -94,6 +94,7 @@ fn role(rng: &mut Rng, vhost: &Vhost) -> Role {
                 .collect(),
             every: rng.bool().then(|| rng.u64(1..99_999)),
             burst: rng.u16(1..12),
+            confirms: rng.bool(),
         }),
         1 => Role::Consumer(Consumer {
             queue: rng.bool().then(|| name(rng)),

@@ -4,6 +4,8 @@ mod acting;
 mod clients;
 mod clock;
 mod dots;
+mod holding;
+mod producers;
 pub mod properties;
 mod runaways;
 mod saving;

@@ -36,6 +36,11 @@ fn queue(rng: &mut Rng, name: &str) -> Queue {
         5 => queue.arguments.insert("x-single-active-consumer", true),
         6 => queue.arguments.insert("x-max-priority", 3),
         7 => queue.arguments.insert("x-overflow", "reject-publish-dlx"),
+        8 | 9 => {
+            queue.arguments.insert("x-queue-type", "quorum");
+            queue.arguments.insert("x-overflow", "reject-publish");
+            queue.arguments.insert("x-dead-letter-strategy", "at-least-once");
+        }
         _ => {}
     }
     queue
@@ -67,6 +72,9 @@ fn client(rng: &mut Rng, name: &str) -> Client {
         persistent: rng.bool(),
         priority: rng.bool().then(|| rng.u8(..6)),
         expiration: one_in(rng, 4).then(|| "500".into()),
+        properties: Table::from_iter(
+            one_in(rng, 3).then_some(("reply-to", Queue::REPLY_TO.into())),
+        ),
         ..support::message(rng)
     };
     let role = match rng.usize(..7) {
@@ -78,6 +86,7 @@ fn client(rng: &mut Rng, name: &str) -> Client {
             messages: vec![message(rng), message(rng)],
             every: pick(rng, &[None, Some(130), Some(700)]),
             burst: rng.u16(1..20),
+            confirms: rng.bool(),
         }),
         3..6 => Role::Consumer(Consumer {
             queue: Some(pick(rng, &QUEUES).into()),
@@ -187,7 +196,8 @@ pub fn calmed(vhost: &Vhost) -> Rc<Vhost> {
     let mut vhost = vhost.clone();
     vhost.clients.update_all(&|client| match &mut client.role {
         Role::Producer(it) => it.every = None,
-        Role::Consumer(it) => it.work = A_YEAR,
+        // One that needs no ack passes a message on at once, perhaps round a loop.
+        Role::Consumer(it) => (it.work, it.acts) = (A_YEAR, Default::default()),
         Role::Shovel(_) => client.is_connected = false,
         Role::Stomp(_) | Role::Upstream(_) => {}
     });
@@ -217,6 +227,7 @@ fn at_rest_the_shown_counts_are_the_brokers() {
             let name = &queue.declared.name;
             let seen = shown.queue(name).unwrap();
             assert_eq!(seen.ready, queue.ready, "{name}");
+            assert!(seen.held.iter().eq(queue.held.copies()), "{name}");
             assert_eq!(
                 seen.unacked,
                 unacked.iter().filter(|it| it.queue == *name).count(),

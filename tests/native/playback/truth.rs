@@ -164,7 +164,10 @@ fn a_pause_shows_the_brokers_state_and_the_log_is_in_order() {
                 let name = &queue.declared.name;
                 let shown = playback.shown().queue(name).unwrap();
                 assert_eq!(shown.ready, queue.ready);
-                assert_eq!(shown.ready.len() + shown.unacked, playback.held_in(name));
+                assert_eq!(
+                    shown.ready.len() + shown.unacked + shown.held.len(),
+                    playback.held_in(name)
+                );
                 assert_eq!(playback.time_at(name), playback.broker().now());
             }
         }

@@ -13,6 +13,7 @@ macro_rules! areas {
 pub const AREAS: &[(&str, &str)] = areas![
     "arguments",
     "articles",
+    "at-least-once",
     "basics",
     "consistent-hash",
     "consumers",
@@ -37,6 +38,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "random-queues",
     "random-stomp",
     "random-topic",
+    "reply-to",
     "restart",
     "shovels",
     "stomp",

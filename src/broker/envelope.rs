@@ -131,6 +131,8 @@ pub struct Stored {
     pub envelope: Rc<Envelope>,
     /// Where it stands among the ready messages: its lane, then its turn within the lane.
     pub(super) place: (u8, u64),
+    /// When it arrived, or last came back from a consumer.
+    pub since: Millis,
     /// Fixed on arrival.
     pub deadline: Option<Millis>,
     /// How often it came back from a consumer.

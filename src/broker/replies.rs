@@ -92,7 +92,15 @@ impl Broker {
         };
         self.copies_made += 1;
         let (id, place) = (self.copies_made, (0, 0));
-        let copy = Stored { id, envelope, place, deadline: None, returns: 0, redelivered: false };
+        let copy = Stored {
+            id,
+            envelope,
+            place,
+            since: self.journal.now,
+            deadline: None,
+            returns: 0,
+            redelivered: false,
+        };
         let client = self.client(&consumer.client);
         client.deliveries_made += 1;
         let delivery = Rc::new(Delivery { tag: client.deliveries_made, consumer, queue, copy });

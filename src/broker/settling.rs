@@ -68,6 +68,7 @@ impl Broker {
         let Some(queue) = self.queues.get_mut(&name) else { return released };
         copy.returns = copy.returns.saturating_add(1);
         copy.redelivered = true;
+        copy.since = self.journal.now;
         if queue.settings.kind == QueueType::Quorum && why == Release::Disconnected {
             Rc::make_mut(&mut copy.envelope).has_failed = true;
         }

@@ -19,6 +19,7 @@ pub(super) struct Actor {
     pub trouble: Option<String>,
     /// A restart or a fatal error ended its connection, and it waits to be reconnected.
     pub is_cut_off: bool,
+    pub meter: super::load::Meter,
 }
 
 impl Playback {
@@ -51,6 +52,7 @@ impl Playback {
         self.check_room()?;
         if unsent > 0 {
             self.actors[name].unsent = unsent - 1;
+            self.is_clocks_doing = false;
         } else {
             self.actors[name].due = None;
         }
@@ -71,7 +73,12 @@ impl Playback {
             }
             _ => None,
         };
+        let starts = actor.due.is_none() && wait.is_some();
         actor.due = wait.map(|wait| actor.due.unwrap_or(self.broker.now() + wait));
+        let first = self.broker.unacked(name).next().filter(|_| starts).cloned();
+        if let Some(delivery) = first {
+            self.count_start(&delivery.queue, name, &delivery.copy);
+        }
     }
 
     /// Sends a producer's next messages, with no time passing in the broker. Later frames send

@@ -119,9 +119,7 @@ impl Path {
             EventKind::DeadLetterLost { exchange, .. } => at_exchange(exchange, Fate::Dropped),
             EventKind::CycleCut { queue, .. } => at_queue(queue, Fate::CycleCut),
             EventKind::Halted { queue, .. } => at_queue(queue, Fate::Unknown),
-            EventKind::Unsent { client, .. } => {
-                Path::End(Kind::Consumer.named(client), Fate::Unsent)
-            }
+            EventKind::Unsent { client, .. } => Path::End(clients.get(client)?.id(), Fate::Unsent),
             EventKind::Delivered { delivery, .. } => Path::Along(edge_of(delivery)?),
             EventKind::Released { delivery, why } => match why {
                 Release::Settled(Settlement::Ack) => Path::End(edge_of(delivery)?.to, Fate::Acked),

@@ -14,6 +14,7 @@ pub mod destinations;
 mod dots;
 mod holdings;
 mod journeys;
+mod load;
 mod log;
 mod losses;
 mod schedule;
@@ -28,6 +29,7 @@ pub use crews::MAX_EXTRA_CONNECTIONS;
 pub use dots::{Dot, Fate, Path};
 pub use holdings::{MAX_HELD, MAX_HELD_BYTES};
 pub use journeys::{Journey, Journeys, Moment};
+pub use load::{Load, Need, Totals, Trend};
 pub use log::{Entry, Log, Tone};
 pub use shown::{Shown, ShownClient, ShownQueue};
 pub use time::{WORK_PER_FRAME, WORK_PER_SKIP};
@@ -85,6 +87,10 @@ pub struct Playback {
     subscribed: Map<Name, Vec<Frame>>,
     subscription_bindings: List<Binding>,
     holdings: Holdings,
+    /// Of the queues that a stream has fed.
+    meters: Map<Name, load::Meter>,
+    /// What happens now comes of time passing, and not of the user's hand.
+    is_clocks_doing: bool,
     /// Counted while the broker follows an edit.
     losses: Option<losses::Losses>,
     /// Those, in words, until somebody takes them.
@@ -252,6 +258,10 @@ impl Playback {
         if events.is_empty() {
             return self.schedule.now;
         }
+        let has_stream = self.has_stream();
+        if has_stream {
+            self.measure(&events);
+        }
         self.observe(&events);
         let multiplying = events.iter().find_map(|event| match &event.what {
             EventKind::Halted { queue, .. } => Some(Limit::Multiplying(queue.clone())),
@@ -267,7 +277,7 @@ impl Playback {
             clients: &self.clients,
             reduced_motion: self.clock.reduced_motion,
             is_timed: timing == Timing::ByClock,
-            has_stream: self.has_stream(),
+            has_stream,
             delay: if let Timing::After(delay) = timing { delay } else { 0 },
         };
         let lands = self.schedule.add(events, &setting);
@@ -286,6 +296,7 @@ impl Playback {
         lands
     }
 
+    /// Whether some producer sends at a rate.
     fn has_stream(&self) -> bool {
         self.clients.values().any(|it| it.pace().is_some())
     }

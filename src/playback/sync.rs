@@ -62,6 +62,13 @@ impl Playback {
         }
         self.order_rings();
         self.connect_clients();
+        if vhost.clients != old.clients
+            || vhost.bindings != old.bindings
+            || vhost.policies != old.policies
+            || !wanted.is_empty()
+        {
+            self.measure_anew();
+        }
         self.report_losses();
     }
 

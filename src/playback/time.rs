@@ -123,6 +123,7 @@ impl Playback {
         let before = (self.held(), self.held_bytes());
         self.own_work += WORK_PER_TURN + (self.actors.len() / CLIENTS_PER_UNIT) as u64;
         self.schedule.now += millis;
+        self.is_clocks_doing = true;
         self.perform(&Name::default(), Command::AdvanceInPart(millis), Timing::ByClock).ok();
         let has_timers_left = self.broker.next_deadline() == Some(self.broker.now());
         if self.stops == stops && !has_timers_left {
@@ -131,6 +132,7 @@ impl Playback {
                 None => self.act(),
             }
         }
+        self.is_clocks_doing = false;
         // Dead letters can multiply with nothing being published. A full broker may still drain.
         let has_grown = self.held() > before.0 || self.held_bytes() > before.1;
         if self.stops == stops

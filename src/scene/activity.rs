@@ -3,8 +3,8 @@
 use super::Node;
 use crate::broker::MessageId;
 use crate::broker::rules::stripped;
-use crate::playback::{Playback, ShownClient, ShownQueue};
-use crate::topology::Kind;
+use crate::playback::{Load, Playback, ShownClient, ShownQueue, Trend};
+use crate::topology::{Kind, NodeId};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Activity {
     pub chips: Vec<Chip>,
     /// Written under the node.
     pub status: String,
+    /// Why a queue, or one in a group, does not keep up.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,23 +50,55 @@ impl Activity {
             Kind::Group => {
                 let members = node.group.iter().flat_map(|group| &group.members);
                 let queues = members.filter(|id| id.kind == Kind::Queue);
-                let ready = queues.map(|id| playback.shown().ready(&id.name)).sum();
-                Activity { ready, ..Activity::default() }
+                let mut activity = Activity::default();
+                for NodeId { name, .. } in queues {
+                    activity.ready += playback.shown().ready(name);
+                    if activity.warning.is_none()
+                        && let Some(Load { trend: trend @ Trend::Behind { .. }, .. }) =
+                            playback.load(name)
+                    {
+                        activity.warning = Some(format!("{name}: {}", trend.sentence()));
+                    }
+                }
+                activity
             }
             Kind::Queue => {
                 let name = stripped(&node.id.name);
                 let limit =
                     playback.broker().queue(&name).and_then(|live| live.settings.max_length);
-                Activity::of_queue(playback.shown().queue(&name), limit)
+                let mut activity = Activity::of_queue(playback.shown().queue(&name), limit);
+                if let Some(Load { totals, trend, .. }) = playback.load(&name) {
+                    let label = trend.label();
+                    activity.warning = label.is_some().then(|| trend.sentence());
+                    activity.lead_with(label.unwrap_or(totals.rate(totals.arrived)));
+                }
+                activity
             }
             Kind::Producer => {
                 let client = playback.shown().client(&node.id.name);
                 client.map(|it| Activity::of_producer(node, it)).unwrap_or_default()
             }
             Kind::Consumer | Kind::Stomp => {
-                playback.shown().client(&node.id.name).map(Activity::of_client).unwrap_or_default()
+                let name = &node.id.name;
+                let Some(shown) = playback.shown().client(name) else { return Activity::default() };
+                let mut activity = Activity::of_client(shown);
+                // There is room for one of these, in place of the count received.
+                let lead = match playback.shortfall(name) {
+                    Some((running, _)) => Some(format!("{running} connected")),
+                    None => playback.consumer_load(name).and_then(|it| it.1).map(|it| it + " busy"),
+                };
+                if let Some(lead) = lead {
+                    activity.status = tally(&[(shown.unacked.len(), "unacked")]);
+                    activity.lead_with(lead);
+                }
+                activity
             }
         }
+    }
+
+    fn lead_with(&mut self, words: String) {
+        let gap = if self.status.is_empty() { "" } else { " · " };
+        self.status = words + gap + &self.status;
     }
 
     /// The count in the few digits that a compact node has room for: "3", "3+2" with those that
@@ -94,6 +128,7 @@ impl Activity {
             held,
             chips,
             status: tally(&[(unacked, "unacked"), (held, "held")]),
+            warning: None,
         }
     }
 

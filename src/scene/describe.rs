@@ -19,7 +19,9 @@ impl Scene {
                     if node.is_queue() {
                         parts.push(plural(playback.shown().ready(&id.name), "message"));
                     }
-                    parts.push(Activity::of(node, playback).status);
+                    let activity = Activity::of(node, playback);
+                    parts.push(activity.status);
+                    parts.extend(activity.warning);
                     parts.extend(node.ghost.clone());
                     parts.extend(node.description.clone());
                 }

@@ -60,6 +60,7 @@ impl Broker {
         let copy = Stored {
             id: self.copies_made,
             place: queue.place_for(&envelope),
+            since: self.journal.now,
             deadline: ttl.map(|ttl| self.journal.now.saturating_add(ttl)),
             returns: 0,
             redelivered: envelope.has_failed && queue.settings.kind == QueueType::Quorum,

@@ -57,6 +57,14 @@ impl Line {
         self.consumers.iter().map(|it| &it.subscription.consumer)
     }
 
+    pub fn subscriptions(&self) -> impl Iterator<Item = (&Subscription, u64)> {
+        self.consumers.iter().map(|it| (&it.subscription, it.unacked.max(0) as u64))
+    }
+
+    pub fn is_standing_by(&self, id: &ConsumerId) -> bool {
+        self.active.as_ref().is_some_and(|active| active != id)
+    }
+
     fn position(&self, id: &ConsumerId) -> Option<usize> {
         self.consumers().position(|other| other == id)
     }

@@ -16,7 +16,7 @@ pub use settings::{Origin, Overflow, QueueType, Settings, effective};
 
 use super::policy::Applied;
 use super::timers::TimerId;
-use super::{Envelope, Release, Stored};
+use super::{ConsumerId, Envelope, Release, Stored, Subscription};
 use crate::topology::{BrokerVersion, Name, Queue};
 use gate::Gate;
 use line::Line;
@@ -73,6 +73,16 @@ impl LiveQueue {
             taken: 0,
             gate: Gate::default(),
         }
+    }
+
+    /// Its consumers, each with how many messages it holds unacked.
+    pub fn consumers(&self) -> impl Iterator<Item = (&Subscription, u64)> {
+        self.line.subscriptions()
+    }
+
+    /// Whether another consumer is its single active one.
+    pub fn is_standing_by(&self, consumer: &ConsumerId) -> bool {
+        self.line.is_standing_by(consumer)
     }
 
     /// At the back of a lane.

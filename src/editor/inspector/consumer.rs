@@ -76,6 +76,8 @@ pub(super) fn sections(
         head.rows.push(Row::toned(Tone::Warning, text));
     }
     let mut sections = vec![head];
+    let queue = consumer.queue.as_deref().filter(|_| client.is_connected);
+    sections.extend(queue.and_then(|it| super::load::section(it, Some(&client.name), cx)));
     sections.extend(acts::sections(&form, consumer, cx));
     sections.push(Section::folded("More settings", more_fields(&form, consumer)));
     sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));

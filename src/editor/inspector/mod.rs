@@ -8,6 +8,7 @@ mod consumer;
 mod exchange;
 mod group;
 mod links;
+mod load;
 mod message_card;
 mod node;
 mod note;

@@ -42,7 +42,9 @@ pub(super) fn sections(
     let destination = Destination::Queue(name.clone());
     let incoming = cx.vhost().bindings.iter().filter(|binding| binding.destination == destination);
     let bindings = binding_list::section(incoming.collect(), Some(Kind::Queue), inspector, cx);
-    let mut sections = vec![head, bindings];
+    let mut sections = vec![head];
+    sections.extend(super::load::section(name, None, cx));
+    sections.push(bindings);
     if let Some(queue) = declared {
         sections.extend(queue_settings::sections(queue, cx));
     }

@@ -112,6 +112,7 @@ struct NodeProps {
 fn NodeView(
     NodeProps { node, activity, is_selected, is_target, light, badge }: &NodeProps,
 ) -> Html {
+    let warning = activity.as_ref().and_then(|it| it.warning.as_ref());
     let class = classes!(
         "node",
         node.id.kind.as_str(),
@@ -120,6 +121,7 @@ fn NodeView(
         node.ghost.is_some().then_some("ghost"),
         activity.is_none().then_some("far"),
         node.is_temporary.then_some("temporary"),
+        warning.map(|_| "behind"),
         is_selected.then_some("selected"),
         is_target.then_some("target"),
         super::edge::light_class(*light),
@@ -132,6 +134,9 @@ fn NodeView(
         for more in [Some(&node.caption), node.description.as_ref()].into_iter().flatten() {
             about = format!("{about}\n{more}").trim_end().into();
         }
+    }
+    if let Some(warning) = warning {
+        about = format!("{about}\n{warning}");
     }
     html! {
         <g {class} data-name={name} {transform}>
@@ -192,6 +197,10 @@ fn face(node: &Node, activity: &Activity) -> Html {
             ("caption tally", (size.width / 2.0, size.height + 14.0))
         };
         parts.push(text(class, at.into(), &activity.status));
+    }
+    // Where there is no room for words, an arrow on the corner says it.
+    if activity.warning.is_some() && node.is_compact | node.group.is_some() {
+        parts.push(path("rising", format!("M{} -7l6 10h-12z", size.width - 4.0)));
     }
     for (port, class) in [(Port::Onward, "handle"), (Port::Aside, "side-handle")] {
         let radius = if node.is_compact { 4.5 } else { 6.0 };

@@ -54,9 +54,10 @@ fn finished_work_goes_on_with_its_own_key_or_a_given_one() {
 
 #[test]
 fn a_pipeline_is_one_story_in_order() {
-    for (behaviour, delivered, ack) in
-        [("ack", "Delivered from q to c.", 1), ("auto", "Delivered from q to c, which needs no ack.", 0)]
-    {
+    for (behaviour, delivered, ack) in [
+        ("ack", "Delivered from q to c.", 1),
+        ("auto", "Delivered from q to c, which needs no ack.", 0),
+    ] {
         let editor = run(&format!("queue q\nqueue z\nconsumer c q -> z behaviour={behaviour}"));
         let mut expected = vec![
             "Published by source to (default) with the key “q”.",
@@ -97,7 +98,8 @@ fn what_cannot_be_published_says_why_and_is_acked() {
         ("-> inner", "c cannot publish it to inner, so it is lost."),
         ("behaviour=reject attempts=1", "After 1 attempt c gives up, and drops it"),
     ] {
-        let editor = run(&format!("queue q\nexchange inner fanout internal\nconsumer c q {settings}"));
+        let editor =
+            run(&format!("queue q\nexchange inner fanout internal\nconsumer c q {settings}"));
         assert!(story(&editor)[3].starts_with(why), "{:?}", story(&editor));
         assert_eq!((logged(editor.playback(), "Acked by c"), editor.playback().held()), (1, 0));
     }
@@ -106,7 +108,9 @@ fn what_cannot_be_published_says_why_and_is_acked() {
 #[test]
 fn it_parks_on_the_last_attempt_by_either_count() {
     for attempts in 1..6 {
-        for (queues, requeue) in [(RETRY, ""), ("queue q x-queue-type=quorum\nqueue parked\n", "requeue")] {
+        for (queues, requeue) in
+            [(RETRY, ""), ("queue q x-queue-type=quorum\nqueue parked\n", "requeue")]
+        {
             let editor = run(&format!(
                 "{queues}consumer c q -> nowhere behaviour=reject {requeue} attempts={attempts} park=parked"
             ));
@@ -121,9 +125,10 @@ fn it_parks_on_the_last_attempt_by_either_count() {
 
 #[test]
 fn a_last_attempt_that_succeeds_is_not_parked() {
-    let mut editor = run(&format!("{RETRY}queue z\nconsumer c q -> z behaviour=manual attempts=2 park=parked"));
+    let mut editor =
+        run(&format!("{RETRY}queue z\nconsumer c q -> z behaviour=manual attempts=2 park=parked"));
     let settle = |editor: &mut Editor, verdict| {
-        let tag = editor.playback().broker().unacked(&"c".into()).next().unwrap().tag;
+        let tag = editor.playback().broker().unacked("c").next().unwrap().tag;
         editor.send(SimulationMsg::Settle("c".into(), tag, verdict));
         play(editor, 20);
     };
@@ -159,7 +164,8 @@ fn a_slow_loop_goes_on_and_many_consumers_at_once_are_no_loop() {
 
     let mut text = String::from("exchange x fanout\nqueue q\nqueue z\nconsumer c q -> x\n");
     for at in 0..80 {
-        text += &format!("queue q{at}\nbind x -> q{at}\nconsumer c{at} q{at} -> z behaviour=auto\n");
+        text +=
+            &format!("queue q{at}\nbind x -> q{at}\nconsumer c{at} q{at} -> z behaviour=auto\n");
     }
     assert_eq!(counts(&run(&text), "z"), (80, 0));
 }
@@ -208,7 +214,10 @@ fn a_retry_loop_takes_the_answers_and_leaves_no_requeue() {
     set(&mut editor, "Delay (ms)", "700");
     set(&mut editor, "Attempts", "4");
     editor.press(Tab::Inspect, "Build it");
-    assert_eq!(editor.vhost().queue("q.wait").unwrap().arguments.get("x-message-ttl"), Some(&Value::Int(700)));
+    assert_eq!(
+        editor.vhost().queue("q.wait").unwrap().arguments.get("x-message-ttl"),
+        Some(&Value::Int(700))
+    );
     send(&mut editor, 1);
     play(&mut editor, 60);
     assert_eq!((received(&editor, "c").len(), counts(&editor, "q.parked")), (4, (1, 0)));

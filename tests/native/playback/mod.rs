@@ -3,8 +3,10 @@
 mod acting;
 mod clients;
 mod clock;
+mod crews;
 mod dots;
 mod holding;
+mod load;
 mod producers;
 pub mod properties;
 mod runaways;

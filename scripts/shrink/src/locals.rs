@@ -11,29 +11,37 @@ use wasmparser::{FunctionBody, Operator};
 /// Past the parameters of nearly every function.
 const FRAME_POINTER: usize = 8;
 
-/// The same body, with its locals renumbered. Unused ones fill any gap before the frame pointer.
-pub fn pin_frame_pointer(body: &FunctionBody, parameters: usize) -> Result<Vec<u8>> {
-    let operators: Vec<_> =
-        body.get_operators_reader()?.into_iter().collect::<wasmparser::Result<_>>()?;
-    let pointer = match frame_pointer(&operators) {
-        Some(pointer) if parameters <= pointer.min(FRAME_POINTER) => pointer,
-        _ => return Ok(body.as_bytes().to_vec()),
-    };
+/// The instructions of a body.
+pub fn operators_of<'a>(body: &FunctionBody<'a>) -> Result<Vec<Operator<'a>>> {
+    Ok(body.get_operators_reader()?.into_iter().collect::<wasmparser::Result<_>>()?)
+}
+
+/// A body of these instructions, with its locals renumbered. Unused ones fill any gap before the
+/// frame pointer.
+pub fn pin_frame_pointer(
+    body: &FunctionBody,
+    operators: Vec<Operator>,
+    parameters: usize,
+) -> Result<Vec<u8>> {
+    let pointer = frame_pointer(&operators).filter(|&it| parameters <= it.min(FRAME_POINTER));
 
     let mut types = Vec::new();
     for group in body.get_locals_reader()? {
         let (count, kind) = group?;
         types.extend(vec![RoundtripReencoder.val_type(kind)?; count as usize]);
     }
-    let kind = types.remove(pointer - parameters);
-    types.resize(types.len().max(FRAME_POINTER - parameters), ValType::I32);
-    types.insert(FRAME_POINTER - parameters, kind);
+    if let Some(pointer) = pointer {
+        let kind = types.remove(pointer - parameters);
+        types.resize(types.len().max(FRAME_POINTER - parameters), ValType::I32);
+        types.insert(FRAME_POINTER - parameters, kind);
+    }
 
     let mut function = Function::new_with_locals_types(types);
     for mut operator in operators {
         if let Operator::LocalGet { local_index }
         | Operator::LocalSet { local_index }
         | Operator::LocalTee { local_index } = &mut operator
+            && let Some(pointer) = pointer
         {
             *local_index = renumbered(*local_index as usize, pointer) as u32;
         }
@@ -77,7 +85,8 @@ mod tests {
     }
 
     fn pinned(body: &[u8], parameters: usize) -> Vec<u8> {
-        pin_frame_pointer(&FunctionBody::new(BinaryReader::new(body, 0)), parameters).unwrap()
+        let body = FunctionBody::new(BinaryReader::new(body, 0));
+        pin_frame_pointer(&body, operators_of(&body).unwrap(), parameters).unwrap()
     }
 
     #[test]

@@ -1,11 +1,14 @@
-//! Makes a wasm and its glue smaller under gzip, in place, and changes nothing that they do.
+//! Makes a wasm and its glue smaller under gzip, in place. All that changes in what they do is
+//! that a panic no longer says where it happened.
 //!
 //! Trunk runs it after a release build, by way of `scripts/finish-site.sh`. `docs/performance.md`
 //! gives what it saves over `wasm-opt` alone.
 
 mod locals;
+mod memory;
 mod names;
 mod order;
+mod places;
 mod wasm;
 
 use std::error::Error;

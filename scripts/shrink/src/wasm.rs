@@ -1,16 +1,20 @@
-//! Writes a wasm again, with the same instructions, in the form that gzip likes best.
+//! Writes a wasm again, in the form that gzip likes best.
 
 use crate::names::ShortNames;
-use crate::{Result, locals, order};
+use crate::{Result, locals, memory, order, places};
 use std::convert::Infallible;
 use wasm_encoder::reencode::{self, Reencode, utils};
-use wasm_encoder::{CodeSection, ExportSection, FunctionSection, ImportSection, Module};
+use wasm_encoder::{
+    CodeSection, DataSection, ExportSection, FunctionSection, ImportSection, MemArg, Module,
+};
 use wasmparser::{BinaryReader, FunctionBody, Parser, Payload, TypeRef};
 
 type Reencoded<T> = std::result::Result<T, reencode::Error<Infallible>>;
 
 /// The new wasm, and the names that its glue must now use.
 pub fn rewrite(wasm: &[u8]) -> Result<(Vec<u8>, ShortNames)> {
+    let mut memory = memory::initial(wasm)?;
+    let erased = places::erase(&mut memory);
     let mut names = Vec::new();
     let mut imported_functions = 0;
     let mut parameters_by_type = Vec::new();
@@ -40,7 +44,9 @@ pub fn rewrite(wasm: &[u8]) -> Result<(Vec<u8>, ShortNames)> {
             }
             Payload::CodeSectionEntry(body) => {
                 let parameters = parameters_by_type[types[bodies.len()] as usize];
-                bodies.push(locals::pin_frame_pointer(&body, parameters)?);
+                let mut operators = locals::operators_of(&body)?;
+                places::forget(&mut operators, &erased);
+                bodies.push(locals::pin_frame_pointer(&body, operators, parameters)?);
             }
             _ => {}
         }
@@ -54,7 +60,7 @@ pub fn rewrite(wasm: &[u8]) -> Result<(Vec<u8>, ShortNames)> {
     }
 
     let mut rewriter =
-        Rewriter { names: ShortNames::of(&names), types, bodies, order, new_indexes };
+        Rewriter { names: ShortNames::of(&names), memory, types, bodies, order, new_indexes };
     let mut module = Module::new();
     rewriter.parse_core_module(&mut module, Parser::new(0), wasm)?;
     let rewritten = module.finish();
@@ -64,6 +70,7 @@ pub fn rewrite(wasm: &[u8]) -> Result<(Vec<u8>, ShortNames)> {
 
 struct Rewriter {
     names: ShortNames,
+    memory: Vec<u8>,
     /// By old position, the type of each function that has a body.
     types: Vec<u32>,
     /// By old position. They still call each other by their old indexes.
@@ -79,6 +86,16 @@ impl Reencode for Rewriter {
 
     fn function_index(&mut self, old: u32) -> Reencoded<u32> {
         Ok(self.new_indexes[old as usize] as u32)
+    }
+
+    /// Alignment is only a hint, which x86 and ARM do not need. One value for all repeats best.
+    fn mem_arg(&mut self, old: wasmparser::MemArg) -> Reencoded<MemArg> {
+        Ok(MemArg { align: 0, ..utils::mem_arg(self, old)? })
+    }
+
+    fn parse_data(&mut self, data: &mut DataSection, old: wasmparser::Data) -> Reencoded<()> {
+        let bytes = memory::range_of(&old).map_or(old.data, |range| &self.memory[range]).to_vec();
+        utils::parse_data(self, data, wasmparser::Data { data: &bytes, ..old })
     }
 
     fn parse_function_section(

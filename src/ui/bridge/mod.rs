@@ -60,7 +60,12 @@ pub fn on_panic(
     REPORT.set(Some(report));
     // Yew would replace a hook that was set through `std`.
     yew::set_custom_panic_hook(Box::new(|panic| {
-        let cause = JsValue::from(panic.to_string());
+        // The release build has no places: see scripts/shrink.
+        let has_place = panic.location().is_some_and(|place| place.line() > 0);
+        let cause = match panic.payload_as_str() {
+            Some(cause) if !has_place => JsValue::from(cause),
+            _ => JsValue::from(panic.to_string()),
+        };
         REPORT.with_borrow(|report| report.as_ref().map(|it| it.call1(&JsValue::NULL, &cause)));
     }));
 }

@@ -82,5 +82,5 @@ impl Format {
 }
 
 pub fn pretty(json: impl Into<Value>) -> String {
-    serde_json::to_string_pretty(&json.into()).unwrap_or_default() + "\n"
+    format!("{:#}\n", json.into())
 }

@@ -1,11 +1,8 @@
-//! Maps, sets and sorting whose results repeat exactly, and that add little to the wasm.
+//! Sets and sorting whose results repeat exactly, and that add little to the wasm.
 
 use std::cmp::Ordering;
 
-/// A hash map whose order depends only on what was done to it, so runs repeat exactly.
-pub type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
-
-/// A hash set whose order depends only on what was done to it.
+/// A hash set whose order depends only on what was done to it, so runs repeat exactly.
 pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 /// A stable sort. Each other use of `sort_by` would add its own copy of the algorithm to the wasm.

@@ -151,8 +151,8 @@ fn boxes(scene: &Scene) -> Map<(Item, usize), Rect> {
 
 /// The boxes that lie on another by more than `depth`.
 fn overlapping(scene: &Scene, depth: f64) -> Vec<(Item, usize)> {
-    let mut boxes = boxes(scene);
-    boxes.sort_by(|_, one, _, other| one.y0.total_cmp(&other.y0));
+    let mut boxes = Vec::from_iter(boxes(scene));
+    boxes.sort_by(|(_, one), (_, other)| one.y0.total_cmp(&other.y0));
     let mut found = Vec::new();
     for (at, (one, area)) in boxes.iter().enumerate() {
         for (other, below) in boxes.iter().skip(at + 1).take_while(|(_, it)| it.y0 < area.y1) {

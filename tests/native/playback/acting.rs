@@ -173,7 +173,7 @@ fn a_slow_loop_goes_on_and_many_consumers_at_once_are_no_loop() {
 #[test]
 fn settings_follow_renames_and_deletions() {
     let mut editor = open(
-        "exchange x\nqueue q\nqueue p\nconsumer c q -> x then=reply attempts=2 park=p
+        "exchange x fanout\nqueue q\nqueue p\nconsumer c q -> x then=reply attempts=2 park=p
          producer source -> q\nsend source \"\" @reply-to=p",
         [],
     );

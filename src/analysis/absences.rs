@@ -89,7 +89,7 @@ impl Analysis {
             return;
         }
         let source = self.router().exchange(&binding.source);
-        let example = source.map(|source| source.kind.sample_message(binding));
+        let example = source.map(|source| source.routing_type().sample_message(binding));
         self.add(dangling(binding, ends).shown_by(example).mended_by(removal(binding)));
     }
 

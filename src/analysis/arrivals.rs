@@ -4,7 +4,6 @@ use super::bindings::can_match;
 use super::patterns::{Coverage, Patterns};
 use super::{Analysis, Subject};
 use crate::broker::queue::Settings;
-use crate::exchange_types::Matching;
 use crate::exchange_types::topic::{matches, sample_key};
 use crate::topology::{Binding, Destination, Exchange, Message, Name, Set};
 use std::rc::Rc;
@@ -41,12 +40,13 @@ impl Analysis {
         for at in 0..own + UPSTREAM_BINDINGS {
             let Some(binding) = bindings.get(at).cloned() else { break };
             let Some(source) = self.router().exchange(&binding.source).cloned() else { continue };
-            let is_opaque = source.kind.rules().matching() == Matching::Opaque;
-            if is_opaque || !can_match(&source.kind, &binding) {
+            let is_opaque = source.may_choose_among_bindings();
+            if is_opaque || !can_match(&source.routing_type(), &binding) {
                 continue;
             }
-            let sample = source.kind.sample_message(&binding);
-            let is_pattern = source.kind.has_patterns() && sample.routing_key != binding.key;
+            let sample = source.routing_type().sample_message(&binding);
+            let is_pattern =
+                source.routing_type().has_patterns() && sample.routing_key != binding.key;
             let key = self.trust_in_key(&source, is_pattern);
             if keeps_keys && key != KeyIs::Known && seen.insert(source.name.clone()) {
                 let node = Destination::Exchange(source.name.clone());
@@ -76,7 +76,7 @@ impl Analysis {
         let is_fed = source.internal
             || self.survey.dead_letter_exchanges.contains(&source.name)
             || self.router().bindings_to(&node).next().is_some();
-        if source.kind.compares_keys() && !(is_pattern && is_fed) {
+        if source.routing_type().compares_keys() && !(is_pattern && is_fed) {
             KeyIs::Known
         } else if is_fed {
             KeyIs::PassedOn
@@ -100,7 +100,9 @@ impl Analysis {
 
     /// Those of a topic exchange that lead to a queue. `None` for another type.
     fn onward_patterns(&mut self, exchange: &Name) -> Option<Rc<Patterns>> {
-        self.router().exchange(exchange).filter(|exchange| exchange.kind.has_patterns())?;
+        self.router()
+            .exchange(exchange)
+            .filter(|exchange| exchange.routing_type().has_patterns())?;
         if !self.trails.onward_patterns.contains_key(exchange) {
             let mut keys = Vec::new();
             for binding in self.router().bindings_from(exchange) {

@@ -55,7 +55,7 @@ pub(super) fn can_match(kind: &ExchangeType, binding: &Binding) -> bool {
     match kind.rules().matching() {
         Matching::Conditions => !least_headers(binding).is_empty(),
         Matching::EqualKey | Matching::Pattern => !binding.lacks_key,
-        Matching::Everything | Matching::Opaque => true,
+        Matching::Everything | Matching::Chance | Matching::Opaque => true,
     }
 }
 
@@ -105,7 +105,7 @@ impl Analysis {
             Matching::EqualKey => siblings.repeats_a_key(at),
             Matching::Conditions => self.are_conditions_covered(siblings, at),
             Matching::Everything => at > 0,
-            Matching::Opaque => false,
+            Matching::Chance | Matching::Opaque => false,
         }
     }
 
@@ -135,8 +135,12 @@ impl Analysis {
         });
         let least = least_headers(binding);
         for headers in &least {
-            let address =
-                Address { keys: &[Name::default()], headers, properties: &Table::default() };
+            let address = Address {
+                keys: &[Name::default()],
+                headers,
+                properties: &Table::default(),
+                seed: None,
+            };
             let route = kept.route(&binding.source, address);
             let matching = match route.visits[0].hops.first().map(|hop| &hop.via) {
                 Some(Via::Bindings(bindings)) => bindings.len(),

@@ -13,8 +13,11 @@ impl Analysis {
         let Some(bindings) = self.bindings_worth_checking(exchange) else { return };
         self.check_alternate(exchange, &bindings);
         self.check_exchange_arguments(exchange);
-        if !exchange.kind.is_simulated() {
-            let fault = Fault::PluginExchange(exchange.kind.clone());
+        if exchange.delays() {
+            self.add(Finding::of(Fault::DelayedExchange, Subject::exchange(&exchange.name)));
+        }
+        if !exchange.routing_type().is_simulated() {
+            let fault = Fault::PluginExchange(exchange.routing_type());
             return self.add(Finding::of(fault, Subject::exchange(&exchange.name)));
         }
         self.check_stray_mode(exchange, &bindings);
@@ -29,7 +32,7 @@ impl Analysis {
             self.check_ignored_keys(exchange, &pairs);
         }
         for pair in pairs.into_iter().rev() {
-            self.tasks.push(Task::Bindings(Siblings::new(&exchange.kind, pair)));
+            self.tasks.push(Task::Bindings(Siblings::new(&exchange.routing_type(), pair)));
         }
     }
 
@@ -96,13 +99,15 @@ impl Analysis {
         exchange: &Exchange,
         bindings: &[Rc<Binding>],
     ) -> Option<Message> {
-        let keyed = bindings.iter().filter(|binding| !exchange.kind.is_keyless(binding));
+        let keyed = bindings.iter().filter(|binding| !exchange.is_keyless(binding));
         let keys: Vec<&str> = keyed.map(|binding| &*binding.key).collect();
         let matches_all =
             |binding: &Rc<Binding>| least_headers(binding).iter().any(Table::is_empty);
         let key = match exchange.rules().matching() {
-            Matching::Opaque if !exchange.kind.is_simulated() => return None,
-            Matching::Opaque | Matching::Everything if !bindings.is_empty() => return None,
+            Matching::Opaque if !exchange.routing_type().is_simulated() => return None,
+            Matching::Opaque | Matching::Chance | Matching::Everything if !bindings.is_empty() => {
+                return None;
+            }
             Matching::Conditions if bindings.iter().any(matches_all) => return None,
             Matching::Pattern => {
                 let subject = Subject::exchange(&exchange.name);
@@ -111,7 +116,11 @@ impl Analysis {
                     Coverage::Covered | Coverage::Unknown => return None,
                 }
             }
-            Matching::EqualKey | Matching::Everything | Matching::Conditions | Matching::Opaque => {
+            Matching::EqualKey
+            | Matching::Everything
+            | Matching::Conditions
+            | Matching::Chance
+            | Matching::Opaque => {
                 (1..).map(|length| "x".repeat(length)).find(|key| !keys.contains(&&**key))?
             }
         };
@@ -128,10 +137,10 @@ impl Analysis {
         }
         let ends: Set<Name> = bindings.iter().map(|it| it.destination.name().clone()).collect();
         // A binding that can match nothing would leave its sample to the alternate exchange.
-        let live = bindings.iter().find(|binding| can_match(&exchange.kind, binding));
+        let live = bindings.iter().find(|binding| can_match(&exchange.routing_type(), binding));
         let fault = Fault::DeadEnd { ends: ends.into_iter().collect() };
         let finding = Finding::of(fault, Subject::exchange(name))
-            .shown_by(live.map(|binding| exchange.kind.sample_message(binding)))
+            .shown_by(live.map(|binding| exchange.routing_type().sample_message(binding)))
             .caused_by(self.survey.cut_off_from.get(name).cloned().map(Cause::Node));
         self.add(finding);
     }

@@ -202,6 +202,8 @@ pub enum Fault {
 
     /// An exchange has a plugin's type.
     PluginExchange(ExchangeType),
+    /// An exchange needs the delayed-message plugin.
+    DelayedExchange,
     /// A queue is a stream.
     Stream,
     /// Something uses an exchange that only some brokers have.
@@ -287,7 +289,7 @@ impl Fault {
             | Fault::OptionalBuiltIn { .. }
             | Fault::DirectReplyTo
             | Fault::Omitted(_) => Code::NotSimulated,
-            Fault::TransientQueue | Fault::ManyHashes => Code::BreaksIn43,
+            Fault::TransientQueue | Fault::ManyHashes | Fault::DelayedExchange => Code::BreaksIn43,
             Fault::BudgetExhausted { .. } => Code::BudgetExhausted,
         }
     }

@@ -182,6 +182,7 @@ impl Analysis {
             keys: &message.keys(),
             headers: &message.headers,
             properties: &message.properties,
+            seed: None,
         };
         let mut route = self.router().route(&message.exchange, address);
         self.spend(route.visits.iter().map(|visit| 20 * (1 + visit.hops.len())).sum());
@@ -191,6 +192,10 @@ impl Analysis {
         if let Some(at) = route.visits.iter().position(has_choice) {
             route.visits[at].simulated = false;
             route.queues.clear();
+        }
+        // Nor is it lost where it waits, or where chance decides.
+        for visit in &mut route.visits {
+            visit.simulated &= !visit.is_undecided && visit.delay.wait().is_none();
         }
         route
     }

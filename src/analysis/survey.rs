@@ -114,8 +114,9 @@ impl Survey {
                 keys: &message.keys(),
                 headers: &message.headers,
                 properties: &message.properties,
+                seed: None,
             };
-            self.get_expiring.extend(router.route(&message.exchange, address).queues);
+            self.get_expiring.extend(router.route(&message.exchange, address).possible_queues());
         }
     }
 
@@ -225,7 +226,7 @@ impl Survey {
         let router = built.broker.router();
         for exchange in router.exchanges() {
             let name = &exchange.name;
-            let is_unknown = !exchange.kind.is_simulated()
+            let is_unknown = !exchange.routing_type().is_simulated()
                 || self.shovelled.contains(name)
                 || router.is_alternate_unknown(name);
             let mut bindings = router.bindings_from(name);

@@ -17,8 +17,11 @@ impl Analysis {
                 self.report_pattern_on_direct(binding)
             }
             Matching::Pattern => self.check_pattern(binding),
-            Matching::EqualKey | Matching::Conditions | Matching::Everything | Matching::Opaque => {
-            }
+            Matching::EqualKey
+            | Matching::Conditions
+            | Matching::Everything
+            | Matching::Chance
+            | Matching::Opaque => {}
         }
     }
 

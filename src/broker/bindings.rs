@@ -18,7 +18,7 @@ impl Broker {
                 Destination::Queue(name) => Refusal::missing_queue(name),
             });
         }
-        rules::check_binding(binding, &source.kind)?;
+        rules::check_binding(binding, &source.routing_type())?;
         if self.config.exported_by.is_some() || source.kind.is_built_in() {
             return Ok(());
         }

@@ -42,6 +42,7 @@ impl Broker {
         }
         let mut dead = old.dead(queue, why, exchange, live.settings.dead_letter_key.clone());
         dead.has_failed |= why == Exit::Rejected && live.settings.kind == QueueType::Quorum;
+        dead.seed = self.next_seed();
         let envelope = Rc::new(dead);
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let sent = EventKind::DeadLettered {
@@ -66,7 +67,7 @@ impl Broker {
 impl Envelope {
     /// This message as a dead letter from `queue`. Without a `key` it keeps all of its own.
     pub fn dead(&self, queue: &Name, why: Exit, exchange: Name, key: Option<Name>) -> Envelope {
-        let mut dead = Envelope { exchange, is_kept: false, ..self.clone() };
+        let mut dead = Envelope { exchange, is_kept: false, delayed_at: None, ..self.clone() };
         if let Some(key) = key {
             dead.keys = vec![key];
         }

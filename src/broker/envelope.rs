@@ -1,6 +1,7 @@
 //! A message inside the broker.
 
 use super::{Exit, Relay, rules};
+use crate::exchange_types::Delay;
 use crate::routing::Address;
 use crate::topology::{Message, Millis, Name, Table, Value};
 use std::rc::Rc;
@@ -25,6 +26,10 @@ pub struct Envelope {
     pub message: Rc<Message>,
     /// The exchange that it was published or last dead-lettered to.
     pub exchange: Name,
+    /// The exchange that has just held it for its `x-delay`.
+    pub delayed_at: Option<Name>,
+    /// What random exchanges pick by on this trip. The broker sets it.
+    pub seed: Option<u64>,
     /// The routing key, then those of `CC` and `BCC`.
     pub keys: Vec<Name>,
     /// The headers that exchanges and consumers see, which leaves out `BCC`.
@@ -69,6 +74,8 @@ impl Envelope {
             message,
             deaths,
             relay: None,
+            delayed_at: None,
+            seed: None,
             has_failed: false,
             is_kept: false,
             footprint: 0,
@@ -98,7 +105,27 @@ impl Envelope {
 
     /// What exchanges route it by.
     pub fn address(&self) -> Address<'_> {
-        Address { keys: &self.keys, headers: &self.headers, properties: &self.message.properties }
+        Address {
+            keys: &self.keys,
+            headers: &self.headers,
+            properties: &self.message.properties,
+            seed: self.seed,
+        }
+    }
+
+    /// The same message, only asked about, so that no random pick is made for it.
+    pub fn unsent(&self) -> Envelope {
+        Envelope { seed: None, ..self.clone() }
+    }
+
+    /// The exchange at which its present trip starts.
+    pub fn entrance(&self) -> &Name {
+        self.delayed_at.as_ref().unwrap_or(&self.exchange)
+    }
+
+    /// How long a delayed exchange would hold it.
+    pub fn delay(&self) -> Option<Millis> {
+        Delay::of(&self.headers).wait()
     }
 
     /// The message's own time to live, which dead-lettering clears.

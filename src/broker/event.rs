@@ -98,6 +98,26 @@ pub enum EventKind {
         /// It was published as mandatory.
         returned: bool,
     },
+    /// An exchange holds a message for its `x-delay`.
+    Delayed {
+        /// The exchange that holds it.
+        exchange: Name,
+        /// The message, whose deadline is when it is due.
+        copy: Stored,
+        /// How long it is held.
+        wait: Millis,
+    },
+    /// A delayed message is due, and is routed.
+    DelayEnded {
+        /// The exchange that held it.
+        exchange: Name,
+        /// The message as it waited.
+        copy: Stored,
+        /// The message as it goes on, with its `x-delay` negated.
+        envelope: Rc<Envelope>,
+        /// Everywhere that it goes. It visits nothing if the exchange is gone.
+        route: Rc<Route>,
+    },
     /// A queue takes a message.
     Enqueued {
         /// The queue that takes it.
@@ -378,6 +398,7 @@ impl EventKind {
             EventKind::Published { envelope, .. }
             | EventKind::Hopped { envelope, .. }
             | EventKind::DeadEnd { envelope, .. }
+            | EventKind::DelayEnded { envelope, .. }
             | EventKind::Nacked { envelope, .. }
             | EventKind::DeadLettered { envelope, .. }
             | EventKind::DeadLetterLost { envelope, .. }
@@ -388,6 +409,7 @@ impl EventKind {
             | EventKind::Unsent { envelope, .. }
             | EventKind::Unroutable { envelope, .. } => Some(envelope),
             EventKind::Enqueued { copy, .. }
+            | EventKind::Delayed { copy, .. }
             | EventKind::Removed { copy, .. }
             | EventKind::Held { copy, .. }
             | EventKind::Unheld { copy, .. }

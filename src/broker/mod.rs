@@ -7,6 +7,7 @@ mod clients;
 mod command;
 mod consumers;
 mod dead_letters;
+mod delays;
 mod envelope;
 pub mod equivalence;
 mod event;
@@ -123,6 +124,7 @@ pub struct Broker {
     budget: work::Budget,
     messages_published: MessageId,
     copies_made: CopyId,
+    trips: u64,
     /// The number in the next generated queue name, where a real broker puts random letters.
     pub next_generated: u64,
 }
@@ -161,6 +163,7 @@ impl Broker {
             budget: work::Budget::default(),
             messages_published: 0,
             copies_made: 0,
+            trips: 0,
             next_generated: 1,
         }
     }

@@ -1,24 +1,15 @@
 //! What the exchange types of plugins refuse.
 
+use super::Refusal;
 use super::queue::QueueType;
 use super::reason::Reason;
 use super::shape::Shape;
-use super::{Refusal, rules};
 use crate::exchange_types::consistent_hash::{HASH_HEADER, HASH_PROPERTY, HASHED_PROPERTIES};
+use crate::exchange_types::delayed::{DELAYED, DELAYED_TYPE};
 use crate::topology::{Binding, Exchange, ExchangeType, Value};
 
-const DELAYED: &str = "x-delayed-message";
-const DELAYED_TYPE: &str = "x-delayed-type";
 const CONSISTENT_HASH: &str = "x-consistent-hash";
 const HASHED_PROPERTY: Shape = Shape::OneOf(&HASHED_PROPERTIES);
-
-/// The type whose rules hold. A delayed exchange hands everything on to the one that it names.
-fn routing_type(exchange: &Exchange) -> &str {
-    match exchange.kind.as_str() {
-        DELAYED => exchange.arguments.text(DELAYED_TYPE).unwrap_or(DELAYED),
-        own => own,
-    }
-}
 
 pub(super) fn check_exchange(exchange: &Exchange) -> Result<(), Refusal> {
     let check = |name: &str, shape: Shape| match exchange.arguments.get(name) {
@@ -26,19 +17,22 @@ pub(super) fn check_exchange(exchange: &Exchange) -> Result<(), Refusal> {
         None => Ok(()),
     };
     let has = |name: &str| exchange.arguments.get(name).is_some();
-    let checked = check_delayed_type(exchange).and_then(|()| match routing_type(exchange) {
-        CONSISTENT_HASH if has(HASH_HEADER) && has(HASH_PROPERTY) => Err(Reason::TwoHashSources),
-        CONSISTENT_HASH => {
-            check(HASH_HEADER, Shape::Text).and(check(HASH_PROPERTY, HASHED_PROPERTY))
-        }
-        "x-recent-history" => check("x-recent-history-length", Shape::POSITIVE),
-        _ => Ok(()),
-    });
+    let checked =
+        check_delayed_type(exchange).and_then(|()| match exchange.routing_type().as_str() {
+            CONSISTENT_HASH if has(HASH_HEADER) && has(HASH_PROPERTY) => {
+                Err(Reason::TwoHashSources)
+            }
+            CONSISTENT_HASH => {
+                check(HASH_HEADER, Shape::Text).and(check(HASH_PROPERTY, HASHED_PROPERTY))
+            }
+            "x-recent-history" => check("x-recent-history-length", Shape::POSITIVE),
+            _ => Ok(()),
+        });
     checked.map_err(Reason::over_amqp)
 }
 
 fn check_delayed_type(exchange: &Exchange) -> Result<(), Reason> {
-    if exchange.kind.as_str() != DELAYED {
+    if !exchange.delays() {
         return Ok(());
     }
     let routes = |name: &str| {
@@ -57,12 +51,12 @@ pub(super) fn check_binding(
     source: &Exchange,
     queue_type: Option<QueueType>,
 ) -> Result<(), Refusal> {
-    let reason = match routing_type(source) {
+    let reason = match source.routing_type().as_str() {
         "x-local-random" if !binding.key.is_empty() => Reason::LocalRandomKey,
         "x-local-random" if queue_type != Some(QueueType::Classic) => {
             Reason::LocalRandomDestination
         }
-        other => return rules::check_binding(binding, &ExchangeType::from(other)),
+        _ => return Ok(()),
     };
     Err(reason.over_amqp())
 }

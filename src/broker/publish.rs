@@ -48,7 +48,8 @@ impl Broker {
     }
 
     /// Routes a message that has been checked, and leaves its letters in the mail.
-    pub(super) fn send(&mut self, client: &Name, envelope: Rc<Envelope>, cause: Cause) {
+    pub(super) fn send(&mut self, client: &Name, mut envelope: Rc<Envelope>, cause: Cause) {
+        Rc::make_mut(&mut envelope).seed = self.next_seed();
         self.publishers.insert(client.clone());
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
         let published = self.record(
@@ -63,6 +64,12 @@ impl Broker {
         for letter in arrivals {
             self.mail.push_back(Letter { publisher: Some(client.clone()), ..letter });
         }
+    }
+
+    /// Each trip gets a random pick of its own, and the same one in every run.
+    pub(super) fn next_seed(&mut self) -> Option<u64> {
+        self.trips += 1;
+        Some(self.trips)
     }
 
     /// The channel that a client publishes on has closed, so queues will meet it as a newcomer.
@@ -97,13 +104,19 @@ impl Broker {
         start: Cause,
         mandatory: bool,
     ) -> Vec<Letter> {
-        let is_lost = route.is_lost() && !envelope.is_kept;
+        // A mandatory message comes back even while an exchange holds it.
+        let is_lost = route.is_lost() && !envelope.is_kept
+            || mandatory && route.queues.is_empty() && route.is_certain();
         let mut entered = FxHashMap::<Name, Cause>::default();
         let mut arrivals = Vec::new();
         for (index, visit) in route.visits.iter().enumerate() {
             let exchange = visit.exchange.clone();
             let cause = entered.get(&exchange).copied().unwrap_or(start);
             let mut last = cause;
+            let wait = visit.delay.wait();
+            if let Some(wait) = wait {
+                self.start_delay(&exchange, envelope, wait, cause);
+            }
             for hop in &visit.hops {
                 last = self.record(
                     cause,
@@ -132,7 +145,7 @@ impl Broker {
                     last,
                     EventKind::Unroutable { envelope, exchange, returned: mandatory },
                 );
-            } else if visit.hops.is_empty() {
+            } else if visit.hops.is_empty() && wait.is_none() {
                 self.record(
                     cause,
                     EventKind::DeadEnd { envelope, exchange, simulated: visit.simulated },

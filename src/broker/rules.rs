@@ -2,6 +2,7 @@
 
 use super::reason::{Reason, ShortString};
 use super::{Config, Refusal, ReplyCode, plugins};
+use crate::exchange_types::delayed::DELAYED;
 use crate::topology::{
     Binding, Destination, Exchange, ExchangeType, MAX_NAME_BYTES, Message, Name, Queue, Table,
     Value,
@@ -45,7 +46,7 @@ pub(super) fn check_not_default(exchange: &str) -> Result<(), Refusal> {
 
 pub(super) fn check_type(kind: &ExchangeType, config: &Config) -> Result<(), Refusal> {
     let name = kind.as_str();
-    if kind.is_simulated() || config.takes_exports && name.starts_with("x-") {
+    if kind.is_simulated() || name == DELAYED || config.takes_exports && name.starts_with("x-") {
         return Ok(());
     }
     Err(ReplyCode::PreconditionFailed.with(Reason::UnknownExchangeType(name.into())))
@@ -59,6 +60,7 @@ pub fn check_exchange(exchange: &Exchange, config: &Config) -> Result<(), Refusa
         check_unreserved(&exchange.name)?;
         check_names_in(&exchange.arguments, ShortString::ArgumentName)?;
         plugins::check_exchange(exchange)?;
+        check_type(&exchange.routing_type(), config)?;
     }
     match exchange.arguments.get(Exchange::ALTERNATE) {
         None | Some(Value::Text(_)) => Ok(()),

@@ -1,6 +1,6 @@
-//! Time: messages that expire at the head of a queue, and queues that expire unused.
+//! Time: messages that expire at the head of a queue, queues that expire unused, and delays that end.
 
-use super::{Broker, Cause, Deletion, Exit};
+use super::{Broker, Cause, Deletion, Exit, Stored};
 use crate::topology::{Millis, Name};
 use std::collections::VecDeque;
 
@@ -10,11 +10,12 @@ pub(super) const SLICE: u64 = 1000;
 /// When a timer fires, and a count that orders those which fire together.
 pub(super) type TimerId = (Millis, u64);
 
-#[derive(Clone, Copy)]
 enum Purpose {
     Head,
     Lease,
     Retry,
+    /// The timer's name is that of the exchange which holds this message.
+    Delay(Box<Stored>),
 }
 
 #[derive(Default)]
@@ -42,6 +43,10 @@ impl Timers {
         self.start(time, queue, Purpose::Retry)
     }
 
+    pub fn start_delay(&mut self, time: Millis, exchange: &Name, copy: Stored) {
+        self.start(time, exchange, Purpose::Delay(Box::new(copy)));
+    }
+
     pub fn stop(&mut self, timer: &mut Option<TimerId>) {
         if let Some(Ok(at)) = timer.take().map(|id| self.position(id)) {
             self.pending.remove(at);
@@ -53,11 +58,15 @@ impl Broker {
     /// When the next timer fires that may find something to do.
     pub fn next_deadline(&self) -> Option<Millis> {
         let mut live = self.timers.pending.iter().filter(|(_, name, purpose)| {
-            self.queue(name).is_some_and(|queue| match purpose {
-                Purpose::Head => queue.head().is_some_and(|head| head.deadline.is_some()),
-                Purpose::Lease => queue.line.is_empty(),
-                Purpose::Retry => true,
-            })
+            match (purpose, self.queue(name)) {
+                (Purpose::Delay(_), _) => true,
+                (_, None) => false,
+                (Purpose::Retry, _) => true,
+                (Purpose::Head, Some(queue)) => {
+                    queue.head().is_some_and(|it| it.deadline.is_some())
+                }
+                (Purpose::Lease, Some(queue)) => queue.line.is_empty(),
+            }
         });
         live.next().map(|((time, _), ..)| *time)
     }
@@ -80,22 +89,23 @@ impl Broker {
     }
 
     fn fire(&mut self, id: TimerId, name: Name, purpose: Purpose) {
-        let Some(queue) = self.queues.get_mut(&name) else { return };
-        match purpose {
-            Purpose::Head => {
+        match (purpose, self.queues.get_mut(&name)) {
+            (Purpose::Delay(copy), _) => self.end_delay(name, *copy),
+            (_, None) => {}
+            (Purpose::Head, Some(queue)) => {
                 queue.head_timer = None;
                 if !self.expire_head_until(&name, None, self.work() + SLICE) {
                     // It keeps its turn, and fires again.
                     self.queues[&name].head_timer = Some(id);
-                    self.timers.pending.push_front((id, name, purpose));
+                    self.timers.pending.push_front((id, name, Purpose::Head));
                 }
             }
-            Purpose::Lease if queue.line.is_empty() => {
+            (Purpose::Lease, Some(queue)) if queue.line.is_empty() => {
                 self.remove_queue(&name, Deletion::Expired, None);
                 self.expect_routes();
             }
-            Purpose::Retry => self.retry_held(name),
-            Purpose::Lease => queue.lease_timer = None,
+            (Purpose::Retry, _) => self.retry_held(name),
+            (Purpose::Lease, Some(queue)) => queue.lease_timer = None,
         }
     }
 

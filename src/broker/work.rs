@@ -88,9 +88,9 @@ impl EventKind {
     /// What this event costs to make and to show, in units of work. At least 1.
     pub fn work(&self) -> u64 {
         let extra = match self {
-            EventKind::Published { envelope, .. } | EventKind::DeadLettered { envelope, .. } => {
-                envelope.footprint() / BYTES_PER_UNIT
-            }
+            EventKind::Published { envelope, .. }
+            | EventKind::DeadLettered { envelope, .. }
+            | EventKind::DelayEnded { envelope, .. } => envelope.footprint() / BYTES_PER_UNIT,
             // A page or a STOMP client is told of these, with all the headers.
             EventKind::Enqueued { copy, .. } => copy.envelope.footprint() / BYTES_PER_UNIT,
             EventKind::Delivered { delivery, .. } => {
@@ -111,7 +111,8 @@ impl EventKind {
             EventKind::Published { envelope, route, .. } => {
                 envelope.message.body.len() + envelope.footprint() + route_bytes(route)
             }
-            EventKind::DeadLettered { envelope, route, .. } => {
+            EventKind::DeadLettered { envelope, route, .. }
+            | EventKind::DelayEnded { envelope, route, .. } => {
                 envelope.footprint() + route_bytes(route)
             }
             _ => 0,

@@ -148,7 +148,8 @@ impl Declared<'_> {
             .visits
             .iter()
             .map(|visit| (&visit.exchange, visit.hops.iter().all(|hop| hop.via == Via::Alternate)));
-        let reach = Reach { exchanges: exchanges.collect(), queues: route.queues.iter().collect() };
+        let queues = route.possible_queues();
+        let reach = Reach { exchanges: exchanges.collect(), queues: queues.iter().collect() };
         let mut caveats =
             self.of_absent(&reach, question.absent, &|binding| question.would_match(binding));
         if question.exchange.is_empty() {

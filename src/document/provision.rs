@@ -141,6 +141,6 @@ impl Provisioned {
 impl Envelope {
     /// Puts this message to a router. `absent` are bindings that were asked for and refused.
     pub fn question<'a>(&'a self, router: &'a Router, absent: &'a [Rc<Binding>]) -> Question<'a> {
-        Question { router, absent, exchange: &self.exchange, address: self.address() }
+        Question { router, absent, exchange: self.entrance(), address: self.address() }
     }
 }

@@ -81,7 +81,7 @@ impl fmt::Display for Caveat {
                 f,
                 "The route beyond {} is unknown: its type, {}, is not simulated.",
                 exchange.name,
-                exchange.kind.as_str()
+                exchange.routing_type().as_str()
             ),
         }
     }

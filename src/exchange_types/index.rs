@@ -16,6 +16,8 @@ pub struct Address<'a> {
     pub headers: &'a Table,
     /// The properties, which only a consistent hash reads.
     pub properties: &'a Table,
+    /// What random exchanges pick by. `None` for a message that is only asked about.
+    pub seed: Option<u64>,
 }
 
 /// An exchange's bindings, compiled for its type.

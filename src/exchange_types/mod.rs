@@ -6,6 +6,7 @@
 mod binding_error;
 pub mod consistent_hash;
 mod default;
+pub mod delayed;
 mod difference;
 mod direct;
 mod fanout;
@@ -13,11 +14,13 @@ pub mod headers;
 mod index;
 mod judging;
 mod plugin;
+mod random;
 mod rules;
 pub mod topic;
 
 pub use binding_error::BindingError;
 pub use consistent_hash::{Pick, Ring};
+pub use delayed::Delay;
 pub use index::Address;
 pub(crate) use index::{BindingId, Index};
 pub(crate) use judging::Gauge;
@@ -34,10 +37,13 @@ const SIMULATED: &[(&str, &dyn Rules)] = &[
     ("topic", &topic::Topic),
     ("headers", &headers::Headers),
     ("x-consistent-hash", &consistent_hash::ConsistentHash),
+    ("x-random", &random::RANDOM),
+    ("x-local-random", &random::LOCAL_RANDOM),
 ];
 
 impl ExchangeType {
-    /// The types that Hoplab routes.
+    /// The types that Hoplab routes. A delayed exchange has one of them as its
+    /// [`Exchange::routing_type`].
     pub fn simulated() -> impl Iterator<Item = ExchangeType> {
         SIMULATED.iter().map(|(name, _)| ExchangeType::from(*name))
     }
@@ -60,7 +66,9 @@ impl ExchangeType {
     pub(crate) fn compares_keys(&self) -> bool {
         match self.rules().matching() {
             Matching::EqualKey | Matching::Pattern => true,
-            Matching::Conditions | Matching::Everything | Matching::Opaque => false,
+            Matching::Conditions | Matching::Everything | Matching::Chance | Matching::Opaque => {
+                false
+            }
         }
     }
 
@@ -86,9 +94,14 @@ impl ExchangeType {
 }
 
 impl Exchange {
-    /// The rules of its type. The default exchange is declared as direct, and has its own.
+    /// The rules by which it routes. The default exchange is declared as direct, and has its own.
     pub(crate) fn rules(&self) -> &'static dyn Rules {
-        if self.name.is_empty() { &default::DefaultExchange } else { self.kind.rules() }
+        if self.name.is_empty() { &default::DefaultExchange } else { self.routing_type().rules() }
+    }
+
+    /// See [`ExchangeType::is_keyless`].
+    pub(crate) fn is_keyless(&self, binding: &Binding) -> bool {
+        binding.lacks_key && self.routing_type().compares_keys()
     }
 
     /// What it reads of a message.

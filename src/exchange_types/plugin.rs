@@ -85,9 +85,6 @@ impl ExchangeType {
 impl Exchange {
     /// Whether what one of its bindings gets may depend on the others, as with a consistent hash.
     pub(crate) fn may_choose_among_bindings(&self) -> bool {
-        // A delaying exchange routes as the type that this argument names.
-        let inner = self.arguments.text("x-delayed-type");
-        let is_plain = ExchangeType::BUILT_IN.iter().any(|kind| Some(kind.as_str()) == inner);
-        self.kind.rules().matching() == Matching::Opaque && !is_plain
+        matches!(self.rules().matching(), Matching::Chance | Matching::Opaque)
     }
 }

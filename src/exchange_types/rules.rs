@@ -17,7 +17,7 @@ pub(crate) trait Rules {
     fn matching(&self) -> Matching;
 
     /// The type's help texts.
-    fn wording(&self) -> &'static Wording;
+    fn wording(&self) -> &Wording;
 
     /// An empty index for the bindings of this exchange. `None` if the type is not simulated.
     fn index(&self, exchange: &Exchange) -> Option<Box<dyn Index>>;
@@ -87,6 +87,8 @@ pub(crate) enum Matching {
     Conditions,
     /// All of them.
     Everything,
+    /// Any of them, when it is the one binding that is picked at random.
+    Chance,
     /// It is unknown, or depends on the other bindings. The analysis claims nothing.
     Opaque,
 }

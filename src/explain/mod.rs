@@ -10,7 +10,7 @@ mod wording;
 
 pub use crate::exchange_types::headers::{Condition, ConditionResult};
 pub use crate::exchange_types::topic::{Alignment, Fit, WordFit};
-pub use crate::exchange_types::{Amendment, Comparison, Details, Pick};
+pub use crate::exchange_types::{Amendment, Comparison, Delay, Details, Pick};
 pub use names::nearest_name;
 pub use verdict::{Reason, Verdict, binding_for};
 pub use why_not::{Break, WhyNot};
@@ -58,6 +58,10 @@ pub struct Stop {
     pub alternate: Option<(Name, Alternate)>,
     /// Where the message falls on its ring, if it has one with slots.
     pub pick: Option<Pick>,
+    /// If it holds the message, the verdicts are those of the time when that is due.
+    pub delay: Delay,
+    /// Whether it picks among several destinations at random.
+    pub has_choice: bool,
 }
 
 /// Whether a message goes to an alternate exchange.
@@ -65,6 +69,8 @@ pub struct Stop {
 pub enum Alternate {
     /// No binding matched, so it does.
     Used,
+    /// The exchange holds the message, so it does.
+    UsedMeanwhile,
     /// A binding matched.
     NotNeeded,
     /// A binding matched, and yet the message reaches no queue.
@@ -113,7 +119,7 @@ impl Question<'_> {
                 matches.insert(binding.clone());
                 if verdicts.len() < limit {
                     verdicts.push(Verdict {
-                        is_repeat: position > 0 || !hop.first,
+                        is_repeat: !visit.is_undecided && (position > 0 || !hop.first),
                         ..self.judge(binding)
                     });
                 }
@@ -134,7 +140,17 @@ impl Question<'_> {
             (self.router.bindings_from(&exchange.name).count() + absent.len()).max(verdicts.len());
         let ring = visit.ring.as_ref().filter(|ring| ring.size() > 0);
         let pick = ring.map(|ring| Pick::new(ring, self.address));
-        Some(Stop { exchange, verdicts, matched: matches.len(), total, alternate, pick })
+        let (delay, has_choice) = (visit.delay, self.router.has_choice(&exchange.name));
+        Some(Stop {
+            exchange,
+            verdicts,
+            matched: matches.len(),
+            total,
+            alternate,
+            pick,
+            delay,
+            has_choice,
+        })
     }
 
     fn alternate_at(
@@ -144,7 +160,11 @@ impl Question<'_> {
         is_lost: bool,
     ) -> Option<(Name, Alternate)> {
         let name = self.router.alternate(&visit.exchange).filter(|_| visit.simulated)?;
-        let outcome = if has_match && is_lost {
+        let outcome = if visit.delay.wait().is_some() && !visit.hops.is_empty() {
+            Alternate::UsedMeanwhile
+        } else if visit.delay.wait().is_some() {
+            return None;
+        } else if has_match && is_lost {
             Alternate::RuledOut
         } else if has_match {
             Alternate::NotNeeded

@@ -31,7 +31,7 @@ impl<'a> Ruler<'a> {
 
     /// The distance of the key that comes nearest, and the position of that key.
     pub fn nearest_key(&mut self, binding: &Binding) -> (usize, usize) {
-        if self.exchange.kind.is_keyless(binding) {
+        if self.exchange.is_keyless(binding) {
             return (1, 0);
         }
         let mut nearest = (FARTHEST, 0);
@@ -45,7 +45,7 @@ impl<'a> Ruler<'a> {
 
     /// Why the binding matches the key at this position, or does not.
     pub fn reason(&self, binding: &Binding, key_at: usize) -> Reason {
-        if self.exchange.kind.is_keyless(binding) {
+        if self.exchange.is_keyless(binding) {
             return Reason::NoKey;
         }
         match &self.gauge {

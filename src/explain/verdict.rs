@@ -28,6 +28,12 @@ pub struct Verdict {
 pub enum Reason {
     /// What the type of its exchange found.
     Compared(Rc<dyn Comparison>),
+    /// A random exchange has no other destination.
+    OnlyChoice,
+    /// A random exchange may pick it, or another.
+    Chance,
+    /// A random exchange picked it, if it matched, or else another.
+    Picked,
     /// The file gave it no key, so it matches none.
     NoKey,
     /// The type of its exchange is not simulated.
@@ -46,13 +52,20 @@ impl Question<'_> {
         };
         let mut ruler = Ruler::new(self, exchange);
         let (distance, key_at) = ruler.nearest_key(binding);
+        let source = &binding.source;
+        let (matched, reason) = match self.address.seed {
+            _ if !self.router.is_random(source) => (distance == 0, ruler.reason(binding, key_at)),
+            _ if !self.router.has_choice(source) => (true, Reason::OnlyChoice),
+            Some(seed) => (self.router.pick(source, seed) == Some(binding), Reason::Picked),
+            None => (false, Reason::Chance),
+        };
         Verdict {
             binding: binding.clone(),
-            matched: distance == 0,
+            matched,
             is_repeat: false,
             key: self.address.keys[key_at].clone(),
             is_copy_key: key_at > 0,
-            reason: ruler.reason(binding, key_at),
+            reason,
         }
     }
 
@@ -105,11 +118,16 @@ impl Question<'_> {
 }
 
 impl Verdict {
+    /// Whether nobody can say that it matches, or that it does not.
+    pub fn is_open(&self) -> bool {
+        matches!(self.reason, Reason::Unknown | Reason::Chance)
+    }
+
     /// The words or the conditions that were compared one by one.
     pub fn details(&self) -> Details<'_> {
         match &self.reason {
             Reason::Compared(comparison) => comparison.details(),
-            Reason::NoKey | Reason::Unknown | Reason::Absent(_) => Details::None,
+            _ => Details::None,
         }
     }
 
@@ -123,7 +141,7 @@ impl Verdict {
                 let key = self.key.clone();
                 vec![Amendment::Widen(Binding { key, lacks_key: false, ..(*self.binding).clone() })]
             }
-            Reason::Unknown | Reason::Absent(_) => Vec::new(),
+            _ => Vec::new(),
         };
         amendments.retain(is_possible);
         amendments

@@ -1,7 +1,7 @@
 //! Where the nearest path to a queue breaks.
 
 use super::ruler::Ruler;
-use super::{Question, Verdict};
+use super::{Delay, Question, Verdict};
 use crate::routing::{Route, Visit};
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
 use std::collections::VecDeque;
@@ -23,6 +23,10 @@ pub struct WhyNot {
 pub enum Break {
     /// The message gets there.
     Nowhere,
+    /// It gets there if random exchanges happen to pick that way.
+    Chance,
+    /// This exchange holds it for now.
+    Delayed(Name),
     /// This binding does not match, or the broker does not have it.
     Binding(Verdict),
     /// This exchange matched a binding, so its alternate was not used.
@@ -83,6 +87,9 @@ impl Question<'_> {
         if route.queues.contains(queue) {
             return answer(Break::Nowhere);
         }
+        if route.by_chance.contains(queue) {
+            return answer(Break::Chance);
+        }
         if self.exchange.is_empty() {
             return answer(Break::Binding(self.judge(&Rc::new(Binding::new("", goal, queue)))));
         }
@@ -92,7 +99,10 @@ impl Question<'_> {
         };
         let path = std::iter::successors(Some(&gap.to), |node| paths[*node].next.as_ref());
         let onward = path.filter(|node| **node != goal).map(|node| node.name().clone()).collect();
-        let at = if gap.is_unknown {
+        let holds = |it: &Visit| it.exchange == gap.inlet.exchange && it.delay.wait().is_some();
+        let at = if route.visits.iter().any(holds) {
+            Break::Delayed(gap.inlet.exchange)
+        } else if gap.is_unknown {
             Break::Unknown(gap.inlet.exchange)
         } else if let Some(binding) = &gap.inlet.binding {
             Break::Binding(self.judge(binding))
@@ -122,7 +132,9 @@ impl Question<'_> {
                 let distance = self.distance_of(exchange, inlet.binding.as_deref());
                 if let Some(visit) = visits.get(&inlet.exchange) {
                     let is_unknown = !visit.simulated
-                        && (inlet.binding.is_none() || !self.router.simulates(&inlet.exchange));
+                        && (inlet.binding.is_none()
+                            || visit.delay == Delay::Unreadable
+                            || !self.router.simulates(&inlet.exchange));
                     // It may be passed on here, so no other break is sure to stop it.
                     let distance = if is_unknown { 0 } else { distance };
                     let gap = Gap {
@@ -153,7 +165,10 @@ impl Question<'_> {
     fn break_without_path(&self, goal: &Destination, route: &Route, paths: &Paths) -> Break {
         // An alternate exchange that is unknown may be any that leads to the queue.
         for visit in &route.visits {
-            if !visit.simulated && self.router.simulates(&visit.exchange) {
+            if !visit.simulated
+                && visit.delay != Delay::Unreadable
+                && self.router.simulates(&visit.exchange)
+            {
                 return Break::Unknown(visit.exchange.clone());
             }
         }

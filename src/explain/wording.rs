@@ -1,8 +1,8 @@
 //! Routes, verdicts, offers and breaks in plain words.
 
-use super::{Alternate, Amendment, Break, Explanation, Reason, Stop, Verdict, WhyNot};
+use super::{Alternate, Amendment, Break, Delay, Explanation, Reason, Stop, Verdict, WhyNot};
 use crate::exchange_types::Reads;
-use crate::topology::{Binding, Exchange, listed, plural};
+use crate::topology::{Binding, Exchange, duration, listed, plural};
 
 impl Explanation {
     /// The outcome in one line, such as “a.b reaches audit”.
@@ -16,17 +16,22 @@ impl Explanation {
             "" => "The empty key",
             key => key,
         };
-        match (&self.route.queues[..], self.route.is_certain()) {
-            ([], true) => format!("{key} reaches no queue"),
-            ([], false) => format!("{key} takes an unknown route"),
-            (queues, true) => format!("{key} reaches {}", listed(queues)),
-            (queues, false) => format!("{key} reaches {}, and perhaps more", listed(queues)),
+        match (self.route.reach_in_words(), self.route.is_certain()) {
+            (None, true) => format!("{key} reaches no queue"),
+            (None, false) => format!("{key} takes an unknown route"),
+            (Some(reach), true) => format!("{key} {reach}"),
+            (Some(reach), false) => format!("{key} {reach}, and perhaps more"),
         }
     }
 
     /// What becomes of a published message that reaches no queue.
     pub fn fate(&self, is_mandatory: bool) -> Option<&'static str> {
-        if !self.route.is_lost() {
+        let is_only_held = self.route.wait().is_some() && self.route.possible_queues().is_empty();
+        if is_only_held && is_mandatory {
+            Some(
+                "Returned at once, because it is mandatory and in no queue yet. It waits all the same.",
+            )
+        } else if !self.route.is_lost() {
             None
         } else if is_mandatory {
             Some("Returned to the publisher, because it is mandatory.")
@@ -47,12 +52,28 @@ impl Stop {
             Exchange::title(&self.exchange.name),
             self.exchange.kind.as_str()
         );
-        if !self.exchange.kind.is_simulated() {
-            let plugin = self.exchange.kind.plugin().unwrap_or("a plugin");
+        if !self.exchange.routing_type().is_simulated() {
+            let plugin = self.exchange.routing_type().plugin().unwrap_or("a plugin");
             return format!("{at}, routing is up to {plugin}, and is not simulated.");
         }
         let is_default = self.exchange.name.is_empty();
+        match self.delay {
+            Delay::For(wait) => {
+                let wait = duration(wait);
+                return format!("{at}, it waits {wait}. The bindings of that time then route it.");
+            }
+            Delay::Unreadable => {
+                return format!(
+                    "{at}, x-delay is text that is no whole number. The plugin fails on that, \
+                     and the broker closes the connection."
+                );
+            }
+            Delay::None => {}
+        }
         match (self.matched, self.total) {
+            (_, total) if self.has_choice => {
+                format!("{at}, one of these {total} bindings is picked at random.")
+            }
             (0, _) if is_default => format!("{at}, no queue has the key as its name."),
             _ if is_default => format!("{at}, the key names a queue."),
             (_, 0) => format!("{at}, there are no bindings."),
@@ -70,7 +91,7 @@ impl Verdict {
     pub fn mark(&self) -> &'static str {
         if self.matched {
             "✓"
-        } else if matches!(self.reason, Reason::Unknown) {
+        } else if self.is_open() {
             "?"
         } else {
             "✕"
@@ -86,6 +107,10 @@ impl Verdict {
         };
         text += &match &self.reason {
             Reason::Compared(comparison) => comparison.sentence(&self.binding, &self.key),
+            Reason::OnlyChoice => "There is no other destination to pick.".into(),
+            Reason::Chance => "It may be picked, whatever the keys.".into(),
+            Reason::Picked if self.matched => "It was picked this time, by chance.".into(),
+            Reason::Picked => "Another was picked this time, by chance.".into(),
             Reason::Unknown => "Unknown: the exchange's rules are not simulated.".into(),
             Reason::NoKey => "The file gives this binding no routing_key, and an import then \
                               binds it with a key that no message has."
@@ -111,7 +136,7 @@ impl Alternate {
     /// A tick if it is used, a cross if it is missing, and otherwise a dash.
     pub fn mark(self) -> &'static str {
         match self {
-            Alternate::Used => "✓",
+            Alternate::Used | Alternate::UsedMeanwhile => "✓",
             Alternate::NotNeeded | Alternate::RuledOut => "–",
             Alternate::Missing => "✕",
         }
@@ -121,6 +146,9 @@ impl Alternate {
     pub fn reason(self) -> &'static str {
         match self {
             Alternate::Used => "Used, because no binding matched.",
+            Alternate::UsedMeanwhile => {
+                "Used at once as well, because a message that waits counts as unrouted."
+            }
             Alternate::NotNeeded => "Not used, because a binding matched.",
             Alternate::RuledOut => {
                 "Not used, because a binding matched, even though that leads to no queue."
@@ -160,6 +188,8 @@ impl WhyNot {
         let (queue, exchange) = (&self.queue, Exchange::title(exchange));
         let mut text = match &self.at {
             Break::Nowhere => format!("It does reach {queue}."),
+            Break::Chance => format!("It may reach {queue}: a random exchange picks the way."),
+            Break::Delayed(at) => format!("It waits at {at}, and is routed from there later."),
             Break::Unknown(at) => {
                 format!("Whether it gets past {at} is unknown, since its routing is not simulated.")
             }

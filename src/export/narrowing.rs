@@ -6,6 +6,7 @@
 use crate::broker::Broker;
 use crate::broker::policy::{covers_exchange, covers_queue};
 use crate::document::{Anchor, Comments, Density, Document, Flow, List, Omitted, Vhost};
+use crate::exchange_types::delayed::X_DELAY;
 use crate::topology::{EdgeId, Kind, Link, Message, Name, NodeId, Policy, PolicyId, Set};
 use std::rc::Rc;
 
@@ -43,9 +44,13 @@ pub fn narrowed(
 /// The exchanges and queues on a message's route.
 fn stops_of(message: &Message, broker: &Broker) -> Vec<NodeId> {
     let mut stops = vec![Kind::Exchange.named(&message.exchange)];
-    if let Ok(route) = broker.preview(&Rc::new(message.clone())) {
+    // Once as it is, and once as it goes on after a delay.
+    let mut due = message.clone();
+    due.headers.remove(X_DELAY);
+    for message in [message.clone(), due] {
+        let route = broker.preview(&Rc::new(message)).unwrap_or_default();
         stops.extend(route.visits.iter().map(|visit| Kind::Exchange.named(&visit.exchange)));
-        stops.extend(route.queues.iter().map(|queue| Kind::Queue.named(queue)));
+        stops.extend(route.possible_queues().iter().map(|queue| Kind::Queue.named(queue)));
     }
     stops
 }

@@ -2,11 +2,16 @@
 
 use super::{Binder, Control, Row};
 use crate::broker::rules::MAX_TTL;
+use crate::exchange_types::delayed::{MAX_DELAY, X_DELAY};
 use crate::topology::{Message, Value};
 
-/// The fields of a message but for its exchange and key.
-pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) -> Vec<Row<M>> {
-    vec![
+/// The fields of a message but for its exchange and key. `meets_delay` puts one for `x-delay` first.
+pub fn message_fields<M: 'static>(
+    form: &Binder<Message, M>,
+    message: &Message,
+    meets_delay: bool,
+) -> Vec<Row<M>> {
+    let mut rows = vec![
         form.row(("body", "Body"), "", Control::Lines, (*message.body).into(), |message, value| {
             message.body = value.text().into()
         }),
@@ -69,5 +74,16 @@ pub fn message_fields<M: 'static>(form: &Binder<Message, M>, message: &Message) 
             (&message.properties).into(),
             |message, value| message.properties = value.table(),
         ),
-    ]
+    ];
+    if meets_delay {
+        let delay = form.row(
+            ("delay", "Delay (ms)"),
+            "The header x-delay: how long a delayed exchange holds it.",
+            Control::Number("none", 0..=MAX_DELAY),
+            message.headers.get(X_DELAY).cloned().unwrap_or(Value::Null),
+            |message, value| message.headers.set(X_DELAY, value.as_int().map(Value::Int)),
+        );
+        rows.insert(0, delay);
+    }
+    rows
 }

@@ -11,9 +11,10 @@ use std::rc::Rc;
 
 /// `{"queues": […]}`, sorted.
 pub fn queues(route: &Route) -> Object {
-    let names: Table = route.queues.iter().map(|name| (&**name, Value::Null)).collect();
     Object::default()
-        .with("queues", list(names.iter().map(|(name, _)| name)))
+        .with("queues", sorted_names(&route.queues))
+        .with_any("by_chance", sorted_names(&route.by_chance))
+        .with_any("one_of", choices(route))
         .with_any("unknown_beyond", unknown_beyond(route))
 }
 
@@ -36,19 +37,41 @@ fn later_steps(onward: &Onward) -> Value {
     let mut rows = Vec::new();
     for step in &onward.steps {
         for &cause in &step.causes {
-            let wait = if let Cause::Expired(wait) = cause { Some(wait) } else { None };
+            let wait = if let Cause::Expired(wait) | Cause::Delayed(wait) = cause {
+                Some(wait)
+            } else {
+                None
+            };
             let row = Object::default()
                 .with("from", &*step.from)
                 .with("cause", cause.code())
                 .with_some("after_ms", wait.map(|wait| Value::Int(wait as i64)))
-                .with("exchange", &*step.envelope.exchange)
+                .with("exchange", &**step.envelope.entrance())
                 .with("routing_key", &**step.envelope.routing_key())
                 .with("queues", names(&step.queues))
+                .with_any("by_chance", sorted_names(&step.route.by_chance))
+                .with_any("one_of", choices(&step.route))
                 .with_any("cycle", names(if cause == Cause::Rejected { &[] } else { &step.cycle }))
                 .with_any("another_copy", names(&step.again))
                 .with_any("unknown_beyond", unknown_beyond(&step.route));
             rows.push(row);
         }
+    }
+    list(rows)
+}
+
+fn sorted_names(names: &[Name]) -> Value {
+    let names: Table = names.iter().map(|name| (&**name, Value::Null)).collect();
+    list(names.iter().map(|(name, _)| name))
+}
+
+/// Each random exchange that has a choice, with what it chooses from.
+fn choices(route: &Route) -> Value {
+    let mut rows = Vec::new();
+    for visit in route.visits.iter().filter(|visit| visit.is_undecided) {
+        let destinations = visit.hops.iter().map(|hop| Object::default().destination(&hop.to));
+        let row = Object::default().with("exchange", &*visit.exchange);
+        rows.push(row.with("destinations", list(Vec::from_iter(destinations))));
     }
     list(rows)
 }
@@ -88,6 +111,8 @@ pub fn tally(tally: &Tally, caveats: &[Caveat]) -> Object {
         .with("deliveries", number(tally.deliveries))
         .with("unrouted", number(tally.unrouted))
         .unless("unknown", number(tally.uncertain), number(0))
+        .unless("delayed", number(tally.delayed), number(0))
+        .unless("by_chance", number(tally.by_chance), number(0))
         .with("queues", Value::Nested(queues.collect()))
         .with_any("caveats", caveat_list(caveats))
 }

@@ -14,7 +14,7 @@ pub fn unusable(document: &Document) -> Vec<Note> {
             let edge = EdgeId::from(&**binding);
             dangling += usize::from(!exists(edge.from) || !exists(edge.to));
         }
-        plugins += vhost.exchanges.iter().filter(|it| !it.kind.is_simulated()).count();
+        plugins += vhost.exchanges.iter().filter(|it| !it.routing_type().is_simulated()).count();
     }
     let mut notes = Vec::new();
     if dangling > 0 {

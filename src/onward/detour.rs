@@ -36,7 +36,7 @@ impl Onward {
     /// `None` where `direct`, the answer for the publish alone, is the best there is.
     pub fn detour(&self, broker: &Broker, question: Question, direct: &WhyNot) -> Option<Detour> {
         let queue = &direct.queue;
-        if matches!(direct.at, Break::Nowhere) {
+        if matches!(direct.at, Break::Nowhere | Break::Chance) {
             return None;
         }
         if let Some(step) = self.step_to(queue) {
@@ -64,7 +64,9 @@ fn remoteness(answer: &WhyNot, step: Option<&Step>) -> (u8, usize, bool) {
     let is_unaided = step.is_none_or(|step| step.unaided.is_some());
     let is_lost = is_unaided && step.is_some_and(Step::loses_it);
     let class = match answer.at {
-        Break::NoPath(_) => 2,
+        Break::NoPath(_) => 3,
+        // The step that follows the wait has the answer.
+        Break::Delayed(_) => 2,
         _ => u8::from(!is_unaided),
     };
     (class, answer.further_misses, !is_lost)
@@ -79,7 +81,7 @@ fn by_feeders(broker: &Broker, question: Question, goal: &Name) -> Option<Detour
         let answer = question.why_not(&queue);
         match answer.at {
             // The message is there, and its dead letters go elsewhere.
-            Break::Nowhere => {}
+            Break::Nowhere | Break::Chance | Break::Delayed(_) => {}
             Break::NoPath(_) => {
                 found.extend(feeders(broker, &queue).into_iter().map(|it| it.queue))
             }
@@ -113,8 +115,9 @@ pub fn feeders(broker: &Broker, goal: &Name) -> Vec<Feeder> {
                     keys: std::slice::from_ref(key),
                     headers: &Table::default(),
                     properties: &Table::default(),
+                    seed: None,
                 };
-                let queues = router.route(exchange, address).queues;
+                let queues = router.route(exchange, address).possible_queues();
                 budget = budget.saturating_sub(queues.len());
                 queues.contains(goal)
             }

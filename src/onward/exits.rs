@@ -9,6 +9,8 @@ use crate::topology::Millis;
 pub enum Cause {
     /// It has waited this long.
     Expired(Millis),
+    /// An exchange has held it this long, for its `x-delay`.
+    Delayed(Millis),
     /// The queue has no room for it even when empty.
     NeverFits,
     /// Newer messages push it out of a full queue.
@@ -24,13 +26,16 @@ pub enum Cause {
 impl Cause {
     /// Its name in JSON.
     pub fn code(self) -> &'static str {
-        self.exit().death_reason().unwrap_or_default()
+        match self {
+            Cause::Delayed(_) => "delayed",
+            _ => self.exit().death_reason().unwrap_or_default(),
+        }
     }
 
     /// How long it takes, if it happens with no client's help.
     pub fn wait(self) -> Option<Millis> {
         match self {
-            Cause::Expired(wait) => Some(wait),
+            Cause::Expired(wait) | Cause::Delayed(wait) => Some(wait),
             Cause::NeverFits => Some(0),
             _ => None,
         }
@@ -38,7 +43,7 @@ impl Cause {
 
     pub(super) fn exit(self) -> Exit {
         match self {
-            Cause::Expired(_) => Exit::Expired,
+            Cause::Expired(_) | Cause::Delayed(_) => Exit::Expired,
             Cause::NeverFits | Cause::PushedOut | Cause::TurnedAway => Exit::Overflow,
             Cause::DeliveryLimit(_) => Exit::DeliveryLimit,
             Cause::Rejected => Exit::Rejected,

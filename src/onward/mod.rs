@@ -10,6 +10,7 @@ mod wording;
 
 pub use detour::{Detour, Feeder, feeders};
 pub use exits::Cause;
+pub use wording::occasion;
 
 use crate::broker::{Broker, Envelope};
 use crate::document::{Caveat, Declared};
@@ -29,9 +30,9 @@ pub struct Onward {
     pub is_cut_short: bool,
 }
 
-/// One trip out of a queue.
+/// One trip out of a queue, or out of an exchange that delays.
 pub struct Step {
-    /// The queue that the message leaves.
+    /// The queue or the exchange that the message leaves.
     pub from: Name,
     /// Each of these sends it the same way. Never empty. One that needs no client comes first.
     pub causes: Vec<Cause>,
@@ -118,6 +119,11 @@ impl Onward {
 }
 
 impl Step {
+    /// The queue that it leaves. `None` if it waited at an exchange.
+    pub fn queue(&self) -> Option<&Name> {
+        self.envelope.delayed_at.is_none().then_some(&self.from)
+    }
+
     /// Whether the message can get to this queue by this step.
     pub fn reaches(&self, queue: &Name) -> bool {
         self.queues.binary_search(queue).is_ok()
@@ -125,7 +131,10 @@ impl Step {
 
     /// Whether nobody can get the message after this step, or not if it is left alone.
     pub fn loses_it(&self) -> bool {
-        let is_dropped = self.unaided.is_some() && self.cycle.len() == self.route.queues.len();
-        self.route.is_certain() && (self.queues.is_empty() || is_dropped)
+        let is_dropped =
+            self.unaided.is_some() && self.cycle.len() == self.route.possible_queues().len();
+        self.route.is_certain()
+            && self.route.wait().is_none()
+            && (self.queues.is_empty() || is_dropped)
     }
 }

@@ -19,10 +19,12 @@ const HISTORY: [&str; 4] = [
     "x-last-death-exchange",
 ];
 
-/// The message in one queue.
+/// The message in one queue, or at an exchange that holds it.
 #[derive(Clone)]
 struct Stay {
     queue: Name,
+    /// How long it is held, if `queue` names an exchange.
+    delay: Option<Millis>,
     envelope: Rc<Envelope>,
     /// The step that brought it.
     previous: Option<usize>,
@@ -51,7 +53,8 @@ pub(super) fn follow(
     route: &Route,
     budget: usize,
 ) -> Onward {
-    if !route.queues.iter().any(|queue| dead_letters(broker, queue)) {
+    let queues = route.possible_queues();
+    if route.wait().is_none() && !queues.iter().any(|queue| dead_letters(broker, queue)) {
         return Onward::default();
     }
     let mut search = Search {
@@ -64,9 +67,14 @@ pub(super) fn follow(
         budget,
         onward: Onward::default(),
     };
-    for queue in &route.queues {
-        let (queue, envelope) = (queue.clone(), envelope.clone());
-        search.arrive(Stay { queue, envelope, previous: None, unaided: Some(0) });
+    let envelope = Rc::new(envelope.unsent());
+    for queue in queues {
+        let unaided = (!route.by_chance.contains(&queue)).then_some(0);
+        let envelope = envelope.clone();
+        search.arrive(Stay { queue, delay: None, envelope, previous: None, unaided });
+    }
+    for stay in holds(route, &envelope, Some(0)) {
+        search.arrive(stay);
     }
     let mut next = 0;
     while let Some(stay) = search.stays.get(next).cloned() {
@@ -78,6 +86,21 @@ pub(super) fn follow(
         next += 1;
     }
     search.onward
+}
+
+/// The stays at the exchanges of a route that hold the message.
+fn holds(route: &Route, envelope: &Rc<Envelope>, unaided: Option<Millis>) -> Vec<Stay> {
+    let mut stays = Vec::new();
+    for visit in route.visits.iter().filter(|visit| visit.delay.wait().is_some()) {
+        stays.push(Stay {
+            queue: visit.exchange.clone(),
+            delay: visit.delay.wait(),
+            envelope: envelope.clone(),
+            previous: None,
+            unaided: unaided.filter(|_| visit.is_sure),
+        });
+    }
+    stays
 }
 
 fn dead_letters(broker: &Broker, queue: &Name) -> bool {
@@ -112,7 +135,7 @@ impl Search<'_> {
 
     /// Keeps a stay, unless one from which the message goes the same ways is known.
     fn arrive(&mut self, stay: Stay) {
-        if !dead_letters(self.broker, &stay.queue) {
+        if stay.delay.is_none() && !dead_letters(self.broker, &stay.queue) {
             return;
         }
         if self.stays.len() >= self.max_stays {
@@ -121,7 +144,9 @@ impl Search<'_> {
         }
         let envelope = &stay.envelope;
         let own_ttl = if envelope.expiration().is_some() { "expires" } else { "" };
-        let mut words = vec!["stay", &stay.queue, own_ttl];
+        let own_delay = if envelope.delay().is_some() { "waits" } else { "" };
+        let kind = if stay.delay.is_some() { "hold" } else { "stay" };
+        let mut words = vec![kind, &stay.queue, own_ttl, own_delay];
         if self.reads_history {
             words.push(&envelope.exchange);
             words.extend(HISTORY[..3].iter().map(|it| envelope.headers.text(it).unwrap_or("")));
@@ -132,6 +157,11 @@ impl Search<'_> {
     }
 
     fn leave(&mut self, stay: &Stay) {
+        if let Some(wait) = stay.delay {
+            let due = Rc::new(stay.envelope.after_delay(&stay.queue));
+            let step = self.step(stay, Cause::Delayed(wait), due);
+            return self.keep(step, self.onward.steps.len());
+        }
         let Some(queue) = self.broker.queue(&stay.queue) else { return };
         let Some(exchange) = &queue.settings.dead_letter_exchange else { return };
         let first_own = self.onward.steps.len();
@@ -145,15 +175,16 @@ impl Search<'_> {
     }
 
     fn step(&mut self, stay: &Stay, cause: Cause, envelope: Rc<Envelope>) -> Step {
-        let route = self.broker.router().route(&envelope.exchange, envelope.address());
+        let route = self.broker.router().route(envelope.entrance(), envelope.address());
         let hops: usize = route.visits.iter().map(|visit| 1 + visit.hops.len()).sum();
         let cost = STEP_COST + hops + (1 + route.queues.len()) * envelope.deaths.len() / 8;
         self.budget = self.budget.saturating_sub(cost);
-        let mut queues = in_order(&route.queues);
+        let mut queues = in_order(&route.possible_queues());
         let mut cycle = queues.clone();
-        cycle.retain(|queue| envelope.would_cycle_through(queue));
+        let is_dead_letter = stay.delay.is_none();
+        cycle.retain(|queue| is_dead_letter && envelope.would_cycle_through(queue));
         // A rejection in any earlier queue lifts the rule for that one, but none can for this one.
-        queues.retain(|queue| cause == Cause::Rejected || *queue != stay.queue);
+        queues.retain(|queue| !is_dead_letter || cause == Cause::Rejected || *queue != stay.queue);
         Step {
             from: stay.queue.clone(),
             causes: vec![cause],
@@ -180,8 +211,12 @@ impl Search<'_> {
         let is_new = self.is_new(&words, &step.queues);
         let (envelope, queues) = (step.envelope.clone(), step.queues.clone());
         let (unaided, cycle) = (step.unaided, step.cycle.clone());
+        let (holds, by_chance) =
+            (holds(&step.route, &envelope, unaided), step.route.by_chance.clone());
         let steps = &mut self.onward.steps;
-        let is_alike = |other: &Step| other.from == step.from && other.queues == step.queues;
+        let is_alike = |other: &Step| {
+            other.from == step.from && other.queue() == step.queue() && other.queues == step.queues
+        };
         let at = match steps[first_own..].iter().position(is_alike) {
             Some(own) => {
                 steps[first_own + own].causes.extend(is_new.then_some(cause));
@@ -196,8 +231,18 @@ impl Search<'_> {
             None => steps.iter().position(is_alike),
         };
         for queue in queues {
-            let unaided = unaided.filter(|_| !cycle.contains(&queue));
-            self.arrive(Stay { queue, envelope: envelope.clone(), previous: at, unaided });
+            let unaided =
+                unaided.filter(|_| !cycle.contains(&queue) && !by_chance.contains(&queue));
+            self.arrive(Stay {
+                queue,
+                delay: None,
+                envelope: envelope.clone(),
+                previous: at,
+                unaided,
+            });
+        }
+        for stay in holds {
+            self.arrive(Stay { previous: at, ..stay });
         }
     }
 
@@ -205,10 +250,10 @@ impl Search<'_> {
     fn note_repeats(&self, step: &mut Step) {
         let way = step.previous.map_or(Vec::new(), |previous| self.onward.way_to(previous));
         for queue in &step.queues {
-            if *queue == step.from || way.iter().any(|earlier| earlier.from == *queue) {
+            if step.queue() == Some(queue) || way.iter().any(|it| it.queue() == Some(queue)) {
                 step.retried.get_or_insert_with(|| queue.clone());
             } else if self.first_queues.binary_search(queue).is_ok()
-                || way.iter().any(|earlier| earlier.reaches(queue))
+                || way.iter().any(|it| it.reaches(queue) && !it.route.by_chance.contains(queue))
             {
                 step.again.push(queue.clone());
             }
@@ -217,10 +262,15 @@ impl Search<'_> {
         let mut key = &step.envelope.message.routing_key;
         let mut is_repeated = false;
         for (position, earlier) in way.iter().enumerate() {
-            is_repeated |= step.reaches(&earlier.from) && key == step.envelope.routing_key();
+            is_repeated |= earlier.queue().is_some_and(|it| step.reaches(it))
+                && key == step.envelope.routing_key();
             key = earlier.envelope.routing_key();
             let next = way.get(position + 1).map_or(&step.from, |next| &next.from);
-            if is_repeated && earlier.queues.len() > 1 && step.again.is_empty() {
+            if is_repeated
+                && earlier.route.by_chance.is_empty()
+                && earlier.queues.len() > 1
+                && step.again.is_empty()
+            {
                 step.again.extend(earlier.queues.iter().filter(|it| *it != next).cloned());
                 step.retried = Some(step.from.clone());
             }

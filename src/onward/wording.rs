@@ -1,6 +1,7 @@
 //! Later steps in plain words.
 
 use super::{Cause, Detour, Onward, Step};
+use crate::broker::Envelope;
 use crate::explain::WhyNot;
 use crate::topology::{Name, duration, listed, plural};
 
@@ -15,7 +16,9 @@ impl Cause {
     /// What follows “if”.
     fn condition(self) -> String {
         match self {
-            Cause::Expired(wait) => format!("it is still there after {}", duration(wait)),
+            Cause::Expired(wait) | Cause::Delayed(wait) => {
+                format!("it is still there after {}", duration(wait))
+            }
             Cause::NeverFits | Cause::PushedOut => "it is pushed out by newer messages".into(),
             Cause::TurnedAway => "it finds the queue full".into(),
             Cause::DeliveryLimit(limit) => {
@@ -41,6 +44,15 @@ fn conditions(causes: &[Cause]) -> String {
     text
 }
 
+/// Which trip an answer is about, as a sentence to append. Empty for the publish.
+pub fn occasion(envelope: &Envelope) -> String {
+    match (&envelope.delayed_at, envelope.deaths.first()) {
+        (Some(exchange), _) => format!(" That is after its wait at {exchange}."),
+        (None, Some(death)) => format!(" That is as a dead letter from {}.", death.queue),
+        (None, None) => String::new(),
+    }
+}
+
 impl Step {
     /// When the message leaves, where it goes, and what is odd about that.
     pub fn sentence(&self) -> String {
@@ -48,6 +60,7 @@ impl Step {
         let mut text = match self.causes[0] {
             Cause::Expired(0) => format!("Expires at once in {from}, then {outcome}."),
             Cause::Expired(wait) => format!("Waits {} in {from}, then {outcome}.", duration(wait)),
+            Cause::Delayed(wait) => format!("Waits {} at {from}, then {outcome}.", duration(wait)),
             Cause::NeverFits => format!("Is pushed out of {from} at once, then {outcome}."),
             _ => format!("In {from}, if {}, it {outcome}.", conditions(&self.causes)),
         };
@@ -86,7 +99,9 @@ impl Step {
     }
 
     fn outcome(&self) -> String {
-        let exchange = &self.envelope.exchange;
+        let exchange = self.envelope.entrance();
+        let mut sure = self.queues.clone();
+        sure.retain(|queue| !self.route.by_chance.contains(queue));
         let key = match &**self.envelope.routing_key() {
             "" => "the empty key".into(),
             key if key.len() > LONG_KEY && key == &*self.envelope.message.routing_key => {
@@ -100,9 +115,9 @@ impl Step {
         } else if self.is_all_cycle() {
             let unless = self.way_round_cycle();
             format!("{fate} as a cycle when it comes back to {}{unless}", listed(&self.cycle))
-        } else if !self.queues.is_empty() {
+        } else if let Some(reach) = self.route.reach_with(&sure) {
             let more = if self.route.is_certain() { "" } else { ", and perhaps more" };
-            format!("reaches {} with {key}{more}", listed(&self.queues))
+            format!("{reach} with {key}{more}")
         } else if self.route.is_certain() {
             let exchange = if exchange.is_empty() { "the default exchange" } else { exchange };
             let held = if self.is_kept { "is held, since it " } else { "" };
@@ -148,7 +163,12 @@ impl Onward {
         let queue = &direct.queue;
         match detour {
             Detour::Arrives(last) => {
-                let mut lines = vec![match self.steps[*last].unaided {
+                let step = &self.steps[*last];
+                let mut lines = vec![match step.unaided {
+                    _ if step.route.by_chance.contains(queue) => {
+                        format!("It may reach {queue} later, by chance.")
+                    }
+                    None if step.queue().is_none() => format!("It can reach {queue} later."),
                     Some(0) => format!("It does reach {queue}, as a dead letter."),
                     Some(time) => format!("It does reach {queue}, after {}.", duration(time)),
                     None => format!("It can reach {queue} later, as a dead letter."),
@@ -158,9 +178,8 @@ impl Onward {
             }
             Detour::Breaks(last, answer) => {
                 let step = &self.steps[*last];
-                let sentence = answer.sentence(&step.envelope.exchange);
-                let mut lines =
-                    vec![format!("{sentence} That is as a dead letter from {}.", step.from)];
+                let sentence = answer.sentence(step.envelope.entrance());
+                let mut lines = vec![sentence + &occasion(&step.envelope)];
                 lines.extend(self.way_in_words(*last));
                 lines
             }

@@ -2,7 +2,7 @@
 
 use crate::broker::Broker;
 use crate::broker::stomp::{Endpoint, Fault, message_of};
-use crate::topology::{Exchange, Frame, listed};
+use crate::topology::{Exchange, Frame};
 use std::rc::Rc;
 
 /// For a SEND or a SUBSCRIBE.
@@ -36,10 +36,9 @@ fn sending(frame: &Frame, endpoint: &Endpoint, broker: &Broker) -> Result<String
             format!("There is no queue “{key}”, so the message is lost, with no error.")
         }
         (_, Ok(route)) => {
-            let reach = match &route.queues[..] {
+            let reach = match route.reach_in_words() {
                 _ if !route.is_certain() => "takes a route that is not simulated".into(),
-                [] => "reaches no queue".into(),
-                queues => format!("reaches {}", listed(queues)),
+                reach => reach.unwrap_or_else(|| "reaches no queue".into()),
             };
             format!(
                 "Publishes to {} with the key “{key}”, which {reach}.",

@@ -110,6 +110,9 @@ impl Path {
             EventKind::Unroutable { envelope, .. } => {
                 at_exchange(&envelope.exchange, Fate::Returned)
             }
+            EventKind::DelayEnded { exchange, route, .. } if route.visits.is_empty() => {
+                at_exchange(exchange, Fate::Lost)
+            }
             EventKind::Nacked { queue, .. } => at_queue(queue, Fate::Nacked),
             EventKind::Removed { queue, why, .. } => at_queue(queue, Fate::of(*why)?),
             EventKind::DeadLettered { queue, envelope, .. } => Path::Along(

@@ -30,7 +30,7 @@ pub(super) enum Limit {
     Skip { reached: Millis, wanted: Millis },
 }
 
-/// The ready and unacked messages in the broker.
+/// The ready, unacked and delayed messages in the broker.
 #[derive(Default)]
 pub(super) struct Holdings {
     pub copies: usize,
@@ -42,14 +42,18 @@ pub(super) struct Holdings {
 impl Holdings {
     pub fn follow(&mut self, what: &EventKind) {
         match what {
-            EventKind::Enqueued { copy, .. } | EventKind::Requeued { copy, .. } => {
+            EventKind::Enqueued { copy, .. }
+            | EventKind::Requeued { copy, .. }
+            | EventKind::Delayed { copy, .. } => {
                 self.add(&copy.envelope);
             }
             EventKind::Held { copy, .. } => self.add(&copy.envelope),
             EventKind::Unheld { copy, .. } => self.remove(&copy.envelope),
             // These follow a release, which has counted them.
             EventKind::Removed { why: Exit::Rejected | Exit::DeliveryLimit, .. } => {}
-            EventKind::Removed { copy, .. } => self.remove(&copy.envelope),
+            EventKind::Removed { copy, .. } | EventKind::DelayEnded { copy, .. } => {
+                self.remove(&copy.envelope)
+            }
             EventKind::Delivered { delivery, auto_ack: true }
             | EventKind::Released { delivery, .. } => self.remove(&delivery.copy.envelope),
             _ => {}
@@ -93,7 +97,7 @@ fn parts(envelope: &Rc<Envelope>) -> [(usize, usize); 2] {
 }
 
 impl Playback {
-    /// The ready and unacked messages in all queues.
+    /// The ready and unacked messages in all queues, and those that exchanges delay.
     pub fn held(&self) -> usize {
         self.holdings.copies
     }
@@ -125,6 +129,9 @@ impl Playback {
             self.broker.queues().map(|queue| (&queue.declared.name, stored(queue))).collect();
         for delivery in self.clients.keys().flat_map(|client| self.broker.outstanding(client)) {
             *counts.entry(&delivery.queue).or_default() += 1;
+        }
+        for (exchange, waiting) in &self.shown.delayed {
+            *counts.entry(exchange).or_default() += waiting.len();
         }
         let fullest = counts.into_iter().max_by_key(|(_, count)| *count);
         fullest.map(|(name, _)| name.clone()).unwrap_or_default()

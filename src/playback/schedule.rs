@@ -97,6 +97,7 @@ impl Schedule {
                 }
                 EventKind::Enqueued { copy, .. }
                 | EventKind::Requeued { copy, .. }
+                | EventKind::Delayed { copy, .. }
                 | EventKind::Held { copy, .. } => _ = self.anchors.insert(copy.id, anchor),
                 EventKind::Delivered { delivery, auto_ack } => {
                     let acts =
@@ -131,6 +132,7 @@ impl Schedule {
         let (copy, has_waited) = match &event.what {
             EventKind::Removed { copy, why, .. } => (copy, *why == Exit::Expired),
             EventKind::Unheld { copy, .. } => (copy, false),
+            EventKind::DelayEnded { copy, .. } => (copy, true),
             EventKind::Released { delivery, .. } => (&delivery.copy, true),
             EventKind::Delivered { delivery, .. } => (&delivery.copy, false),
             _ => return 0,

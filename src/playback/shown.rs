@@ -48,6 +48,8 @@ pub struct Shown {
     clients: Map<Name, ShownClient>,
     /// The client of each connection, also of a closed one whose events may still be on their way.
     owners: Map<Name, Name>,
+    /// The messages that wait at each exchange, soonest first.
+    pub delayed: Map<Name, VecDeque<Stored>>,
     /// What the broker removed by itself. It stays on the canvas as a ghost.
     gone: Map<NodeId, Deletion>,
     /// The edges that only a message reveals: to a queue by its name, and from a STOMP client.
@@ -114,11 +116,25 @@ impl Shown {
     /// `now` is picture time.
     pub(super) fn apply(&mut self, event: &Event, now: Millis, clients: &Clients) {
         self.shape += u64::from(self.reshape(&event.what, clients));
+        self.follow_delay(&event.what);
         if let Some(queue) = event.what.queue().and_then(|name| self.queues.get_mut(name)) {
             queue.apply(event, now);
         }
         if let Some(client) = client_of(&event.what).and_then(|name| self.owner(name)) {
             client.apply(&event.what);
+        }
+    }
+
+    fn follow_delay(&mut self, what: &EventKind) {
+        let (EventKind::Delayed { exchange, copy, .. }
+        | EventKind::DelayEnded { exchange, copy, .. }) = what
+        else {
+            return;
+        };
+        let waiting = self.delayed.entry(exchange.clone()).or_default();
+        match waiting.binary_search_by_key(&(copy.deadline, copy.id), |it| (it.deadline, it.id)) {
+            Ok(at) => drop(waiting.remove(at)),
+            Err(at) => waiting.insert(at, copy.clone()),
         }
     }
 

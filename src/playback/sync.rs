@@ -76,7 +76,7 @@ impl Playback {
     /// the document. The document's order holds, so that a reload changes no route.
     fn order_rings(&mut self) {
         let mut orders = Map::<Name, Vec<Rc<Binding>>>::default();
-        for exchange in self.declared.exchanges.iter().filter(|it| it.kind.has_ring()) {
+        for exchange in self.declared.exchanges.iter().filter(|it| it.routing_type().has_ring()) {
             orders.insert(exchange.name.clone(), Vec::new());
         }
         if orders.is_empty() {

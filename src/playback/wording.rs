@@ -9,7 +9,7 @@ use crate::broker::{
     Release, Settlement,
 };
 use crate::routing::{Hop, Via};
-use crate::topology::{Destination, Exchange, Message, listed, plural, sorted};
+use crate::topology::{Destination, Exchange, Message, duration, listed, plural, sorted};
 use std::fmt;
 
 /// `None` for what is not worth a line in the log.
@@ -26,6 +26,8 @@ pub fn tone(what: &EventKind) -> Option<Tone> {
         EventKind::Held { .. } => Some(Tone::Warning),
         EventKind::Unheld { is_lost: true, .. } | EventKind::ReplyLost { .. } => Some(Tone::Bad),
         EventKind::Answered { has_confirms: true, .. } => Some(Tone::Plain),
+        EventKind::DelayEnded { route, .. } if route.visits.is_empty() => Some(Tone::Bad),
+        EventKind::Delayed { .. } | EventKind::DelayEnded { .. } => Some(Tone::Plain),
         EventKind::Removed { why: Exit::Moved | Exit::Rejected, .. } => None,
         EventKind::DeadEnd { .. }
         | EventKind::Removed { .. }
@@ -62,7 +64,16 @@ pub fn sentence(what: &EventKind) -> String {
         EventKind::Published { client, envelope, .. } => published(client, envelope),
         EventKind::ShovelStopped { shovel, .. } => format!("The shovel {shovel} stopped."),
         EventKind::Unsent { why, .. } => why.clone(),
-        EventKind::Hopped { from, hop, .. } => hopped(Exchange::title(from), hop),
+        EventKind::Hopped { from, hop, envelope } => hopped(Exchange::title(from), hop, envelope),
+        EventKind::Delayed { exchange, wait, .. } => {
+            format!("Waits {} at {exchange}, for its x-delay.", duration(*wait))
+        }
+        EventKind::DelayEnded { exchange, route, .. } if route.visits.is_empty() => {
+            format!("Dropped: it is due, and {exchange} no longer exists.")
+        }
+        EventKind::DelayEnded { exchange, .. } => {
+            format!("Due at {exchange}, which routes it now.")
+        }
         EventKind::DeadEnd { exchange, simulated: true, .. } => {
             format!("No binding of {exchange} matches.")
         }
@@ -352,7 +363,7 @@ impl fmt::Display for Limit {
     }
 }
 
-fn hopped(from: &str, hop: &Hop) -> String {
+fn hopped(from: &str, hop: &Hop, envelope: &Envelope) -> String {
     let to = Exchange::title(hop.to.name());
     match (&hop.to, &hop.via, hop.first) {
         (Destination::Queue(_), _, true) => format!("{from} sent it to {to}."),
@@ -360,6 +371,9 @@ fn hopped(from: &str, hop: &Hop) -> String {
             format!("{from} also leads to {to}, which gets one copy only.")
         }
         (_, _, false) => format!("{from} leads to {to}, which has routed it already."),
+        (_, Via::Alternate, _) if envelope.delay().is_some() => {
+            format!("{from} routes it nowhere for now, so its alternate {to} gets it.")
+        }
         (_, Via::Alternate, _) => {
             format!("No binding of {from} matches, so its alternate {to} gets it.")
         }
@@ -368,13 +382,15 @@ fn hopped(from: &str, hop: &Hop) -> String {
 }
 
 fn unroutable(envelope: &Envelope, returned: bool) -> String {
-    let cause = if envelope.exchange.is_empty() {
+    let cause = if envelope.entrance().is_empty() {
         format!("no queue is named “{}”", envelope.routing_key())
     } else {
         "it reached no queue".into()
     };
     if returned {
         format!("Returned to the publisher: {cause}, and it is mandatory.")
+    } else if envelope.delayed_at.is_some() {
+        format!("Dropped after its delay: {cause}. Nobody is told.")
     } else if !envelope.deaths.is_empty() {
         format!("The dead letter was dropped: {cause}.")
     } else {
@@ -406,12 +422,16 @@ impl Receipt {
         if !self.nacked_by.is_empty() {
             parts.push(format!("Nacked: no room in {}.", listed(&self.nacked_by)));
         }
+        if let Some(wait) = route.wait() {
+            parts.push(format!("Delayed by {}.", duration(wait)));
+        }
+        let is_awaited = route.wait().is_some() && !envelope.message.mandatory;
         if !route.is_certain() {
             parts.push("The rest of its route is not simulated.".into());
-        } else if route.queues.is_empty() {
+        } else if route.queues.is_empty() && !is_awaited {
             parts.push(unroutable(envelope, envelope.message.mandatory));
         }
-        let is_good = !taken.is_empty() && self.nacked_by.is_empty();
+        let is_good = (is_awaited || !taken.is_empty()) && self.nacked_by.is_empty();
         (if is_good { Tone::Good } else { Tone::Bad }, parts.join(" "))
     }
 }

@@ -8,7 +8,7 @@ use crate::document::Vhost;
 use crate::form::{Binder, Row, Section, message_fields};
 use crate::playback::{Playback, Tone};
 use crate::scene::{Item, Scene};
-use crate::topology::{Destination, Exchange, Kind, Message, Name, NodeId, Set, plural};
+use crate::topology::{Destination, Exchange, Kind, Message, Name, NodeId, Set, duration, plural};
 use std::rc::Rc;
 
 const REMEMBERED: usize = 12;
@@ -79,6 +79,13 @@ impl Composer {
             Err(_) => (Tone::Bad, "would be refused".into()),
             Ok(route) if !route.is_certain() => (Tone::Warning, "route unknown".into()),
             Ok(_) if queues == 0 => (Tone::Plain, "no queues yet".into()),
+            Ok(route) if !route.by_chance.is_empty() => {
+                let count = route.possible_queues().len();
+                (Tone::Good, format!("may reach {count} of {}", plural(queues, "queue")))
+            }
+            Ok(route) if route.queues.is_empty() && route.wait().is_some() => {
+                (Tone::Plain, format!("waits {}", duration(route.wait().unwrap_or(0))))
+            }
             Ok(route) if route.queues.is_empty() && awaits_key => {
                 (Tone::Plain, wording::NO_KEY_FORECAST.into())
             }
@@ -107,10 +114,14 @@ impl Composer {
     }
 
     /// Those fields.
-    pub fn form(&self, chrome: &Chrome) -> Vec<Section<Msg>> {
+    pub fn form(&self, playback: &Playback, chrome: &Chrome) -> Vec<Section<Msg>> {
         let form =
             Binder::new(DRAFT, (*self.draft).clone(), |draft| ComposerMsg::SetDraft(draft).into());
-        let mut rows = message_fields(&form, &self.draft);
+        let mut rows = message_fields(
+            &form,
+            &self.draft,
+            playback.broker().router().meets_delay(&self.draft.exchange),
+        );
         for row in &mut rows {
             if let Row::Field(field) = row {
                 field.is_live = true;

@@ -43,7 +43,7 @@ pub fn goes_unseen(message: &Rc<Message>, playback: &Playback, scene: &Scene) ->
         return false;
     }
     let is_hidden = |kind: Kind, name| scene.hidden.contains(&kind.named(name));
-    let queues = playback.broker().preview(message).unwrap_or_default().queues;
+    let queues = playback.broker().preview(message).unwrap_or_default().possible_queues();
     is_hidden(Kind::Exchange, &message.exchange)
         || !queues.is_empty() && queues.iter().all(|queue| is_hidden(Kind::Queue, queue))
 }

@@ -95,7 +95,7 @@ impl Search<'_> {
             let Some(exchange) = router.exchange(&name) else { continue };
             // A key that somebody wrote out says more than one that is made up from a pattern.
             let is_pattern = |binding: &Binding| {
-                exchange.kind.has_patterns() && binding.key.contains(['*', '#'])
+                exchange.routing_type().has_patterns() && binding.key.contains(['*', '#'])
             };
             let mut bindings = [Vec::new(), Vec::new()];
             for binding in router.bindings_from(&name) {
@@ -135,9 +135,9 @@ impl Search<'_> {
 
 /// `arrival`, changed so that it takes a binding of this exchange.
 fn taking(binding: &Binding, exchange: &Exchange, arrival: &Message) -> Message {
-    let sample = exchange.kind.sample_message(binding);
+    let sample = exchange.routing_type().sample_message(binding);
     let mut message = arrival.clone();
-    if exchange.kind.compares_keys() || !exchange.kind.is_simulated() {
+    if exchange.routing_type().compares_keys() || !exchange.routing_type().is_simulated() {
         message.routing_key = sample.routing_key;
     }
     add_headers(&mut message, &sample.headers);

@@ -15,7 +15,7 @@ pub enum Light {
     /// No message is in the spotlight.
     Plain,
     Match,
-    /// The message can come this way later, as a dead letter.
+    /// The message can come this way later, or by chance.
     Later,
     /// The message came past and did not take it.
     Miss,
@@ -44,11 +44,21 @@ impl Spotlight {
     ) -> Spotlight {
         let mut spotlight = Spotlight { is_preview, ..Spotlight::default() };
         spotlight.add(route);
+        if route.visits.iter().any(|visit| visit.is_undecided) {
+            // The ways that chance decides are lit as faintly as later ones.
+            let mut sure = Route { by_chance: Vec::new(), ..route.clone() };
+            sure.visits.retain(|visit| visit.is_sure && !visit.is_undecided);
+            spotlight =
+                Spotlight { is_preview, later: Some(Box::new(spotlight)), ..Spotlight::default() };
+            spotlight.add(&sure);
+        }
         for step in Onward::of(broker, envelope, route, Onward::FOR_PREVIEW).steps {
             let later = spotlight.later.get_or_insert_default();
-            let exchange = Kind::Exchange.named(&step.envelope.exchange);
-            let edge = Link::DeadLetter.between(Kind::Queue.named(&step.from), exchange);
-            later.taken.insert(Item::Edge(edge));
+            if let Some(queue) = step.queue() {
+                let exchange = Kind::Exchange.named(&step.envelope.exchange);
+                let edge = Link::DeadLetter.between(Kind::Queue.named(queue), exchange);
+                later.taken.insert(Item::Edge(edge));
+            }
             later.add(&step.route);
         }
         spotlight
@@ -58,7 +68,9 @@ impl Spotlight {
         let mut spotlight = Spotlight { moments: journey.event_count(), ..Spotlight::default() };
         for moment in &journey.moments {
             let what = &moment.event.what;
-            if let EventKind::Published { route, .. } | EventKind::DeadLettered { route, .. } = what
+            if let EventKind::Published { route, .. }
+            | EventKind::DeadLettered { route, .. }
+            | EventKind::DelayEnded { route, .. } = what
             {
                 spotlight.add(route);
             }
@@ -79,7 +91,7 @@ impl Spotlight {
     }
 
     fn add(&mut self, route: &Route) {
-        self.visited.extend(route.queues.iter().map(|queue| Kind::Queue.named(queue)));
+        self.visited.extend(route.possible_queues().iter().map(|queue| Kind::Queue.named(queue)));
         for visit in route.visits.iter().filter(|visit| visit.simulated) {
             self.visited.insert(Kind::Exchange.named(&visit.exchange));
             for hop in &visit.hops {

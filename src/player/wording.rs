@@ -16,6 +16,8 @@ pub const NO_KEY_ANSWER: &str = "Type a routing key to see where it goes, and wh
 pub fn reach(route: &Route) -> String {
     match &route.queues[..] {
         _ if !route.is_certain() => "route unknown".into(),
+        _ if !route.by_chance.is_empty() => "at random".into(),
+        _ if route.wait().is_some() => "delayed".into(),
         [only] => only.to_string(),
         queues => plural(queues.len(), "queue"),
     }

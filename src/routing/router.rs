@@ -1,6 +1,6 @@
 //! The exchanges and bindings that exist, kept indexed as they change.
 
-use crate::exchange_types::{BindingId, Index, Ring};
+use crate::exchange_types::{BindingId, Delay, Index, Matching, Ring};
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set, Table};
 use rustc_hash::FxHashMap;
 use slab::Slab;
@@ -15,12 +15,18 @@ pub(super) struct IndexedExchange {
     pub index: Option<Box<dyn Index>>,
     /// Whether the index is asked about the keys in `CC` and `BCC` too.
     pub compares_keys: bool,
+    pub is_random: bool,
+    delays: bool,
     outgoing: Set<BindingId>,
 }
 
 impl IndexedExchange {
     pub fn ring(&self) -> Option<&Rc<Ring>> {
         self.index.as_ref()?.ring()
+    }
+
+    pub fn delay(&self, headers: &Table) -> Delay {
+        if self.delays { Delay::of(headers) } else { Delay::None }
     }
 
     /// Whether it is unknown what becomes of a message for which the index finds no binding.
@@ -30,7 +36,7 @@ impl IndexedExchange {
 
     /// The index that the binding belongs in. One that can match no key is in none.
     fn index_of(&mut self, binding: &Binding) -> Option<&mut Box<dyn Index>> {
-        let matches_nothing = self.exchange.kind.is_keyless(binding);
+        let matches_nothing = self.exchange.is_keyless(binding);
         self.index.as_mut().filter(|_| !matches_nothing)
     }
 }
@@ -101,7 +107,9 @@ impl Router {
         let name = exchange.name.clone();
         let indexed = IndexedExchange {
             index: exchange.rules().index(&exchange),
-            compares_keys: exchange.kind.compares_keys(),
+            compares_keys: exchange.routing_type().compares_keys(),
+            is_random: exchange.rules().matching() == Matching::Chance,
+            delays: exchange.delays(),
             exchange,
             alternate: None,
             is_alternate_unknown: false,
@@ -132,6 +140,15 @@ impl Router {
     /// Whether the rules of this exchange's type are known.
     pub(crate) fn simulates(&self, exchange: &str) -> bool {
         self.exchanges.get(exchange).is_some_and(|indexed| indexed.index.is_some())
+    }
+
+    /// Whether this exchange delays messages, or is bound straight to one that does.
+    pub(crate) fn meets_delay(&self, exchange: &str) -> bool {
+        let delays = |name: &str| self.exchanges.get(name).is_some_and(|it| it.delays);
+        delays(exchange)
+            || self.bindings_from(exchange).any(|binding| {
+                matches!(&binding.destination, Destination::Exchange(next) if delays(next))
+            })
     }
 
     /// The slots of a consistent-hash exchange.

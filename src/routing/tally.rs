@@ -1,10 +1,10 @@
 //! Routes many keys, and only counts. It follows the rules of `walk.rs`, and builds no routes.
 
-use super::Router;
 use super::locality::in_batches;
 use super::router::IndexedExchange;
-use crate::exchange_types::BindingId;
-use crate::topology::{Destination, Name, Set, Table, percent};
+use super::{Address, Router};
+use crate::exchange_types::{BindingId, Delay};
+use crate::topology::{Destination, Name, Set, Table, percent, plural};
 
 /// Where many keys go, in numbers.
 #[derive(Debug, Default, PartialEq)]
@@ -17,6 +17,10 @@ pub struct Tally {
     pub unrouted: usize,
     /// The keys whose route is unknown in part. They may reach more, so they are never unrouted.
     pub uncertain: usize,
+    /// The keys that an exchange holds for their `x-delay`. What follows is not counted.
+    pub delayed: usize,
+    /// The keys that may reach more queues by a random pick, which are not counted.
+    pub by_chance: usize,
     /// The queues that get anything, each with its number of messages.
     pub queues: Vec<(Name, usize)>,
     /// The exchanges that any key visits, starting with the one that they are published to.
@@ -41,6 +45,8 @@ struct Stops<'a> {
     deliveries: usize,
     /// The exchanges that this key has reached and not yet left.
     pending: Vec<usize>,
+    /// Whether this key has met a delay or a random pick.
+    is_open: bool,
 }
 
 impl<'a> Stops<'a> {
@@ -49,7 +55,15 @@ impl<'a> Stops<'a> {
         for (number, (destination, _)) in &router.targets {
             all[number].is_exchange = matches!(destination, Destination::Exchange(_));
         }
-        Stops { router, all, unbound: Set::default(), turn: 0, deliveries: 0, pending: Vec::new() }
+        Stops {
+            router,
+            all,
+            unbound: Set::default(),
+            turn: 0,
+            deliveries: 0,
+            pending: Vec::new(),
+            is_open: false,
+        }
     }
 
     fn number(&mut self, destination: Destination) -> usize {
@@ -96,8 +110,17 @@ impl<'a> Stops<'a> {
         found: &mut Vec<BindingId>,
     ) -> bool {
         let Some(index) = &indexed.index else { return false };
+        let delay = indexed.delay(headers);
+        let has_choice = indexed.is_random && self.router.has_choice(&indexed.exchange.name);
         found.clear();
-        index.find(key, headers, properties, found);
+        if delay != Delay::None || has_choice {
+            self.is_open = true;
+            if delay.wait().is_none() {
+                return true;
+            }
+        } else {
+            index.find(key, headers, properties, found);
+        }
         for &id in found.as_slice() {
             self.arrive(self.router.target_of.as_slice()[id] as usize);
         }
@@ -107,6 +130,8 @@ impl<'a> Stops<'a> {
             }
             let otherwise = if is_default {
                 self.router.queues.get(key).cloned().map(Destination::Queue)
+            } else if delay.wait().is_some() {
+                self.router.existing_alternate(indexed)
             } else {
                 self.router.alternate_of(indexed)
             };
@@ -121,6 +146,21 @@ impl<'a> Stops<'a> {
     fn next_exchange(&mut self) -> Option<&'a IndexedExchange> {
         let number = self.pending.pop()?;
         self.router.exchanges.get(self.destination(number).name())
+    }
+}
+
+impl Tally {
+    /// Says what the counts leave out.
+    pub fn uncounted(&self) -> Vec<String> {
+        let causes = [(self.delayed, "after its x-delay"), (self.by_chance, "by a random pick")];
+        let mut sentences = Vec::new();
+        for (count, cause) in causes {
+            if count > 0 {
+                let keys = plural(count, "key");
+                sentences.push(format!("Not counted, for {keys}: where a message goes {cause}."));
+            }
+        }
+        sentences
     }
 }
 
@@ -170,8 +210,16 @@ impl Router {
                     );
                     next = stops.next_exchange();
                 }
+                let mut is_lost = is_certain && stops.deliveries == before;
+                if std::mem::take(&mut stops.is_open) {
+                    let address = Address { keys: &[key.into()], headers, properties, seed: None };
+                    let route = self.route(exchange, address);
+                    (is_certain, is_lost) = (route.is_certain(), route.is_lost());
+                    tally.delayed += usize::from(route.wait().is_some());
+                    tally.by_chance += usize::from(!route.by_chance.is_empty());
+                }
                 tally.uncertain += usize::from(!is_certain);
-                tally.unrouted += usize::from(is_certain && stops.deliveries == before);
+                tally.unrouted += usize::from(is_lost);
             }
         });
 

@@ -2,9 +2,9 @@
 
 use super::router::IndexedExchange;
 use super::{Address, Router};
-use crate::exchange_types::Ring;
+use crate::exchange_types::{Delay, Ring};
 use crate::topology::{
-    Binding, Destination, EdgeId, Kind, Link, Map, Name, Queue, Set, sort_indexes,
+    Binding, Destination, EdgeId, Kind, Link, Map, Millis, Name, Queue, Set, sort_indexes,
 };
 use std::rc::Rc;
 
@@ -15,6 +15,8 @@ pub struct Route {
     pub visits: Vec<Visit>,
     /// Each queue once, however many paths reach it.
     pub queues: Vec<Name>,
+    /// The other queues that it reaches if random exchanges happen to pick the way there.
+    pub by_chance: Vec<Name>,
 }
 
 /// What one exchange does with the message.
@@ -28,6 +30,12 @@ pub struct Visit {
     pub simulated: bool,
     /// The slots that it had, if it is a consistent-hash exchange.
     pub ring: Option<Rc<Ring>>,
+    /// While it holds the message, its only hop is that to an alternate exchange.
+    pub delay: Delay,
+    /// It will take just one of its hops, picked at random.
+    pub is_undecided: bool,
+    /// False if the message gets here only by chance.
+    pub is_sure: bool,
 }
 
 /// One step out of an exchange.
@@ -72,7 +80,20 @@ impl Route {
 
     /// Whether it is certain to reach no queue.
     pub fn is_lost(&self) -> bool {
-        self.queues.is_empty() && self.is_certain()
+        self.queues.is_empty()
+            && self.by_chance.is_empty()
+            && self.is_certain()
+            && self.wait().is_none()
+    }
+
+    /// How long an exchange on the way holds the message, if one does.
+    pub fn wait(&self) -> Option<Millis> {
+        self.visits.iter().find_map(|visit| visit.delay.wait())
+    }
+
+    /// The queues that it reaches, and then those that it may.
+    pub fn possible_queues(&self) -> Vec<Name> {
+        [&self.queues[..], &self.by_chance].concat()
     }
 }
 
@@ -84,18 +105,42 @@ impl Router {
         let Some(start) = self.exchanges.get(exchange) else { return route };
         reached.insert(Destination::Exchange(start.exchange.name.clone()));
         let mut pending = vec![start];
-        while let Some(indexed) = pending.get(route.visits.len()).copied() {
+        // Open choices come last, so that all which is sure has been reached by then.
+        let (mut choosers, mut done) = (Vec::new(), 0);
+        let mut sure_count = None;
+        loop {
+            if done == pending.len() {
+                pending.append(&mut choosers);
+                sure_count.get_or_insert(pending.len());
+            }
+            let Some(&indexed) = pending.get(done) else { break };
+            done += 1;
+            let delay = indexed.delay(address.headers);
+            let is_undecided = indexed.is_random
+                && address.seed.is_none()
+                && delay == Delay::None
+                && self.has_choice(&indexed.exchange.name);
+            if is_undecided && sure_count.is_none() {
+                choosers.push(indexed);
+                continue;
+            }
             // The default exchange routes only what is published to it, not as an alternate.
             let exits = if exchange.is_empty() {
                 self.queues_named(address.keys)
-            } else {
+            } else if delay == Delay::None {
                 self.exits(indexed, address)
+            } else {
+                // To the broker, a message that the plugin holds is one that matched nothing.
+                let alternate = self.existing_alternate(indexed).filter(|_| delay.wait().is_some());
+                Vec::from_iter(alternate.map(|to| (to, Via::Alternate)))
             };
+            let queues =
+                if sure_count.is_none() { &mut route.queues } else { &mut route.by_chance };
             let mut hops = Vec::with_capacity(exits.len());
             for (to, via) in exits {
                 let first = reached.insert(to.clone());
                 match &to {
-                    Destination::Queue(name) if first => route.queues.push(name.clone()),
+                    Destination::Queue(name) if first => queues.push(name.clone()),
                     Destination::Exchange(name) if first => {
                         pending.extend(self.exchanges.get(name))
                     }
@@ -104,9 +149,18 @@ impl Router {
                 hops.push(Hop { to, via, first });
             }
             let is_left_open = hops.is_empty() && indexed.is_miss_unknown(address.headers);
-            let simulated = indexed.index.is_some() && !is_left_open;
+            let simulated = indexed.index.is_some() && !is_left_open && delay != Delay::Unreadable;
             let (exchange, ring) = (indexed.exchange.name.clone(), indexed.ring().cloned());
-            route.visits.push(Visit { exchange, hops, simulated, ring });
+            let is_sure = sure_count.is_none_or(|count| done <= count);
+            route.visits.push(Visit {
+                exchange,
+                hops,
+                simulated,
+                ring,
+                delay,
+                is_undecided,
+                is_sure,
+            });
         }
         route
     }
@@ -117,21 +171,27 @@ impl Router {
         names.into_iter().map(|name| (Destination::Queue(name), Via::QueueName)).collect()
     }
 
-    /// Its alternate exchange, if that is known and exists.
+    /// Where a message goes for which the index finds no binding.
     pub(super) fn alternate_of(&self, indexed: &IndexedExchange) -> Option<Destination> {
         // A slot counts as a match, even one that leads nowhere.
-        if indexed.is_alternate_unknown || indexed.ring().is_some_and(|ring| ring.size() > 0) {
+        if indexed.ring().is_some_and(|ring| ring.size() > 0) {
             return None;
         }
-        indexed
-            .alternate
-            .clone()
-            .map(Destination::Exchange)
-            .filter(|alternate| self.contains(alternate))
+        self.existing_alternate(indexed)
+    }
+
+    pub(super) fn existing_alternate(&self, indexed: &IndexedExchange) -> Option<Destination> {
+        let alternate = Destination::Exchange(indexed.alternate.clone()?);
+        (!indexed.is_alternate_unknown && self.contains(&alternate)).then_some(alternate)
     }
 
     fn exits(&self, indexed: &IndexedExchange, address: Address) -> Vec<(Destination, Via)> {
         let Some(index) = &indexed.index else { return Vec::new() };
+        if let Some(seed) = address.seed.filter(|_| indexed.is_random)
+            && let Some(binding) = self.pick(&indexed.exchange.name, seed)
+        {
+            return vec![(binding.destination.clone(), Via::Bindings(vec![binding.clone()]))];
+        }
         let mut ids = Vec::new();
         let key_count = if indexed.compares_keys { address.keys.len() } else { 1 };
         for key in address.keys.iter().take(key_count) {

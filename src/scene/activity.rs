@@ -37,7 +37,11 @@ impl Activity {
     /// That of a node, as the picture has it.
     pub fn of(node: &Node, playback: &Playback) -> Activity {
         match node.id.kind {
-            Kind::Exchange | Kind::Note | Kind::Upstream => Activity::default(),
+            Kind::Note | Kind::Upstream => Activity::default(),
+            Kind::Exchange => {
+                let waiting = playback.shown().delayed.get(&node.id.name).map_or(0, |it| it.len());
+                Activity { status: tally(&[(waiting, "waiting")]), ..Activity::default() }
+            }
             Kind::Shovel => {
                 let shown = playback.shown().client(&node.id.name);
                 let (taken, held) =

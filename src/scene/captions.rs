@@ -62,8 +62,9 @@ impl Caption {
 
 pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> String {
     Caption(exchange.kind.as_str().into())
+        .when(exchange.routing_type() != exchange.kind, exchange.routing_type().as_str())
         .when(exchange.internal, "internal")
-        .when(!exchange.kind.is_simulated(), "not simulated")
+        .when(!exchange.routing_type().is_simulated(), "not simulated")
         .under(policy)
         .0
 }

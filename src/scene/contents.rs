@@ -31,7 +31,7 @@ pub(super) fn gather_excerpt(inputs: Inputs) -> Scene {
 
 pub(super) fn exchange_types(vhost: &Vhost) -> Map<Name, ExchangeType> {
     let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
-    exchanges.map(|it| (it.name.clone(), it.kind.clone())).collect()
+    exchanges.map(|it| (it.name.clone(), it.routing_type())).collect()
 }
 
 fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool) -> Scene {

@@ -179,7 +179,7 @@ impl Scene {
         })
     }
 
-    /// The type of an exchange. One that is not declared is taken for direct, which shows keys plainly.
+    /// The type by which an exchange routes. One that is not declared is taken for direct, which shows keys plainly.
     pub fn type_of(&self, exchange: &str) -> &ExchangeType {
         self.exchange_types.get(exchange).unwrap_or(&ExchangeType::Direct)
     }

@@ -58,7 +58,7 @@ fn main() {
                 assert_eq!(
                     broker
                         .router()
-                        .route("x", Address { keys, headers, properties: headers })
+                        .route("x", Address { keys, headers, properties: headers, seed: None })
                         .queues
                         .len(),
                     1

@@ -58,7 +58,7 @@ stop() {
 
 write_config() {
     local plugins=rabbitmq_stomp,rabbitmq_management,rabbitmq_consistent_hash_exchange
-    plugins+=,rabbitmq_shovel,rabbitmq_shovel_management
+    plugins+=,rabbitmq_shovel,rabbitmq_shovel_management,rabbitmq_random_exchange
     echo "[$plugins${HOPLAB_BROKER_PLUGINS:+,$HOPLAB_BROKER_PLUGINS}]." >"$dir/enabled_plugins"
     : >"$dir/rabbitmq-env.conf"
     : >"$dir/server.log"

@@ -1,11 +1,11 @@
 //! The consistent-hash exchange in documents. The recorded cases hold its slots to a real broker's.
 
 use crate::cli::{answer, hoplab};
+use crate::support::answers::{has, route, why};
 use crate::support::user::{self, User, open};
 use crate::support::{for_seeds, pick, vhost};
 use hoplab::analysis;
-use hoplab::editor::{Action, Edit, Editor, PanelMsg, Tab, TextMsg};
-use hoplab::form::{Content, Row};
+use hoplab::editor::{Action, Edit, PanelMsg, Tab, TextMsg};
 use hoplab::player::{SimulationMsg, TraceMsg};
 use hoplab::scene::Item;
 use hoplab::topology::{Binding, Destination, Kind, Message, NodeId, Queue};
@@ -16,39 +16,6 @@ const QUEUES: &str = "exchange x x-consistent-hash\nqueue a\nqueue b\nqueue c\n"
 
 fn shards() -> String {
     format!("{QUEUES}bind x -> a 1\nbind x -> b 1\nbind x -> c 2\n")
-}
-
-/// All the words of the Why panel.
-fn why(editor: &Editor) -> String {
-    let mut lines = Vec::new();
-    for section in editor.sections(Tab::Why) {
-        lines.push(section.title);
-        for row in section.rows {
-            match row {
-                Row::Content(Content::Note(_, text) | Content::Text(text)) => lines.push(text),
-                Row::Card(card) => {
-                    lines.extend(card.cells.iter().map(|it| format!("{} {}", it.wanted, it.found)));
-                    lines
-                        .push(format!("{} {} {} {}", card.mark, card.title, card.aside, card.text));
-                }
-                _ => {}
-            }
-        }
-    }
-    lines.join("\n")
-}
-
-#[track_caller]
-fn has(text: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(text.contains(phrase), "“{phrase}” is not in:\n{text}");
-    }
-}
-
-fn route(document: &str, options: &str) -> String {
-    let (status, text, errors) = hoplab(&format!("route - --exchange x {options}"), document);
-    assert_eq!(status, 0, "{errors}");
-    text
 }
 
 #[test]

@@ -111,8 +111,8 @@ fn a_header_that_differs_in_type_or_name_is_pointed_out() {
 
 #[test]
 fn a_plugin_is_named_and_never_guessed() {
-    let text = one_binding("x-delayed-message x-delayed-type=direct", "k", "k");
-    says(&text, &["unknown route", "rabbitmq_delayed_message_exchange", "not simulated", "? k"]);
+    let text = one_binding("x-recent-history", "k", "k");
+    says(&text, &["unknown route", "rabbitmq_recent_history_exchange", "not simulated", "? k"]);
     assert!(!told(&text).contains("Dropped"));
 }
 
@@ -173,9 +173,12 @@ fn why_not_names_the_kind_of_break() {
             "alternate route of e",
         ),
         ("exchange e direct alternate-exchange=f\nbind f -> q", "it has no exchange “f”"),
-        ("exchange e x-random alternate-exchange=f\nexchange f fanout\nbind f -> q", "is unknown"),
         (
-            "exchange e direct\nexchange f x-random\nbind e -> q K\nbind e -> f k\nbind f -> q",
+            "exchange e x-recent-history alternate-exchange=f\nexchange f fanout\nbind f -> q",
+            "is unknown",
+        ),
+        (
+            "exchange e direct\nexchange f x-recent-history\nbind e -> q K\nbind e -> f k\nbind f -> q",
             "is unknown",
         ),
     ] {
@@ -270,7 +273,9 @@ fn why_not_names_a_real_break() {
             assert_eq!(matches!(answer.at, Break::Nowhere), route.queues.contains(&queue));
             let past_the_break = match &answer.at {
                 Break::Nowhere => continue,
-                Break::Unknown(_) => panic!("there is no plugin"),
+                Break::Unknown(_) | Break::Chance | Break::Delayed(_) => {
+                    panic!("there is no plugin")
+                }
                 Break::Binding(verdict) => {
                     visit(&verdict.binding.source);
                     assert!(!verdict.matched && !takes(&route, &verdict.binding));

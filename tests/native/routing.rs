@@ -75,6 +75,7 @@ fn route(router: &Router, message: &Message) -> Route {
         keys: &message.keys(),
         headers: &message.visible_headers(),
         properties: &message.properties,
+        seed: None,
     };
     router.route(&message.exchange, address)
 }
@@ -230,6 +231,7 @@ fn a_tally_is_the_sum_of_its_routes() {
                         keys: &[key.into()],
                         headers: &headers,
                         properties: &Table::default(),
+                        seed: None,
                     },
                 );
                 sum.exchanges.extend(route.visits.iter().map(|visit| visit.exchange.clone()));

@@ -7,6 +7,7 @@ pub(super) use remedies::{Remedy, repeated};
 
 use super::{Catcher, Dropped, Fault, Finding, Severity, Subject};
 use crate::document::Omitted;
+use crate::exchange_types::delayed::PLUGIN_ENDS;
 use crate::topology::{Exchange, ExchangeType, Millis, Name, PolicyId, listed, plural};
 use absences::absence;
 
@@ -189,6 +190,7 @@ fn sentence_with(fault: &Fault, fate: &str) -> String {
             exclusive is refused by default. Make it durable, with x-expires if it should go by \
             itself."
             .into(),
+        Fault::DelayedExchange => PLUGIN_ENDS.into(),
         Fault::ManyHashes => {
             "From RabbitMQ 4.3.5, a binding key with more than two # is refused. Use fewer.".into()
         }

@@ -41,7 +41,7 @@ pub fn run(
             continue;
         }
         for &key in &keys {
-            let address = Address { keys: &[key.into()], headers, properties };
+            let address = Address { keys: &[key.into()], headers, properties, seed: None };
             let route = router.route(&envelope.exchange, address);
             if route.is_lost() == lists_unrouted {
                 print_line(format!("{key:width$}  {}", reach(route)))?;
@@ -55,6 +55,7 @@ pub fn run(
         tally.unrouted
     ))?;
     router.spread(&tally, usize::MAX).map_or(Ok(()), print_line)?;
+    tally.uncounted().into_iter().try_for_each(print_line)?;
     place.print()?;
     print_caveats(&caveats, options.limit())
 }
@@ -64,6 +65,8 @@ fn reach(mut route: Route) -> String {
     let queues = route.queues.join(", ");
     if route.is_lost() {
         "(unrouted)".into()
+    } else if route.wait().is_some() || !route.by_chance.is_empty() {
+        format!("({})", route.reach_in_words().unwrap_or_default())
     } else if route.is_certain() {
         queues
     } else if queues.is_empty() {

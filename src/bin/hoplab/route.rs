@@ -4,6 +4,7 @@ use super::output::{print, print_line};
 use super::{input, many_keys};
 use hoplab::broker::{Broker, Envelope};
 use hoplab::document::{Caveat, Document, Vhost, wording};
+use hoplab::exchange_types::delayed::PLUGIN_ENDS;
 use hoplab::explain::{Amendment, Break, Explanation, Question, Verdict, WhyNot, nearest_name};
 use hoplab::formats::fields::{Object, list};
 use hoplab::formats::reports;
@@ -196,6 +197,9 @@ fn print_stops(
     for (position, stop) in explanation.stops.iter().enumerate() {
         print("")?;
         print_line(stop.heading())?;
+        if stop.exchange.delays() {
+            print_line(format!("  {PLUGIN_ENDS}"))?;
+        }
         if let Some(pick) = &stop.pick {
             print_line(format!("  {}", pick.outcome()))?;
         }
@@ -216,7 +220,7 @@ fn print_stops(
 fn print_verdict(question: Question, verdict: &Verdict, with_offers: bool) -> Result<(), String> {
     let binding = &verdict.binding;
     let terms = match question.router.exchange(&binding.source) {
-        Some(source) => binding_text(binding, &source.kind),
+        Some(source) => binding_text(binding, &source.routing_type()),
         None => binding.key.to_string(),
     };
     print_line(format!("  {} {terms} -> {}", verdict.mark(), binding.destination.name()))?;
@@ -253,7 +257,8 @@ fn why_not(
     match &detour {
         Detour::Breaks(step, answer) => {
             let envelope = &onward.steps[*step].envelope;
-            print_break(envelope.question(question.router, question.absent), answer, true)
+            let is_dead_letter = !envelope.deaths.is_empty();
+            print_break(envelope.question(question.router, question.absent), answer, is_dead_letter)
         }
         Detour::MissesFeeder(answer) => print_break(question, answer, false),
         Detour::Arrives(_) | Detour::OnlyFrom(_) => Ok(()),

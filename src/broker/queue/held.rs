@@ -59,12 +59,13 @@ fn worker_of(queue: &str) -> Name {
 
 impl LiveQueue {
     /// Its dead letter for a message, as its settings now make it.
-    fn dead_letter_of(&self, letter: &DeadLetter) -> Rc<Envelope> {
+    fn dead_letter_of(&self, letter: &DeadLetter, seed: Option<u64>) -> Rc<Envelope> {
         let exchange = self.settings.dead_letter_exchange.clone().unwrap_or_default();
         let key = self.settings.dead_letter_key.clone();
         let mut dead = letter.copy.envelope.dead(&self.declared.name, letter.why, exchange, key);
         dead.has_failed |= letter.why == Exit::Rejected;
         dead.is_kept = true;
+        dead.seed = seed;
         Rc::new(dead)
     }
 }
@@ -184,9 +185,10 @@ impl Broker {
 
     /// Sends a dead letter to the queues that lack it. Gives what keeps it held, if anything does.
     fn try_held(&mut self, name: &Name, at: usize, is_first_try: bool) -> Option<Obstacle> {
+        let seed = self.next_seed();
         let queue = &self.queues[name];
         let mut letter = queue.held.letters[at].clone();
-        let envelope = queue.dead_letter_of(&letter);
+        let envelope = queue.dead_letter_of(&letter, seed);
         self.allow_for_death_of(&letter.copy);
         if self.router.exchange(&envelope.exchange).is_none() {
             return Some(Obstacle::NoExchange);
@@ -198,7 +200,7 @@ impl Broker {
         let is_wanted =
             |to: &Name| !letter.served.contains(to) && !envelope.would_cycle_through(to);
         let is_stuck = route.is_certain() && !route.queues.iter().any(is_wanted);
-        let no_way = if route.is_lost() { Obstacle::NoRoute } else { Obstacle::Cycle };
+        let no_way = if route.queues.is_empty() { Obstacle::NoRoute } else { Obstacle::Cycle };
         if is_stuck && !is_first_try {
             return Some(no_way);
         } else if self.is_over_budget() {

@@ -109,7 +109,9 @@ impl Canvas {
         if let Some(inline) = &self.inline
             && let Some(exchange) = inline.exchange(cx)
         {
-            let edit = Edit::SetExchange(Exchange { kind, ..(**exchange).clone() });
+            let mut exchange = (**exchange).clone();
+            exchange.retype(kind);
+            let edit = Edit::SetExchange(exchange);
             out.send(Msg::Edit(edit, inline.grouping));
         }
     }

@@ -1,11 +1,13 @@
 //! An exchange: its type, its bindings and its settings.
 
-use super::{Inspector, binding_list, node, policies};
+use super::message_card::message_card;
+use super::{Inspector, LISTED, binding_list, node, policies, remainder};
 use crate::editor::{Action, Context, Edit, Msg};
 use crate::exchange_types::consistent_hash::{HASH_HEADER, HASH_PROPERTY, HASHED_PROPERTIES};
+use crate::exchange_types::delayed::{DELAYED, DELAYED_TYPE, PLUGIN_ENDS};
 use crate::form::{Binder, Control, Row, Section};
 use crate::player::exchange_choices;
-use crate::topology::{Exchange, ExchangeType, Kind, NodeId, Value};
+use crate::topology::{Exchange, ExchangeType, Kind, Name, NodeId, Value, duration};
 
 type Form = Binder<Exchange, Msg>;
 
@@ -35,8 +37,8 @@ pub(super) fn sections(
     }
 
     let form = Binder::new("", (*exchange).clone(), |exchange| Edit::SetExchange(exchange).into());
-    head.rows.push(type_field(&form, &exchange));
-    if exchange.kind.has_ring() {
+    head.rows.extend(type_fields(&form, &exchange));
+    if exchange.routing_type().has_ring() {
         head.rows.extend(hash_fields(&form, &exchange));
     }
     head.rows.push(alternate_field(&form, &exchange, cx));
@@ -46,22 +48,61 @@ pub(super) fn sections(
     let mut sections =
         vec![head, bindings, Section::folded("More settings", more_fields(&form, &exchange))];
     sections.extend(policies::of_exchange(&exchange, cx));
+    sections.extend(waiting_list(&id.name, cx));
     sections
 }
 
-fn type_field(form: &Form, exchange: &Exchange) -> Row<Msg> {
+/// Those that Hoplab routes, and then `others`.
+fn type_choices(others: &[&str]) -> Control {
     let simulated: Vec<ExchangeType> = ExchangeType::simulated().collect();
     let mut types: Vec<&str> = simulated.iter().map(ExchangeType::as_str).collect();
-    if !exchange.kind.is_simulated() {
-        types.push(exchange.kind.as_str());
+    for other in others {
+        if !types.contains(other) {
+            types.push(other);
+        }
     }
-    form.row(
+    Control::one_of(&types)
+}
+
+fn type_fields(form: &Form, exchange: &Exchange) -> Vec<Row<Msg>> {
+    let help = if exchange.delays() {
+        "Holds a message for the milliseconds in its x-delay header."
+    } else {
+        how_it_routes(exchange)
+    };
+    let mut rows = vec![form.row(
         ("type", "Type"),
-        how_it_routes(exchange),
-        Control::one_of(&types),
+        help,
+        type_choices(&[DELAYED, exchange.kind.as_str()]),
         exchange.kind.as_str().into(),
-        |exchange, value| exchange.kind = value.text().into(),
-    )
+        |exchange, value| exchange.retype(value.text().into()),
+    )];
+    if exchange.delays() {
+        let routing_type = exchange.arguments.text(DELAYED_TYPE).unwrap_or_default();
+        rows.push(form.row(
+            (DELAYED_TYPE, "Routes as"),
+            if routing_type.is_empty() { "" } else { how_it_routes(exchange) },
+            type_choices(&[routing_type]),
+            routing_type.into(),
+            |exchange, value| exchange.arguments.insert(DELAYED_TYPE, value.text()),
+        ));
+        rows.push(Row::note(PLUGIN_ENDS));
+    }
+    rows
+}
+
+fn waiting_list(exchange: &Name, cx: Context) -> Option<Section<Msg>> {
+    let waiting = cx.playback().shown().delayed.get(exchange).filter(|it| !it.is_empty())?;
+    let mut cards = Vec::new();
+    for copy in waiting.iter().take(LISTED) {
+        let left = copy.deadline?.saturating_sub(cx.playback().broker().now());
+        let mut card = message_card(copy);
+        card.facts.push(("due in".into(), duration(left)));
+        cards.push(card);
+    }
+    let mut rows = vec![Row::Messages(cards)];
+    rows.extend(remainder(waiting.len()));
+    Some(Section::open(format!("Messages: {} waiting", waiting.len()), rows))
 }
 
 fn hash_fields(form: &Form, exchange: &Exchange) -> [Row<Msg>; 2] {

@@ -55,7 +55,7 @@ pub(super) fn sections(
         |producer, value| producer.burst = value.number().unwrap_or(Producer::default().burst),
     );
     let mut sections = vec![head];
-    sections.extend(message_sections(&form, producer, cx.vhost().has_replier()));
+    sections.extend(message_sections(&form, producer, cx));
     sections.push(Section::folded("More settings", vec![burst]));
     if let Some(shown) = cx.playback().shown().client(&client.name) {
         sections.extend(answers(shown));
@@ -85,8 +85,12 @@ fn answers(shown: &ShownClient) -> Option<Section<Msg>> {
 fn message_sections(
     form: &Binder<Producer, Msg>,
     producer: &Producer,
-    has_replier: bool,
+    cx: Context,
 ) -> Vec<Section<Msg>> {
+    let has_replier = cx.vhost().has_replier();
+    let router = cx.playback().broker().router();
+    let meets_delay =
+        matches!(&producer.target, Some(Destination::Exchange(to)) if router.meets_delay(to));
     let is_to_queue = matches!(producer.target, Some(Destination::Queue(_)));
     let mut keys = Vec::new();
     let mut details = Vec::new();
@@ -109,7 +113,7 @@ fn message_sections(
                 |message, value| message.routing_key = value.text().into(),
             ));
         }
-        let mut rows = message_fields(&fields, message);
+        let mut rows = message_fields(&fields, message, meets_delay);
         if producer.messages.len() > 1 {
             let remove = form.button("Remove the message", |producer| {
                 producer.messages.remove(position);

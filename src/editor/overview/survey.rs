@@ -123,7 +123,7 @@ fn samples(exchanges: &Set<Name>, wanted: usize, broker: &Broker) -> Vec<Sample>
         }
         let search = SampleSearch { exchange, text: "", is_wanted: &|_| true, most: wanted };
         let mut found = search.run(broker);
-        found.retain(|sample| !sample.route.queues.is_empty());
+        found.retain(|sample| !sample.route.possible_queues().is_empty());
         for (round, sample) in found.into_iter().enumerate() {
             if round == rounds.len() {
                 rounds.push(Vec::new());

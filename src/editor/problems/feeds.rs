@@ -67,7 +67,8 @@ fn sends_to(client: &Client, queue: &Name, router: &Router) -> bool {
         Some(Destination::Queue(target)) => target == queue,
         Some(Destination::Exchange(exchange)) => {
             producer.messages.iter().any(|message: &Message| {
-                let envelope = Envelope::new(0, Rc::new(message.clone()));
+                // It counts wherever a delay lets it go on to.
+                let envelope = Envelope::new(0, Rc::new(message.clone())).after_delay(exchange);
                 router.route(exchange, envelope.address()).queues.contains(queue)
             })
         }
@@ -84,7 +85,9 @@ fn ways_in(queue: &Name, router: &Router) -> Vec<String> {
         let mut keys = Map::<Name, Vec<String>>::default();
         for binding in router.bindings_to(&node) {
             let Some(source) = router.exchange(&binding.source) else { continue };
-            keys.entry(source.name.clone()).or_default().push(binding_text(binding, &source.kind));
+            keys.entry(source.name.clone())
+                .or_default()
+                .push(binding_text(binding, &source.routing_type()));
         }
         let to = node.name();
         for (source, keys) in keys {

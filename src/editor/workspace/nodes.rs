@@ -89,9 +89,10 @@ pub(super) fn link(vhost: &mut Vhost, EdgeId { from, to, link }: &EdgeId) {
 
 fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
     let escaped = other.name.replace('/', "%2F");
-    let has_patterns =
-        vhost.any_exchange(&other.name).is_some_and(|exchange| exchange.kind.has_patterns());
-    let has_ring = vhost.any_exchange(&other.name).is_some_and(|it| it.kind.has_ring());
+    let has_patterns = vhost
+        .any_exchange(&other.name)
+        .is_some_and(|exchange| exchange.routing_type().has_patterns());
+    let has_ring = vhost.any_exchange(&other.name).is_some_and(|it| it.routing_type().has_ring());
     let path = match other.kind {
         Kind::Queue => format!("/amq/queue/{escaped}"),
         _ if link == Link::Consume && has_patterns => format!("/exchange/{escaped}/#"),

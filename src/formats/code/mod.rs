@@ -141,7 +141,7 @@ fn timestamp(message: &Message) -> Option<u64> {
 fn samples(vhost: &Vhost) -> impl Iterator<Item = Rc<Message>> {
     let bound = vhost.bindings.iter().map(|binding| {
         let source = vhost.any_exchange(&binding.source);
-        let kind = source.map_or_else(ExchangeType::unknown, |source| source.kind.clone());
+        let kind = source.map_or_else(ExchangeType::unknown, |source| source.routing_type());
         match kind.rules().terms() {
             Terms::Conditions => {
                 Message { headers: binding.arguments.clone(), ..Message::new(&binding.source, "") }

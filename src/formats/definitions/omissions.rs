@@ -75,7 +75,7 @@ pub(super) fn record(rest: &Table, vhosts: &mut Map<Name, Vhost>, home: &str) {
 /// import makes them side by side.
 pub(super) fn record_binding_orders(vhost: &mut Vhost) {
     let mut counts = Map::<Name, usize>::default();
-    for exchange in vhost.exchanges.iter().filter(|it| it.kind.has_ring()) {
+    for exchange in vhost.exchanges.iter().filter(|it| it.routing_type().has_ring()) {
         counts.insert(exchange.name.clone(), 0);
     }
     for binding in vhost.bindings.iter() {

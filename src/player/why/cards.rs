@@ -4,13 +4,14 @@ use super::Why;
 use super::legs::Leg;
 use crate::broker::Envelope;
 use crate::exchange_types::Ring;
+use crate::exchange_types::delayed::{PLUGIN_ENDS, X_DELAY};
 use crate::explain::{
-    Alternate, Amendment, Condition, ConditionResult, Details, Fit, Pick, Reason, Stop, Verdict,
+    Alternate, Amendment, Condition, ConditionResult, Delay, Details, Fit, Pick, Stop, Verdict,
     WordFit,
 };
 use crate::form::{Button, Card, Cell, Content, Row, Section};
 use crate::playback::Tone;
-use crate::player::{Msg, WhyMsg};
+use crate::player::{ComposerMsg, Msg, WhyMsg};
 use crate::scene::{Item, binding_text};
 use crate::topology::{Exchange, Name, Value, plural};
 
@@ -57,6 +58,7 @@ fn alternate_card(name: &Name, outcome: Alternate) -> Row<Msg> {
     Row::Card(Card {
         tone: match outcome {
             Alternate::Used => Tone::Good,
+            Alternate::UsedMeanwhile => Tone::Warning,
             Alternate::NotNeeded => Tone::Plain,
             Alternate::RuledOut | Alternate::Missing => Tone::Bad,
         },
@@ -109,7 +111,24 @@ impl Why<'_> {
         if let Some((name, outcome)) = &stop.alternate {
             rows.push(alternate_card(name, *outcome));
         }
+        if stop.exchange.delays() && leg.envelope.delayed_at.is_none() {
+            if !matches!(stop.delay, Delay::For(_)) && self.sources.followed.is_none() {
+                rows.extend(self.offer_to_delay(stop.delay));
+            }
+            rows.push(Row::note(PLUGIN_ENDS));
+        }
         Section::plain(rows)
+    }
+
+    fn offer_to_delay(&self, delay: Delay) -> Vec<Row<Msg>> {
+        let mut draft = (**self.sources.draft).clone();
+        draft.headers.insert(X_DELAY, Value::Int(5000));
+        let mut rows = vec![Row::button("Try x-delay=5000", ComposerMsg::SetDraft(draft))];
+        if delay == Delay::None {
+            let text = "It does not wait: that takes an x-delay from 1 to 4294967295 ms.";
+            rows.insert(0, Row::note(text));
+        }
+        rows
     }
 
     pub(super) fn verdict_card(
@@ -121,7 +140,7 @@ impl Why<'_> {
         let binding = &verdict.binding;
         let tone = if verdict.matched {
             Tone::Good
-        } else if matches!(verdict.reason, Reason::Unknown) {
+        } else if verdict.is_open() {
             Tone::Warning
         } else {
             Tone::Bad
@@ -132,7 +151,10 @@ impl Why<'_> {
         Row::Card(Card {
             tone,
             mark: verdict.mark(),
-            title: binding_text(binding, stop.map_or(today, |stop| &stop.exchange.kind)),
+            title: binding_text(
+                binding,
+                &stop.map_or(today.clone(), |stop| stop.exchange.routing_type()),
+            ),
             aside: format!("→ {}", binding.destination.name()),
             cells: cells(verdict.details()),
             text: verdict.sentence(),

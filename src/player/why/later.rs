@@ -31,7 +31,7 @@ fn step_card(step: &Step) -> Row<Msg> {
         (Tone::Warning, "!")
     } else if step.loses_it() {
         (Tone::Bad, "✕")
-    } else if !step.route.is_certain() {
+    } else if !step.route.is_certain() || !step.route.by_chance.is_empty() {
         (Tone::Warning, "?")
     } else if !step.again.is_empty() {
         (Tone::Warning, "!")

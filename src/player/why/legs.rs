@@ -48,9 +48,12 @@ impl Leg {
         self.detour = self.why_not.as_ref().and_then(|it| self.onward.detour(broker, question, it));
     }
 
-    /// At once, or by a later step.
+    /// At once, by chance or by a later step.
     pub fn reaches(&self, queue: &Name) -> bool {
-        self.explanation.route.queues.contains(queue) || self.onward.step_to(queue).is_some()
+        let route = &self.explanation.route;
+        route.queues.contains(queue)
+            || route.by_chance.contains(queue)
+            || self.onward.step_to(queue).is_some()
     }
 
     pub fn headline(&self) -> String {

@@ -2,7 +2,7 @@
 
 use super::Why;
 use crate::formats::keys;
-use crate::player::Failure;
+use crate::player::{Failure, wording};
 use crate::routing::{Address, Route, Tally};
 use crate::topology::{Exchange, Name, Set, plural};
 
@@ -33,6 +33,8 @@ impl KeyRow {
     fn new(key: Name, route: &Route, columns: &[Name]) -> KeyRow {
         let reach = if route.is_lost() {
             "unrouted".into()
+        } else if route.wait().is_some() || !route.by_chance.is_empty() {
+            wording::reach(route)
         } else if route.is_certain() {
             route.queues.len().to_string()
         } else {
@@ -66,7 +68,8 @@ impl Why<'_> {
             if routed.len() == MAX_ROWS && unrouted.len() >= tally.unrouted.min(MAX_ROWS) {
                 break;
             }
-            let address = Address { keys: std::slice::from_ref(&key), headers, properties };
+            let address =
+                Address { keys: std::slice::from_ref(&key), headers, properties, seed: None };
             let route = router.route(&draft.exchange, address);
             let group = if route.is_lost() { &mut unrouted } else { &mut routed };
             if group.len() < MAX_ROWS {
@@ -86,6 +89,7 @@ impl Why<'_> {
             tally.unrouted
         )];
         sentences.extend(self.playback().broker().router().spread(tally, MAX_COLUMNS));
+        sentences.extend(tally.uncounted());
         if rows == MAX_ROWS || tally.queues.len() > MAX_COLUMNS {
             sentences.push(format!(
                 "The table stops at {MAX_ROWS} keys and {MAX_COLUMNS} queues; \

@@ -47,7 +47,7 @@ impl Departure<'_> {
             }
             router.deal_slots(&visit.exchange, &ring.bindings());
         }
-        let expected = router.route(&self.envelope.exchange, self.envelope.address());
+        let expected = router.route(self.envelope.entrance(), self.envelope.address());
         if expected.queues.len() == self.route.queues.len() {
             return (router, absent);
         }
@@ -90,6 +90,7 @@ impl Why<'_> {
         let mut departures = Vec::new();
         for moment in self.moments(id) {
             if let EventKind::Published { envelope, route, .. }
+            | EventKind::DelayEnded { envelope, route, .. }
             | EventKind::DeadLettered { envelope, route, .. } = &moment.event.what
             {
                 departures.push(Departure { moment, envelope, route });
@@ -155,7 +156,10 @@ impl Why<'_> {
         let mut rows = Vec::new();
         let envelopes = journey.moments.iter().filter_map(|moment| moment.event.what.envelope());
         let trips = envelopes.map(|envelope| death_count(envelope)).max().unwrap_or(0);
-        let shown = legs.iter().filter(|leg| !leg.envelope.deaths.is_empty()).count();
+        let shown = legs
+            .iter()
+            .filter(|leg| !leg.envelope.deaths.is_empty() && leg.envelope.delayed_at.is_none())
+            .count();
         if trips > shown as u64 {
             rows.push(Row::note(wording::trips_left_out(shown, trips)));
         }
@@ -223,7 +227,9 @@ fn death_count(envelope: &Envelope) -> u64 {
 fn leg_head(leg: &Leg) -> Section<Msg> {
     let envelope = &leg.envelope;
     let mut rows = Vec::new();
-    if let Some(death) = envelope.deaths.first() {
+    if let Some(exchange) = &envelope.delayed_at {
+        rows.push(Row::note(format!("After its wait at {exchange}.")));
+    } else if let Some(death) = envelope.deaths.first() {
         rows.push(Row::note(format!(
             "As a dead letter from {}, sent to {}. {}",
             death.queue,

@@ -43,7 +43,9 @@ impl Why<'_> {
             return (Tone::Plain, wording::NO_KEY_ANSWER.into());
         }
         match self.legs().first() {
-            Some(leg) if leg.explanation.route.queues.is_empty() => (Tone::Warning, leg.headline()),
+            Some(leg) if leg.explanation.route.reach_in_words().is_none() => {
+                (Tone::Warning, leg.headline())
+            }
             Some(leg) => (Tone::Good, leg.headline()),
             None => {
                 let text = "This message last moved too long ago for its journey to be kept.";

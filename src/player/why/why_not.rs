@@ -5,7 +5,7 @@ use super::legs::Leg;
 use crate::broker::Envelope;
 use crate::explain::{Break, WhyNot, binding_for};
 use crate::form::{Button, Control, Field, Row, Section};
-use crate::onward::Detour;
+use crate::onward::{Detour, occasion};
 use crate::playback::Tone;
 use crate::player::{Msg, WhyMsg};
 use crate::topology::{Destination, Exchange, Kind, Name};
@@ -42,6 +42,7 @@ impl Why<'_> {
         let answers = legs.iter().filter_map(|leg| Some((leg, leg.why_not.as_ref()?)));
         let nearest = answers.min_by_key(|(_, answer)| match answer.at {
             Break::Nowhere => 0,
+            Break::Delayed(_) => usize::MAX - 1,
             Break::NoPath(_) => usize::MAX,
             _ => 1 + answer.further_misses,
         });
@@ -66,10 +67,7 @@ impl Why<'_> {
     }
 
     fn why_not_rows(&self, leg: &Leg, answer: &WhyNot, offers_binding: bool) -> Vec<Row<Msg>> {
-        let mut text = answer.sentence(&leg.envelope.exchange);
-        if let Some(death) = leg.envelope.deaths.first() {
-            text += &format!(" That is as a dead letter from {}.", death.queue);
-        }
+        let text = answer.sentence(leg.envelope.entrance()) + &occasion(&leg.envelope);
         let remedy = self.remedy(leg, &leg.envelope, answer, offers_binding);
         [Row::toned(tone(answer), text)].into_iter().chain(remedy).collect()
     }
@@ -109,7 +107,7 @@ impl Why<'_> {
         offers_binding: bool,
     ) -> Option<Row<Msg>> {
         match &answer.at {
-            Break::Nowhere | Break::Unknown(_) => None,
+            Break::Nowhere | Break::Chance | Break::Delayed(_) | Break::Unknown(_) => None,
             Break::Binding(verdict) => Some(self.verdict_card(verdict, leg, envelope)),
             Break::NoPath(_) if !offers_binding => None,
             Break::NoPath(_) | Break::Alternate(_) => self.offer_to_bind(&answer.queue, envelope),
@@ -135,7 +133,7 @@ impl Why<'_> {
         if !self.sources.allows_edits || vhost.queue(queue).is_none() {
             return None;
         }
-        let exchange = vhost.any_exchange(&envelope.exchange)?;
+        let exchange = vhost.any_exchange(envelope.entrance())?;
         let binding =
             binding_for(&exchange, Destination::Queue(queue.clone()), envelope.address())?;
         let label = format!("Bind it to {}", Exchange::title(&binding.source));
@@ -146,7 +144,7 @@ impl Why<'_> {
 fn tone(answer: &WhyNot) -> Tone {
     match answer.at {
         Break::Nowhere => Tone::Good,
-        Break::Unknown(_) => Tone::Warning,
+        Break::Chance | Break::Delayed(_) | Break::Unknown(_) => Tone::Warning,
         _ => Tone::Bad,
     }
 }

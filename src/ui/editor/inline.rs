@@ -130,7 +130,8 @@ fn InlineField(props: &InlineProps) -> Html {
 }
 
 fn types(send: &Callback<Msg>, chosen: &ExchangeType) -> Html {
-    let buttons = ExchangeType::simulated().map(|kind| {
+    // The rarer types are in Inspect.
+    let buttons = ExchangeType::simulated().take(5).map(|kind| {
         // The last word, since a phone has no room for all of `x-consistent-hash`.
         let label = kind.as_str().rsplit('-').next().unwrap_or_default().to_string();
         let is_chosen = kind == *chosen;

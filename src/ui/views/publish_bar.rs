@@ -33,7 +33,7 @@ pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
                 {suggesting(BarField::Key, player.draft().routing_key.to_string(), player, send)}
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
-            {popups.popover(Popup::MESSAGE, &extras, || form::view(send, composer.form(player.chrome())))}
+            {popups.popover(Popup::MESSAGE, &extras, || form::view(send, composer.form(player.playback(), player.chrome())))}
             if !earlier.is_empty() && player.embed().mode() != Mode::Compact {
                 {popups.menu(Popup::AGAIN, "Again", again)}
             }

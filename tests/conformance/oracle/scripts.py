@@ -6,6 +6,7 @@ from random import Random
 from . import amqp_steps as amqp
 from . import replies as direct
 from . import stomp_steps as stomp
+from .chance import chance
 from .draft import Draft
 from .hashing import hashing
 from .patterns import patterns
@@ -169,10 +170,11 @@ KINDS: Mix = {
     consumers: 18,
     policies: 14,
     operators: 6,
-    routing: 15,
+    routing: 13,
     frames: 15,
     medley: 13,
     hashing: 4,
+    chance: 2,
     quorum: 4,
     holding: 3,
     replies: 3,

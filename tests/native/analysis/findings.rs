@@ -122,7 +122,7 @@ fn dead_end() {
     finds(code, &format!("{chain}; exchange f fanout"), "exchange e: Its bindings lead to f");
     finds(code, "exchange e fanout; bind e -> e", "no queue");
     silent(code, &format!("{chain}; exchange f fanout; bind f -> q"));
-    silent(code, &format!("{chain}; exchange f x-random"));
+    silent(code, &format!("{chain}; exchange f x-recent-history"));
     silent(
         code,
         &format!("{chain}; exchange f direct alternate-exchange=amq.fanout; bind amq.fanout -> q"),
@@ -227,8 +227,8 @@ fn shadowed_policy() {
 #[test]
 fn not_simulated() {
     let code = Code::NotSimulated;
-    let delayed = "x-delayed-message x-delayed-type=topic";
-    finds(code, &bound(delayed, &["a*"]), "rabbitmq_delayed_message_exchange");
+    let delayed = "x-delayed-message x-delayed-type=x-jms-topic";
+    finds(code, &bound(delayed, &["a*"]), "rabbitmq_jms_topic_exchange");
     finds(code, "queue q x-queue-type=stream", "stream");
     finds(code, "consumer c amq.rabbitmq.reply-to behaviour=auto", "direct reply-to");
     silent(code, "queue q x-queue-type=quorum");

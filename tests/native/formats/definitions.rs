@@ -117,7 +117,7 @@ fn a_hand_written_file_takes_defaults_and_draws_ghosts() {
 
 #[test]
 fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
-    let summary = |source| {
+    let summary = |source: &str| {
         let mut editor = Editor::with_document(Document::default());
         editor.open_file("f.json", source).unwrap();
         let mut sections = editor.sections(hoplab::editor::Tab::Overview);
@@ -125,7 +125,9 @@ fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
         support::user::notes(sections).join("\n")
     };
     assert!(summary(BY_HAND).contains("Drawn to a ghost: 2 bindings"), "{}", summary(BY_HAND));
-    assert!(summary(BROKER).ends_with("Kept, but not simulated: 1 plugin exchange."));
+    assert!(!summary(BROKER).contains("plugin exchange"));
+    let unknown = BROKER.replace("x-delayed-message", "x-recent-history");
+    assert!(summary(&unknown).ends_with("Kept, but not simulated: 1 plugin exchange."));
     assert_eq!(summary(OLD), "");
 }
 

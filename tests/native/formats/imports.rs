@@ -57,6 +57,7 @@ fn compare(text: &str, expect: &Json) -> Result<(), String> {
                 keys: &[key.into()],
                 headers: &Table::default(),
                 properties: &Table::default(),
+                seed: None,
             };
             let queues = broker.router().route("x", address).queues;
             if queues.is_empty() == wanted {

@@ -1,5 +1,6 @@
 //! Seeded generators. Their vocabularies are small, so that things collide and match often.
 
+pub mod answers;
 pub mod corpus;
 pub mod manual;
 pub mod naive;

@@ -286,20 +286,12 @@ fn queue_fault(queue: &Queue) -> Option<Cause> {
     })
 }
 
-/// The type that decides, which a delayed exchange names in an argument.
-fn routing_type(exchange: &Exchange) -> &str {
-    match exchange.kind.as_str() {
-        "x-delayed-message" => exchange.arguments.text("x-delayed-type").unwrap_or_default(),
-        own => own,
-    }
-}
-
 fn needs_key(exchange: &Exchange) -> bool {
-    matches!(routing_type(exchange), "x-consistent-hash" | "x-local-random")
+    matches!(exchange.routing_type().as_str(), "x-consistent-hash" | "x-local-random")
 }
 
 fn reads_key(exchange: &Exchange) -> bool {
-    ExchangeType::from(routing_type(exchange)).compares_keys()
+    exchange.routing_type().compares_keys()
 }
 
 /// `queue_type` is that of the destination, if it is a queue.

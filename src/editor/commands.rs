@@ -29,12 +29,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::Lessons => DialogMsg::Open(dialogs::LESSONS).into(),
         Action::Find => DialogMsg::Open(dialogs::FIND).into(),
         Action::Help => ChromeMsg::Open(dialogs::HELP).into(),
-        Action::OpenInSite => match editor.workspace().lesson_text() {
-            Some(text) => {
-                DialogMsg::Ask(Effect::Player(player::Effect::OpenInSite(text.to_string()))).into()
-            }
-            None => player::Msg::OpenInSite.into(),
-        },
+        Action::OpenInSite => DialogMsg::OpenInSite.into(),
         Action::Undo => can_undo(editor).then_some(DocumentMsg::Undo)?.into(),
         Action::Redo => editor.workspace().can_redo().then_some(DocumentMsg::Redo)?.into(),
 

@@ -289,6 +289,7 @@ pub enum DialogMsg {
     /// Says how something that the browser was asked to do turned out, where the user is looking.
     Report(Tone, String),
     Ask(Effect),
+    OpenInSite,
     SaveDocument,
     SetQuery(String),
     GoToFirstMatch,

@@ -58,9 +58,9 @@ pub fn import(source: &str) -> Result<Import, ReadError> {
     import_with(source, definitions::read, text::read_file)
 }
 
-/// As [`import`], for a caller that does not ask whether a broker would import the file.
-pub fn import_unjudged(source: &str) -> Result<Import, ReadError> {
-    import_with(source, definitions::read_unjudged, text::read_unjudged)
+/// As [`import`], with no findings and no lesson. The player needs neither, so its wasm lacks their code.
+pub fn import_diagram(source: &str) -> Result<Import, ReadError> {
+    import_with(source, definitions::read_diagram, text::read_diagram)
 }
 
 /// One of the functions that read a document.

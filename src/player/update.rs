@@ -86,7 +86,7 @@ impl Player {
                 self.embed.tick(elapsed, &self.simulation, self.diagram.scene(), out);
             }
             Msg::Load(source) => {
-                let document = self.read(&source, formats::import_unjudged)?.document;
+                let document = self.read(&source, formats::import_diagram)?.document;
                 let shown = document.main_vhost();
                 self.open(Rc::new(document), shown);
                 if self.vhost().has_many_nodes() {
@@ -113,7 +113,10 @@ impl Player {
                 out.announce("The broker was reset, and its queues are empty.");
             }
             Msg::Report(tone, text) => out.notify(tone, text),
-            Msg::OpenInSite => out.effect(Effect::OpenInSite(self.document_for_site())),
+            Msg::OpenInSite => {
+                let json = formats::definitions::write_diagram(&self.document_for_site());
+                out.effect(Effect::OpenInSite(json.to_string()));
+            }
             Msg::Escape if self.chrome.popup().is_some() => out.send(ChromeMsg::ClosePopup),
             Msg::Escape => out.send(ChromeMsg::SetPanelOpen(false)),
             Msg::Pointer(msg) => self.taps.update(msg, &self.diagram, &self.simulation, out),
@@ -153,11 +156,11 @@ impl Player {
 
     /// All of it, with the vhost on show first. It stays in the reader's own browser, and an
     /// embedded editor saves nothing, so what was left out here would be lost.
-    fn document_for_site(&self) -> String {
+    pub(crate) fn document_for_site(&self) -> Document {
         let mut document = (*self.document).clone();
         let shown = document.vhosts.iter().position(|vhost| vhost.name == self.vhost().name);
         document.vhosts[..=shown.unwrap_or(0)].rotate_right(1);
-        formats::definitions::write(&document).to_string()
+        document
     }
 
     fn commit(&mut self, Commit { field, typed, msg }: Commit<Msg>, out: &mut Out) {

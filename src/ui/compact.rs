@@ -8,7 +8,7 @@ use crate::player::{ChromeMsg, DiagramMsg, Effect, Msg, Player, offers};
 use yew::{Callback, Classes, Html, classes, html};
 
 impl Page for Player {
-    const READ: Reader = formats::import_unjudged;
+    const READ: Reader = formats::import_diagram;
 
     fn view(&self, handle: &Handle<Player>, canvas: Html, _: u64) -> (Classes, Html) {
         let send = &handle.sender();

@@ -61,6 +61,13 @@ impl Dialogs {
             }
             DialogMsg::Report(tone, text) => out.notify(tone, text),
             DialogMsg::Ask(effect) => out.effect(effect),
+            DialogMsg::OpenInSite => {
+                let source = match cx.workspace.lesson_text() {
+                    Some(text) => text.to_string(),
+                    None => definitions::write(&cx.player.document_for_site()).to_string(),
+                };
+                out.effect(Effect::Player(crate::player::Effect::OpenInSite(source)));
+            }
             DialogMsg::SaveDocument => {
                 let text = pretty(definitions::write(cx.workspace.document_to_give()));
                 if cx.workspace.is_in_lesson() {

@@ -8,7 +8,7 @@ use super::{
     verdict,
 };
 use crate::analysis::Subject;
-use crate::document::{Document, List, Vhost};
+use crate::document::{Document, List, Step, Vhost};
 use crate::formats::duplicates::Duplicates;
 use crate::formats::error::{FieldType, Found};
 use crate::formats::fields::{Fields, parse_json, wrong_field};
@@ -59,7 +59,7 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
         remarks.push(on_file(format!("“{name}”"), Cause::RepeatedField));
         reader.lost.insert(LeftOut::RepeatedField(name.to_string()));
     }
-    let mut import = reader.document(Fields::of(file)?)?;
+    let mut import = reader.document(Fields::of(file)?, read_steps)?;
     remarks.append(&mut reader.duplicates.differing);
     verdict::deliver(&mut import, remarks);
     Ok(import)
@@ -67,10 +67,30 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
 
 /// As [`read`], but it passes no judgement, and so has no findings.
 pub fn read_unjudged(json: &str) -> Result<Import, ReadError> {
+    read_with(json, read_steps)
+}
+
+/// As [`read_unjudged`], but it passes over a lesson's steps.
+pub fn read_diagram(json: &str) -> Result<Import, ReadError> {
+    read_with(json, |_| Ok(List::default()))
+}
+
+type ReadSteps = fn(Vec<Value>) -> Result<List<Step>, ReadError>;
+
+fn read_steps(entries: Vec<Value>) -> Result<List<Step>, ReadError> {
+    let mut steps = List::default();
+    for (index, entry) in entries.into_iter().enumerate() {
+        let step = lesson::read(entry);
+        steps.push(step.map_err(|error| error.within("hoplab.lesson_steps", Some(index)))?);
+    }
+    Ok(steps)
+}
+
+fn read_with(json: &str, read_steps: ReadSteps) -> Result<Import, ReadError> {
     let mut file = parse_json(json)?;
     keep_first_fields(&mut file);
     check_outline(&file)?;
-    Reader::new(&file).document(Fields::of(file)?)
+    Reader::new(&file).document(Fields::of(file)?, read_steps)
 }
 
 /// Refuses JSON of another kind, and a file with too many entries.
@@ -116,7 +136,7 @@ impl Reader {
         }
     }
 
-    fn document(&mut self, mut top: Fields) -> Result<Import, ReadError> {
+    fn document(&mut self, mut top: Fields, read_steps: ReadSteps) -> Result<Import, ReadError> {
         let mut own = Fields::of(top.take("hoplab").unwrap_or(Value::Nested(Vec::new())))
             .map_err(|error| error.within("hoplab", None))?;
         if let Some(format) = own.integer::<i64>("format")?.filter(|format| *format > FORMAT) {
@@ -132,7 +152,7 @@ impl Reader {
                 Rc::make_mut(&mut vhost.origin).exported_by = Some(version);
             }
         }
-        let outline = self.own_sections(own)?;
+        let outline = self.own_sections(own, read_steps)?;
         for vhost in self.vhosts.values_mut() {
             self.duplicates.remove_from(vhost);
             check_client_names(vhost)?;
@@ -212,7 +232,11 @@ impl Reader {
     }
 
     /// Reads what is under the `hoplab` key, and returns the parts that belong to no vhost.
-    fn own_sections(&mut self, mut own: Fields) -> Result<Document, ReadError> {
+    fn own_sections(
+        &mut self,
+        mut own: Fields,
+        read_steps: ReadSteps,
+    ) -> Result<Document, ReadError> {
         self.section("hoplab.clients", own.list("clients")?, &|entry, vhost| {
             entry.client().map(|client| vhost.clients.push(client))
         })?;
@@ -239,11 +263,7 @@ impl Reader {
         }
         let comments = comments::read_all(own.list("top_comments")?)
             .map_err(|error| error.within("hoplab.top_comments", None))?;
-        let mut steps = List::default();
-        for (index, entry) in own.list(STEPS)?.into_iter().enumerate() {
-            let step = lesson::read(entry);
-            steps.push(step.map_err(|error| error.within("hoplab.lesson_steps", Some(index)))?);
-        }
+        let steps = read_steps(own.list(STEPS)?)?;
         let title = own.text("title")?.unwrap_or_default();
         self.drop_unknown("hoplab", own);
         Ok(Document { title, comments, steps, ..Document::default() })

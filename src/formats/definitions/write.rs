@@ -8,6 +8,15 @@ use crate::topology::Value;
 
 /// The whole document, which a broker can import too. The value prints as JSON.
 pub fn write(document: &Document) -> Value {
+    write_with(document, list(document.steps.iter().map(|step| lesson::write(step))))
+}
+
+/// As [`write`], without a lesson's steps.
+pub fn write_diagram(document: &Document) -> Value {
+    write_with(document, Value::List(Vec::new()))
+}
+
+fn write_with(document: &Document, steps: Value) -> Value {
     let settings = document.vhosts.iter().filter_map(|vhost| {
         Some(in_vhost(vhost).with(TOPIC_SETTING, vhost.stomp_topic_exchange.as_deref()?))
     });
@@ -42,7 +51,7 @@ pub fn write(document: &Document) -> Value {
         // These have keys of their own, since a version without groups would refuse their kinds.
         .with_any("annotation_positions", positions(document, true))
         .with_any("annotation_comments", list(on_annotations))
-        .with_any(STEPS, list(document.steps.iter().map(|step| lesson::write(step))));
+        .with_any(STEPS, steps);
     write_for_broker(document).with("hoplab", own).into()
 }
 

@@ -49,21 +49,21 @@ const DOCUMENT_KEYWORDS: usize = 20;
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
 pub fn read(source: &str) -> Result<Import, ReadError> {
-    Ok(read_with(Reader::default(), source)?.0)
+    Ok(read_with(Reader::for_lessons(), source)?.0)
 }
 
 /// As [`read`], but two declarations that differ do what they would on a broker, with a finding.
 pub fn read_file(source: &str) -> Result<Import, ReadError> {
     let (mut import, conflicts) =
-        read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)?;
+        read_with(Reader { takes_conflicts: true, ..Reader::for_lessons() }, source)?;
     for group in grouped(conflicts) {
         import.findings.push(group.finding(&import.document, &[]));
     }
     Ok(import)
 }
 
-/// As [`read_file`], with no findings.
-pub fn read_unjudged(source: &str) -> Result<Import, ReadError> {
+/// As [`read_file`], with no findings, for text that has no lesson.
+pub fn read_diagram(source: &str) -> Result<Import, ReadError> {
     Ok(read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)?.0)
 }
 
@@ -119,6 +119,8 @@ fn read_with(mut reader: Reader, source: &str) -> Result<(Import, Vec<Remark>), 
 /// The flags and options of a statement, for an error to suggest.
 pub(super) type Expected = &'static [&'static str];
 
+type ReadLesson = fn(&mut Reader, &str, &mut Statement) -> Result<(), ReadError>;
+
 pub(super) struct Reader {
     title: String,
     closed: Vec<Rc<Vhost>>,
@@ -138,6 +140,8 @@ pub(super) struct Reader {
     pub senders: Set<Name>,
     /// Exchanges and queues, and bindings.
     counts: (usize, usize),
+    /// Reads a statement of a lesson. Left unset, the code for that stays out of the wasm.
+    read_lesson: Option<ReadLesson>,
     pub steps: Vec<Step>,
     /// The line on which the last of them began.
     pub step_line: usize,
@@ -168,6 +172,7 @@ impl Default for Reader {
             undecided,
             senders,
             counts: (0, 0),
+            read_lesson: None,
             steps,
             step_line: 0,
             waiting: Waiting::default(),
@@ -180,6 +185,10 @@ impl Default for Reader {
 }
 
 impl Reader {
+    fn for_lessons() -> Reader {
+        Reader { read_lesson: Some(Reader::lesson_statement), ..Reader::default() }
+    }
+
     pub fn statement(
         &mut self,
         keyword: &str,
@@ -209,7 +218,10 @@ impl Reader {
                 self.vhost.messages.push(line.message(&exchange)?);
                 return Ok(&["mandatory", "persistent"]);
             }
-            _ => self.lesson_statement(keyword, line)?,
+            _ => match self.read_lesson {
+                Some(read) => read(self, keyword, line)?,
+                None => return Err(line.error(SyntaxError::OutsideStep(keyword.into()))),
+            },
         }
         Ok(&[])
     }

@@ -1,6 +1,6 @@
 //! Facts about the whole vhost, gathered once so that no check has to search for them.
 
-use crate::broker::{Act, Broker, Command};
+use crate::broker::{Broker, Command};
 use crate::document::{Acts, Behaviour, Omitted, Provisioned, Vhost};
 use crate::routing::{Address, Router};
 use crate::topology::{Destination, EdgeId, End, Kind, Map, Message, Name, NodeId, Set};
@@ -122,7 +122,7 @@ impl Survey {
 
     fn note_acts(&mut self, acts: &Acts) {
         for act in acts.all() {
-            match (acts.destination(act), acts.key.as_ref().filter(|_| act == Act::Forward)) {
+            match (acts.destination(act), acts.key_for(act)) {
                 (Some(Destination::Queue(name)), _) => _ = self.named_queues.insert(name.clone()),
                 (Some(Destination::Exchange(name)), Some(key)) => self.note_key(name, key),
                 (Some(Destination::Exchange(name)), None) => {

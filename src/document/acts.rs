@@ -48,6 +48,11 @@ impl Acts {
         }
     }
 
+    /// The key that it gives a message for an exchange. `None` keeps the message's own.
+    pub fn key_for(&self, act: Act) -> Option<&Name> {
+        self.key.as_ref().filter(|_| act == Act::Forward)
+    }
+
     /// Whether a failure of this delivery from `queue` is the last that it allows. A consumer that
     /// requeues counts deliveries, and any other reads `x-death`.
     pub(crate) fn is_last_attempt(&self, copy: &Stored, queue: &Name, requeues: bool) -> bool {
@@ -64,8 +69,7 @@ impl Acts {
         match self.destination(act) {
             Some(Destination::Queue(queue)) => message.routing_key = queue.clone(),
             Some(Destination::Exchange(exchange)) => {
-                let key = self.key.as_ref().filter(|_| act == Act::Forward);
-                message.routing_key = key.unwrap_or(received.routing_key()).clone();
+                message.routing_key = self.key_for(act).unwrap_or(received.routing_key()).clone();
                 message.exchange = exchange.clone();
             }
             None => {}

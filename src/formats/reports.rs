@@ -23,7 +23,13 @@ pub fn route(built: &Provisioned, envelope: &Rc<Envelope>) -> Object {
     let question = built.ask(envelope);
     let explained = question.explain(usize::MAX);
     let caveats = built.declared().caveats(&question, &explained.route);
-    let onward = Onward::of(&built.broker, envelope, &explained.route, Onward::FOR_REPORT);
+    let onward = Onward::of(
+        &built.broker,
+        built.declared().vhost,
+        envelope,
+        &explained.route,
+        Onward::FOR_REPORT,
+    );
     let later_caveats = onward.caveats(built.declared(), &built.absent, &caveats);
     explanation(&explained, &caveats)
         .with("then", later_steps(&onward))
@@ -46,6 +52,7 @@ fn later_steps(onward: &Onward) -> Value {
                 .with("from", &*step.from)
                 .with("cause", cause.code())
                 .with_some("after_ms", wait.map(|wait| Value::Int(wait as i64)))
+                .with_some("consumer", step.relay().map(|relay| &*relay.by))
                 .with("exchange", &**step.envelope.entrance())
                 .with("routing_key", &**step.envelope.routing_key())
                 .with("queues", names(&step.queues))

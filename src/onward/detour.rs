@@ -1,7 +1,8 @@
-//! "Why not here?" for a queue that dead letters get to, or are meant to.
+//! "Why not here?" for a queue that dead letters or a consumer's messages get to, or are meant to.
 
 use super::{Onward, Step};
-use crate::broker::Broker;
+use crate::broker::{Act, Broker};
+use crate::document::{Consumer, Flow, Vhost};
 use crate::exchange_types::Reads;
 use crate::explain::{Break, Question, WhyNot};
 use crate::routing::Address;
@@ -16,17 +17,20 @@ pub enum Detour {
     Arrives(usize),
     /// It comes nearest on the step at this position.
     Breaks(usize, WhyNot),
-    /// It misses a queue whose dead letters can get there, which the answer is about.
-    MissesFeeder(WhyNot),
-    /// Dead letters from these queues can get there, and no path leads to any of them.
-    OnlyFrom(Vec<Name>),
+    /// It misses a queue from which messages can get there, which the answer is about. With
+    /// whether a consumer may have a part in that.
+    MissesFeeder(WhyNot, bool),
+    /// Messages from these queues can get there, and no path leads to any of them.
+    OnlyFrom(Vec<Feeder>),
 }
 
-/// A queue whose dead letters can reach another.
+/// A queue whose dead letters, or whose consumer's messages, can reach another.
 pub struct Feeder {
-    /// The queue that dead-letters.
+    /// The consumer that publishes, and why. `None` for dead letters.
+    pub consumer: Option<(Name, Act)>,
+    /// The queue that they leave.
     pub queue: Name,
-    /// Its dead-letter exchange.
+    /// The exchange that they are sent to.
     pub exchange: Name,
     /// `None` if each message keeps its own.
     pub key: Option<Name>,
@@ -34,7 +38,13 @@ pub struct Feeder {
 
 impl Onward {
     /// `None` where `direct`, the answer for the publish alone, is the best there is.
-    pub fn detour(&self, broker: &Broker, question: Question, direct: &WhyNot) -> Option<Detour> {
+    pub fn detour(
+        &self,
+        broker: &Broker,
+        vhost: &Vhost,
+        question: Question,
+        direct: &WhyNot,
+    ) -> Option<Detour> {
         let queue = &direct.queue;
         if matches!(direct.at, Break::Nowhere | Break::Chance) {
             return None;
@@ -45,6 +55,9 @@ impl Onward {
         let mut nearest = None;
         let mut least = remoteness(direct, None);
         for (position, step) in self.steps.iter().enumerate().take(MAX_TRIES) {
+            if step.obstacle.is_some() {
+                continue;
+            }
             let answer = step.envelope.question(question.router, question.absent).why_not(queue);
             if remoteness(&answer, Some(step)) < least {
                 least = remoteness(&answer, Some(step));
@@ -52,7 +65,7 @@ impl Onward {
             }
         }
         if nearest.is_none() && matches!(direct.at, Break::NoPath(_)) {
-            return by_feeders(broker, question, queue);
+            return by_feeders(broker, vhost, question, queue);
         }
         nearest
     }
@@ -72,10 +85,11 @@ fn remoteness(answer: &WhyNot, step: Option<&Step>) -> (u8, usize, bool) {
     (class, answer.further_misses, !is_lost)
 }
 
-/// Searches backwards over dead-letter routes, for a queue to which the publish has a path.
-fn by_feeders(broker: &Broker, question: Question, goal: &Name) -> Option<Detour> {
-    let direct: Vec<Name> = feeders(broker, goal).into_iter().map(|it| it.queue).collect();
-    let mut found: Set<Name> = direct.iter().cloned().collect();
+/// Searches backwards over dead-letter routes and consumers, for a queue to which the publish has a path.
+fn by_feeders(broker: &Broker, vhost: &Vhost, question: Question, goal: &Name) -> Option<Detour> {
+    let direct = feeders(broker, vhost, goal);
+    let mut found: Set<Name> = direct.iter().map(|it| it.queue.clone()).collect();
+    let mut is_consumed = direct.iter().any(|it| it.consumer.is_some());
     for next in 0..MAX_TRIES {
         let Some(queue) = found.get_index(next).cloned() else { break };
         let answer = question.why_not(&queue);
@@ -83,55 +97,85 @@ fn by_feeders(broker: &Broker, question: Question, goal: &Name) -> Option<Detour
             // The message is there, and its dead letters go elsewhere.
             Break::Nowhere | Break::Chance | Break::Delayed(_) => {}
             Break::NoPath(_) => {
-                found.extend(feeders(broker, &queue).into_iter().map(|it| it.queue))
+                for feeder in feeders(broker, vhost, &queue) {
+                    is_consumed |= feeder.consumer.is_some();
+                    found.insert(feeder.queue);
+                }
             }
-            _ => return Some(Detour::MissesFeeder(answer)),
+            _ => return Some(Detour::MissesFeeder(answer, is_consumed)),
         }
     }
     (!direct.is_empty()).then_some(Detour::OnlyFrom(direct))
 }
 
-/// The other queues whose dead letters can reach `goal` in one step. Where those keep their own key,
+/// The other queues from which a message can reach `goal` in one step. Where those keep their own key,
 /// or headers decide, it is enough that bindings lead there.
-pub fn feeders(broker: &Broker, goal: &Name) -> Vec<Feeder> {
+pub fn feeders(broker: &Broker, vhost: &Vhost, goal: &Name) -> Vec<Feeder> {
     let router = broker.router();
     let upstream = exchanges_before(broker, goal);
     let has_headers = upstream
         .iter()
         .filter_map(|name| router.exchange(name))
         .any(|exchange| exchange.reads() == Reads::Headers || !router.simulates(&exchange.name));
-    let (mut feeders, mut budget) = (Vec::new(), Onward::FOR_PREVIEW);
-    for live in broker.queues().filter(|live| live.declared.name != *goal) {
-        let Some(exchange) = &live.settings.dead_letter_exchange else { continue };
-        let (queue, key) = (&live.declared.name, &live.settings.dead_letter_key);
-        let is_feeder = match key {
-            Some(key) if exchange.is_empty() => key == goal,
-            None if exchange.is_empty() => {
-                router.bindings_to(&Destination::Queue(queue.clone())).any(|it| it.key == *goal)
+    let mut budget = Onward::FOR_PREVIEW;
+    let mut feeders = ways_out(broker, vhost);
+    feeders.retain(|Feeder { queue, exchange, key, .. }| match key {
+        _ if queue == goal => false,
+        Some(key) if exchange.is_empty() => key == goal,
+        None if exchange.is_empty() => {
+            router.bindings_to(&Destination::Queue(queue.clone())).any(|it| it.key == *goal)
+        }
+        _ if !upstream.contains(exchange) => false,
+        Some(key) if !has_headers && budget > 0 => {
+            let address = Address {
+                keys: std::slice::from_ref(key),
+                headers: &Table::default(),
+                properties: &Table::default(),
+                seed: None,
+            };
+            let queues = router.route(exchange, address).possible_queues();
+            budget = budget.saturating_sub(queues.len());
+            queues.contains(goal)
+        }
+        _ => true,
+    });
+    feeders
+}
+
+/// Every dead-letter route, and all that consumers publish.
+fn ways_out(broker: &Broker, vhost: &Vhost) -> Vec<Feeder> {
+    let mut ways = Vec::new();
+    for live in broker.queues() {
+        let Some(exchange) = live.settings.dead_letter_exchange.clone() else { continue };
+        let (queue, key) = (live.declared.name.clone(), live.settings.dead_letter_key.clone());
+        ways.push(Feeder { consumer: None, queue, exchange, key });
+    }
+    let flow = vhost.has_replier().then(|| Flow::of(vhost, broker)).unwrap_or_default();
+    for client in vhost.clients.iter() {
+        let Some(Consumer { queue: Some(queue), acts, .. }) = client.consumer() else { continue };
+        for act in acts.all() {
+            let mut add = |exchange: &str, key: Option<&Name>| {
+                let consumer = Some((client.name.clone(), act));
+                ways.push(Feeder {
+                    consumer,
+                    queue: queue.clone(),
+                    exchange: exchange.into(),
+                    key: key.cloned(),
+                });
+            };
+            match acts.destination(act) {
+                Some(Destination::Queue(name)) => add("", Some(name)),
+                Some(Destination::Exchange(name)) => add(name, acts.key_for(act)),
+                // The edges of its replies come after those of its other acts.
+                None => {
+                    for edge in flow.leaving(&client.id()).into_iter().skip(acts.all().len() - 1) {
+                        add("", Some(&edge.to.name));
+                    }
+                }
             }
-            _ if !upstream.contains(exchange) => false,
-            Some(key) if !has_headers && budget > 0 => {
-                let address = Address {
-                    keys: std::slice::from_ref(key),
-                    headers: &Table::default(),
-                    properties: &Table::default(),
-                    seed: None,
-                };
-                let queues = router.route(exchange, address).possible_queues();
-                budget = budget.saturating_sub(queues.len());
-                queues.contains(goal)
-            }
-            _ => true,
-        };
-        if is_feeder {
-            feeders.push(Feeder {
-                queue: queue.clone(),
-                exchange: exchange.clone(),
-                key: key.clone(),
-            });
         }
     }
-    feeders
+    ways
 }
 
 /// The exchanges from which bindings and alternate routes lead to the queue.

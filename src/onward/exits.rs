@@ -21,6 +21,8 @@ pub enum Cause {
     DeliveryLimit(u64),
     /// A consumer rejects it.
     Rejected,
+    /// A consumer publishes it, or an answer to it. See [`Step::relay`](super::Step::relay).
+    Consumer,
 }
 
 impl Cause {
@@ -28,6 +30,7 @@ impl Cause {
     pub fn code(self) -> &'static str {
         match self {
             Cause::Delayed(_) => "delayed",
+            Cause::Consumer => "consumer",
             _ => self.exit().death_reason().unwrap_or_default(),
         }
     }
@@ -46,7 +49,7 @@ impl Cause {
             Cause::Expired(_) | Cause::Delayed(_) => Exit::Expired,
             Cause::NeverFits | Cause::PushedOut | Cause::TurnedAway => Exit::Overflow,
             Cause::DeliveryLimit(_) => Exit::DeliveryLimit,
-            Cause::Rejected => Exit::Rejected,
+            Cause::Rejected | Cause::Consumer => Exit::Rejected,
         }
     }
 }

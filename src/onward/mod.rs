@@ -1,8 +1,9 @@
 //! Where a message can go after the queues that its publish reaches.
 //!
-//! It is worked out from each queue's settings in effect, and from the message. Nothing is
-//! published, and what the queues hold now plays no part.
+//! It is worked out from each queue's settings in effect, from its consumers, and from the
+//! message. Nothing is published, and what the queues hold now plays no part.
 
+mod consumers;
 mod detour;
 mod exits;
 mod search;
@@ -13,7 +14,7 @@ pub use exits::Cause;
 pub use wording::occasion;
 
 use crate::broker::{Broker, Envelope};
-use crate::document::{Caveat, Declared};
+use crate::document::{Caveat, Declared, Vhost};
 use crate::routing::Route;
 use crate::topology::{Binding, Destination, Kind, Millis, Name};
 use std::rc::Rc;
@@ -40,6 +41,8 @@ pub struct Step {
     pub envelope: Rc<Envelope>,
     /// Its way from there, which visits nothing if the exchange does not exist.
     pub route: Route,
+    /// Why its consumer cannot publish it, as a sentence. It then has no route.
+    pub obstacle: Option<String>,
     /// The queues that it can reach, sorted.
     pub queues: Vec<Name>,
     /// The queues of the route that it has died in on the shortest way here. The broker drops it
@@ -64,9 +67,16 @@ impl Onward {
     /// A budget for an answer that is asked for once.
     pub const FOR_REPORT: usize = 500_000;
 
-    /// Follows a message from the queues of its route. A unit of the budget is about one hop.
-    pub fn of(broker: &Broker, envelope: &Rc<Envelope>, route: &Route, budget: usize) -> Onward {
-        search::follow(broker, envelope, route, budget)
+    /// Follows a message from the queues of its route. `vhost` has the clients. A unit of the
+    /// budget is about one hop.
+    pub fn of(
+        broker: &Broker,
+        vhost: &Vhost,
+        envelope: &Rc<Envelope>,
+        route: &Route,
+        budget: usize,
+    ) -> Onward {
+        search::follow(broker, vhost, envelope, route, budget)
     }
 
     /// The nearest step that reaches this queue.
@@ -134,6 +144,7 @@ impl Step {
         let is_dropped =
             self.unaided.is_some() && self.cycle.len() == self.route.possible_queues().len();
         self.route.is_certain()
+            && !self.is_direct_reply()
             && self.route.wait().is_none()
             && (self.queues.is_empty() || is_dropped)
     }

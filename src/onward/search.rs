@@ -1,9 +1,10 @@
 //! The breadth-first search from queue to queue.
 
 use super::exits::{Cause, causes};
-use super::{Onward, Step};
-use crate::broker::queue::QueueType;
-use crate::broker::{Broker, Envelope};
+use super::{Onward, Step, consumers};
+use crate::broker::queue::{QueueType, Settings};
+use crate::broker::{Act, Broker, Envelope};
+use crate::document::Vhost;
 use crate::exchange_types::Reads;
 use crate::routing::{Route, Router};
 use crate::topology::{Millis, Name, Set, sort_by};
@@ -34,6 +35,9 @@ struct Stay {
 
 struct Search<'a> {
     broker: &'a Broker,
+    vhost: &'a Vhost,
+    /// The queues that have a consumer which publishes or gives up.
+    acted_on: Set<Name>,
     /// The queues that the publish reaches, sorted.
     first_queues: Vec<Name>,
     /// Whether a binding asks for a header of [`HISTORY`].
@@ -49,16 +53,28 @@ struct Search<'a> {
 
 pub(super) fn follow(
     broker: &Broker,
+    vhost: &Vhost,
     envelope: &Rc<Envelope>,
     route: &Route,
     budget: usize,
 ) -> Onward {
     let queues = route.possible_queues();
-    if route.wait().is_none() && !queues.iter().any(|queue| dead_letters(broker, queue)) {
+    let mut acted_on = Set::default();
+    for consumer in vhost.clients.iter().filter_map(|client| client.consumer()) {
+        if consumer.acts != Default::default() {
+            acted_on.extend(consumer.queue.clone());
+        }
+    }
+    if acted_on.is_empty()
+        && route.wait().is_none()
+        && !queues.iter().any(|queue| dead_letters(broker, queue))
+    {
         return Onward::default();
     }
     let mut search = Search {
         broker,
+        vhost,
+        acted_on,
         first_queues: in_order(&route.queues),
         reads_history: reads_history(broker.router()),
         stays: Vec::new(),
@@ -135,7 +151,8 @@ impl Search<'_> {
 
     /// Keeps a stay, unless one from which the message goes the same ways is known.
     fn arrive(&mut self, stay: Stay) {
-        if stay.delay.is_none() && !dead_letters(self.broker, &stay.queue) {
+        let is_acted_on = self.acted_on.contains(&stay.queue);
+        if stay.delay.is_none() && !is_acted_on && !dead_letters(self.broker, &stay.queue) {
             return;
         }
         if self.stays.len() >= self.max_stays {
@@ -147,6 +164,12 @@ impl Search<'_> {
         let own_delay = if envelope.delay().is_some() { "waits" } else { "" };
         let kind = if stay.delay.is_some() { "hold" } else { "stay" };
         let mut words = vec![kind, &stay.queue, own_ttl, own_delay];
+        if is_acted_on && envelope.rejections(&stay.queue) > 0 {
+            words.push("retried");
+        }
+        if envelope.relay.as_ref().is_some_and(|relay| relay.act == Act::Reply) {
+            words.push("reply");
+        }
         if self.reads_history {
             words.push(&envelope.exchange);
             words.extend(HISTORY[..3].iter().map(|it| envelope.headers.text(it).unwrap_or("")));
@@ -163,6 +186,9 @@ impl Search<'_> {
             return self.keep(step, self.onward.steps.len());
         }
         let Some(queue) = self.broker.queue(&stay.queue) else { return };
+        if self.acted_on.contains(&stay.queue) {
+            self.leave_by_consumers(stay, &queue.settings);
+        }
         let Some(exchange) = &queue.settings.dead_letter_exchange else { return };
         let first_own = self.onward.steps.len();
         for (position, cause) in causes(&queue.settings, &stay.envelope).into_iter().enumerate() {
@@ -174,6 +200,20 @@ impl Search<'_> {
         }
     }
 
+    fn leave_by_consumers(&mut self, stay: &Stay, settings: &Settings) {
+        for (name, consumer) in self.vhost.consumers_of(&stay.queue) {
+            for act in consumers::acts(consumer, &stay.envelope, &stay.queue, settings) {
+                let sequel = Rc::new(consumer.acts.sequel(name, act, &stay.envelope));
+                let mut step = self.step(stay, Cause::Consumer, sequel);
+                step.obstacle = consumer.acts.obstacle(&step.envelope, self.broker);
+                if step.obstacle.is_some() {
+                    (step.route, step.queues) = Default::default();
+                }
+                self.keep(step, self.onward.steps.len());
+            }
+        }
+    }
+
     fn step(&mut self, stay: &Stay, cause: Cause, envelope: Rc<Envelope>) -> Step {
         let route = self.broker.router().route(envelope.entrance(), envelope.address());
         let hops: usize = route.visits.iter().map(|visit| 1 + visit.hops.len()).sum();
@@ -181,7 +221,7 @@ impl Search<'_> {
         self.budget = self.budget.saturating_sub(cost);
         let mut queues = in_order(&route.possible_queues());
         let mut cycle = queues.clone();
-        let is_dead_letter = stay.delay.is_none();
+        let is_dead_letter = stay.delay.is_none() && cause != Cause::Consumer;
         cycle.retain(|queue| is_dead_letter && envelope.would_cycle_through(queue));
         // A rejection in any earlier queue lifts the rule for that one, but none can for this one.
         queues.retain(|queue| !is_dead_letter || cause == Cause::Rejected || *queue != stay.queue);
@@ -192,10 +232,9 @@ impl Search<'_> {
             route,
             queues,
             cycle,
-            is_kept: self
-                .broker
-                .queue(&stay.queue)
-                .is_some_and(|it| it.settings.holds_dead_letters),
+            is_kept: is_dead_letter
+                && self.broker.queue(&stay.queue).is_some_and(|it| it.settings.holds_dead_letters),
+            obstacle: None,
             again: Vec::new(),
             retried: None,
             previous: stay.previous,
@@ -207,7 +246,8 @@ impl Search<'_> {
     fn keep(&mut self, mut step: Step, first_own: usize) {
         let cause = step.causes[0];
         let wait = cause.wait().unwrap_or(0).to_string();
-        let words = ["step", &step.from, cause.code(), &wait, step.envelope.routing_key()];
+        let by = step.relay().map_or("", |relay| &relay.by);
+        let words = ["step", &step.from, cause.code(), by, &wait, step.envelope.routing_key()];
         let is_new = self.is_new(&words, &step.queues);
         let (envelope, queues) = (step.envelope.clone(), step.queues.clone());
         let (unaided, cycle) = (step.unaided, step.cycle.clone());
@@ -215,7 +255,10 @@ impl Search<'_> {
             (holds(&step.route, &envelope, unaided), step.route.by_chance.clone());
         let steps = &mut self.onward.steps;
         let is_alike = |other: &Step| {
-            other.from == step.from && other.queue() == step.queue() && other.queues == step.queues
+            other.from == step.from
+                && other.relay().map(|it| &it.by) == step.relay().map(|it| &it.by)
+                && other.queue() == step.queue()
+                && other.queues == step.queues
         };
         let at = match steps[first_own..].iter().position(is_alike) {
             Some(own) => {
@@ -257,6 +300,9 @@ impl Search<'_> {
             {
                 step.again.push(queue.clone());
             }
+        }
+        if step.relay().is_some() {
+            return;
         }
         // Back in a queue with the key that it had there, it takes the same steps again.
         let mut key = &step.envelope.message.routing_key;

@@ -25,6 +25,7 @@ impl Cause {
                 format!("it is requeued more than {}", plural(limit as usize, "time"))
             }
             Cause::Rejected => "it is rejected".into(),
+            Cause::Consumer => "it is consumed".into(),
         }
     }
 }
@@ -49,7 +50,10 @@ pub fn occasion(envelope: &Envelope) -> String {
     match (&envelope.delayed_at, envelope.deaths.first()) {
         (Some(exchange), _) => format!(" That is after its wait at {exchange}."),
         (None, Some(death)) => format!(" That is as a dead letter from {}.", death.queue),
-        (None, None) => String::new(),
+        (None, None) => match &envelope.relay {
+            Some(relay) => format!(" That is as {} publishes it.", relay.by),
+            None => String::new(),
+        },
     }
 }
 
@@ -58,6 +62,7 @@ impl Step {
     pub fn sentence(&self) -> String {
         let (from, outcome) = (&self.from, self.outcome());
         let mut text = match self.causes[0] {
+            _ if let Some(relay) = self.relay() => self.relay_sentence(relay, &outcome),
             Cause::Expired(0) => format!("Expires at once in {from}, then {outcome}."),
             Cause::Expired(wait) => format!("Waits {} in {from}, then {outcome}.", duration(wait)),
             Cause::Delayed(wait) => format!("Waits {} at {from}, then {outcome}.", duration(wait)),
@@ -168,6 +173,9 @@ impl Onward {
                     _ if step.route.by_chance.contains(queue) => {
                         format!("It may reach {queue} later, by chance.")
                     }
+                    _ if let Some(relay) = step.relay() => {
+                        format!("It can reach {queue} later, by way of {}.", relay.by)
+                    }
                     None if step.queue().is_none() => format!("It can reach {queue} later."),
                     Some(0) => format!("It does reach {queue}, as a dead letter."),
                     Some(time) => format!("It does reach {queue}, after {}.", duration(time)),
@@ -183,16 +191,30 @@ impl Onward {
                 lines.extend(self.way_in_words(*last));
                 lines
             }
-            Detour::MissesFeeder(answer) => vec![format!(
-                "{queue} gets dead letters by way of {}, which this message does not reach. {}",
+            Detour::MissesFeeder(answer, is_consumed) => vec![format!(
+                "{queue} gets {} by way of {}, which this message does not reach. {}",
+                if *is_consumed { "messages" } else { "dead letters" },
                 answer.queue,
                 answer.sentence(exchange)
             )],
-            Detour::OnlyFrom(feeders) => vec![format!(
-                "{} It can get the dead letters of {}.",
-                direct.sentence(exchange),
-                listed(feeders)
-            )],
+            Detour::OnlyFrom(feeders) => {
+                let mut text = direct.sentence(exchange);
+                let (mut queues, mut consumers) = (Vec::new(), Vec::new());
+                for feeder in feeders {
+                    match &feeder.consumer {
+                        Some((name, _)) if consumers.contains(name) => {}
+                        Some((name, _)) => consumers.push(name.clone()),
+                        None => queues.push(feeder.queue.clone()),
+                    }
+                }
+                if !queues.is_empty() {
+                    text += &format!(" It can get the dead letters of {}.", listed(&queues));
+                }
+                if !consumers.is_empty() {
+                    text += &format!(" It can get what is published by {}.", listed(&consumers));
+                }
+                vec![text]
+            }
         }
     }
 

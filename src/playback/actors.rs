@@ -115,7 +115,11 @@ impl Playback {
             return Ok(());
         };
         let verdict = consumer.settlement(&delivery.copy.envelope, &mut actor.count);
-        self.conclude(&delivery, verdict, Timing::ByClock)
+        // It is busy until it has settled, even if what it publishes comes straight back to it.
+        actor.due = Some(self.broker.now());
+        let concluded = self.conclude(&delivery, verdict, Timing::ByClock);
+        self.actors[name].due = None;
+        concluded
     }
 
     /// Follows what the broker has just done, ahead of the picture.

@@ -1,7 +1,7 @@
 //! Lights the way that one message takes, and fades the rest.
 
 use super::{ChromeMsg, FocusTarget, Out, Signal, Simulation, TraceMsg};
-use crate::broker::{Broker, Envelope, EventKind, MessageId};
+use crate::broker::{Envelope, EventKind, MessageId};
 use crate::onward::Onward;
 use crate::playback::{Journey, Path, Playback};
 use crate::routing::{Route, Via};
@@ -37,7 +37,7 @@ struct Spotlight {
 
 impl Spotlight {
     fn on_route(
-        broker: &Broker,
+        playback: &Playback,
         envelope: &Rc<Envelope>,
         route: &Route,
         is_preview: bool,
@@ -52,9 +52,21 @@ impl Spotlight {
                 Spotlight { is_preview, later: Some(Box::new(spotlight)), ..Spotlight::default() };
             spotlight.add(&sure);
         }
-        for step in Onward::of(broker, envelope, route, Onward::FOR_PREVIEW).steps {
+        for step in
+            Onward::of(playback.broker(), playback.vhost(), envelope, route, Onward::FOR_PREVIEW)
+                .steps
+        {
             let later = spotlight.later.get_or_insert_default();
-            if let Some(queue) = step.queue() {
+            if let Some(relay) = step.relay() {
+                let consumer = Kind::Consumer.named(&relay.by);
+                let delivery =
+                    Link::Consume.between(Kind::Queue.named(&step.from), consumer.clone());
+                later.taken.insert(Item::Edge(delivery));
+                if step.obstacle.is_none() {
+                    let exchange = Kind::Exchange.named(&step.envelope.exchange);
+                    later.taken.insert(Item::Edge(Link::Publish.between(consumer, exchange)));
+                }
+            } else if let Some(queue) = step.queue() {
                 let exchange = Kind::Exchange.named(&step.envelope.exchange);
                 let edge = Link::DeadLetter.between(Kind::Queue.named(queue), exchange);
                 later.taken.insert(Item::Edge(edge));
@@ -166,9 +178,9 @@ impl Trace {
             }
             TraceMsg::LightDraft => self.light_draft(simulation, draft),
             TraceMsg::LightRoute(envelope, route) => {
-                let broker = simulation.playback().broker();
                 self.followed = None;
-                self.spotlight = Some(Spotlight::on_route(broker, &envelope, &route, false));
+                self.spotlight =
+                    Some(Spotlight::on_route(simulation.playback(), &envelope, &route, false));
             }
             TraceMsg::RelightDraft => self.relight(simulation, draft),
             TraceMsg::Dim if self.followed.is_some() => {}
@@ -205,6 +217,7 @@ impl Trace {
         let (envelope, route) =
             (Rc::new(Envelope::new(0, draft.clone())), broker.preview(draft).ok());
         self.followed = None;
-        self.spotlight = route.map(|route| Spotlight::on_route(broker, &envelope, &route, true));
+        self.spotlight =
+            route.map(|route| Spotlight::on_route(simulation.playback(), &envelope, &route, true));
     }
 }

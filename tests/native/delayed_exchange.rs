@@ -143,7 +143,8 @@ fn the_later_steps_foresee_what_the_broker_does() {
         let message = Rc::new(message);
         let Ok(first) = broker.preview(&message) else { return };
         let envelope = Rc::new(Envelope::new(0, message.clone()));
-        let steps = Onward::of(&broker, &envelope, &first, Onward::FOR_REPORT).steps;
+        let steps =
+            Onward::of(&broker, &Default::default(), &envelope, &first, Onward::FOR_REPORT).steps;
         let mut foreseen = first.queues;
         foreseen.extend(steps.into_iter().flat_map(|step| step.queues));
         broker.apply(Command::Publish(message));

@@ -14,6 +14,7 @@ mod layers;
 mod layout;
 mod manual;
 mod onward;
+mod onward_consumers;
 mod operator_policies;
 mod playback;
 mod policies;

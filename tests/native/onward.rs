@@ -34,7 +34,7 @@ bind d{level} -> q{level} {higher}1.#\nbind d{level} -> {after} {higher}0.#"
 fn onward(broker: &Broker, message: &Message, budget: usize) -> Onward {
     let message = Rc::new(message.clone());
     let route = broker.preview(&message).unwrap();
-    Onward::of(broker, &Rc::new(Envelope::new(0, message)), &route, budget)
+    Onward::of(broker, &Vhost::default(), &Rc::new(Envelope::new(0, message)), &route, budget)
 }
 
 /// Of the document's first `publish`.

@@ -2,8 +2,8 @@
 
 use super::output::{print, print_line};
 use super::{input, many_keys};
-use hoplab::broker::{Broker, Envelope};
-use hoplab::document::{Caveat, Document, Vhost, wording};
+use hoplab::broker::Envelope;
+use hoplab::document::{Caveat, Declared, Document, Vhost, wording};
 use hoplab::exchange_types::delayed::PLUGIN_ENDS;
 use hoplab::explain::{Amendment, Break, Explanation, Question, Verdict, WhyNot, nearest_name};
 use hoplab::formats::fields::{Object, list};
@@ -136,13 +136,19 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
 
     let question = built.ask(&envelope);
     let explanation = question.explain(options.limit());
-    let onward = Onward::of(&built.broker, &envelope, &explanation.route, Onward::FOR_REPORT);
+    let onward = Onward::of(
+        &built.broker,
+        built.declared().vhost,
+        &envelope,
+        &explanation.route,
+        Onward::FOR_REPORT,
+    );
     let mut caveats = built.declared().caveats(&question, &explanation.route);
     if let Some(queue) = &options.why_not {
         let refused = built.declared().refusal_of(&NodeId::new(Kind::Queue, queue));
         match &refused {
             Some(cause) => print_line(cause)?,
-            None => why_not(&built.broker, question, &onward, queue)?,
+            None => why_not(built.declared(), question, &onward, queue)?,
         }
         caveats.retain(|caveat| Some(caveat) != refused.as_ref());
         place.print()?;
@@ -234,7 +240,7 @@ fn print_verdict(question: Question, verdict: &Verdict, with_offers: bool) -> Re
 }
 
 fn why_not(
-    broker: &Broker,
+    declared: Declared,
     question: Question,
     onward: &Onward,
     queue: &str,
@@ -247,7 +253,7 @@ fn why_not(
         });
     };
     let answer = question.why_not(queue);
-    let Some(detour) = onward.detour(broker, question, &answer) else {
+    let Some(detour) = onward.detour(declared.broker, declared.vhost, question, &answer) else {
         print_line(answer.sentence(question.exchange))?;
         print_break(question, &answer, false)?;
         let is_missed = !matches!(answer.at, Break::Nowhere);
@@ -260,7 +266,7 @@ fn why_not(
             let is_dead_letter = !envelope.deaths.is_empty();
             print_break(envelope.question(question.router, question.absent), answer, is_dead_letter)
         }
-        Detour::MissesFeeder(answer) => print_break(question, answer, false),
+        Detour::MissesFeeder(answer, _) => print_break(question, answer, false),
         Detour::Arrives(_) | Detour::OnlyFrom(_) => Ok(()),
     }
 }

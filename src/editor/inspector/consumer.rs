@@ -78,9 +78,12 @@ pub(super) fn sections(
     let mut sections = vec![head];
     let queue = consumer.queue.as_deref().filter(|_| client.is_connected);
     sections.extend(queue.and_then(|it| super::load::section(it, Some(&client.name), cx)));
-    sections.extend(acts::sections(&form, consumer, cx));
+    let after_load = sections.len();
     sections.push(Section::folded("More settings", more_fields(&form, consumer)));
     sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
+    // The buttons that settle by hand stay near the top.
+    let place = if consumer.behaviour == Behaviour::Manual { sections.len() } else { after_load };
+    sections.splice(place..place, acts::sections(&form, consumer, cx));
     sections
 }
 

@@ -1,8 +1,8 @@
 //! "Why not here?" with no message in hand: what feeds a queue, and what drains it.
 
 use crate::broker::queue::Overflow;
-use crate::broker::{Envelope, LiveQueue};
-use crate::document::Client;
+use crate::broker::{Act, Envelope, LiveQueue};
+use crate::document::{Client, Consumer};
 use crate::editor::{Context, Msg};
 use crate::form::{Content, Row, Section};
 use crate::onward::feeders;
@@ -37,18 +37,24 @@ fn cut(mut lines: Vec<String>) -> Vec<String> {
 fn feeds(queue: &Name, cx: Context) -> Vec<String> {
     let broker = cx.playback().broker();
     let mut lines = cut(ways_in(queue, broker.router()));
-    let dead_letters = feeders(broker, queue).into_iter().map(|feeder| {
+    let later = feeders(broker, cx.vhost(), queue).into_iter().map(|feeder| {
         let (from, exchange) = (feeder.queue, Exchange::title(&feeder.exchange));
+        let what = match feeder.consumer {
+            None => "Dead letters".into(),
+            Some((by, Act::Forward | Act::Shovel)) => format!("What {by} publishes on"),
+            Some((by, Act::Reply)) => format!("The replies of {by} to requests"),
+            Some((by, Act::Park(_))) => format!("What {by} gives up on"),
+        };
         match feeder.key {
             Some(key) => {
-                format!("Dead letters from {from}, through {exchange} with the key “{key}”.")
+                format!("{what} from {from}, through {exchange} with the key “{key}”.")
             }
             None => {
-                format!("Dead letters from {from}, through {exchange} if their own keys match.")
+                format!("{what} from {from}, through {exchange} if their own keys match.")
             }
         }
     });
-    lines.extend(cut(dead_letters.collect()));
+    lines.extend(cut(later.collect()));
     let is_source = |client: &&Rc<Client>| sends_to(client, queue, broker.router());
     let producers: Vec<_> =
         cx.vhost().clients.iter().filter(is_source).map(|it| &it.name).collect();
@@ -109,14 +115,26 @@ fn ways_in(queue: &Name, router: &Router) -> Vec<String> {
 
 fn drains(queue: &LiveQueue, cx: Context) -> Vec<String> {
     let (name, settings) = (&queue.declared.name, &queue.settings);
-    let takes = |client: &&Rc<Client>| {
-        client.consumer().is_some_and(|consumer| consumer.queue.as_ref() == Some(name))
-    };
-    let consumers: Vec<_> = cx.vhost().clients.iter().filter(takes).map(|it| &it.name).collect();
+    let consumers: Vec<_> = cx.vhost().consumers_of(name).map(|(name, _)| name).collect();
     let mut lines = vec![match consumers.len() {
         0 => "No consumer is drawn for it.".into(),
         _ => format!("It is consumed by {}.", listed(&consumers)),
     }];
+    for (by, Consumer { acts, .. }) in cx.vhost().consumers_of(name).take(LISTED) {
+        for act in acts.all() {
+            let to = acts.destination(act).map_or("", |to| to.name());
+            lines.push(match act {
+                Act::Forward | Act::Shovel => format!("{by} publishes each message on to {to}."),
+                Act::Reply => format!("{by} replies to each message's reply-to."),
+                Act::Park(attempts) => {
+                    format!(
+                        "After {} {by} parks a message in {to}.",
+                        plural(attempts.into(), "attempt")
+                    )
+                }
+            });
+        }
+    }
     if let Some(ttl) = settings.ttl {
         lines.push(format!("A message expires after {}.", duration(ttl)));
     }

@@ -1,8 +1,8 @@
 //! Works out each trip of the message in question, once for as long as its inputs stand.
 
 use super::{LISTED, Why};
-use crate::broker::{Broker, Envelope, EventId, MessageId};
-use crate::document::{Caveat, wording};
+use crate::broker::{Envelope, EventId, MessageId};
+use crate::document::{Caveat, Declared, wording};
 use crate::explain::{Explanation, Question, WhyNot};
 use crate::form::Row;
 use crate::onward::{Detour, Onward};
@@ -41,11 +41,12 @@ struct Inputs {
 pub(super) struct Cache(RefCell<Option<(Inputs, Rc<[Leg]>)>>);
 
 impl Leg {
-    pub fn follow_on(&mut self, broker: &Broker, absent: &[Rc<Binding>]) {
+    pub fn follow_on(&mut self, Declared { broker, vhost, .. }: Declared, absent: &[Rc<Binding>]) {
         let route = &self.explanation.route;
-        self.onward = Onward::of(broker, &self.envelope, route, Onward::FOR_PREVIEW);
+        self.onward = Onward::of(broker, vhost, &self.envelope, route, Onward::FOR_PREVIEW);
         let question = self.envelope.question(broker.router(), absent);
-        self.detour = self.why_not.as_ref().and_then(|it| self.onward.detour(broker, question, it));
+        self.detour =
+            self.why_not.as_ref().and_then(|it| self.onward.detour(broker, vhost, question, it));
     }
 
     /// At once, by chance or by a later step.
@@ -103,7 +104,7 @@ impl Why<'_> {
         let mut leg = self.leg(question, &envelope);
         let declared = self.playback().declared();
         leg.caveats = declared.caveats(&question, &leg.explanation.route);
-        leg.follow_on(declared.broker, question.absent);
+        leg.follow_on(declared, question.absent);
         leg.later_caveats = leg.onward.caveats(declared, question.absent, &leg.caveats);
         leg.later_caveats.truncate(LISTED);
         leg

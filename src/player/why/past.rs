@@ -116,7 +116,7 @@ impl Why<'_> {
             let mut leg =
                 Leg { caveats, ..self.leg(envelope.question(&router, &absent), envelope) };
             if let Some(whole) = whole {
-                leg.follow_on(&whole.broker, &whole.absent);
+                leg.follow_on(whole.declared(), &whole.absent);
             }
             legs.push(leg);
         }
@@ -162,6 +162,8 @@ impl Why<'_> {
             .count();
         if trips > shown as u64 {
             rows.push(Row::note(wording::trips_left_out(shown, trips)));
+        } else if self.departures(id).len() > legs.len() {
+            rows.push(Row::note(format!("Below are its publish and its last {LAST_LEGS} trips.")));
         }
         if journey.left_out > 0 {
             rows.push(Row::note(wording::left_out(journey.left_out)));
@@ -236,8 +238,10 @@ fn leg_head(leg: &Leg) -> Section<Msg> {
             Exchange::title(&envelope.exchange),
             wording::history(envelope)
         )));
-    } else if let Some(fate) = leg.fate() {
-        rows.push(Row::note(fate));
+    } else {
+        let relay = envelope.relay.as_ref();
+        rows.extend(relay.map(|relay| Row::note(wording::published(&relay.by, envelope))));
+        rows.extend(leg.fate().map(Row::note));
     }
     rows.extend(leg.caveat_rows());
     Section::open(leg.headline(), rows)

@@ -85,7 +85,7 @@ impl Why<'_> {
                 let envelope = &leg.onward.steps[*step].envelope;
                 (tone(answer), self.remedy(leg, envelope, answer, offers_binding))
             }
-            Detour::MissesFeeder(answer) => {
+            Detour::MissesFeeder(answer, _) => {
                 (tone(answer), self.remedy(leg, &leg.envelope, answer, offers_binding))
             }
             Detour::OnlyFrom(_) => (Tone::Bad, None),

@@ -94,7 +94,13 @@ fn later_steps_and_findings_say_held_exactly_where_the_broker_holds() {
         let mut broker = document.vhosts[0].provision().broker;
         let message = Rc::new(Message::new("", "q"));
         let (envelope, route) = (Envelope::new(0, message.clone()), broker.preview(&message));
-        let onward = Onward::of(&broker, &envelope.into(), &route.unwrap(), Onward::FOR_REPORT);
+        let onward = Onward::of(
+            &broker,
+            &Default::default(),
+            &envelope.into(),
+            &route.unwrap(),
+            Onward::FOR_REPORT,
+        );
         let findings = hoplab::analysis::check(&document.vhosts[0]);
         broker.apply(Command::Publish(message));
         let is_held = broker.queue("q").unwrap().held.copies().len() == 1;

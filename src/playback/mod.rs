@@ -278,6 +278,7 @@ impl Playback {
             reduced_motion: self.clock.reduced_motion,
             is_timed: timing == Timing::ByClock,
             has_stream,
+            meters: &self.meters,
             delay: if let Timing::After(delay) = timing { delay } else { 0 },
         };
         let lands = self.schedule.add(events, &setting);

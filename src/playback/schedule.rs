@@ -1,10 +1,11 @@
 //! Decides when each event is shown: after its cause, and after the previous event on its queue.
 
 use super::cues::{Cue, Cues};
-use super::{Clients, Dot, Moment, Path};
+use super::load::Meter;
+use super::{Clients, Dot, Fate, Moment, Path};
 use crate::broker::{CopyId, Delivery, Event, EventId, EventKind, Exit};
 use crate::document::{List, Vhost};
-use crate::topology::{Binding, Destination, Millis, Name};
+use crate::topology::{Binding, Destination, Map, Millis, Name};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -34,6 +35,8 @@ pub struct Setting<'a> {
     pub is_timed: bool,
     /// A producer sends at a rate, so the clock should keep its pace.
     pub has_stream: bool,
+    /// Of the queues that a stream has fed.
+    pub meters: &'a Map<Name, Meter>,
     /// Spreads a burst out.
     pub delay: Millis,
 }
@@ -161,6 +164,13 @@ impl Schedule {
             return starts;
         };
         let is_end = matches!(path, Path::End(..));
+        // Under a quick stream the mark would never fade, and so would hide the figures behind it.
+        if matches!(path, Path::End(_, Fate::Acked))
+            && let Some(meter) = what.queue().and_then(|queue| setting.meters.get(queue))
+            && meter.is_quicker_than(path.duration())
+        {
+            return starts;
+        }
         let max_lag = if setting.has_stream { HOLD_AT_LAG } else { MAX_LAG };
         let slack = (self.now + max_lag).saturating_sub(starts);
         let travel = if is_end {

@@ -49,6 +49,7 @@ test("an embed says that a queue grows", async ({ page }) => {
 queue idle
 producer orders -> jobs every=100ms
 consumer worker jobs work=500ms count=3`);
+  await button(page, "Play").click();
   await expect(tally(page, "jobs")).toContainText("growing, needs 5", { timeout: 30_000 });
   await expect(node(page, "jobs").locator("title")).toContainText("It needs 5 consumers, and has 3.");
   await expect(tally(page, "idle")).toHaveCount(0);

@@ -71,6 +71,12 @@ impl Meter {
         }
     }
 
+    /// Whether it has figures, of a stream that lately left no gap this long.
+    pub fn is_quicker_than(&self, gap: Millis) -> bool {
+        let is_short = |pair: &[Totals]| pair[1].time - pair[0].time < gap;
+        self.window().is_some() && self.readings.windows(2).rev().take(3).all(is_short)
+    }
+
     pub fn is_streaming(&self, now: Millis) -> bool {
         self.was_stream && now <= self.last_read + self.patience
     }

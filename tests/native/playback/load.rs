@@ -6,7 +6,7 @@ use crate::support::user::{self, User};
 use crate::support::{QUEUES, for_seeds, pick};
 use hoplab::editor::{Editor, Tab};
 use hoplab::formats::read_document;
-use hoplab::playback::{Clock, Need, Playback, SPEEDS, Trend};
+use hoplab::playback::{Clock, Fate, Need, Path, Playback, SPEEDS, Trend};
 use hoplab::scene::Activity;
 use hoplab::topology::{Kind, Millis, NodeId};
 use std::rc::Rc;
@@ -299,4 +299,17 @@ fn a_queue_behind_a_consumer_gets_what_that_passes_on() {
     let mut playback = start(&format!("queue q\n{first} -> q\nconsumer b q work=500"));
     run_to(&mut playback, 30_000);
     assert_eq!((&*facts(&playback)[0], needs(&playback)), ("8/s", Some(4)));
+}
+
+#[test]
+fn only_a_quick_stream_goes_without_ack_marks() {
+    for (every, has_marks) in [(100, false), (1000, true)] {
+        let mut playback =
+            start(&format!("queue q\nproducer p -> q every={every}\nconsumer w q work=50"));
+        let is_seen = (80..100).any(|tenth| {
+            run_to(&mut playback, tenth * 100);
+            playback.dots().any(|(dot, _)| matches!(dot.path, Path::End(_, Fate::Acked)))
+        });
+        assert_eq!(is_seen, has_marks);
+    }
 }

@@ -79,10 +79,7 @@ impl Composer {
             Err(_) => (Tone::Bad, "would be refused".into()),
             Ok(route) if !route.is_certain() => (Tone::Warning, "route unknown".into()),
             Ok(_) if queues == 0 => (Tone::Plain, "no queues yet".into()),
-            Ok(route) if !route.by_chance.is_empty() => {
-                let count = route.possible_queues().len();
-                (Tone::Good, format!("may reach {count} of {}", plural(queues, "queue")))
-            }
+            Ok(route) if !route.by_chance.is_empty() => (Tone::Good, "goes at random".into()),
             Ok(route) if route.queues.is_empty() && route.wait().is_some() => {
                 (Tone::Plain, format!("waits {}", duration(route.wait().unwrap_or(0))))
             }

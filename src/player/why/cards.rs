@@ -125,7 +125,7 @@ impl Why<'_> {
         draft.headers.insert(X_DELAY, Value::Int(5000));
         let mut rows = vec![Row::button("Try x-delay=5000", ComposerMsg::SetDraft(draft))];
         if delay == Delay::None {
-            let text = "It does not wait: that takes an x-delay from 1 to 4294967295 ms.";
+            let text = "It does not wait: that takes a positive x-delay, of up to 49 days.";
             rows.insert(0, Row::note(text));
         }
         rows

@@ -170,7 +170,14 @@ fn badge_view(node: &Node, Badge { tone, count, scale }: &Badge) -> Html {
 fn face(node: &Node, activity: &Activity) -> Html {
     let (size, corner) = (node.area.size(), node.area.origin().to_vec2());
     let mut parts = Vec::new();
+    let mut status = activity.status.as_str();
     for words in &node.words {
+        // Edges meet an exchange from below, so its status takes the place of its caption.
+        if node.id.kind == Kind::Exchange && words.role == Role::Caption && !status.is_empty() {
+            let class = if words.is_centred { "caption tally" } else { "caption tally start" };
+            parts.push(text(class, words.at, std::mem::take(&mut status)));
+            continue;
+        }
         let class = match (words.role, words.is_centred) {
             (Role::Title, true) => "name",
             (Role::Title, false) => "name start",
@@ -188,7 +195,7 @@ fn face(node: &Node, activity: &Activity) -> Html {
     parts.extend(node.triangle().map(|outline| path(triangle, outline)));
     add_counts(node, activity, &mut parts);
     let is_row = node.is_queue() && node.is_compact;
-    if !activity.status.is_empty() && !is_row {
+    if !status.is_empty() && !is_row {
         let (class, at) = if node.has_status_beside {
             ("caption tally start", (size.width + 6.0, 14.4))
         } else if node.is_queue() || node.is_compact {
@@ -196,7 +203,7 @@ fn face(node: &Node, activity: &Activity) -> Html {
         } else {
             ("caption tally", (size.width / 2.0, size.height + 14.0))
         };
-        parts.push(text(class, at.into(), &activity.status));
+        parts.push(text(class, at.into(), status));
     }
     // Where there is no room for words, an arrow on the corner says it.
     if activity.warning.is_some() && node.is_compact | node.group.is_some() {

@@ -15,7 +15,9 @@ def chance(d: Draft) -> None:
     d.queues += ["a", "b"]
     d.add("declare_queue", name="a")
     d.add("declare_queue", name="b", arguments=d.some(0.3, {"x-queue-type": ["quorum"]}))
-    d.add("declare_queue", name="full", arguments={"x-max-length": 0, "x-dead-letter-exchange": "r"})
+    d.add(
+        "declare_queue", name="full", arguments={"x-max-length": 0, "x-dead-letter-exchange": "r"}
+    )
     amqp.bind(d)
     for _ in range(3):
         target = d.pick(*d.queues, "x", "missing")

@@ -15,6 +15,7 @@ pub const AREAS: &[(&str, &str)] = areas![
     "articles",
     "at-least-once",
     "basics",
+    "chance",
     "consistent-hash",
     "consumers",
     "corners",

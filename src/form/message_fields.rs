@@ -24,7 +24,7 @@ pub fn message_fields<M: 'static>(
         ),
         form.row(
             ("reply-to", "Reply to"),
-            "The queue for a consumer's answer.",
+            "The queue for a consumer's answer, or amq.rabbitmq.reply-to to get it directly.",
             Control::Text("none"),
             message.reply_to().as_deref().unwrap_or_default().into(),
             |message, value| {

@@ -15,7 +15,10 @@ pub fn rank(graph: &Graph) -> Ranking {
     for &node in &upstream_first {
         graph.flood(node, node, &mut cycle, &|arc, end| arc.to == end);
     }
-    let counts = |arc: &Arc| arc.flow != Flow::Reply || cycle[arc.from] != cycle[arc.to];
+    // A node that only passes replies on has nothing else to give it a column.
+    let is_relay = |node| graph.arcs_at(node).all(|arc| arc.flow == Flow::Reply);
+    let counts =
+        |arc: &Arc| arc.flow != Flow::Reply || cycle[arc.from] != cycle[arc.to] || is_relay(arc.to);
     let is_main = |arc: &Arc| counts(arc) && !arc.is_aside();
     let band = bands(graph, &counts, &is_main);
 

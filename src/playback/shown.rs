@@ -241,7 +241,10 @@ impl ShownClient {
                 self.acks += usize::from(has_confirms && reception != Reception::Refused);
                 self.nacks += usize::from(has_confirms && reception == Reception::Refused);
                 self.returns += usize::from(reception == Reception::Returned);
-                remember(&mut self.answers, (envelope.id, reception, has_confirms));
+                // An answer from a short way can overtake an earlier one.
+                self.answers.truncate(HISTORY_KEPT - 1);
+                let place = self.answers.iter().take_while(|(id, ..)| *id > envelope.id).count();
+                self.answers.insert(place, (envelope.id, reception, has_confirms));
             }
             EventKind::FrameReceived { frame, .. } | EventKind::FrameSent { frame, .. } => {
                 remember(&mut self.frames, frame.clone())

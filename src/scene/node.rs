@@ -166,7 +166,12 @@ impl Node {
     }
 
     pub(super) fn cell(&self) -> Cell {
-        Cell { body: self.area.size(), margins: self.margins }
+        // A roomy arrangement leaves room for one line under a node, whatever its margins.
+        let lines = if self.is_compact { 0.0 } else { f64::from(self.answer_lines) };
+        Cell {
+            body: self.area.size() + Size::new(0.0, 2.0 * lines * Words::LINE),
+            margins: self.margins,
+        }
     }
 
     pub(super) fn move_to(&mut self, centre: Point) {

@@ -71,13 +71,12 @@ pub(super) fn sections(
 /// What it heard of its latest messages, and what it missed.
 fn answers(shown: &ShownClient) -> Option<Section<Msg>> {
     let ShownClient { acks, nacks, returns, .. } = shown;
-    let mut rows = Vec::new();
+    let mut rows = vec![Row::note(format!("{acks} acked, {nacks} nacked, {returns} returned."))];
     for &(id, reception, has_confirms) in shown.answers.iter().take(ANSWERS_LISTED) {
         let (tone, text) = wording::answer(reception, has_confirms);
         rows.push(Row::toned(tone, format!("Message {id}: {text}")));
     }
-    let title = format!("Heard back: {acks} acked, {nacks} nacked, {returns} returned");
-    (!rows.is_empty()).then(|| Section::open(title, rows))
+    (!shown.answers.is_empty()).then(|| Section::open("Heard back", rows))
 }
 
 /// The keys of all its messages, and then the rest of each. Where a consumer replies, the first

@@ -49,7 +49,8 @@ impl Broker {
 impl Envelope {
     /// This message once it has waited at `exchange`. Its `x-delay` is negated, so it never waits again.
     pub fn after_delay(&self, exchange: &Name) -> Envelope {
-        let mut due = Envelope { delayed_at: Some(exchange.clone()), ..self.clone() };
+        let mut due =
+            Envelope { delayed_at: Some(exchange.clone()), is_kept: false, ..self.clone() };
         if let Some(wait) = self.delay() {
             due.headers.insert(X_DELAY, Value::Int(-(wait as i64)));
         }

@@ -82,6 +82,9 @@ impl Step {
         if self.is_kept && self.loses_it() {
             text += &format!(" It takes up room in {from}, which tries again every 3 min.");
         }
+        if self.is_kept && self.route.wait().is_some() && self.route.queues.is_empty() {
+            text += &format!(" {from} holds it all the same, and sends another copy every 3 min.");
+        }
         if !self.again.is_empty() {
             let cause = match &self.retried {
                 Some(queue) => format!("A retry of {queue}"),

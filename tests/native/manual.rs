@@ -7,7 +7,7 @@ use std::fs;
 
 /// A page of `docs/`, the languages of its blocks in order, and the tests that run them.
 const CHECKED: [(&str, &str, &str); 6] = [
-    ("clients", "text", "native/playback/stomp.rs"),
+    ("clients", "hoplab text", "native/playback/producers.rs native/playback/stomp.rs"),
     ("command-line", "console sh sh sh", "native/cli/examples.rs"),
     // Its `sh` is RabbitMQ's own command, which nothing here runs.
     ("documents", "sh json text", "native/manual.rs browser/links.spec.js"),

@@ -194,16 +194,21 @@ impl Broker {
             return Some(Obstacle::NoExchange);
         }
         let route = Rc::new(self.router.route(&envelope.exchange, envelope.address()));
-        if route.is_lost() && !letter.served.is_empty() {
+        let has_no_route = route.queues.is_empty() && route.is_certain();
+        if has_no_route && !letter.served.is_empty() {
             return None;
         }
         let is_wanted =
             |to: &Name| !letter.served.contains(to) && !envelope.would_cycle_through(to);
         let is_stuck = route.is_certain() && !route.queues.iter().any(is_wanted);
-        let no_way = if route.queues.is_empty() { Obstacle::NoRoute } else { Obstacle::Cycle };
-        if is_stuck && !is_first_try {
+        let no_way = if has_no_route { Obstacle::NoRoute } else { Obstacle::Cycle };
+        if route.wait().is_some() && is_stuck {
+            // A delayed exchange routes nothing at first, yet stores a copy at each try.
+            self.set_retry_timer(name);
+        } else if is_stuck && !is_first_try {
             return Some(no_way);
-        } else if self.is_over_budget() {
+        }
+        if self.is_over_budget() {
             self.record(letter.cause, EventKind::Halted { queue: name.clone(), envelope });
             return None;
         }

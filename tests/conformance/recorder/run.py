@@ -51,7 +51,9 @@ class Run:
         self.quorum = '"quorum"' in text
         self.expiry_policy = '"expires"' in text
         # In a case with none of these, the reply to each request is already a full barrier.
-        self.active = bool(re.search('"consume"|"stomp"|policy|dead-letter|exclusive|ttl|shovel', text))
+        self.active = bool(
+            re.search('"consume"|"stomp"|policy|dead-letter|exclusive|ttl|shovel', text)
+        )
         self.has_shovels = "set_shovel" in text
 
     def record(self) -> Json:
@@ -318,7 +320,9 @@ class Run:
 
     def consume_replies(self, client: AmqpClient, step: Json) -> None:
         no_ack = step.get("auto_ack", False)
-        client.call(spec.Basic.Consume(queue=REPLY_TO, consumer_tag=step["consumer"], no_ack=no_ack))
+        client.call(
+            spec.Basic.Consume(queue=REPLY_TO, consumer_tag=step["consumer"], no_ack=no_ack)
+        )
         client.awaits_replies = True
         properties = spec.BasicProperties(reply_to=REPLY_TO)
         self.learn_reply_address(

@@ -120,3 +120,16 @@ fn a_strategy_that_has_no_effect_is_pointed_out() {
     assert!(says_so(&document.vhosts[0]));
     assert!(!says_so(&vhost(ROUTE)));
 }
+
+#[test]
+fn a_delayed_exchange_gets_a_copy_at_each_try() {
+    let exchange = "exchange dlx x-delayed-message x-delayed-type=fanout";
+    let text = format!("{exchange}\nqueue dead\n{QUEUE} {STRATEGY}\n{ROUTE}");
+    let mut broker = read_document(&text).unwrap().vhosts[0].provision().broker;
+    let mut message = Message::new("", "q");
+    message.headers.insert("x-delay", 1000);
+    broker.apply(Command::Publish(Rc::new(message)));
+    broker.apply(Command::Advance(200_000));
+    assert_eq!(broker.queue("dead").unwrap().ready.len(), 2);
+    assert_eq!(broker.queue("q").unwrap().held.copies().len(), 1);
+}

@@ -1,6 +1,7 @@
 //! What a producer hears back: confirms, returns and direct replies.
 
 use super::{logged, open, play, received, select, send, set};
+use crate::support::manual;
 use crate::support::user::User;
 use hoplab::broker::Reception;
 use hoplab::editor::Editor;
@@ -129,4 +130,12 @@ fn the_publish_bar_gets_its_direct_reply_too() {
     playback.publish(Rc::new(request)).unwrap();
     (0..100).for_each(|_| _ = playback.tick(100.0));
     assert_eq!(logged(&playback, "straight to you"), 1);
+}
+
+#[test]
+fn the_manuals_client_gets_its_reply() {
+    let mut editor = open(manual::examples("docs/clients.md", "hoplab")[0], []);
+    editor.send(hoplab::player::SimulationMsg::SendFrom("client".into(), 1));
+    play(&mut editor, 10);
+    assert_eq!(received(&editor, "client"), [1]);
 }

@@ -1,10 +1,9 @@
 //! A hash map that adds little to the wasm.
 //!
 //! An `IndexMap` is compiled anew for each pair of key and value types. This one keeps its keys in a
-//! [`Set`] and its values beside it, so the hashing is compiled once for each type of key.
+//! [`Set`] and its values beside it, so little is compiled for each pair.
 
-use super::Set;
-use indexmap::Equivalent;
+use super::set::{Key, Set};
 use std::fmt;
 use std::hash::Hash;
 use std::iter::Zip;
@@ -43,12 +42,12 @@ impl<K, V> Map<K, V> {
     }
 
     /// Its keys, in order.
-    pub fn keys(&self) -> indexmap::set::Iter<'_, K> {
+    pub fn keys(&self) -> std::slice::Iter<'_, K> {
         self.keys.iter()
     }
 
     /// Its keys, in order.
-    pub fn into_keys(self) -> indexmap::set::IntoIter<K> {
+    pub fn into_keys(self) -> std::vec::IntoIter<K> {
         self.keys.into_iter()
     }
 
@@ -96,43 +95,38 @@ impl<K, V> Map<K, V> {
             kept.push(is_kept);
             is_kept
         });
-        retain_marked(&mut self.keys, kept);
+        self.keys.retain_marked(&kept);
     }
-}
-
-fn retain_marked<K>(keys: &mut Set<K>, kept: Vec<bool>) {
-    let mut kept = kept.into_iter();
-    keys.retain(|_| kept.next() == Some(true));
 }
 
 impl<K: Hash + Eq, V> Map<K, V> {
     /// The position of a key.
-    pub fn get_index_of<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<usize> {
+    pub fn get_index_of<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<usize> {
         self.keys.get_index_of(key)
     }
 
     /// Whether it has a key.
-    pub fn contains_key<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> bool {
+    pub fn contains_key<Q: Key<K> + ?Sized>(&self, key: &Q) -> bool {
         self.get_index_of(key).is_some()
     }
 
     /// The value of a key.
-    pub fn get<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<&V> {
+    pub fn get<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<&V> {
         self.values.get(self.get_index_of(key)?)
     }
 
     /// The value of a key.
-    pub fn get_mut<Q: Hash + Equivalent<K> + ?Sized>(&mut self, key: &Q) -> Option<&mut V> {
+    pub fn get_mut<Q: Key<K> + ?Sized>(&mut self, key: &Q) -> Option<&mut V> {
         self.values.get_mut(self.keys.get_index_of(key)?)
     }
 
     /// The key as the map holds it, and its value.
-    pub fn get_key_value<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<(&K, &V)> {
+    pub fn get_key_value<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(&K, &V)> {
         self.get_index(self.get_index_of(key)?)
     }
 
     /// The position of a key, the key as the map holds it, and its value.
-    pub fn get_full<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
+    pub fn get_full<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
         let at = self.get_index_of(key)?;
         Some((at, &self.keys[at], &self.values[at]))
     }
@@ -158,14 +152,16 @@ impl<K: Hash + Eq, V> Map<K, V> {
     }
 
     /// Removes a key in constant time. The last entry takes its place.
-    pub fn swap_remove<Q: Hash + Equivalent<K> + ?Sized>(&mut self, key: &Q) -> Option<V> {
-        let (at, _) = self.keys.swap_remove_full(key)?;
+    pub fn swap_remove<Q: Key<K> + ?Sized>(&mut self, key: &Q) -> Option<V> {
+        let at = self.get_index_of(key)?;
+        self.keys.swap_remove_at(at);
         Some(self.values.swap_remove(at))
     }
 
     /// Removes a key, and keeps the order of the others.
-    pub fn shift_remove<Q: Hash + Equivalent<K> + ?Sized>(&mut self, key: &Q) -> Option<V> {
-        let (at, _) = self.keys.shift_remove_full(key)?;
+    pub fn shift_remove<Q: Key<K> + ?Sized>(&mut self, key: &Q) -> Option<V> {
+        let at = self.get_index_of(key)?;
+        self.keys.shift_remove_at(at);
         Some(self.values.remove(at))
     }
 }
@@ -222,7 +218,7 @@ impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
 }
 
 /// Panics if the map lacks the key.
-impl<K: Hash + Eq, V, Q: Hash + Equivalent<K> + ?Sized> Index<&Q> for Map<K, V> {
+impl<K: Hash + Eq, V, Q: Key<K> + ?Sized> Index<&Q> for Map<K, V> {
     type Output = V;
 
     fn index(&self, key: &Q) -> &V {
@@ -230,7 +226,7 @@ impl<K: Hash + Eq, V, Q: Hash + Equivalent<K> + ?Sized> Index<&Q> for Map<K, V> 
     }
 }
 
-impl<K: Hash + Eq, V, Q: Hash + Equivalent<K> + ?Sized> IndexMut<&Q> for Map<K, V> {
+impl<K: Hash + Eq, V, Q: Key<K> + ?Sized> IndexMut<&Q> for Map<K, V> {
     fn index_mut(&mut self, key: &Q) -> &mut V {
         self.get_mut(key).expect("the map has the key")
     }
@@ -269,7 +265,7 @@ impl<K: Hash + Eq, V> FromIterator<(K, V)> for Map<K, V> {
 
 impl<K, V> IntoIterator for Map<K, V> {
     type Item = (K, V);
-    type IntoIter = Zip<indexmap::set::IntoIter<K>, std::vec::IntoIter<V>>;
+    type IntoIter = Zip<std::vec::IntoIter<K>, std::vec::IntoIter<V>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.keys.into_iter().zip(self.values)
@@ -278,7 +274,7 @@ impl<K, V> IntoIterator for Map<K, V> {
 
 impl<'a, K, V> IntoIterator for &'a Map<K, V> {
     type Item = (&'a K, &'a V);
-    type IntoIter = Zip<indexmap::set::Iter<'a, K>, std::slice::Iter<'a, V>>;
+    type IntoIter = Zip<std::slice::Iter<'a, K>, std::slice::Iter<'a, V>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.keys.iter().zip(&self.values)
@@ -287,7 +283,7 @@ impl<'a, K, V> IntoIterator for &'a Map<K, V> {
 
 impl<'a, K, V> IntoIterator for &'a mut Map<K, V> {
     type Item = (&'a K, &'a mut V);
-    type IntoIter = Zip<indexmap::set::Iter<'a, K>, std::slice::IterMut<'a, V>>;
+    type IntoIter = Zip<std::slice::Iter<'a, K>, std::slice::IterMut<'a, V>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.keys.iter().zip(&mut self.values)
@@ -298,6 +294,7 @@ impl<'a, K, V> IntoIterator for &'a mut Map<K, V> {
 mod tests {
     use super::Map;
 
+    /// It tries the set of keys as well.
     #[test]
     fn it_does_what_an_index_map_does() {
         let mut rng = fastrand::Rng::with_seed(1);

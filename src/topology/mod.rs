@@ -2,7 +2,6 @@
 
 mod binding;
 mod case;
-mod collections;
 mod exchange;
 mod exchange_type;
 mod extras;
@@ -14,15 +13,15 @@ mod node;
 mod policy;
 mod printable;
 mod queue;
+mod set;
 mod shovel;
+mod sorting;
 mod value;
 mod version;
 mod wording;
 
 pub use binding::{Binding, Destination};
 pub use case::fold_case;
-pub use collections::Set;
-pub(crate) use collections::{sort_by, sort_indexes, sorted};
 pub use exchange::Exchange;
 pub use exchange_type::ExchangeType;
 pub use extras::Extras;
@@ -33,7 +32,9 @@ pub use node::{EdgeId, Kind, Link, NodeId};
 pub use policy::{Policy, PolicyId};
 pub use printable::printable;
 pub use queue::Queue;
+pub use set::Set;
 pub use shovel::{End, Shovel, Upstream};
+pub(crate) use sorting::{sort_by, sort_indexes, sorted};
 pub use value::{Table, Value};
 pub use version::BrokerVersion;
 pub use wording::{duration, listed, percent, plural};

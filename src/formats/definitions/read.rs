@@ -168,7 +168,7 @@ impl Reader {
         omissions::record(&rest, &mut self.vhosts, &self.home);
         let mut left_out = omissions::left_out(&rest);
         left_out.extend(self.duplicates.left_out());
-        left_out.extend(self.lost.drain(..));
+        left_out.extend(std::mem::take(&mut self.lost));
         if !left_out.is_empty() {
             notes.push(Note::LeftOut(left_out.clone()));
         }

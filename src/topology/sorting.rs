@@ -1,9 +1,6 @@
-//! Sets and sorting whose results repeat exactly, and that add little to the wasm.
+//! Sorting that adds little to the wasm.
 
 use std::cmp::Ordering;
-
-/// A hash set whose order depends only on what was done to it, so runs repeat exactly.
-pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 /// A stable sort. Each other use of `sort_by` would add its own copy of the algorithm to the wasm.
 fn order_indexes(indexes: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {

@@ -7,7 +7,7 @@ use super::{
 use crate::playback::SPEEDS;
 use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Model, SimulationMsg};
 use crate::scene::{Item, Port};
-use crate::topology::{Kind, NodeId};
+use crate::topology::{Kind, NodeId, decimal};
 use kurbo::Vec2;
 
 /// The message that carries an action out. `None` while it cannot be done.
@@ -125,7 +125,8 @@ fn go_to_key(selected: Option<&NodeId>) -> Msg {
 fn change_speed(speed: f64, steps: isize) -> Msg {
     let position = SPEEDS.iter().position(|known| *known == speed).unwrap_or_default();
     let speed = SPEEDS[position.saturating_add_signed(steps).min(SPEEDS.len() - 1)];
-    Msg::from(SimulationMsg::SetSpeed(speed)).then(ChromeMsg::Announce(format!("Speed {speed}×.")))
+    Msg::from(SimulationMsg::SetSpeed(speed))
+        .then(ChromeMsg::Announce(format!("Speed {}×.", decimal(speed))))
 }
 
 /// See [`Editor::message_for_key`].

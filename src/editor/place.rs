@@ -6,7 +6,7 @@ use crate::formats;
 use crate::formats::fields::{Fields, Object, list, parse_json};
 use crate::player::{ComposerMsg, DiagramMsg};
 use crate::scene::Item;
-use crate::topology::Value;
+use crate::topology::{Value, decimal};
 use kurbo::Vec2;
 
 /// See the module. What no longer fits the diagram is passed over.
@@ -80,7 +80,8 @@ impl Place {
     }
 
     pub fn write(&self) -> String {
-        let view = self.view.map(|(offset, zoom)| format!("{} {} {zoom}", offset.x, offset.y));
+        let view =
+            self.view.map(|(offset, zoom)| [offset.x, offset.y, zoom].map(decimal).join(" "));
         let object = Object::default()
             .with("diagram", &*self.diagram)
             .with_some("back_key", self.way_back.as_ref().map(|(key, _)| &**key))

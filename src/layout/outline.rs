@@ -1,29 +1,29 @@
 //! The outlines of nodes and edges, as SVG path data.
 
 use super::Curve;
-use crate::topology::Kind;
+use crate::topology::{Kind, decimal};
 use kurbo::{CubicBez, ParamCurve, Point, Rect, Size};
 
 /// From the node's top left corner.
 pub fn node(kind: Kind, Size { width, height }: Size) -> String {
     let rounded = |radius: f64| {
-        let (across, down) = (width - 2.0 * radius, height - 2.0 * radius);
-        let arc =
-            |x: f64, y: f64| format!("a{radius} {radius} 0 0 1 {} {}", x * radius, y * radius);
+        let [across, down] = [width, height].map(|side| decimal(side - 2.0 * radius));
+        let r = decimal(radius);
+        let arc = |x: f64, y: f64| format!("a{r} {r} 0 0 1 {}", exact_pair(x * radius, y * radius));
         let (first, second) = (arc(1.0, 1.0), arc(-1.0, 1.0));
         let (third, fourth) = (arc(-1.0, -1.0), arc(1.0, -1.0));
-        format!("M{radius} 0h{across}{first}v{down}{second}h-{across}{third}v-{down}{fourth}z")
+        format!("M{r} 0h{across}{first}v{down}{second}h-{across}{third}v-{down}{fourth}z")
     };
     match kind {
         Kind::Exchange => {
             let (middle, tip) = (height / 2.0, (height * 0.3).min(16.0).round());
-            let side = width - 2.0 * tip;
+            let [middle, tip, side] = [middle, tip, width - 2.0 * tip].map(decimal);
             format!("M0 {middle}L{tip} 0h{side}l{tip} {middle}l-{tip} {middle}h-{side}z")
         }
         Kind::Queue | Kind::Group => rounded((height / 4.0).min(8.0)),
         // An arrow, which points the way that it carries messages.
         Kind::Shovel | Kind::Upstream => {
-            let (middle, side) = (height / 2.0, width - 12.0);
+            let [middle, side] = [height / 2.0, width - 12.0].map(decimal);
             format!("M0 0h{side}l12 {middle}l-12 {middle}H0l6 -{middle}z")
         }
         Kind::Note => rounded(3.0),
@@ -41,6 +41,11 @@ pub fn curve(parts: &[CubicBez]) -> String {
         path += &format!("C{} {} {}", pair(p2), pair(p1), pair(p0));
     }
     path
+}
+
+/// Two numbers with a space between them, and not rounded.
+pub fn exact_pair(x: f64, y: f64) -> String {
+    format!("{} {}", decimal(x), decimal(y))
 }
 
 fn pair(point: Point) -> String {

@@ -138,9 +138,11 @@ impl Node {
         let centre = self.toggle().or(self.send_button().map(|button| button.center))?;
         let Vec2 { x, y } = centre - self.area.origin();
         Some(match &self.group {
-            None => format!("M{} {}v12l10-6z", x - 3.5, y - 6.0),
-            Some(group) if group.is_closed => format!("M{} {}v9l7-4.5z", x - 3.0, y - 4.5),
-            Some(_) => format!("M{} {}h9l-4.5 7z", x - 4.5, y - 3.0),
+            None => format!("M{}v12l10-6z", outline::exact_pair(x - 3.5, y - 6.0)),
+            Some(group) if group.is_closed => {
+                format!("M{}v9l7-4.5z", outline::exact_pair(x - 3.0, y - 4.5))
+            }
+            Some(_) => format!("M{}h9l-4.5 7z", outline::exact_pair(x - 4.5, y - 3.0)),
         })
     }
 

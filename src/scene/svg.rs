@@ -3,7 +3,7 @@
 use super::{Edge, Label, Node, Role, Scene, Words};
 use crate::document::Colour;
 use crate::layout::outline;
-use crate::topology::{Kind, Link};
+use crate::topology::{Kind, Link, decimal};
 use kurbo::{Point, Rect};
 use std::fmt::Write;
 
@@ -17,7 +17,7 @@ const MONO: &str = r#" font-family="ui-monospace, Menlo, Consolas, monospace""#;
 /// The whole scene, on white.
 pub fn write(scene: &Scene, title: &str) -> String {
     let area = scene.bounds().unwrap_or(Rect::new(0.0, 0.0, 160.0, 40.0)).inset(12.0).expand();
-    let (x, y, width, height) = (area.x0, area.y0, area.width(), area.height());
+    let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(decimal);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
          font-family=\"Inter, system-ui, sans-serif\" font-size=\"12\" text-anchor=\"middle\" xml:space=\"preserve\">\n<title>{}</title>\n",
@@ -88,7 +88,7 @@ fn colours(node: &Node) -> (&'static str, &'static str) {
 fn node(svg: &mut String, node: &Node) {
     let (ink, fill) = colours(node);
     let (size, corner) = (node.area.size(), node.area.origin());
-    _ = write!(svg, r#"<g transform="translate({} {})">"#, corner.x, corner.y);
+    _ = write!(svg, r#"<g transform="translate({})">"#, outline::exact_pair(corner.x, corner.y));
     _ = write!(svg, "<title>{}</title>", escape(node.full_title()));
     if !node.is_heading() {
         let dashes = if node.ghost.is_some() || node.is_temporary { DASHED } else { "" };
@@ -118,18 +118,18 @@ fn node(svg: &mut String, node: &Node) {
 }
 
 fn rect(svg: &mut String, area: Rect, look: &str) {
-    let (x, y, width, height) = (area.x0, area.y0, area.width(), area.height());
+    let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(decimal);
     _ = write!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" {look}/>"#);
 }
 
 fn text(svg: &mut String, at: Point, look: &str, content: &str) {
     let mut lines = content.split('\n').map(escape);
     let first = lines.next().unwrap_or_default();
-    _ = write!(svg, r#"<text x="{}" y="{}" {look}>{first}"#, at.x, at.y);
+    _ = write!(svg, r#"<text x="{}" y="{}" {look}>{first}"#, decimal(at.x), decimal(at.y));
     let mut y = at.y;
     for line in lines {
         y += Words::LINE;
-        _ = write!(svg, r#"<tspan x="{}" y="{y}">{line}</tspan>"#, at.x);
+        _ = write!(svg, r#"<tspan x="{}" y="{}">{line}</tspan>"#, decimal(at.x), decimal(y));
     }
     *svg += "</text>";
 }

@@ -1,7 +1,6 @@
 //! Writes a value as JSON.
 //!
-//! `serde_json` writes only the strings. Its writer of decimals would add 9 kB to the wasm, beside
-//! the one that the standard library has.
+//! `serde_json` writes only the strings. Its writer of decimals would add 7 kB to the wasm.
 
 use super::Value;
 use std::fmt::{self, Write};
@@ -26,8 +25,9 @@ impl Writer {
         match value {
             Value::Bool(flag) => write!(self.json, "{flag}"),
             Value::Int(number) => write!(self.json, "{number}"),
-            // `Debug` keeps the point of `1.0`, which tells it from an integer.
-            Value::Float(number) if number.is_finite() => write!(self.json, "{number:?}"),
+            Value::Float(number) if number.is_finite() => {
+                self.json.write_str(ryu::Buffer::new().format(*number))
+            }
             Value::Null | Value::Float(_) => self.json.write_str("null"),
             Value::Text(text) => self.string(text),
             Value::List(items) => self.items(['[', ']'], &mut items.iter().map(|it| (None, it))),

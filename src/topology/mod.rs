@@ -37,7 +37,7 @@ pub use shovel::{End, Shovel, Upstream};
 pub(crate) use sorting::{sort_by, sort_indexes, sorted};
 pub use value::{Table, Value};
 pub use version::BrokerVersion;
-pub use wording::{duration, listed, percent, plural};
+pub use wording::{decimal, duration, listed, percent, plural};
 
 /// The name of an exchange, queue or client, or a routing key. Cheap to clone.
 pub type Name = std::rc::Rc<str>;

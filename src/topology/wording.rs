@@ -23,6 +23,11 @@ pub fn duration(millis: Millis) -> String {
     }
 }
 
+/// A finite number, with no point if it is whole: "12", "0.25". `Display` would add 6 kB to the wasm.
+pub fn decimal(number: f64) -> String {
+    ryu::Buffer::new().format(number).trim_end_matches(".0").into()
+}
+
 /// A part of a whole, which must not be 0: "33%". It is rounded, but never to all or nothing.
 pub fn percent(part: u64, whole: u64) -> String {
     match (200 * part + whole) / (2 * whole) {

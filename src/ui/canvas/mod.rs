@@ -14,7 +14,9 @@ pub use dots::MESSAGE_COLOURS;
 pub use marks::Marks;
 
 use super::{Handle, Page, browser};
+use crate::layout::outline;
 use crate::player::{self, DiagramMsg, Mode, Player, PointerMsg, Repaint};
+use crate::topology::decimal;
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use kurbo::{Size, Vec2};
@@ -130,7 +132,11 @@ impl<T: Page> Component for Canvas<T> {
         let send = handle.player_sender();
         let sheet = sheet(player);
         let offset = view.offset + sheet.map_or(Vec2::ZERO, |(_, scrolled)| scrolled);
-        let transform = format!("translate({} {}) scale({})", offset.x, offset.y, view.zoom);
+        let transform = format!(
+            "translate({}) scale({})",
+            outline::exact_pair(offset.x, offset.y),
+            decimal(view.zoom)
+        );
         let looks = (*version, self.moves, view.drawn(), view.remoteness(), view.shows_detail());
         let (role, label, tabindex) = if player.embed().mode() == Mode::Compact {
             ("img", player.describe_diagram(), sheet.map(|_| "0"))
@@ -219,7 +225,7 @@ impl<T: Page> Canvas<T> {
         let of_view = [("--view-width", view.width), ("--view-height", view.height)];
         let corner = [("--scroll-left", scrolled.x), ("--scroll-top", scrolled.y)];
         for (name, pixels) in [lengths, of_view, corner].into_iter().flatten() {
-            browser::set_style(&surface, name, &format!("{pixels}px"));
+            browser::set_style(&surface, name, &format!("{}px", decimal(pixels)));
         }
         // Setting it while the reader scrolls would hold them back.
         if (scrolled - self.scrolled).hypot() > 1.5 {

@@ -7,7 +7,7 @@ use crate::layout::outline;
 use crate::playback::Tone;
 use crate::player::{Light, Player};
 use crate::scene::{Activity, Chip, Item, Node, Port, Role};
-use crate::topology::{Kind, Set};
+use crate::topology::{Kind, Set, decimal};
 use crate::ui::{colour_class, tone_class};
 use kurbo::{Point, Rect};
 use std::rc::Rc;
@@ -84,7 +84,7 @@ pub fn landmarks(player: &Player, marks: Marks) -> Html {
         .landmarks(player.viewport(), marks.selection().unwrap_or(&Set::default()))
         .into_iter()
         .map(|(at, name)| text("landmark", at, &name));
-    html! { <g transform={format!("scale({})", 1.0 / zoom)}>{names.collect::<Html>()}</g> }
+    html! { <g transform={format!("scale({})", decimal(1.0 / zoom))}>{names.collect::<Html>()}</g> }
 }
 
 /// Says that a node has findings.
@@ -126,7 +126,7 @@ fn NodeView(
         is_target.then_some("target"),
         super::edge::light_class(*light),
     );
-    let transform = format!("translate({} {})", node.area.x0, node.area.y0);
+    let transform = format!("translate({})", outline::exact_pair(node.area.x0, node.area.y0));
     // Pages and tests look nodes up by name. A note's name is Hoplab's own.
     let name = (node.id.kind != Kind::Note && !node.is_heading()).then(|| node.id.name.to_string());
     let mut about = node.full_title().to_string();
@@ -164,7 +164,7 @@ fn badge_view(node: &Node, Badge { tone, count, scale }: &Badge) -> Html {
     } else {
         ("6 0", [disc(class, Point::ZERO, 9.0), text("alert-mark", (0.0, 4.5).into(), "!")])
     };
-    html! { <g transform={format!("translate({at}) scale({scale})")}>{for parts}</g> }
+    html! { <g transform={format!("translate({at}) scale({})", decimal(*scale))}>{for parts}</g> }
 }
 
 fn face(node: &Node, activity: &Activity) -> Html {
@@ -207,7 +207,7 @@ fn face(node: &Node, activity: &Activity) -> Html {
     }
     // Where there is no room for words, an arrow on the corner says it.
     if activity.warning.is_some() && node.is_compact | node.group.is_some() {
-        parts.push(path("rising", format!("M{} -7l6 10h-12z", size.width - 4.0)));
+        parts.push(path("rising", format!("M{} -7l6 10h-12z", decimal(size.width - 4.0))));
     }
     for (port, class) in [(Port::Onward, "handle"), (Port::Aside, "side-handle")] {
         let radius = if node.is_compact { 4.5 } else { 6.0 };

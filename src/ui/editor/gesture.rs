@@ -5,7 +5,7 @@ use crate::editor::canvas::{Gesture, Wire};
 use crate::layout::{Shape, outline};
 use crate::player::Model;
 use crate::scene::{Node, Port};
-use crate::topology::Kind;
+use crate::topology::{Kind, decimal};
 use kurbo::{Point, Rect};
 use yew::{Html, classes, html};
 
@@ -13,7 +13,8 @@ use yew::{Html, classes, html};
 pub fn shape(editor: &Editor) -> Option<Html> {
     match editor.canvas().gesture() {
         Gesture::Boxing { area, .. } => {
-            let d = format!("M{} {}H{}V{}H{0}z", area.x0, area.y0, area.x1, area.y1);
+            let [x0, y0, x1, y1] = [area.x0, area.y0, area.x1, area.y1].map(decimal);
+            let d = format!("M{x0} {y0}H{x1}V{y1}H{x0}z");
             Some(html! { <path class="box" {d} /> })
         }
         Gesture::Placing { kind, at, .. } => at.map(|centre| new_node(*kind, centre)),
@@ -38,7 +39,7 @@ pub fn hint(editor: &Editor) -> Option<Html> {
 fn new_node(kind: Kind, centre: Point) -> Html {
     let size = Node::usual_size(kind);
     let corner = centre - size.to_vec2() / 2.0;
-    let transform = format!("translate({} {})", corner.x, corner.y);
+    let transform = format!("translate({})", outline::exact_pair(corner.x, corner.y));
     html! { <path class="new-node" {transform} d={outline::node(kind, size)} /> }
 }
 

@@ -4,7 +4,7 @@ use crate::editor::canvas::Inline;
 use crate::editor::{CanvasMsg, Editor, Msg};
 use crate::player::{ChromeMsg, FocusTarget};
 use crate::scene::Item;
-use crate::topology::ExchangeType;
+use crate::topology::{ExchangeType, decimal};
 use crate::ui::controls::text_box;
 use crate::ui::{Handle, aria, browser, click};
 use kurbo::{Point, Size};
@@ -151,10 +151,10 @@ fn types(send: &Callback<Msg>, chosen: &ExchangeType) -> Html {
 
 /// Over its item, but never outside the canvas.
 fn place(frame: &HtmlElement, centre: Point, field_width: f64, room: Size) {
-    browser::set_style(frame, "--field-width", &format!("{field_width}px"));
+    browser::set_style(frame, "--field-width", &format!("{}px", decimal(field_width)));
     let (width, height) = (f64::from(frame.offset_width()), f64::from(frame.offset_height()));
     let left = (centre.x - width / 2.0).min(room.width - width - 4.0).max(4.0);
     let top = (centre.y - 16.0).min(room.height - height - 4.0).max(4.0);
-    browser::set_style(frame, "left", &format!("{left}px"));
-    browser::set_style(frame, "top", &format!("{top}px"));
+    browser::set_style(frame, "left", &format!("{}px", decimal(left)));
+    browser::set_style(frame, "top", &format!("{}px", decimal(top)));
 }

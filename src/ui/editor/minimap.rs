@@ -3,7 +3,7 @@
 use crate::editor::Editor;
 use crate::layout::outline;
 use crate::player::{DiagramMsg, Model};
-use crate::topology::Kind;
+use crate::topology::{Kind, decimal};
 use crate::ui::canvas::shapes::{path, rounded};
 use crate::ui::{Handle, browser};
 use kurbo::{Point, Rect, Size};
@@ -25,7 +25,7 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
         Some(DiagramMsg::CentreOn(map.at(x, y)).into())
     });
     let go = move |event: PointerEvent| _ = go.emit(event);
-    let (width, height) = (map.size.width.round().to_string(), map.size.height.round().to_string());
+    let (width, height) = (decimal(map.size.width.round()), decimal(map.size.height.round()));
     Some(html! {
         // The keyboard has the arrows, Find and the outline for this.
         <svg class="minimap" aria-hidden="true" {width} {height} onpointerdown={go.clone()} onpointermove={go}>

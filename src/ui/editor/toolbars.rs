@@ -4,7 +4,7 @@ use super::{Ui, buttons};
 use crate::editor::{Action, CanvasMsg, Editor};
 use crate::playback::{SPEEDS, time_of_day};
 use crate::player::{Model, PointerMsg, Popup, SimulationMsg};
-use crate::topology::Kind;
+use crate::topology::{Kind, decimal};
 use crate::ui::canvas::pointer;
 use crate::ui::controls::{Icon, Select};
 use crate::ui::{Handle, click, views};
@@ -66,17 +66,17 @@ pub fn focus(ui: Ui) -> Option<Html> {
 pub fn clock(ui: Ui) -> Html {
     let playback = ui.editor.player().playback();
     let choices: Vec<_> =
-        SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×"))).collect();
+        SPEEDS.iter().map(|&speed| (decimal(speed), decimal(speed) + "×")).collect();
     // Comparing texts leaves a parser of decimals out of the wasm.
     let on_choose = ui.send.reform(|chosen: String| {
-        let speed = SPEEDS.into_iter().find(|speed| speed.to_string() == chosen);
+        let speed = SPEEDS.into_iter().find(|speed| decimal(*speed) == chosen);
         SimulationMsg::SetSpeed(speed.unwrap_or(1.0)).into()
     });
     let menu = [Action::Skip, Action::Restart, Action::Reconnect, Action::Reset, Action::Policies];
     let tools = vec![
         views::pause(ui.editor.player(), ui.to_player),
         buttons::shrinking(ui, Action::Step, Icon::Step),
-        html! { <Select label="Speed" {choices} value={playback.clock.speed.to_string()} {on_choose} /> },
+        html! { <Select label="Speed" {choices} value={decimal(playback.clock.speed)} {on_choose} /> },
         html! { <span class="time" role="timer">{time_of_day(playback.broker().now())}</span> },
         html! {
             <span class="roomy">

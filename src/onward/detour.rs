@@ -150,7 +150,7 @@ fn ways_out(broker: &Broker, vhost: &Vhost) -> Vec<Feeder> {
         let (queue, key) = (live.declared.name.clone(), live.settings.dead_letter_key.clone());
         ways.push(Feeder { consumer: None, queue, exchange, key });
     }
-    let flow = vhost.has_replier().then(|| Flow::of(vhost, broker)).unwrap_or_default();
+    let flow = if vhost.has_replier() { Flow::of(vhost, broker) } else { Flow::default() };
     for client in vhost.clients.iter() {
         let Some(Consumer { queue: Some(queue), acts, .. }) = client.consumer() else { continue };
         for act in acts.all() {

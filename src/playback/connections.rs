@@ -84,7 +84,7 @@ impl Playback {
                 _ if !client.is_connected || self.actors[name].is_cut_off => {}
                 Role::Consumer(_) => self.connect_consumer(name, client),
                 Role::Stomp(stomp) => self.follow_subscriptions(&client.name, &stomp.subscriptions),
-                Role::Shovel(_) => self.connect_shovel(&client),
+                Role::Shovel(_) => self.connect_shovel(client),
                 Role::Producer(_) | Role::Upstream(_) => {}
             }
             self.wake(name);

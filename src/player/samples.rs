@@ -151,8 +151,8 @@ fn add_headers(message: &mut Message, headers: &Table) {
 }
 
 /// The exchanges that take publishes and have a way out. The first list has those that nothing in
-/// the broker sends to, which is where messages enter, and the second has the others. In each,
-/// those with more bindings come first.
+/// the broker, and no consumer, sends to: that is where messages enter. The second has the
+/// others. In each, those with more bindings come first.
 pub fn entrances(vhost: &Vhost, broker: &Broker) -> [Vec<Name>; 2] {
     let router = broker.router();
     let mut fed = Set::<&Name>::default();
@@ -161,6 +161,13 @@ pub fn entrances(vhost: &Vhost, broker: &Broker) -> [Vec<Name>; 2] {
     }
     for exchange in router.exchanges() {
         fed.extend(router.alternate(&exchange.name));
+    }
+    for acts in vhost.clients.iter().filter_map(|client| client.acts()) {
+        for act in acts.all() {
+            if let Some(Destination::Exchange(name)) = acts.destination(act) {
+                fed.insert(name);
+            }
+        }
     }
     let mut names: Set<Name> = vhost.exchanges.iter().map(|it| it.name.clone()).collect();
     names.extend(Exchange::predeclared().map(|exchange| exchange.name));

@@ -69,7 +69,7 @@ test("a drag from a consumer makes it publish onward, and Why follows that", asy
   await page.keyboard.press("Enter");
   await select(page, "parser");
   await set(page, "With the key", "doc.ok");
-  await page.getByLabel("Exchange", { exact: true }).selectOption("");
+  await page.locator("#to").selectOption("");
   await page.locator("#routing-key").fill("raw");
   await page.getByRole("tab", { name: "Why" }).click();
   await expect(panel(page)).toContainText("parser publishes it on to parsed, and it reaches index with the key doc.ok.");

@@ -123,10 +123,10 @@ test.describe("on a phone", () => {
     });
   }
 
-  test("the list shows all thirteen", async ({ page }) => {
+  test("the list shows all fifteen", async ({ page }) => {
     await open(page);
     await button(page, "Lessons").tap();
-    await expect(button(page, "13. Myths")).toBeInViewport({ ratio: 1 });
+    await expect(button(page, "15. Myths")).toBeInViewport({ ratio: 1 });
   });
 
   test("the bar comes, empty, when a key is asked for, and a keyboard leaves the bindings in sight", async ({ page }) => {

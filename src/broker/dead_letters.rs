@@ -2,7 +2,7 @@
 
 use super::queue::QueueType;
 use super::{Broker, Cause, Death, Envelope, EventKind, Exit, Stored};
-use crate::topology::Name;
+use crate::topology::{Name, Value};
 use std::rc::Rc;
 
 impl Broker {
@@ -71,6 +71,7 @@ impl Envelope {
         if let Some(key) = key {
             dead.keys = vec![key];
         }
+        dead.headers.remove("x-death");
         let earlier = dead.deaths.iter().position(|it| it.queue == *queue && it.why == why);
         let mut death = match earlier {
             Some(position) => dead.deaths.remove(position),
@@ -90,6 +91,22 @@ impl Envelope {
             }
         }
         dead.measured()
+    }
+
+    /// Its `x-death` header. One that it was published with stands until it dies, and is then replaced.
+    pub fn x_death(&self) -> Option<Value> {
+        if self.deaths.is_empty() {
+            return self.headers.get("x-death").cloned();
+        }
+        let mut entries = Vec::new();
+        for death in &self.deaths {
+            entries.push(Value::Nested(vec![
+                ("count".into(), death.count.cast_signed().into()),
+                ("queue".into(), (*death.queue).into()),
+                ("reason".into(), death.why.death_reason().unwrap_or_default().into()),
+            ]));
+        }
+        Some(Value::List(entries))
     }
 
     /// Whether it died in this queue before, and nobody has rejected it there or since.

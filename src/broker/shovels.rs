@@ -64,6 +64,7 @@ impl LiveShovel {
             expiration: old.message.expiration.clone().filter(|_| old.deaths.is_empty()),
             ..(*old.message).clone()
         };
+        message.headers.set("x-death", old.x_death());
         for (name, value) in self.shovel.table("dest-publish-properties").iter() {
             match (name, value) {
                 ("expiration", Value::Text(millis)) => message.expiration = Some(millis.clone()),

@@ -116,16 +116,8 @@ fn copy_of(received: &Envelope, keeps_deaths: bool) -> Message {
             headers.insert(name, value.clone());
         }
     }
-    if keeps_deaths && !received.deaths.is_empty() {
-        let mut deaths = Vec::new();
-        for death in &received.deaths {
-            deaths.push(Value::Nested(vec![
-                ("count".into(), death.count.cast_signed().into()),
-                ("queue".into(), (*death.queue).into()),
-                ("reason".into(), death.why.death_reason().unwrap_or_default().into()),
-            ]));
-        }
-        headers.insert("x-death", Value::List(deaths));
+    if keeps_deaths {
+        headers.set("x-death", received.x_death());
     }
     let Message { body, properties, persistent, priority, .. } = (*received.message).clone();
     Message { headers, body, properties, persistent, priority, ..Message::default() }
@@ -134,8 +126,17 @@ fn copy_of(received: &Envelope, keeps_deaths: bool) -> Message {
 impl Envelope {
     /// How often it was rejected from this queue, by its `x-death`.
     pub(crate) fn rejections(&self, queue: &Name) -> u64 {
-        let entry = self.deaths.iter().find(|it| it.queue == *queue && it.why == Exit::Rejected);
-        entry.map_or(0, |death| death.count)
+        let Some(Value::List(entries)) = self.x_death() else { return 0 };
+        for entry in entries {
+            let Value::Nested(fields) = entry else { continue };
+            let entry = Table::from_fields(fields);
+            if entry.text("queue") == Some(queue)
+                && entry.text("reason") == Exit::Rejected.death_reason()
+            {
+                return entry.get("count").and_then(Value::as_int).unwrap_or(0).unsigned_abs();
+            }
+        }
+        0
     }
 }
 

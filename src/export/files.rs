@@ -152,7 +152,7 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
             }
         }
         Content::Export(Format::Definitions, _) => {
-            if vhosts.iter().any(|vhost| vhost.clients.iter().any(|it| !it.id().kind.is_link())) {
+            if vhosts.iter().any(|vhost| !vhost.clients.is_empty()) {
                 lacks.push(Lack::Clients);
             }
             if vhosts.iter().any(|vhost| !vhost.messages.is_empty()) {

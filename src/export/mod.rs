@@ -59,7 +59,7 @@ impl Format {
             Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
         };
         let text = match self {
-            Format::Definitions => pretty(definitions::export(document)),
+            Format::Definitions => pretty(definitions::write_for_broker(document)),
             Format::Text => text::write(document),
             Format::Mermaid => mermaid::write(&picture()),
             Format::Svg => svg::write(&picture(), document.name()),

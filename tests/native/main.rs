@@ -20,5 +20,6 @@ mod playback;
 mod policies;
 mod random_exchanges;
 mod routing;
+mod shovels;
 mod support;
 mod topology;

@@ -6,7 +6,7 @@ use hoplab::formats::read_document;
 use std::fs;
 
 /// A page of `docs/`, the languages of its blocks in order, and the tests that run them.
-const CHECKED: [(&str, &str, &str); 6] = [
+const CHECKED: [(&str, &str, &str); 7] = [
     ("clients", "hoplab text", "native/playback/producers.rs native/playback/stomp.rs"),
     ("command-line", "console sh sh sh", "native/cli/examples.rs"),
     // Its `sh` is RabbitMQ's own command, which nothing here runs.
@@ -17,6 +17,7 @@ const CHECKED: [(&str, &str, &str); 6] = [
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
     ("exporting", "sh sh sh", "native/cli/examples.rs"),
+    ("shovels", "hoplab", "native/shovels.rs"),
     ("text-form", "hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
 ];
 

@@ -42,7 +42,10 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         document = document.only(&vhost);
     }
     if format == Format::Definitions {
-        for caution in definitions::cautions(&document) {
+        for caution in definitions::cautions(&document)
+            .into_iter()
+            .chain(definitions::note_on_links(&document))
+        {
             warn(caution);
         }
     }

@@ -77,7 +77,9 @@ impl Exporting {
         }
         rows.extend(cautions.iter().map(|caution| Row::toned(Tone::Warning, caution)));
         if *format == Format::Definitions {
-            rows.extend(definitions::notes_on_links(cx.document()).into_iter().map(Row::note));
+            rows.extend(
+                definitions::note_on_links(cx.document()).map(|it| Row::toned(Tone::Warning, it)),
+            );
         }
 
         let download = Effect::Download { name: file.name, text: text.into() };
@@ -105,7 +107,7 @@ fn format_field(format: Format) -> Row<Msg> {
     });
     let help = match format {
         Format::Definitions => {
-            "For rabbitmqctl import_definitions. It has no users, permissions or addresses. \
+            "For rabbitmqctl import_definitions. It has no users, permissions or shovels. \
              Importing only adds: to change a queue that exists, delete it on the broker first."
         }
         Format::Java | Format::Python => {

@@ -5,10 +5,12 @@ use crate::broker::{Act, Envelope, LiveQueue};
 use crate::document::{Client, Consumer};
 use crate::editor::{Context, Msg};
 use crate::form::{Content, Row, Section};
-use crate::onward::feeders;
+use crate::onward::{exchanges_before, feeders, key_may_reach};
 use crate::routing::Router;
 use crate::scene::binding_text;
-use crate::topology::{Destination, Exchange, Map, Message, Name, Set, duration, listed, plural};
+use crate::topology::{
+    Destination, End, Exchange, Kind, Map, Message, Name, NodeId, Set, duration, listed, plural,
+};
 use std::rc::Rc;
 
 /// How many lines a section has of each kind.
@@ -61,8 +63,43 @@ fn feeds(queue: &Name, cx: Context) -> Vec<String> {
     if !producers.is_empty() {
         lines.push(format!("The messages of {} reach it.", listed(&producers)));
     }
+    lines.extend(cut(links_into(queue, cx)));
     if lines.is_empty() {
         lines.push("It has no bindings, and gets no dead letters.".into());
+    }
+    lines
+}
+
+/// The shovels and upstreams that publish to the queue, or to an exchange that leads to it.
+fn links_into(queue: &Name, cx: Context) -> Vec<String> {
+    let broker = cx.playback().broker();
+    let before = exchanges_before(broker, queue);
+    let leads_here = |node: &NodeId| match node.kind {
+        Kind::Queue => node.name == *queue,
+        _ => before.contains(&node.name),
+    };
+    let mut lines = Vec::new();
+    for client in cx.vhost().clients.iter() {
+        let Some(shovel) = client.shovel().filter(|it| it.is_here(End::Target)) else { continue };
+        let (name, source) = (&client.name, shovel.describe(End::Source));
+        let way = match shovel.address() {
+            (Some(exchange), Some(key)) if !key_may_reach(broker, &exchange, &key, queue) => {
+                continue;
+            }
+            (Some(exchange), Some(_)) if exchange.is_empty() => String::new(),
+            (Some(exchange), Some(key)) => format!(", through {exchange} with the key “{key}”"),
+            (Some(exchange), None) if before.contains(&exchange) => {
+                format!(", through {exchange} if their own keys match")
+            }
+            _ => continue,
+        };
+        lines.push(format!("The shovel {name} brings messages from {source}{way}."));
+    }
+    for link in cx.vhost().federation_links(broker).iter().filter(|link| leads_here(&link.to)) {
+        lines.push(format!(
+            "Federation brings messages from {} to {}.",
+            link.from.name, link.to.name
+        ));
     }
     lines
 }
@@ -115,11 +152,31 @@ fn ways_in(queue: &Name, router: &Router) -> Vec<String> {
 
 fn drains(queue: &LiveQueue, cx: Context) -> Vec<String> {
     let (name, settings) = (&queue.declared.name, &queue.settings);
-    let consumers: Vec<_> = cx.vhost().consumers_of(name).map(|(name, _)| name).collect();
-    let mut lines = vec![match consumers.len() {
-        0 => "No consumer is drawn for it.".into(),
-        _ => format!("It is consumed by {}.", listed(&consumers)),
-    }];
+    let (mut consumers, mut shovels) = (Vec::new(), Vec::new());
+    let node = Some(Destination::Queue(name.clone()));
+    for client in cx.vhost().clients.iter() {
+        let mut frames = client.stomp().into_iter().flat_map(|stomp| &stomp.subscriptions);
+        // A subscription to an exchange makes a queue, whose name only the broker knows.
+        let shown = cx.playback().shown().client(&client.name);
+        let reads_it = shown.is_some_and(|it| it.consuming.values().any(|queue| queue == name));
+        if let Some(shovel) = client.shovel() {
+            if reads_it || shovel.local_node(End::Source) == node {
+                let (by, to) = (&client.name, shovel.describe(End::Target));
+                shovels.push(format!("The shovel {by} takes its messages to {to}."));
+            }
+        } else if reads_it
+            || frames.any(|frame| frame.target() == node)
+            || client.consumer().is_some_and(|consumer| consumer.queue.as_ref() == Some(name))
+        {
+            consumers.push(&client.name);
+        }
+    }
+    let mut lines = cut(shovels);
+    if !consumers.is_empty() {
+        lines.push(format!("It is consumed by {}.", listed(&consumers)));
+    } else if lines.is_empty() {
+        lines.push("No consumer is drawn for it.".into());
+    }
     for (by, Consumer { acts, .. }) in cx.vhost().consumers_of(name).take(LISTED) {
         for act in acts.all() {
             let to = acts.destination(act).map_or("", |to| to.name());

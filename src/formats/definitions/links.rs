@@ -3,10 +3,9 @@
 
 use super::json::{field_in, text_in};
 use crate::document::{Client, Document, Role, Vhost};
-use crate::formats::fields::Object;
 use crate::formats::limits;
 use crate::topology::{Destination, End, Kind, Map, Name, NodeId, Shovel, Table, Upstream, Value};
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 /// The ways of naming the broker that one is on, at its usual ports.
 const OWN_HOSTS: [&str; 4] = ["", "localhost", "127.0.0.1", "[::1]"];
@@ -54,7 +53,9 @@ fn listed(value: &Value, names: &[&str], options: &[&str]) -> Table {
         if let Some(Value::Nested(fields)) = &mut option {
             fields.retain(|(name, _)| name != "user_id" && name != "cluster_id");
         }
-        settings.set(key, option.filter(|option| *option != Value::Null));
+        // Not even where an address was written in the wrong place.
+        settings
+            .set(key, option.filter(|it| *it != Value::Null && !it.to_string().contains("://")));
     }
     settings
 }
@@ -169,55 +170,22 @@ fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
-/// A shovel that needs no address but its vhost's name. Any other link would have to be given one
-/// that is made up, and an import would put it in place of the real one.
-fn exportable(client: &Client) -> Option<&Shovel> {
-    client.shovel().filter(|shovel| client.start().is_some() && shovel.is_here(End::Target))
-}
-
-/// The entries of `parameters` for the shovels that stay within a vhost.
-pub(super) fn write(document: &Document) -> Vec<Object> {
-    let mut entries = Vec::new();
-    for vhost in &document.vhosts {
-        let uri = format!("amqp:///{}", utf8_percent_encode(&vhost.name, NON_ALPHANUMERIC));
-        for client in vhost.clients.iter() {
-            let Some(Shovel { mut settings }) = exportable(client).cloned() else { continue };
-            for end in End::BOTH {
-                settings.remove(&end.key("elsewhere"));
-                settings.insert(&end.key("uri"), &*uri);
-            }
-            let entry = Object::default().with("vhost", &*vhost.name).with("component", "shovel");
-            entries.push(entry.with("name", &*client.name).with("value", &settings));
-        }
-    }
-    entries
-}
-
-/// What an export of definitions does with the document's links, in sentences.
-pub fn notes(document: &Document) -> Vec<String> {
-    let (mut written, mut omitted) = (Vec::new(), Vec::new());
+/// What an export of definitions does with the document's links, if it has any.
+///
+/// It writes none. A link needs an address, and an import would put one that is made up in place
+/// of the broker's own. Even within a vhost, that would drop the user that the shovel runs as.
+pub fn note(document: &Document) -> Option<String> {
+    let mut names = Vec::new();
     for client in document.vhosts.iter().flat_map(|vhost| vhost.clients.iter()) {
-        let title = format!("the {} {}", client.id().kind.noun(), client.name);
-        if exportable(client).is_some() {
-            written.push(title);
-        } else if client.id().kind.is_link() && !omitted.contains(&title) {
-            omitted.push(title);
+        if client.id().kind.is_link() && !names.contains(&client.name) {
+            names.push(client.name.clone());
         }
     }
-    let mut notes = Vec::new();
-    if !written.is_empty() {
-        notes.push(format!(
-            "It has {}, with an address that names only the vhost, and no user. An import needs \
-             the shovel plugin, and replaces a shovel of the same name.",
-            crate::topology::listed(&written)
-        ));
-    }
-    if !omitted.is_empty() {
-        notes.push(format!(
-            "It lacks {}. Hoplab keeps no addresses, so it writes only shovels that run within one \
-             vhost. An import leaves the broker's other links as they are.",
-            crate::topology::listed(&omitted)
-        ));
-    }
-    notes
+    (!names.is_empty()).then(|| {
+        format!(
+            "Shovels and upstreams need addresses, which Hoplab never keeps. So an import does not \
+             set up {}, and leaves those that the broker has as they are.",
+            crate::topology::listed(&names)
+        )
+    })
 }

@@ -15,10 +15,10 @@ mod read;
 mod verdict;
 mod write;
 
-pub use links::notes as notes_on_links;
+pub use links::note as note_on_links;
 pub use read::{read, read_diagram, read_unjudged};
 pub use verdict::{cautions, judge_unopened};
-pub use write::{export, write, write_diagram, write_for_broker};
+pub use write::{write, write_diagram, write_for_broker};
 
 /// The version of what is under the `hoplab` key. A new key does not raise it: an earlier reader
 /// lists that as left out, and opens the rest.

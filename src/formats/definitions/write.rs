@@ -1,6 +1,5 @@
 use super::{
-    FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, links, operator_policies,
-    queue_types,
+    FORMAT, STEPS, TOPIC_SETTING, annotations, comments, lesson, operator_policies, queue_types,
 };
 use crate::document::{Density, Document, List, Origin, Vhost};
 use crate::formats::fields::{Object, list};
@@ -55,17 +54,8 @@ fn write_with(document: &Document, steps: Value) -> Value {
     write_for_broker(document).with("hoplab", own).into()
 }
 
-/// What a broker reads, with the shovels that need no address.
-pub fn export(document: &Document) -> Object {
-    topology(document, links::write(document))
-}
-
-/// What a broker reads, without shovels: importing a saved document starts none.
+/// Only what a broker reads.
 pub fn write_for_broker(document: &Document) -> Object {
-    topology(document, Vec::new())
-}
-
-fn topology(document: &Document, mut parameters: Vec<Object>) -> Object {
     let vhosts = document
         .vhosts
         .iter()
@@ -73,7 +63,7 @@ fn topology(document: &Document, mut parameters: Vec<Object>) -> Object {
     let queues = document.vhosts.iter().flat_map(|vhost| {
         vhost.queues.iter().map(|it| in_vhost(vhost).queue(&queue_types::as_written(it, vhost)))
     });
-    let mut policies = Vec::new();
+    let (mut policies, mut parameters) = (Vec::new(), Vec::new());
     for vhost in &document.vhosts {
         for policy in vhost.policies.iter() {
             if policy.is_operator {

@@ -132,6 +132,7 @@ fn message(copy: &Stored) -> Object {
         .with_any("redelivered", copy.redelivered)
         .with_some("reply_to", reply_to.filter(|it| Queue::is_reply_address(it)))
         .with_any("x-death", list(deaths))
+        .with_some("x-death", envelope.x_death().filter(|_| envelope.deaths.is_empty()))
 }
 
 fn frame(frame: &Frame) -> Object {

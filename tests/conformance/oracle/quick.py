@@ -47,13 +47,14 @@ class QuickRun(Run):
         step = self.steps[index]
         if step["op"] == "declare_queue" and not step["name"].startswith(REPLY_TO):
             self.known.setdefault(step["name"], {"arguments": {}, "exclusive": False} | step)
-        # Only STOMP makes queues that the script does not name.
+        # Only STOMP and shovels make queues that the script does not name.
         headers = step.get("headers", {})
         self.stale = step["op"] == "stomp" and (
             step["command"] == "SUBSCRIBE"
             or "reply-to" in headers
             or headers.get("destination", "").startswith("/queue/")
         )
+        self.stale |= "shovel" in step["op"]
         if step["op"] not in AT_REST_AT_ONCE:
             super().settle(index)
 
@@ -76,6 +77,9 @@ class QuickRun(Run):
         return super().drain()
 
     def empty_vhost(self) -> None:
+        for name in {step["name"] for step in self.steps if step["op"] == "set_shovel"}:
+            with suppress(Refused):
+                self.op_delete_shovel({"name": name})
         for op, resource in (
             ("set_policy", "policies"),
             ("set_operator_policy", "operator-policies"),

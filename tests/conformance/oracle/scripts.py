@@ -10,6 +10,7 @@ from .chance import chance
 from .draft import Draft
 from .hashing import hashing
 from .patterns import patterns
+from .shovels import shovels
 from .simulator import Script, Simulator
 
 Mix = dict[Callable[[Draft], None], int]
@@ -175,6 +176,7 @@ KINDS: Mix = {
     medley: 13,
     hashing: 4,
     chance: 2,
+    shovels: 2,
     quorum: 4,
     holding: 3,
     replies: 3,

@@ -55,7 +55,7 @@ fn only_what_the_message_meets_is_a_caveat() {
         ("plain", &[][..]),
         ("nothing", &[]),
         ("limited", &[]),
-        ("moved", &["left-out"]),
+        ("moved", &[]),
         ("odd", &["refused"]),
         ("gone", &["undeclared"]),
     ] {

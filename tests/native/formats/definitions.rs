@@ -49,8 +49,10 @@ fn a_whole_broker_comes_with_its_policies_and_says_what_is_left_out() {
     assert_eq!(reached(BROKER, "--exchange scans --key other"), json!(["lost"]));
     assert_eq!(
         notes(BROKER),
-        ["Left out: 1 global parameter, 1 shovel, 1 federation upstream, \
-             1 permission, 1 topic permission, 2 users.",]
+        [
+            "Left out: 1 global parameter, the addresses of 1 shovel, the addresses of 1 federation upstream, \
+             1 permission, 1 topic permission, 2 users.",
+        ]
     );
     let (saved, original) = (saved(BROKER), serde_json::from_str::<Json>(BROKER).unwrap());
     assert_eq!(saved["policies"], original["policies"]);

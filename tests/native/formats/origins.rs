@@ -61,15 +61,3 @@ fn the_export_of_one_vhost_keeps_its_name() {
     assert_eq!((&*opened.document.vhosts[0].name, opened.notes), ("shop", Vec::new()));
     assert_eq!(opened.document.vhosts[0].origin.exported_by, Some(BrokerVersion::new(4, 2, 5)));
 }
-
-#[test]
-fn a_shovel_takes_from_the_vhost_that_its_address_names() {
-    let value = json!({"src-uri": "amqp://u:p@127.0.0.1/a%2Fb?heartbeat=5", "src-queue": "q"});
-    let document = read(json!({
-        "vhosts": [{"name": "/"}, {"name": "a/b"}],
-        "parameters": [{"vhost": "/", "component": "shovel", "name": "s", "value": value}],
-    }));
-    let shovel = |source| [Omitted::Shovel { name: "s".into(), source }];
-    assert_eq!(document.vhosts[0].origin.omitted, shovel(None));
-    assert_eq!(document.vhosts[1].origin.omitted, shovel(Some(Destination::Queue("q".into()))));
-}

@@ -86,7 +86,17 @@ fn frame(rng: &mut Rng, command: &str) -> Frame {
 }
 
 fn role(rng: &mut Rng, vhost: &Vhost) -> Role {
-    match rng.usize(..3) {
+    match rng.usize(..5) {
+        3 => {
+            let mut shovel = crate::support::shovel(rng);
+            shovel.settings.insert(pick(rng, &hoplab::topology::Shovel::NAMES), &*name(rng));
+            shovel.settings.insert("dest-queue-args", &table(rng));
+            Role::Shovel(shovel)
+        }
+        4 => {
+            let settings = [("exchange", Value::from(&*name(rng)))].into_iter().collect();
+            Role::Upstream(hoplab::topology::Upstream { settings })
+        }
         0 => Role::Producer(Producer {
             target: rng.bool().then(|| destination(rng, vhost)),
             messages: (0..rng.usize(1..3))

@@ -77,7 +77,8 @@ fn client(rng: &mut Rng, name: &str) -> Client {
         ),
         ..support::message(rng)
     };
-    let role = match rng.usize(..7) {
+    let role = match rng.usize(..8) {
+        7 => Role::Shovel(support::shovel(rng)),
         0..3 => Role::Producer(Producer {
             target: Some(match rng.bool() {
                 true => Destination::Queue(pick(rng, &QUEUES).into()),

@@ -97,6 +97,20 @@ pub fn message(rng: &mut Rng) -> Message {
     Message { mandatory: rng.bool(), ..message }
 }
 
+pub fn shovel(rng: &mut Rng) -> hoplab::topology::Shovel {
+    let mut settings = Table::default();
+    for end in hoplab::topology::End::BOTH {
+        if rng.bool() {
+            settings.insert(&end.key("queue"), pick(rng, &QUEUES));
+        } else if rng.usize(..5) > 0 {
+            settings.insert(&end.key("exchange"), pick(rng, &EXCHANGES));
+            settings.set(&end.key("exchange-key"), rng.bool().then(|| Value::Text(key(rng))));
+        }
+        settings.set(&end.key("elsewhere"), (rng.usize(..8) == 0).then_some(true.into()));
+    }
+    hoplab::topology::Shovel { settings }
+}
+
 pub fn topology(rng: &mut Rng) -> Vhost {
     let mut vhost = Vhost::new(Vhost::DEFAULT);
     EXCHANGES.iter().for_each(|name| vhost.exchanges.push(exchange(rng, name)));

@@ -1,12 +1,13 @@
 //! "Why not here?" for a queue that dead letters or a consumer's messages get to, or are meant to.
 
 use super::{Onward, Step};
-use crate::broker::{Act, Broker};
+use crate::broker::{Act, Broker, Envelope};
 use crate::document::{Consumer, Flow, Vhost};
 use crate::exchange_types::Reads;
 use crate::explain::{Break, Question, WhyNot};
-use crate::routing::Address;
-use crate::topology::{Destination, Name, Set, Table};
+use crate::routing::{Address, Router};
+use crate::topology::{Destination, End, Message, Name, Set, Shovel, Table};
+use std::rc::Rc;
 
 /// How many later steps, and as many queues that lead to the one in question, are tried.
 const MAX_TRIES: usize = 40;
@@ -26,7 +27,7 @@ pub enum Detour {
 
 /// A queue whose dead letters, or whose consumer's messages, can reach another.
 pub struct Feeder {
-    /// The consumer that publishes, and why. `None` for dead letters.
+    /// The consumer or shovel that publishes, and why. `None` for dead letters.
     pub consumer: Option<(Name, Act)>,
     /// The queue that they leave.
     pub queue: Name,
@@ -113,10 +114,7 @@ fn by_feeders(broker: &Broker, vhost: &Vhost, question: Question, goal: &Name) -
 pub fn feeders(broker: &Broker, vhost: &Vhost, goal: &Name) -> Vec<Feeder> {
     let router = broker.router();
     let upstream = exchanges_before(broker, goal);
-    let has_headers = upstream
-        .iter()
-        .filter_map(|name| router.exchange(name))
-        .any(|exchange| exchange.reads() == Reads::Headers || !router.simulates(&exchange.name));
+    let has_headers = !goes_by_keys(router, &upstream);
     let mut budget = Onward::FOR_PREVIEW;
     let mut feeders = ways_out(broker, vhost);
     feeders.retain(|Feeder { queue, exchange, key, .. }| match key {
@@ -142,13 +140,18 @@ pub fn feeders(broker: &Broker, vhost: &Vhost, goal: &Name) -> Vec<Feeder> {
     feeders
 }
 
-/// Every dead-letter route, and all that consumers publish.
+/// Every dead-letter route, and all that consumers and shovels publish.
 fn ways_out(broker: &Broker, vhost: &Vhost) -> Vec<Feeder> {
     let mut ways = Vec::new();
     for live in broker.queues() {
         let Some(exchange) = live.settings.dead_letter_exchange.clone() else { continue };
         let (queue, key) = (live.declared.name.clone(), live.settings.dead_letter_key.clone());
         ways.push(Feeder { consumer: None, queue, exchange, key });
+    }
+    for live in broker.shovels().iter().filter(|live| live.shovel.is_here(End::Target)) {
+        let (Some(exchange), key) = live.shovel.address() else { continue };
+        let consumer = Some((live.name.clone(), Act::Shovel));
+        ways.push(Feeder { consumer, queue: live.queue.clone(), exchange, key });
     }
     let flow = if vhost.has_replier() { Flow::of(vhost, broker) } else { Flow::default() };
     for client in vhost.clients.iter() {
@@ -179,7 +182,7 @@ fn ways_out(broker: &Broker, vhost: &Vhost) -> Vec<Feeder> {
 }
 
 /// The exchanges from which bindings and alternate routes lead to the queue.
-fn exchanges_before(broker: &Broker, queue: &Name) -> Set<Name> {
+pub fn exchanges_before(broker: &Broker, queue: &Name) -> Set<Name> {
     let router = broker.router();
     let mut with_alternate = Vec::new();
     for exchange in router.exchanges() {
@@ -195,4 +198,27 @@ fn exchanges_before(broker: &Broker, queue: &Name) -> Set<Name> {
         node = Destination::Exchange(name);
     }
     found
+}
+
+/// Whether a shovel publishes to the queue, or to an exchange that can route its messages there.
+pub fn shovel_may_feed(broker: &Broker, shovel: &Shovel, queue: &Name) -> bool {
+    let (router, (exchange, key)) = (broker.router(), shovel.address());
+    let Some(exchange) = exchange.filter(|_| shovel.is_here(End::Target)) else { return false };
+    if exchange.is_empty() {
+        return key.as_ref() == Some(queue);
+    }
+    let before = exchanges_before(broker, queue);
+    match key {
+        Some(key) if goes_by_keys(router, &before) => {
+            let envelope = Envelope::new(0, Rc::new(Message::new(&exchange, &key)));
+            router.route(&exchange, envelope.address()).queues.contains(queue)
+        }
+        _ => before.contains(&exchange),
+    }
+}
+
+/// Whether a routing key is all that these exchanges look at.
+fn goes_by_keys(router: &Router, exchanges: &Set<Name>) -> bool {
+    let mut exchanges = exchanges.iter().filter_map(|name| router.exchange(name));
+    exchanges.all(|it| it.reads() != Reads::Headers && router.simulates(&it.name))
 }

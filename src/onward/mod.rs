@@ -9,7 +9,7 @@ mod exits;
 mod search;
 mod wording;
 
-pub use detour::{Detour, Feeder, feeders};
+pub use detour::{Detour, Feeder, exchanges_before, feeders, shovel_may_feed};
 pub use exits::Cause;
 pub use wording::occasion;
 

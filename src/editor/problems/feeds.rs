@@ -5,7 +5,7 @@ use crate::broker::{Act, Envelope, LiveQueue};
 use crate::document::{Client, Consumer};
 use crate::editor::{Context, Msg};
 use crate::form::{Content, Row, Section};
-use crate::onward::{exchanges_before, feeders, key_may_reach};
+use crate::onward::{exchanges_before, feeders, shovel_may_feed};
 use crate::routing::Router;
 use crate::scene::binding_text;
 use crate::topology::{
@@ -80,18 +80,16 @@ fn links_into(queue: &Name, cx: Context) -> Vec<String> {
     };
     let mut lines = Vec::new();
     for client in cx.vhost().clients.iter() {
-        let Some(shovel) = client.shovel().filter(|it| it.is_here(End::Target)) else { continue };
+        let Some(shovel) = client.shovel().filter(|it| shovel_may_feed(broker, it, queue)) else {
+            continue;
+        };
         let (name, source) = (&client.name, shovel.describe(End::Source));
         let way = match shovel.address() {
-            (Some(exchange), Some(key)) if !key_may_reach(broker, &exchange, &key, queue) => {
-                continue;
+            (Some(exchange), Some(key)) if !exchange.is_empty() => {
+                format!(", through {exchange} with the key “{key}”")
             }
-            (Some(exchange), Some(_)) if exchange.is_empty() => String::new(),
-            (Some(exchange), Some(key)) => format!(", through {exchange} with the key “{key}”"),
-            (Some(exchange), None) if before.contains(&exchange) => {
-                format!(", through {exchange} if their own keys match")
-            }
-            _ => continue,
+            (Some(exchange), None) => format!(", through {exchange} if their own keys match"),
+            _ => String::new(),
         };
         lines.push(format!("The shovel {name} brings messages from {source}{way}."));
     }

@@ -88,7 +88,7 @@ impl Why<'_> {
             Detour::MissesFeeder(answer, _) => {
                 (tone(answer), self.remedy(leg, &leg.envelope, answer, offers_binding))
             }
-            Detour::OnlyFrom(_) => (Tone::Bad, None),
+            Detour::OnlyFrom(..) => (Tone::Bad, None),
         };
         let mut rows = Vec::new();
         for line in leg.onward.tell(detour, direct, &leg.envelope.exchange) {

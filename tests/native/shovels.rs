@@ -3,7 +3,7 @@
 
 use crate::support::user::{self, User};
 use crate::support::{self, EXCHANGES, QUEUES, for_seeds, manual, pick, vhost};
-use hoplab::analysis::{Severity, analyse};
+use hoplab::analysis::{Severity, check};
 use hoplab::broker::{Command, Envelope, EventKind};
 use hoplab::document::{Client, Document, Role};
 use hoplab::editor::{Editor, Tab};
@@ -228,7 +228,7 @@ fn the_manuals_example_runs_and_is_told_to_its_end() {
             ["outbox", "shovel", "export", "paid.eu", [], true],
         ])
     );
-    let findings = analyse(&vhost(text));
+    let findings = check(&vhost(text));
     assert!(findings.iter().all(|it| it.severity == Severity::Note), "{findings:?}");
 }
 

@@ -1,9 +1,9 @@
 //! What a file means depends on where it came from, and that is kept with the document.
 
 use hoplab::broker::queue::QueueType;
-use hoplab::document::{Document, Omitted};
+use hoplab::document::Document;
 use hoplab::formats::{definitions, import, read_document, text};
-use hoplab::topology::{BrokerVersion, Destination};
+use hoplab::topology::BrokerVersion;
 use serde_json::{Value as Json, json};
 
 const BROKER: &str = include_str!("../../formats/definitions/whole-broker.json");

@@ -78,7 +78,6 @@ fn client(rng: &mut Rng, name: &str) -> Client {
         ..support::message(rng)
     };
     let role = match rng.usize(..8) {
-        7 => Role::Shovel(support::shovel(rng)),
         0..3 => Role::Producer(Producer {
             target: Some(match rng.bool() {
                 true => Destination::Queue(pick(rng, &QUEUES).into()),
@@ -89,6 +88,7 @@ fn client(rng: &mut Rng, name: &str) -> Client {
             burst: rng.u16(1..20),
             confirms: rng.bool(),
         }),
+        6 => Role::Shovel(support::shovel(rng)),
         3..6 => Role::Consumer(Consumer {
             queue: Some(pick(rng, &QUEUES).into()),
             prefetch: rng.u16(..3),

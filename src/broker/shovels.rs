@@ -17,6 +17,8 @@ pub struct LiveShovel {
     pub queue: Name,
     /// Its settings.
     pub shovel: Shovel,
+    /// Streams are not simulated, so it moves nothing. Where it would can still be told.
+    pub reads_stream: bool,
 }
 
 /// A delivery that a shovel has yet to publish.
@@ -122,10 +124,15 @@ impl Broker {
             priority: shovel.table("src-consumer-args").remove("x-priority").unwrap_or(0.into()),
             ..Subscription::new(name, &queue)
         };
-        // Streams are not simulated, but where their messages go on to can still be told.
-        let is_stream = self.queue(&queue).is_some_and(|it| it.settings.kind == QueueType::Stream);
-        self.shovels.running.push(Rc::new(LiveShovel { name: name.clone(), queue, shovel }));
-        if is_stream { Ok(()) } else { self.consume(subscription) }
+        let reads_stream =
+            self.queue(&queue).is_some_and(|it| it.settings.kind == QueueType::Stream);
+        self.shovels.running.push(Rc::new(LiveShovel {
+            name: name.clone(),
+            queue,
+            shovel,
+            reads_stream,
+        }));
+        if reads_stream { Ok(()) } else { self.consume(subscription) }
     }
 
     /// Publishes all that shovels have been delivered, and what that brings them in turn.
@@ -147,7 +154,7 @@ impl Broker {
     }
 
     fn forward(&mut self, load: Load) {
-        let LiveShovel { name, shovel, queue } = &*load.shovel.clone();
+        let LiveShovel { name, shovel, queue, .. } = &*load.shovel.clone();
         let mut refused = None;
         if shovel.is_here(End::Target) {
             let envelope = Rc::new(load.shovel.forwarded(&load.delivery.copy.envelope));

@@ -6,13 +6,14 @@ use crate::document::{Caveat, Provisioned};
 use crate::explain::Explanation;
 use crate::onward::{Cause, Onward};
 use crate::routing::{Route, Tally};
-use crate::topology::{Name, Table, Value};
+use crate::topology::{Name, Shovel, Table, Value};
 use std::rc::Rc;
 
 /// `{"queues": […]}`, sorted.
 pub fn queues(route: &Route) -> Object {
     Object::default()
         .with("queues", sorted_names(&route.queues))
+        .with_any("shovels", copying_shovels(&route.queues))
         .with_any("by_chance", sorted_names(&route.by_chance))
         .with_any("one_of", choices(route))
         .with_any("unknown_beyond", unknown_beyond(route))
@@ -49,13 +50,16 @@ fn later_steps(onward: &Onward) -> Value {
                 None
             };
             let row = Object::default()
-                .with("from", &*step.from)
+                .with("from", &*step.origin())
                 .with("cause", cause.code())
+                .with_some("shovel", step.shovel.as_ref().map(|live| &*live.name))
+                .with_any("leaves", step.leaves())
                 .with_some("after_ms", wait.map(|wait| Value::Int(wait as i64)))
                 .with_some("consumer", step.relay().map(|relay| &*relay.by))
                 .with("exchange", &**step.envelope.entrance())
                 .with("routing_key", &**step.envelope.routing_key())
-                .with("queues", names(&step.queues))
+                .with("queues", sorted_names(&step.queues))
+                .with_any("shovels", copying_shovels(&step.queues))
                 .with_any("by_chance", sorted_names(&step.route.by_chance))
                 .with_any("one_of", choices(&step.route))
                 .with_any("cycle", names(if cause == Cause::Rejected { &[] } else { &step.cycle }))
@@ -67,8 +71,15 @@ fn later_steps(onward: &Onward) -> Value {
     list(rows)
 }
 
+/// The shovels whose own queues are among these.
+fn copying_shovels(queues: &[Name]) -> Value {
+    list(queues.iter().filter_map(|name| name.strip_prefix(Shovel::OWN_QUEUE)))
+}
+
+/// Without the queues of shovels, to which a broker gives random names.
 fn sorted_names(names: &[Name]) -> Value {
-    let names: Table = names.iter().map(|name| (&**name, Value::Null)).collect();
+    let names = names.iter().filter(|name| !name.starts_with(Shovel::OWN_QUEUE));
+    let names: Table = names.map(|name| (&**name, Value::Null)).collect();
     list(names.iter().map(|(name, _)| name))
 }
 

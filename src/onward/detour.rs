@@ -211,7 +211,7 @@ pub fn shovel_may_feed(broker: &Broker, shovel: &Shovel, queue: &Name) -> bool {
     match key {
         Some(key) if goes_by_keys(router, &before) => {
             let envelope = Envelope::new(0, Rc::new(Message::new(&exchange, &key)));
-            router.route(&exchange, envelope.address()).queues.contains(queue)
+            router.route(&exchange, envelope.address()).possible_queues().contains(queue)
         }
         _ => before.contains(&exchange),
     }

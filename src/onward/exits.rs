@@ -23,6 +23,8 @@ pub enum Cause {
     Rejected,
     /// A consumer publishes it, or an answer to it. See [`Step::relay`](super::Step::relay).
     Consumer,
+    /// A shovel takes it.
+    Shovel,
 }
 
 impl Cause {
@@ -31,6 +33,7 @@ impl Cause {
         match self {
             Cause::Delayed(_) => "delayed",
             Cause::Consumer => "consumer",
+            Cause::Shovel => "shovel",
             _ => self.exit().death_reason().unwrap_or_default(),
         }
     }
@@ -39,7 +42,7 @@ impl Cause {
     pub fn wait(self) -> Option<Millis> {
         match self {
             Cause::Expired(wait) | Cause::Delayed(wait) => Some(wait),
-            Cause::NeverFits => Some(0),
+            Cause::NeverFits | Cause::Shovel => Some(0),
             _ => None,
         }
     }
@@ -49,7 +52,7 @@ impl Cause {
             Cause::Expired(_) | Cause::Delayed(_) => Exit::Expired,
             Cause::NeverFits | Cause::PushedOut | Cause::TurnedAway => Exit::Overflow,
             Cause::DeliveryLimit(_) => Exit::DeliveryLimit,
-            Cause::Rejected | Cause::Consumer => Exit::Rejected,
+            Cause::Rejected | Cause::Consumer | Cause::Shovel => Exit::Rejected,
         }
     }
 }

@@ -7,13 +7,14 @@ mod consumers;
 mod detour;
 mod exits;
 mod search;
+mod shovels;
 mod wording;
 
 pub use detour::{Detour, Feeder, exchanges_before, feeders, shovel_may_feed};
 pub use exits::Cause;
 pub use wording::occasion;
 
-use crate::broker::{Broker, Envelope};
+use crate::broker::{Broker, Envelope, LiveShovel};
 use crate::document::{Caveat, Declared, Vhost};
 use crate::routing::Route;
 use crate::topology::{Binding, Destination, Kind, Millis, Name};
@@ -37,6 +38,8 @@ pub struct Step {
     pub from: Name,
     /// Each of these sends it the same way. Never empty. One that needs no client comes first.
     pub causes: Vec<Cause>,
+    /// The shovel that takes it, if that is the cause.
+    pub shovel: Option<Rc<LiveShovel>>,
     /// The message as it leaves.
     pub envelope: Rc<Envelope>,
     /// Its way from there, which visits nothing if the exchange does not exist.
@@ -145,6 +148,7 @@ impl Step {
             self.unaided.is_some() && self.cycle.len() == self.route.possible_queues().len();
         self.route.is_certain()
             && !self.is_direct_reply()
+            && !self.leaves()
             && self.route.wait().is_none()
             && (self.queues.is_empty() || is_dropped)
     }

@@ -67,7 +67,7 @@ pub(super) fn follow(
     }
     if acted_on.is_empty()
         && route.wait().is_none()
-        && !queues.iter().any(|queue| dead_letters(broker, queue))
+        && !queues.iter().any(|queue| can_leave(broker, queue))
     {
         return Onward::default();
     }
@@ -119,6 +119,10 @@ fn holds(route: &Route, envelope: &Rc<Envelope>, unaided: Option<Millis>) -> Vec
     stays
 }
 
+fn can_leave(broker: &Broker, queue: &Name) -> bool {
+    dead_letters(broker, queue) || broker.shovels().iter().any(|live| live.queue == *queue)
+}
+
 fn dead_letters(broker: &Broker, queue: &Name) -> bool {
     broker.queue(queue).is_some_and(|queue| {
         queue.settings.dead_letter_exchange.is_some() && queue.settings.kind != QueueType::Stream
@@ -152,7 +156,7 @@ impl Search<'_> {
     /// Keeps a stay, unless one from which the message goes the same ways is known.
     fn arrive(&mut self, stay: Stay) {
         let is_acted_on = self.acted_on.contains(&stay.queue);
-        if stay.delay.is_none() && !is_acted_on && !dead_letters(self.broker, &stay.queue) {
+        if stay.delay.is_none() && !is_acted_on && !can_leave(self.broker, &stay.queue) {
             return;
         }
         if self.stays.len() >= self.max_stays {
@@ -170,8 +174,11 @@ impl Search<'_> {
         if envelope.relay.as_ref().is_some_and(|relay| relay.act == Act::Reply) {
             words.push("reply");
         }
-        if self.reads_history {
+        // A shovel may publish it to the exchange that it came by.
+        if self.reads_history || !self.broker.shovels().is_empty() {
             words.push(&envelope.exchange);
+        }
+        if self.reads_history {
             words.extend(HISTORY[..3].iter().map(|it| envelope.headers.text(it).unwrap_or("")));
         }
         if self.is_new(&words, &envelope.keys) {
@@ -185,6 +192,7 @@ impl Search<'_> {
             let step = self.step(stay, Cause::Delayed(wait), due);
             return self.keep(step, self.onward.steps.len());
         }
+        let is_shovelled = self.leave_by_shovels(stay);
         let Some(queue) = self.broker.queue(&stay.queue) else { return };
         if self.acted_on.contains(&stay.queue) {
             self.leave_by_consumers(stay, &queue.settings);
@@ -195,7 +203,7 @@ impl Search<'_> {
             let key = queue.settings.dead_letter_key.clone();
             let dead = stay.envelope.dead(&stay.queue, cause.exit(), exchange.clone(), key);
             let mut step = self.step(stay, cause, Rc::new(dead));
-            step.unaided = step.unaided.filter(|_| position == 0);
+            step.unaided = step.unaided.filter(|_| position == 0 && !is_shovelled);
             self.keep(step, first_own);
         }
     }
@@ -214,6 +222,21 @@ impl Search<'_> {
         }
     }
 
+    /// True if a shovel takes the message, which then does not wait to die.
+    fn leave_by_shovels(&mut self, stay: &Stay) -> bool {
+        let mut is_taken = false;
+        for live in self.broker.shovels().iter().filter(|live| live.queue == stay.queue) {
+            let mut step = self.step(stay, Cause::Shovel, Rc::new(live.forwarded(&stay.envelope)));
+            (step.shovel, step.is_kept) = (Some(live.clone()), false);
+            if step.leaves() || self.broker.check_publish(&step.envelope.message).is_err() {
+                (step.route, step.queues) = Default::default();
+            }
+            is_taken |= step.leaves() || !step.route.visits.is_empty();
+            self.keep(step, self.onward.steps.len());
+        }
+        is_taken
+    }
+
     fn step(&mut self, stay: &Stay, cause: Cause, envelope: Rc<Envelope>) -> Step {
         let route = self.broker.router().route(envelope.entrance(), envelope.address());
         let hops: usize = route.visits.iter().map(|visit| 1 + visit.hops.len()).sum();
@@ -221,13 +244,14 @@ impl Search<'_> {
         self.budget = self.budget.saturating_sub(cost);
         let mut queues = in_order(&route.possible_queues());
         let mut cycle = queues.clone();
-        let is_dead_letter = stay.delay.is_none() && cause != Cause::Consumer;
+        let is_dead_letter = stay.delay.is_none() && !matches!(cause, Cause::Consumer | Cause::Shovel);
         cycle.retain(|queue| is_dead_letter && envelope.would_cycle_through(queue));
         // A rejection in any earlier queue lifts the rule for that one, but none can for this one.
         queues.retain(|queue| !is_dead_letter || cause == Cause::Rejected || *queue != stay.queue);
         Step {
             from: stay.queue.clone(),
             causes: vec![cause],
+            shovel: None,
             envelope,
             route,
             queues,
@@ -247,6 +271,7 @@ impl Search<'_> {
         let cause = step.causes[0];
         let wait = cause.wait().unwrap_or(0).to_string();
         let by = step.relay().map_or("", |relay| &relay.by);
+let by = step.shovel.as_ref().map_or(by, |live| &live.name);
         let words = ["step", &step.from, cause.code(), by, &wait, step.envelope.routing_key()];
         let is_new = self.is_new(&words, &step.queues);
         let (envelope, queues) = (step.envelope.clone(), step.queues.clone());
@@ -257,6 +282,7 @@ impl Search<'_> {
         let is_alike = |other: &Step| {
             other.from == step.from
                 && other.relay().map(|it| &it.by) == step.relay().map(|it| &it.by)
+                && other.shovel == step.shovel
                 && other.queue() == step.queue()
                 && other.queues == step.queues
         };

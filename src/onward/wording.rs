@@ -26,6 +26,7 @@ impl Cause {
             }
             Cause::Rejected => "it is rejected".into(),
             Cause::Consumer => "it is consumed".into(),
+            Cause::Shovel => "a shovel takes it".into(),
         }
     }
 }
@@ -63,6 +64,7 @@ impl Step {
         let (from, outcome) = (&self.from, self.outcome());
         let mut text = match self.causes[0] {
             _ if let Some(relay) = self.relay() => self.relay_sentence(relay, &outcome),
+            _ if let Some(live) = &self.shovel => self.shovel_sentence(live, &outcome),
             Cause::Expired(0) => format!("Expires at once in {from}, then {outcome}."),
             Cause::Expired(wait) => format!("Waits {} in {from}, then {outcome}.", duration(wait)),
             Cause::Delayed(wait) => format!("Waits {} at {from}, then {outcome}.", duration(wait)),
@@ -118,7 +120,9 @@ impl Step {
             key => format!("the key {key}"),
         };
         let fate = if self.is_kept { "is held" } else { "is dropped" };
-        if self.route.visits.is_empty() {
+        if let Some(outcome) = self.shovel_outcome() {
+            outcome
+        } else if self.route.visits.is_empty() {
             format!("{fate}, since the dead-letter exchange {exchange} does not exist")
         } else if self.is_all_cycle() {
             let unless = self.way_round_cycle();
@@ -147,7 +151,10 @@ impl Onward {
         }
         let mut endings = Vec::new();
         for (position, step) in self.steps.iter().enumerate() {
-            let is_end = step.previous.is_some() && !goes_on[position] && !self.is_cut_short;
+            let is_end = step.previous.is_some()
+                && !goes_on[position]
+                && !step.is_endless()
+                && !self.is_cut_short;
             if let Some(time) = step.unaided.filter(|_| is_end && endings.len() < MAX_ENDINGS) {
                 endings.push(format!(
                     "Left alone, after {} and {} it {}.",
@@ -178,6 +185,10 @@ impl Onward {
                     }
                     _ if let Some(relay) = step.relay() => {
                         format!("It can reach {queue} later, by way of {}.", relay.by)
+}
+                    _ if let Some(live) = &step.shovel => {
+                        let verb = if step.unaided.is_some() { "does" } else { "can" };
+                        format!("It {verb} reach {queue}, by the shovel {}.", live.name)
                     }
                     None if step.queue().is_none() => format!("It can reach {queue} later."),
                     Some(0) => format!("It does reach {queue}, as a dead letter."),

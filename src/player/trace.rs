@@ -66,6 +66,13 @@ impl Spotlight {
                     let exchange = Kind::Exchange.named(&step.envelope.exchange);
                     later.taken.insert(Item::Edge(Link::Publish.between(consumer, exchange)));
                 }
+} else             if let Some(live) = &step.shovel {
+                let (queue, shovel) =
+                    (Kind::Queue.named(&live.queue), Kind::Shovel.named(&live.name));
+                later.taken.insert(Item::Edge(Link::Consume.between(queue, shovel.clone())));
+                let exchange = Kind::Exchange.named(&step.envelope.exchange);
+                later.taken.insert(Item::Edge(Link::Publish.between(shovel.clone(), exchange)));
+                later.visited.insert(shovel);
             } else if let Some(queue) = step.queue() {
                 let exchange = Kind::Exchange.named(&step.envelope.exchange);
                 let edge = Link::DeadLetter.between(Kind::Queue.named(queue), exchange);

@@ -39,7 +39,10 @@ fn cut(mut lines: Vec<String>) -> Vec<String> {
 fn feeds(queue: &Name, cx: Context) -> Vec<String> {
     let broker = cx.playback().broker();
     let mut lines = cut(ways_in(queue, broker.router()));
-    let later = feeders(broker, cx.vhost(), queue).into_iter().map(|feeder| {
+    let mut later = feeders(broker, cx.vhost(), queue);
+    // Shovels are told of below, with those that come from elsewhere.
+    later.retain(|feeder| !matches!(feeder.consumer, Some((_, Act::Shovel))));
+    let later = later.into_iter().map(|feeder| {
         let (from, exchange) = (feeder.queue, Exchange::title(&feeder.exchange));
         let what = match feeder.consumer {
             None => "Dead letters".into(),

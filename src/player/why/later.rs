@@ -42,7 +42,7 @@ fn step_card(step: &Step) -> Row<Msg> {
     Row::Card(Card {
         tone,
         mark,
-        title: step.from.to_string(),
+        title: step.origin().to_string(),
         aside: if is_lost { String::new() } else { format!("→ {}", listed(&step.queues)) },
         cells: Vec::new(),
         text: step.sentence(),

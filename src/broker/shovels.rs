@@ -115,7 +115,8 @@ impl Broker {
         if let Destination::Exchange(exchange) = &source {
             let own = Queue { durable: false, exclusive: true, ..Queue::new(&own_queue) };
             queue = self.declare_queue(name, Rc::new(own))?;
-            let key = shovel.key(End::Source).unwrap_or_default();
+            // It binds without naming its queue, and to AMQP an empty key then means that name too.
+            let key = shovel.key(End::Source).filter(|key| !key.is_empty()).unwrap_or(&queue);
             self.bind(name, Binding::new(exchange, Destination::Queue(queue.clone()), key).into())?;
         }
         let prefetch = shovel.settings.get("src-prefetch-count").and_then(Value::as_int);

@@ -3,7 +3,9 @@
 use super::{Client, Role, Vhost};
 use crate::broker::policy::Pattern;
 use crate::broker::{Broker, Command};
-use crate::topology::{Destination, EdgeId, End, Link, NodeId, Policy, Queue, Shovel, Upstream};
+use crate::topology::{
+    Destination, EdgeId, End, Exchange, Link, NodeId, Policy, Queue, Shovel, Upstream,
+};
 
 impl Client {
     /// Its settings, if it is a shovel.
@@ -64,7 +66,10 @@ impl Vhost {
                 }
             };
             for exchange in broker.router().exchanges() {
-                if !exchange.internal && !exchange.name.is_empty() {
+                // A wide pattern would bring all the built-in exchanges on to the canvas.
+                let is_idle = Exchange::is_predeclared(&exchange.name)
+                    && broker.router().bindings_from(&exchange.name).next().is_none();
+                if !exchange.internal && !is_idle {
                     let policy = broker.policies().for_exchange(&exchange.name).next();
                     link(policy, Destination::Exchange(exchange.name.clone()));
                 }

@@ -46,7 +46,7 @@ test("a shovel is added from a queue, and led to an exchange", async ({ page }) 
   await expect.poll(() => counts(page)).toEqual({ jobs: 0, done: 0, "jobs.moved": 1 });
 
   await connect(page, "jobs.shovel", "out");
-  await expect(setting(page, "Destination exchange")).toHaveValue("out");
+  await expect(setting(page, "Destination key")).toBeVisible();
   await set(page, "Destination key", "ok");
   await publish(page, { exchange: "", routing_key: "jobs" });
   await expect.poll(() => counts(page)).toEqual({ jobs: 0, done: 1, "jobs.moved": 1 });

@@ -57,9 +57,11 @@ fn ready(editor: &Editor, queue: &str) -> usize {
     editor.playback().broker().queue(queue).unwrap().ready.len()
 }
 
-fn set(editor: &mut Editor, label: &str, value: &str) {
+fn choose(editor: &mut Editor, label: &str, choice: &str) {
     let fields = user::fields(editor.sections(Tab::Inspect));
-    editor.set_field(fields.iter().find(|it| it.label == label).expect(label), value);
+    let field = fields.iter().find(|it| it.label == label).expect(label);
+    let hoplab::form::Control::Choice(choices) = &field.control else { panic!("no menu") };
+    editor.set_field(field, &*choices.iter().find(|it| it.1 == choice).expect(choice).0);
 }
 
 #[test]
@@ -112,7 +114,7 @@ fn the_export_of_one_vhost_has_its_shovels_at_home() {
 #[test]
 fn no_address_or_user_gets_any_further() {
     let far = "amqps://SECRET:SECRET@SECRET.invalid:4711/SECRET?keyfile=SECRET";
-    let near = "amqp://SECRET:SECRET/SECRET@localhost/?password=SECRET";
+    let near = "amqp://SECRET:SECRET/SECRET@[::1]/?password=SECRET";
     let source = file(json!([
         parameter(
             "shovel",
@@ -152,7 +154,7 @@ fn no_address_or_user_gets_any_further() {
         outputs.push(support::exported(format.write(document, &document.vhosts[0], &picture)));
     }
     for output in outputs {
-        assert!(!["SECRET", "4711", "localhost"].iter().any(|it| output.contains(it)), "{output}");
+        assert!(!["SECRET", "4711", "[::1]"].iter().any(|it| output.contains(it)), "{output}");
     }
     let typed = read_document(&format!("shovel s src-queue=q src-uri=\"{far}\"")).unwrap_err();
     let saved = json!({"hoplab": {"clients": [{"kind": "shovel", "name": "s", "settings": {"src-uri": far}}]}});
@@ -225,11 +227,45 @@ fn the_manuals_example_runs_and_is_told_to_its_end() {
         json!([
             ["eu", "shovel", "mover", "outbox", ["outbox"], null],
             ["orders", "shovel", "copier", "audit", ["audit"], null],
-            ["outbox", "shovel", "export", "paid.eu", [], true],
+            ["outbox", "shovel", "export", "outbox", [], true],
         ])
     );
     let findings = check(&vhost(text));
     assert!(findings.iter().all(|it| it.severity == Severity::Note), "{findings:?}");
+}
+
+#[test]
+fn why_not_here_and_the_feeds_follow_links() {
+    let text = "exchange in direct\nexchange out direct\nqueue a\nqueue b\nqueue c\nbind in -> a k
+        bind out -> b k\nbind out -> c other\nshovel s src-queue=a dest-exchange=out
+        shovel t src-queue=far src-elsewhere=true dest-queue=b\nshovel u src-queue=b dest-elsewhere=true dest-queue=far
+        upstream hq\npolicy p ^out federation-upstream=hq\nstomp web\nsubscribe web /amq/queue/b";
+    let built = vhost(text).provision();
+    let answer = |key, queue: &str| {
+        let envelope = Rc::new(Envelope::new(0, Rc::new(Message::new("in", key))));
+        let route = built.broker.preview(&envelope.message).unwrap();
+        let onward = Onward::of(&built.broker, &envelope, &route, Onward::FOR_PREVIEW);
+        let direct = built.ask(&envelope).why_not(&queue.into());
+        let detour = onward.detour(&built.broker, built.ask(&envelope), &direct).unwrap();
+        onward.tell(&detour, &direct, &envelope.exchange).remove(0)
+    };
+    assert_eq!(answer("k", "b"), "It does reach b, by the shovel s.");
+    assert!(answer("k", "c").contains("as s publishes it"), "{}", answer("k", "c"));
+    assert!(answer("x", "b").starts_with("b gets messages by way of a"));
+
+    let mut editor = user::open(text);
+    editor.select([Item::Node(NodeId::new(Kind::Queue, "b"))]);
+    editor.press(Tab::Inspect, "Why not here?");
+    let said = user::notes(editor.sections(Tab::Why)).join("\n");
+    for line in [
+        "The shovel s brings messages from a, through out if their own keys match.",
+        "The shovel t brings messages from far elsewhere.",
+        "Federation brings messages from hq to out.",
+        "The shovel u takes its messages to far elsewhere.",
+        "It is consumed by web.",
+    ] {
+        assert!(said.contains(line), "{line} is not in:\n{said}");
+    }
 }
 
 #[test]
@@ -264,13 +300,16 @@ fn a_shovel_waits_for_its_exchange_and_starts_with_the_broker() {
     assert_eq!(ready(&editor, "q"), 1);
     assert!(editor.playback().trouble("s").unwrap().contains("gone"));
     editor.select([Item::Node(NodeId::new(Kind::Shovel, "s"))]);
-    set(&mut editor, "Destination kind", "queue");
-    set(&mut editor, "Destination queue", "r");
+    choose(&mut editor, "Destination", "r (queue)");
     assert_eq!((ready(&editor, "q"), ready(&editor, "r")), (0, 1));
-    assert!(editor.playback().broker().queue("gone").is_none());
     editor.send(SimulationMsg::Restart);
     editor.publish(Message::new("", "q"));
     assert_eq!((ready(&editor, "q"), editor.playback().trouble("s")), (0, None));
+    choose(&mut editor, "Destination", "Elsewhere");
+    assert_eq!(
+        links(editor.document()),
+        ["/: shovel s src-queue=q dest-elsewhere=true dest-queue=r"]
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(super) fn sections(
     match &client.role {
         Role::Producer(role) => producer::sections(client, role, head, cx),
         Role::Consumer(role) => consumer::sections(client, role, head, cx),
-        Role::Shovel(role) => links::shovel(client, role, head),
+        Role::Shovel(role) => links::shovel(client, role, head, cx),
         Role::Upstream(role) => links::upstream(client, role, head, cx),
         Role::Stomp(role) => stomp::sections(client, role, head, inspector, cx),
     }

@@ -1,6 +1,6 @@
 //! A shovel's two ends, and what an upstream is federated with.
 
-use super::client;
+use super::{client, node};
 use crate::document::{Client, Role};
 use crate::editor::{Context, Edit, Msg, Out};
 use crate::form::{Binder, Control, Row, Section};
@@ -8,24 +8,30 @@ use crate::playback::Tone;
 use crate::player::{DiagramMsg, FocusTarget};
 use crate::scene::Item;
 use crate::topology::{
-    Destination, End, ExchangeType, Kind, Link, Name, Shovel, Upstream, Value, listed,
+    Destination, End, ExchangeType, Kind, Link, Name, NodeId, Queue, Shovel, Upstream, Value,
+    listed,
 };
 
 type Form = Binder<Shovel, Msg>;
+type Setter = Box<dyn Fn(&mut Shovel, &Value)>;
+
+/// The values of the choices that are no node.
+const ELSEWHERE: &str = "elsewhere";
+const OWN: &str = "own";
 
 pub(super) fn shovel(
     client: &Client,
     shovel: &Shovel,
     mut head: Section<Msg>,
+    cx: Context,
 ) -> Vec<Section<Msg>> {
     let form = client::binder(client).part("", |client| match &mut client.role {
         Role::Shovel(shovel) => Some(shovel),
         _ => None,
     });
     head.rows.push(client::connection_field(client, "Running", "A stopped shovel takes nothing."));
-    let mut sections = vec![head];
     for (end, title) in End::BOTH.into_iter().zip(["Source", "Destination"]) {
-        sections.push(Section::open(title, end_rows(&form, shovel, end, title)));
+        head.rows.extend(end_rows(&form, shovel, end, title, cx));
     }
     let ack_mode = form.row(
         ("ack-mode", "Ack mode"),
@@ -35,72 +41,83 @@ pub(super) fn shovel(
         |shovel, value| shovel.settings.insert("ack-mode", value.clone()),
     );
     let all = Row::note(format!("All its settings, which Text can change: {}", shovel.settings));
-    sections.push(Section::folded("More settings", vec![ack_mode, all]));
-    sections
+    vec![head, Section::folded("More settings", vec![ack_mode, all])]
 }
 
-fn end_rows(form: &Form, shovel: &Shovel, end: End, title: &str) -> Vec<Row<Msg>> {
-    let field = |id: &str, label: &str, help: &str, control, value: &str, set: Setter| {
-        let (id, label) = (end.key(id), format!("{title} {label}"));
-        let set = Box::new(move |shovel: &mut Shovel, value: &Value| set(shovel, end, value));
-        Row::from(form.field((&id, &label), help, control, value.into(), set))
+fn end_rows(form: &Form, shovel: &Shovel, end: End, title: &str, cx: Context) -> Vec<Row<Msg>> {
+    let field = |id: &str, help: &str, control, value: &str, set: Setter| {
+        let label = if id == "node" { title.into() } else { format!("{title} {id}") };
+        Row::from(form.field((&end.key(id), &label), help, control, value.into(), set))
     };
-    let vhost = shovel.settings.text(&end.key("vhost"));
-    let mut places = vec!["this vhost", "elsewhere"];
-    let other = vhost.map(|vhost| format!("the vhost {vhost}"));
-    places.extend(other.as_deref());
-    let place = other.as_deref().unwrap_or(places[usize::from(!shovel.is_here(end))]);
     let node = shovel.node(end);
-    let is_queue = shovel.settings.get(&end.key("exchange")).is_none()
-        && (end == End::Source || shovel.settings.get("dest-queue").is_some());
-    let (kind_help, key_help) = match (end, is_queue) {
-        (End::Source, true) => ("It takes messages, in turn with the queue's consumers.", ""),
-        (End::Source, false) => ("It copies messages, by a queue of its own.", "Its binding key."),
-        (End::Target, true) => ("It declares the queue if that is missing.", ""),
-        (End::Target, false) => ("", "Without one, each message keeps its own."),
+    let is_queue = matches!(node, Some(Destination::Queue(_)));
+    let (choices, chosen, nodes) = choices(shovel, end, cx);
+    let help = match (end, &node) {
+        _ if !shovel.is_here(end) => "Its address is not kept.",
+        (End::Source, Some(_)) if is_queue => "It takes messages, in turn with any consumers.",
+        (End::Source, Some(_)) => "It copies messages, through a queue of its own.",
+        _ => "",
     };
-    let own = if end == End::Target && !is_queue { "each message's own" } else { "" };
-    let name = node.as_ref().map_or("", |node| node.name());
-    let kind = if is_queue { "queue" } else { "exchange" };
-    let mut rows = vec![
-        field("place", "is in", "", Control::one_of(&places), place, set_place),
-        field("kind", "kind", kind_help, Control::one_of(&["queue", "exchange"]), kind, set_kind),
-        field("name", kind, "", Control::Text(own), name, set_name),
-    ];
-    if !is_queue {
+    let choose = Box::new(move |shovel: &mut Shovel, value: &Value| {
+        shovel.settings.remove(&end.key("vhost"));
+        let is_elsewhere = value.text() == ELSEWHERE;
+        shovel.settings.set(&end.key("elsewhere"), is_elsewhere.then_some(true.into()));
+        if value.text() == OWN {
+            shovel.settings.remove("dest-queue");
+            shovel.settings.remove("dest-exchange");
+        } else if !is_elsewhere {
+            let node = node::chosen(&nodes, value).and_then(|node| node.as_destination());
+            shovel.set_node(end, node.as_ref());
+        }
+    });
+    let mut rows = vec![field("node", help, Control::Choice(choices), &chosen, choose)];
+    let kind = node.as_ref().map_or("queue", Destination::type_name);
+    if !shovel.is_here(end) {
+        let name = node.as_ref().map_or("", |node| node.name());
+        let rename = move |shovel: &mut Shovel, name: &Value| {
+            shovel.settings.insert(&end.key(kind), name.text())
+        };
+        rows.push(field(kind, "Its name there.", Control::Text(""), name, Box::new(rename)));
+    }
+    if !is_queue && shovel.settings.get(&end.key("queue")).is_none() {
+        let help = match end {
+            End::Source => {
+                "Its binding key. Without one, a direct or topic exchange gives it nothing."
+            }
+            End::Target => "Without one, each message keeps its own.",
+        };
+        let set = move |shovel: &mut Shovel, key: &Value| {
+            shovel.settings.set(&end.key("exchange-key"), key.filled().map(Value::from))
+        };
         let key = shovel.key(end).unwrap_or_default();
-        rows.push(field("key", "key", key_help, Control::Text(""), key, |shovel, end, value| {
-            shovel.settings.set(&end.key("exchange-key"), value.filled().map(Value::from))
-        }));
+        rows.push(field("key", help, Control::Text(""), key, Box::new(set)));
     }
     rows
 }
 
-type Setter = fn(&mut Shovel, End, &Value);
-
-fn set_place(shovel: &mut Shovel, end: End, place: &Value) {
-    shovel.settings.remove(&end.key("vhost"));
-    let is_elsewhere = place.text() == "elsewhere";
-    shovel.settings.set(&end.key("elsewhere"), is_elsewhere.then_some(true.into()));
-}
-
-fn set_kind(shovel: &mut Shovel, end: End, kind: &Value) {
-    let name = shovel.node(end).map(|node| node.name().clone()).unwrap_or_default();
-    let is_queue = kind.text() == "queue";
-    let node = if is_queue { Destination::Queue(name) } else { Destination::Exchange(name) };
-    shovel.set_node(end, Some(&node));
-}
-
-fn set_name(shovel: &mut Shovel, end: End, name: &Value) {
-    if shovel.settings.get(&end.key("exchange")).is_none()
-        && (end == End::Source || shovel.settings.get("dest-queue").is_some())
-    {
-        shovel.settings.insert(&end.key("queue"), name.text());
-    } else if end == End::Target && name.text().is_empty() {
-        shovel.settings.remove("dest-exchange");
-    } else {
-        shovel.settings.insert(&end.key("exchange"), name.text());
+/// The choices for an end, the value of the present one, and the nodes that the others stand for.
+fn choices(shovel: &Shovel, end: End, cx: Context) -> (Vec<(String, String)>, String, Vec<NodeId>) {
+    let current = shovel.local_node(end).as_ref().map(NodeId::from);
+    let mut nodes = Vec::new();
+    for id in cx.scene().all_nodes().filter(|id| id.as_destination().is_some()) {
+        if Some(id) == current.as_ref() || !id.name.is_empty() && !Queue::is_generated(&id.name) {
+            nodes.push(id.clone());
+        }
     }
+    let mut choices = node::choices("Nothing", &nodes);
+    let vhost = shovel.settings.text(&end.key("vhost"));
+    let place = vhost.map_or("Elsewhere".into(), |vhost| format!("In the vhost {vhost}"));
+    choices.insert(1, (ELSEWHERE.into(), place));
+    if end == End::Target {
+        choices.insert(1, (OWN.into(), "Each message's own exchange".into()));
+    }
+    let chosen = match nodes.iter().position(|id| Some(id) == current.as_ref()) {
+        Some(position) => position.to_string(),
+        None if !shovel.is_here(end) => ELSEWHERE.into(),
+        None if end == End::Target && shovel.settings.get("dest-queue").is_none() => OWN.into(),
+        None => String::new(),
+    };
+    (choices, chosen, nodes)
 }
 
 pub(super) fn upstream(

@@ -151,7 +151,8 @@ impl Broker {
     /// A real shovel tries a refused message again without pause. Here it waits for room.
     fn next_retry(&mut self) -> Option<Load> {
         let at = self.shovels.refused.iter().position(|(_, letter)| !self.refuses(letter))?;
-        Some(self.shovels.refused.remove(at).0)
+        // Its delivery may be an event of an earlier command.
+        Some(Load { cause: None, ..self.shovels.refused.remove(at).0 })
     }
 
     fn forward(&mut self, load: Load) {

@@ -244,7 +244,8 @@ impl Search<'_> {
         self.budget = self.budget.saturating_sub(cost);
         let mut queues = in_order(&route.possible_queues());
         let mut cycle = queues.clone();
-        let is_dead_letter = stay.delay.is_none() && !matches!(cause, Cause::Consumer | Cause::Shovel);
+        let is_dead_letter =
+            stay.delay.is_none() && !matches!(cause, Cause::Consumer | Cause::Shovel);
         cycle.retain(|queue| is_dead_letter && envelope.would_cycle_through(queue));
         // A rejection in any earlier queue lifts the rule for that one, but none can for this one.
         queues.retain(|queue| !is_dead_letter || cause == Cause::Rejected || *queue != stay.queue);
@@ -271,7 +272,7 @@ impl Search<'_> {
         let cause = step.causes[0];
         let wait = cause.wait().unwrap_or(0).to_string();
         let by = step.relay().map_or("", |relay| &relay.by);
-let by = step.shovel.as_ref().map_or(by, |live| &live.name);
+        let by = step.shovel.as_ref().map_or(by, |live| &live.name);
         let words = ["step", &step.from, cause.code(), by, &wait, step.envelope.routing_key()];
         let is_new = self.is_new(&words, &step.queues);
         let (envelope, queues) = (step.envelope.clone(), step.queues.clone());

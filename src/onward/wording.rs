@@ -185,7 +185,7 @@ impl Onward {
                     }
                     _ if let Some(relay) = step.relay() => {
                         format!("It can reach {queue} later, by way of {}.", relay.by)
-}
+                    }
                     _ if let Some(live) = &step.shovel => {
                         let verb = if step.unaided.is_some() { "does" } else { "can" };
                         format!("It {verb} reach {queue}, by the shovel {}.", live.name)

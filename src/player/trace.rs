@@ -66,7 +66,7 @@ impl Spotlight {
                     let exchange = Kind::Exchange.named(&step.envelope.exchange);
                     later.taken.insert(Item::Edge(Link::Publish.between(consumer, exchange)));
                 }
-} else             if let Some(live) = &step.shovel {
+            } else if let Some(live) = &step.shovel {
                 let (queue, shovel) =
                     (Kind::Queue.named(&live.queue), Kind::Shovel.named(&live.name));
                 later.taken.insert(Item::Edge(Link::Consume.between(queue, shovel.clone())));

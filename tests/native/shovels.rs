@@ -49,7 +49,8 @@ fn route(text: &str, exchange: &str, key: &str) -> Json {
 fn told(text: &str, exchange: &str, key: &str) -> Vec<String> {
     let (broker, message) = (vhost(text).provision().broker, Rc::new(Message::new(exchange, key)));
     let route = broker.preview(&message).unwrap();
-    let onward = Onward::of(&broker, &Rc::new(Envelope::new(0, message)), &route, 20_000);
+    let onward =
+        Onward::of(&broker, &vhost(text), &Rc::new(Envelope::new(0, message)), &route, 20_000);
     onward.steps.iter().map(Step::sentence).collect()
 }
 
@@ -244,9 +245,11 @@ fn why_not_here_and_the_feeds_follow_links() {
     let answer = |key, queue: &str| {
         let envelope = Rc::new(Envelope::new(0, Rc::new(Message::new("in", key))));
         let route = built.broker.preview(&envelope.message).unwrap();
-        let onward = Onward::of(&built.broker, &envelope, &route, Onward::FOR_PREVIEW);
+        let onward =
+            Onward::of(&built.broker, &vhost(text), &envelope, &route, Onward::FOR_PREVIEW);
         let direct = built.ask(&envelope).why_not(&queue.into());
-        let detour = onward.detour(&built.broker, built.ask(&envelope), &direct).unwrap();
+        let detour =
+            onward.detour(&built.broker, &vhost(text), built.ask(&envelope), &direct).unwrap();
         onward.tell(&detour, &direct, &envelope.exchange).remove(0)
     };
     assert_eq!(answer("k", "b"), "It does reach b, by the shovel s.");
@@ -359,7 +362,7 @@ fn the_later_steps_foresee_every_queue_that_a_shovel_fills() {
         });
         let route = broker.preview(&message).unwrap();
         let envelope = Rc::new(Envelope::new(0, message.clone()));
-        let onward = Onward::of(&broker, &envelope, &route, Onward::FOR_REPORT);
+        let onward = Onward::of(&broker, &vhost, &envelope, &route, Onward::FOR_REPORT);
         let mut foreseen: Set<_> = route.queues.iter().cloned().collect();
         foreseen.extend(onward.steps.iter().flat_map(|step| step.queues.clone()));
         for event in broker.apply(Command::Publish(message)).events {

@@ -8,6 +8,7 @@ use hoplab::broker::{Command, Envelope, EventKind};
 use hoplab::document::{Client, Document, Role};
 use hoplab::editor::{Editor, Tab};
 use hoplab::export::{Format, narrowed};
+use hoplab::form::{Content, Row};
 use hoplab::formats::{definitions, import, read_document, reports, text};
 use hoplab::onward::{Onward, Step};
 use hoplab::player::SimulationMsg;
@@ -259,7 +260,9 @@ fn why_not_here_and_the_feeds_follow_links() {
     let mut editor = user::open(text);
     editor.select([Item::Node(NodeId::new(Kind::Queue, "b"))]);
     editor.press(Tab::Inspect, "Why not here?");
-    let said = user::notes(editor.sections(Tab::Why)).join("\n");
+    let text = |row| if let Row::Content(Content::Text(text)) = row { Some(text) } else { None };
+    let said =
+        user::rows(editor.sections(Tab::Why)).filter_map(text).collect::<Vec<_>>().join("\n");
     for line in [
         "The shovel s brings messages from a, through out if their own keys match.",
         "The shovel t brings messages from far elsewhere.",

@@ -16,7 +16,8 @@ fn read(file: Json) -> Document {
 #[test]
 fn an_origin_and_a_missing_key_survive_both_forms() {
     let export = read_document(BROKER).unwrap();
-    assert_eq!(export.vhost("depot").unwrap().origin.omitted.len(), 3);
+    assert_eq!(export.vhost("depot").unwrap().origin.omitted.len(), 1);
+    assert_eq!(export.vhost("depot").unwrap().clients.len(), 2, "a shovel and an upstream");
     assert!(export.vhost("depot").unwrap().policies.last().unwrap().is_operator);
     let by_hand = read_document(BY_HAND).unwrap();
     assert!(by_hand.vhosts[0].bindings[0].lacks_key);

@@ -85,6 +85,11 @@ impl Broker {
     /// Queues take their messages in the order sent, so a dead letter waits for those before it.
     pub(super) fn deliver_mail(&mut self) {
         self.allow_for(self.mail.len());
+        self.deliver_later_mail();
+    }
+
+    /// The same for mail that a shovel causes. It earns no allowance, or a loop would pay for itself.
+    pub(super) fn deliver_later_mail(&mut self) {
         loop {
             if let Some(letter) = self.mail.pop_front() {
                 self.enqueue(letter);

@@ -144,7 +144,7 @@ impl Broker {
             };
             self.allow_for_death_of(&load.delivery.copy);
             self.forward(load);
-            self.deliver_mail();
+            self.deliver_later_mail();
         }
     }
 
@@ -168,7 +168,7 @@ impl Broker {
             }
             self.send(name, envelope, load.cause);
             refused = self.mail.iter().find(|letter| self.refuses(letter)).cloned();
-            self.deliver_mail();
+            self.deliver_later_mail();
         }
         let confirms = shovel.settings.text("ack-mode").is_none_or(|mode| mode == "on-confirm");
         // Where the source counts the attempts, they come to an end by themselves.

@@ -131,7 +131,8 @@ fn one_script_always_gives_the_same_events_each_after_its_cause() {
             assert!(
                 events
                     .iter()
-                    .all(|it| it.cause.is_none_or(|cause| (events[0].id..it.id).contains(&cause)))
+                    .all(|it| it.cause.is_none_or(|cause| (events[0].id..it.id).contains(&cause))),
+                "{events:?}"
             );
         }
     });

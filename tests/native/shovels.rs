@@ -297,6 +297,7 @@ fn a_loop_is_stopped_with_nothing_lost() {
     assert!(editor.notice().unwrap().text.contains("The shovel round moved too much"));
     assert_eq!(ready(&editor, "q"), 1);
     assert!(editor.playback().has_cut_off_clients());
+    assert!(editor.playback().broker().work() < 2 * hoplab::playback::WORK_LIMITS.instant);
 }
 
 #[test]

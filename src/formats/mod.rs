@@ -7,8 +7,11 @@ mod duplicates;
 mod entities;
 pub mod error;
 pub mod fields;
+pub mod foreign;
 pub mod frames;
 pub mod keys;
+#[cfg(feature = "cli")]
+pub mod kubernetes;
 pub mod limits;
 mod note;
 mod remarks;
@@ -55,7 +58,9 @@ impl From<Document> for Import {
 
 /// Reads a document in either of its forms, JSON or text.
 pub fn import(source: &str) -> Result<Import, ReadError> {
-    import_with(source, definitions::read, text::read_file)
+    import_with(source, definitions::read, text::read_file).map_err(|error| {
+        foreign::refusal(source).map_or(error, |it| ReadErrorKind::Foreign(it).into())
+    })
 }
 
 /// As [`import`], with no findings and no lesson. The player needs neither, so its wasm lacks their code.

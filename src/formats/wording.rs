@@ -52,6 +52,7 @@ impl Display for ReadErrorKind {
                  or a key"
             ),
             Syntax(error) => error.fmt(f),
+            Foreign(sentence) => f.write_str(sentence),
             JsonAfterText => {
                 f.write_str("JSON starts here, after other text. Remove all but the JSON.")
             }

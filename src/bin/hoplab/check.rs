@@ -6,7 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hoplab::analysis::{self, Code, Finding, Group, Severity};
 use hoplab::formats::Import;
 use hoplab::formats::fields::{Object, list};
-use hoplab::topology::{BrokerVersion, Map, Name, Value, plural};
+use hoplab::formats::kubernetes::{Place, Places};
+use hoplab::topology::{BrokerVersion, Map, Name, Set, Value, listed, plural};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -54,7 +55,7 @@ type Findings = Map<Name, Vec<Finding>>;
 
 /// Checks the file, and prints the report.
 pub fn run(options: &Options) -> Result<ExitCode, String> {
-    let import = input::import(&options.file)?;
+    let (import, places) = input::import(&options.file)?;
     let imports = import.imports;
     let findings = gather(import, options.vhost.as_deref())?;
 
@@ -67,9 +68,9 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     let fails = imports == Some(false) || findings.values().flatten().any(is_failure);
 
     if options.json {
-        print(json(&findings, imports, options))?;
+        print(json(&findings, &places, imports, options))?;
     } else {
-        print_report(findings, imports, options)?;
+        print_report(findings, &places, imports, options)?;
     }
     Ok(ExitCode::from(u8::from(fails)))
 }
@@ -104,17 +105,20 @@ fn gather(import: Import, only: Option<&str>) -> Result<Findings, String> {
     Ok(findings)
 }
 
-fn json(findings: &Findings, imports: Option<bool>, options: &Options) -> Value {
+fn json(findings: &Findings, places: &Places, imports: Option<bool>, options: &Options) -> Value {
     let mut entries = Vec::new();
     for (vhost, of_vhost) in findings {
         for finding in of_vhost {
             let example = finding.example.as_ref().map(|it| Object::default().message(it));
+            let place = places.of(vhost, finding).first();
             let entry = Object::default()
                 .with("code", finding.code.name())
                 .with("severity", finding.severity.name())
                 .with("vhost", &**vhost)
                 .with("subject", &*finding.subject.to_string())
                 .with("message", &*finding.message)
+                .with_some("file", place.map(|it| &*it.file))
+                .with_some("line", place.map(|it| it.line as i64))
                 .with_some("example", example)
                 .with_any("allowed", options.allows(finding));
             entries.push(entry);
@@ -125,6 +129,7 @@ fn json(findings: &Findings, imports: Option<bool>, options: &Options) -> Value 
 
 fn print_report(
     mut findings: Findings,
+    places: &Places,
     imports: Option<bool>,
     options: &Options,
 ) -> Result<(), String> {
@@ -140,7 +145,8 @@ fn print_report(
     for (vhost, of_vhost) in findings {
         for group in analysis::group(of_vhost) {
             if options.notes || group.lead().severity > Severity::Note {
-                print_group(&group, names_vhosts.then_some(&vhost))?;
+                let lines = group.findings().iter().flat_map(|it| places.of(&vhost, it));
+                print_group(&group, names_vhosts.then_some(&vhost), lines.collect())?;
             }
         }
     }
@@ -163,10 +169,14 @@ fn print_report(
     print(totals.join(", "))
 }
 
-fn print_group(group: &Group, vhost: Option<&Name>) -> Result<(), String> {
+fn print_group(group: &Group, vhost: Option<&Name>, lines: Set<&Place>) -> Result<(), String> {
     let lead = group.lead();
     let place = vhost.map(|name| format!(" (vhost {name})")).unwrap_or_default();
     print_line(format!("{}[{}] {}{place}", lead.severity.name(), lead.code.name(), lead.subject))?;
+    if !lines.is_empty() {
+        let lines: Vec<_> = lines.iter().map(|it| it.to_string()).collect();
+        print_line(format!("  at {}", listed(&lines)))?;
+    }
     print_line(format!("  {}", lead.message))?;
     if let Some(others) = group.others() {
         print_line(format!("  {others}"))?;

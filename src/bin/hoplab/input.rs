@@ -1,14 +1,20 @@
-//! Reads a file, or standard input for `-`, as text.
+//! Reads a file, a folder, or standard input for `-`.
 
+use super::folder;
 use super::output::warn;
 use encoding_rs::{Encoding, UTF_8};
 use hoplab::document::Document;
 use hoplab::formats::definitions::judge_unopened;
-use hoplab::formats::{Import, import_file, limits};
+use hoplab::formats::kubernetes::{self, Places};
+use hoplab::formats::{Import, ReadError, ReadErrorKind, foreign, import_file, limits};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
+
+/// What `--cluster` names. It holds for every input of a call.
+pub static CLUSTERS: OnceLock<Vec<String>> = OnceLock::new();
 
 pub fn name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
@@ -20,16 +26,8 @@ pub fn read(path: &Path) -> Result<String, String> {
 
 /// For `check`: the document, and all that was noticed in reading it. A definitions file that
 /// cannot be opened may still get a verdict.
-pub fn import(path: &Path) -> Result<Import, String> {
-    let (source, encoding) = decode(path).map_err(|cause| blame(path, cause))?;
-    let mut import = match import_file(&source) {
-        Ok(import) => import,
-        Err(error) => judge_unopened(&source, &error).ok_or_else(|| blame(path, error))?,
-    };
-    if encoding != UTF_8 {
-        import.was_encoded_in(encoding.name());
-    }
-    Ok(import)
+pub fn import(path: &Path) -> Result<(Import, Places), String> {
+    load(path, true)
 }
 
 pub fn document(path: &Path) -> Result<Document, String> {
@@ -46,7 +44,79 @@ pub fn document_to_convert(path: &Path) -> Result<Document, String> {
 }
 
 fn open(path: &Path) -> Result<Import, String> {
-    import_file(&read(path)?).map_err(|error| blame(path, error))
+    Ok(load(path, false)?.0)
+}
+
+fn load(path: &Path, judges_unopened: bool) -> Result<(Import, Places), String> {
+    if path != "-" && path.is_dir() {
+        return read_manifests(path, &read_folder(path)?, judges_unopened);
+    }
+    let (text, encoding) = decode(path).map_err(|cause| blame(path, cause))?;
+    let mut import = match import_file(&text) {
+        Ok(import) => import,
+        Err(error) if is_for_kubernetes(path, &text, &error) => {
+            return read_manifests(
+                path,
+                &[kubernetes::File { name: name(path), text }],
+                judges_unopened,
+            );
+        }
+        Err(error) => {
+            let verdict = judges_unopened.then(|| judge_unopened(&text, &error));
+            verdict.flatten().ok_or_else(|| blame(path, error))?
+        }
+    };
+    if encoding != UTF_8 {
+        import.was_encoded_in(encoding.name());
+    }
+    Ok((import, Places::default()))
+}
+
+/// For text that is no document.
+fn is_for_kubernetes(path: &Path, text: &str, error: &ReadError) -> bool {
+    let is_yaml = folder::has_extension(path, &["yaml", "yml"]) || text.starts_with("---");
+    match error.kind() {
+        ReadErrorKind::Foreign(language) => *language == foreign::KUBERNETES || is_yaml,
+        ReadErrorKind::NotATopology => text.contains("\"apiVersion\""),
+        ReadErrorKind::Empty => false,
+        _ => is_yaml || text.contains("rabbitmq.com/v1"),
+    }
+}
+
+fn read_folder(path: &Path) -> Result<Vec<kubernetes::File>, String> {
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for file in folder::files(path)? {
+        let text = match read(&file) {
+            Ok(text) => text,
+            // These are only looked at to be named.
+            Err(_) if folder::has_extension(&file, &["tf", "sh"]) => continue,
+            Err(cause) => return Err(cause),
+        };
+        bytes += text.len();
+        if bytes > limits::FILE_BYTES {
+            let limit = limits::FILE_BYTES >> 20;
+            return Err(blame(
+                path,
+                format!("its files are together over the limit of {limit} MB"),
+            ));
+        }
+        files.push(kubernetes::File { name: name(&file), text });
+    }
+    Ok(files)
+}
+
+fn read_manifests(
+    path: &Path,
+    files: &[kubernetes::File],
+    judges_unopened: bool,
+) -> Result<(Import, Places), String> {
+    let clusters = CLUSTERS.get().map_or(&[][..], Vec::as_slice);
+    let topology = kubernetes::read(files, kubernetes::Options { clusters, judges_unopened })
+        .map_err(|error| error.describe(&name(path)))?;
+    for unread in &topology.unread {
+        warn(format!("passed over {}", unread.describe(&name(path))));
+    }
+    Ok((topology.import, topology.places))
 }
 
 fn blame(path: &Path, cause: impl Display) -> String {

@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod folder;
 mod input;
 mod many_keys;
 mod output;
@@ -18,7 +19,8 @@ use std::process::ExitCode;
 #[command(
     version,
     after_help = "\
-A FILE is a RabbitMQ definitions.json or Hoplab's text form; - is standard input.
+A FILE is a RabbitMQ definitions.json, Hoplab's text form, YAML for Kubernetes, or a
+folder of YAML and definitions; - is standard input.
 The exit status is 0, 1 when check finds an error, or 2 for unusable input.
 
 Examples:
@@ -26,6 +28,15 @@ Examples:
   hoplab check definitions.json
   hoplab convert definitions.json --to mermaid"
 )]
+struct Arguments {
+    #[command(subcommand)]
+    call: Call,
+    /// Of resources for Kubernetes, only those for this RabbitMQ cluster. May be repeated
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    cluster: Vec<String>,
+}
+
+#[derive(clap::Subcommand)]
 enum Call {
     /// Say which queues a message reaches, and why
     Route(route::Options),
@@ -47,7 +58,9 @@ enum Call {
 const UNUSABLE: u8 = 2;
 
 fn main() -> ExitCode {
-    let done = match Call::parse() {
+    let Arguments { call, cluster } = Arguments::parse();
+    input::CLUSTERS.get_or_init(|| cluster);
+    let done = match call {
         Call::Route(options) => route::run(&options),
         Call::Check(options) => check::run(&options),
         Call::Convert(options) => convert::run(&options),

@@ -2,16 +2,16 @@
 
 use crate::topology::{Map, Name, Set, Value};
 
-pub(super) fn field_in<'a>(object: &'a Value, field: &str) -> Option<&'a Value> {
+pub fn field_in<'a>(object: &'a Value, field: &str) -> Option<&'a Value> {
     fields_of(object).iter().find(|(name, _)| name == field).map(|(_, value)| value)
 }
 
-pub(super) fn text_in<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
+pub fn text_in<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
     field_in(object, field)?.as_text()
 }
 
 /// Empty unless the field holds a list.
-pub(super) fn list_in<'a>(object: &'a Value, field: &str) -> &'a [Value] {
+pub fn list_in<'a>(object: &'a Value, field: &str) -> &'a [Value] {
     match field_in(object, field) {
         Some(Value::List(items)) => items,
         _ => &[],
@@ -19,7 +19,7 @@ pub(super) fn list_in<'a>(object: &'a Value, field: &str) -> &'a [Value] {
 }
 
 /// Empty unless it is an object.
-pub(super) fn fields_of(object: &Value) -> &[(String, Value)] {
+pub fn fields_of(object: &Value) -> &[(String, Value)] {
     match object {
         Value::Nested(fields) => fields,
         _ => &[],
@@ -28,7 +28,7 @@ pub(super) fn fields_of(object: &Value) -> &[(String, Value)] {
 
 /// Where an object repeats a name, a broker reads the first value, unlike most tools. This removes
 /// the later ones, and returns the names that lost another value by it.
-pub(super) fn keep_first_fields(file: &mut Value) -> Set<Name> {
+pub fn keep_first_fields(file: &mut Value) -> Set<Name> {
     /// The file, an entry, and its arguments. Below that, a value is the user's own.
     const LEVELS: usize = 3;
     let mut repeated = Set::default();

@@ -2,7 +2,7 @@
 
 mod annotations;
 mod comments;
-mod json;
+pub(super) mod json;
 mod judge;
 mod lesson;
 mod links;
@@ -15,6 +15,8 @@ mod read;
 mod verdict;
 mod write;
 
+#[cfg(feature = "cli")]
+pub(super) use judge::home;
 pub use links::note as note_on_links;
 pub use read::{read, read_diagram, read_unjudged};
 pub use verdict::{cautions, judge_unopened};

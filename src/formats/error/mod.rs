@@ -59,6 +59,8 @@ pub enum ReadErrorKind {
     /// A line of the text form is wrong.
     Syntax(SyntaxError),
 
+    /// The file is in another language. This holds what [`foreign`](super::foreign) says of it.
+    Foreign(&'static str),
     /// JSON follows other text, such as a comment or a Markdown fence.
     JsonAfterText,
     /// The JSON ends before its brackets are closed.

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod examples;
 mod focus;
+mod kubernetes;
 mod route;
 mod run;
 

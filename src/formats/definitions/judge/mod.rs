@@ -45,7 +45,7 @@ pub(super) fn judge(file: &Value) -> Vec<Remark> {
 }
 
 /// Where an entry goes that names no vhost.
-pub(super) fn home(file: &Value) -> Name {
+pub fn home(file: &Value) -> Name {
     let entries = VHOST_SECTIONS.iter().flat_map(|section| list_in(file, section));
     let listed = list_in(file, "vhosts").iter().filter_map(|vhost| text_in(vhost, "name"));
     let mut names = listed.chain(entries.filter_map(|entry| text_in(entry, "vhost")));

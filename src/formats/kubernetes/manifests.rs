@@ -3,7 +3,7 @@
 use super::embedded::Definitions;
 use super::places::Place;
 use super::resource::Resource;
-use super::schema::SCHEMAS;
+use super::schema::{CLUSTER, SCHEMAS};
 use super::yaml::{self, Node, TEMPLATE};
 use super::{Error, Fault, File};
 use crate::formats::{foreign, without_bom};
@@ -11,6 +11,9 @@ use crate::topology::{Map, Name};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+/// The other kinds of `rabbitmq.com`.
+const NO_TOPOLOGY: [&str; 5] =
+    ["RabbitmqCluster", "User", "Permission", "TopicPermission", "SchemaReplication"];
 /// What a kustomization can do that changes a topology.
 const CHANGES: [&str; 6] = [
     "patches",
@@ -107,6 +110,16 @@ impl Manifests {
                     object.line,
                     format!("“kind” must be written {}", schema.kind),
                 ));
+            }
+            Some(_) if object.get("spec").is_some_and(|spec| spec.get(CLUSTER).is_some()) => {
+                let cause = "“apiVersion” must be the operator's, such as rabbitmq.com/v1beta1";
+                return Err(Fault::new(object.line, cause));
+            }
+            None if is_ours && !NO_TOPOLOGY.contains(&kind) && !kind.ends_with("List") => {
+                self.leave_unread(
+                    place,
+                    &format!("Hoplab knows no “kind” “{kind}” of rabbitmq.com"),
+                );
             }
             Some(_) if version.starts_with("rabbitmq.") && version.contains("crossplane") => {
                 self.leave_unread(place, "this is for Crossplane, which Hoplab does not read");

@@ -241,6 +241,11 @@ fn bad_input_is_refused_with_its_line() {
             queue("name: a").replace("---\n", "") + &queue("name: b"),
             "line 5: “apiVersion” is written twice",
         ),
+        (
+            queue("name: q").replace("kind: Queue", "kind: Queu"),
+            "line 1: Hoplab knows no “kind” “Queu”",
+        ),
+        (queue("name: q").replace(".com/", ".io/"), "line 1: “apiVersion” must be"),
         (bomb, "the aliases stand for over the limit"),
         (format!("apiVersion: v1\na: {}", "[".repeat(200)), "line 2"),
         ("apiVersion: v1\na: &a [*a]".into(), "line 2: this alias"),

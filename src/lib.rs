@@ -104,6 +104,7 @@
 //! | Ask where it goes after its first queues | [`onward::Onward`] |
 //! | Learn what an answer rests on that is not simulated | [`document::Caveat`] |
 //! | Find problems in a topology | [`analysis::check`] |
+//! | Learn what a change does to messages | [`compare`] |
 //! | Write a document as JSON, text or client code | [`formats`] |
 
 // Each module uses only those declared before it, and all but `ui` know no browser. The hidden
@@ -130,6 +131,8 @@ pub mod analysis;
 pub mod layout;
 
 pub mod formats;
+
+pub mod compare;
 
 #[doc(hidden)]
 pub mod jobs;

@@ -165,6 +165,19 @@ impl Router {
         route
     }
 
+    /// The bindings of one exchange that match the routing key, perhaps some more than once.
+    pub(crate) fn matches(
+        &self,
+        exchange: &str,
+        address: Address,
+    ) -> impl Iterator<Item = &Rc<Binding>> {
+        let mut ids = Vec::new();
+        if let Some(index) = self.exchanges.get(exchange).and_then(|it| it.index.as_ref()) {
+            index.find(&address.keys[0], address.headers, address.properties, &mut ids);
+        }
+        ids.into_iter().map(|id| &self.bindings[id])
+    }
+
     fn queues_named(&self, keys: &[Name]) -> Vec<(Destination, Via)> {
         let is_routed = |key: &&Name| self.queues.contains(*key) || Queue::is_reply_address(key);
         let names: Set<Name> = keys.iter().filter(is_routed).cloned().collect();

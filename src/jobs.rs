@@ -3,9 +3,10 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
+use crate::compare::Diff;
 use crate::document::VhostError;
 use crate::formats::fields::{Fields, Object, parse_json};
-use crate::formats::{ReadError, code, read_document};
+use crate::formats::{ReadError, code, import, read_document};
 use crate::topology::Value;
 use std::fmt;
 
@@ -25,9 +26,13 @@ pub enum Task {
     Java,
     /// The same, in Python.
     Python,
+    /// Gives the JSON of `hoplab diff --json`. It takes the old document and the new, and may take
+    /// the name of the only vhost to compare.
+    Diff,
 }
 
-const TASKS: [(Task, &str); 2] = [(Task::Java, "java"), (Task::Python, "python")];
+const TASKS: [(Task, &str); 3] =
+    [(Task::Java, "java"), (Task::Python, "python"), (Task::Diff, "diff")];
 
 /// Why a job has no answer.
 #[derive(Debug)]
@@ -47,6 +52,10 @@ impl Job {
             (Task::Java, [source, vhost]) => Ok(code::java(read_document(source)?.vhost(vhost)?)),
             (Task::Python, [source, vhost]) => {
                 Ok(code::python(read_document(source)?.vhost(vhost)?))
+            }
+            (Task::Diff, [old, new, only @ ..]) => {
+                let only = only.first().map(String::as_str);
+                Ok(Diff::between(&import(old)?, &import(new)?, only)?.to_json().to_string())
             }
             _ => Err(JobError::Unknown),
         }

@@ -43,7 +43,8 @@ pub fn document_to_convert(path: &Path) -> Result<Document, String> {
     Ok(import.document)
 }
 
-fn open(path: &Path) -> Result<Import, String> {
+/// The document with what was noticed in reading it, or an error if it cannot be opened.
+pub fn open(path: &Path) -> Result<Import, String> {
     Ok(load(path, false)?.0)
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod diff;
 mod folder;
 mod input;
 mod many_keys;
@@ -21,7 +22,8 @@ use std::process::ExitCode;
     after_help = "\
 A FILE is a RabbitMQ definitions.json, Hoplab's text form, YAML for Kubernetes, or a
 folder of YAML and definitions; - is standard input.
-The exit status is 0, 1 when check finds an error, or 2 for unusable input.
+The exit status is 0, 1 when check finds an error or diff a difference, or 2 for
+unusable input.
 
 Examples:
   hoplab route definitions.json --exchange orders --key order.pay.failed
@@ -42,6 +44,8 @@ enum Call {
     Route(route::Options),
     /// Find problems in a topology
     Check(check::Options),
+    /// Say what a change does to messages
+    Diff(diff::Options),
     /// Print a document in another form
     Convert(convert::Options),
     /// Run scripts, one JSON case a line, and print one JSON result a line
@@ -63,6 +67,7 @@ fn main() -> ExitCode {
     let done = match call {
         Call::Route(options) => route::run(&options),
         Call::Check(options) => check::run(&options),
+        Call::Diff(options) => diff::run(&options),
         Call::Convert(options) => convert::run(&options),
         Call::Run { file } => run(&file),
     };

@@ -10,16 +10,18 @@ mod facts;
 mod goal;
 mod graph;
 mod keys;
+mod losses;
 mod tries;
 
 pub use graph::Graph;
 
-pub(super) use facts::{Guard, Probe};
+pub(super) use facts::Guard;
 pub(super) use goal::{Goal, Ways};
+pub(super) use graph::Node;
 
 use crate::exchange_types::topic::words;
 use crate::topology::{MAX_NAME_BYTES, Message, Name};
-use facts::Fact;
+use facts::{Fact, Probe};
 use goal::{Choices, Trial};
 use std::collections::BTreeMap;
 

@@ -24,6 +24,7 @@ fn desk(name: &str) -> PathBuf {
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("orders.hoplab"), ORDERS).unwrap();
     fs::write(folder.join("definitions.json"), Value::to_string(&file)).unwrap();
+    fs::copy(folder.join("definitions.json"), folder.join("deployed.json")).unwrap();
     fs::write(folder.join("keys.txt"), "order.paid\nrefund\n").unwrap();
     folder
 }
@@ -65,7 +66,7 @@ fn every_help_has_examples_that_work() {
     let listed = overview.lines().skip_while(|it| *it != "Commands:").skip(1);
     let commands = listed.map_while(|it| it.split_whitespace().next()).filter(|it| *it != "help");
     let commands: Vec<_> = commands.collect();
-    assert_eq!(commands, ["route", "check", "convert", "run"]);
+    assert_eq!(commands, ["route", "check", "diff", "convert", "run"]);
     for command in commands.into_iter().chain([""]) {
         let help = run(&format!("hoplab {command} --help"), &folder);
         let examples = help.lines().skip_while(|it| !it.starts_with("Example")).skip(1);

@@ -5,6 +5,7 @@
 
 use crate::compare::Diff;
 use crate::document::VhostError;
+use crate::expectations::verdicts;
 use crate::formats::fields::{Fields, Object, parse_json};
 use crate::formats::{ReadError, code, import, read_document};
 use crate::topology::Value;
@@ -29,10 +30,16 @@ pub enum Task {
     /// Gives the JSON of `hoplab diff --json`. It takes the old document and the new, and may take
     /// the name of the only vhost to compare.
     Diff,
+    /// Gives a verdict on each expectation. It takes a document of one vhost.
+    Expectations,
 }
 
-const TASKS: [(Task, &str); 3] =
-    [(Task::Java, "java"), (Task::Python, "python"), (Task::Diff, "diff")];
+const TASKS: [(Task, &str); 4] = [
+    (Task::Java, "java"),
+    (Task::Python, "python"),
+    (Task::Diff, "diff"),
+    (Task::Expectations, "expectations"),
+];
 
 /// Why a job has no answer.
 #[derive(Debug)]
@@ -57,6 +64,7 @@ impl Job {
                 let only = only.first().map(String::as_str);
                 Ok(Diff::between(&import(old)?, &import(new)?, only)?.to_json().to_string())
             }
+            (Task::Expectations, [source]) => Ok(verdicts(&read_document(source)?.vhosts[0])),
             _ => Err(JobError::Unknown),
         }
     }

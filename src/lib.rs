@@ -134,6 +134,8 @@ pub mod formats;
 
 pub mod compare;
 
+pub mod expectations;
+
 #[doc(hidden)]
 pub mod jobs;
 

@@ -74,10 +74,12 @@ pub enum Code {
     IgnoredKey,
     /// Requeued messages are discarded at the delivery limit.
     SilentDiscard,
+    /// An expectation does not hold, or cannot be shown to.
+    ExpectationFailed,
 }
 
 /// Each code in the order of its declaration, with its name and its usual severity.
-const CODES: [(Code, &str, Severity); 23] = [
+const CODES: [(Code, &str, Severity); 24] = [
     (Code::DanglingBinding, "dangling-binding", Severity::Error),
     (Code::MissingExchange, "missing-exchange", Severity::Error),
     (Code::InvalidDeclaration, "invalid-declaration", Severity::Error),
@@ -101,6 +103,7 @@ const CODES: [(Code, &str, Severity); 23] = [
     (Code::DeadLettersToItself, "dead-letters-to-itself", Severity::Warning),
     (Code::IgnoredKey, "ignored-key", Severity::Warning),
     (Code::SilentDiscard, "silent-discard", Severity::Warning),
+    (Code::ExpectationFailed, "expectation-failed", Severity::Error),
 ];
 
 impl Code {

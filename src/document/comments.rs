@@ -37,13 +37,14 @@ pub enum Anchor {
 
 impl Anchor {
     /// The keywords of [`Anchor::Nth`].
-    pub const KEYWORDS: [&str; 14] = [
+    pub const KEYWORDS: [&str; 15] = [
         "title",
         "vhost",
         "exported-by",
         "omitted",
         "set",
         "publish",
+        "expect",
         "step",
         "first",
         "predict",
@@ -125,6 +126,10 @@ impl Vhost {
             }
             Anchor::Nth("publish", at) => {
                 Some(Anchor::Nth("publish", new_position(*at, &before.messages, &self.messages)?))
+            }
+            Anchor::Nth("expect", at) => {
+                let at = new_position(*at, &before.expectations, &self.expectations)?;
+                Some(Anchor::Nth("expect", at))
             }
             Anchor::Nth("set", _) => self.stomp_topic_exchange.as_ref().map(|_| anchor.clone()),
             Anchor::Send(name, _) | Anchor::Subscribe(name, _) => {

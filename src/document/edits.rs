@@ -57,6 +57,10 @@ impl Vhost {
             &|binding| rename_in_binding(binding, new),
         );
         self.messages.update_all(&|message| rename_in_message(message, new));
+        self.expectations.update_all(&|it| {
+            rename_in_message(&mut it.message, new);
+            it.queues.iter_mut().for_each(|queue| rename(Kind::Queue, queue));
+        });
         self.policies.update_all(&|it| rename_in_table(&mut it.definition, "", new));
         self.clients.update_all(&|it| it.follow_renames(new));
         self.rename_in_annotations(renames);

@@ -1,6 +1,6 @@
 //! A change that puts a finding right, as data.
 
-use super::Vhost;
+use super::{Expectation, Vhost};
 use crate::topology::{Binding, Exchange, Name, Policy, PolicyId, Queue, Set};
 use std::rc::Rc;
 
@@ -35,6 +35,10 @@ pub enum Change {
     AddBinding(Rc<Binding>),
     /// Removes a binding. Removals come before all other changes.
     RemoveBinding(Rc<Binding>),
+    /// Replaces the one with that claim and message, or adds it.
+    PutExpectation(Rc<Expectation>),
+    /// Removes an expectation.
+    RemoveExpectation(Rc<Expectation>),
 }
 
 impl Change {
@@ -70,10 +74,17 @@ impl Mend {
                 ),
                 Change::AddBinding(binding) => vhost.bindings.push(binding.clone()),
                 Change::RemoveBinding(_) => {}
+                Change::PutExpectation(new) => put.expectations.push(new.clone()),
+                Change::RemoveExpectation(old) => {
+                    vhost.expectations.remove_where(|it| it == &**old)
+                }
             }
         }
         vhost.bindings.remove_duplicates();
         vhost.merge(&put);
+        vhost
+            .expectations
+            .merge(&put.expectations, |a, b| a.claim == b.claim && a.message == b.message);
     }
 }
 

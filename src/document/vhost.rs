@@ -1,4 +1,4 @@
-use super::{Client, Comments, Density, Group, List, Note, Origin};
+use super::{Client, Comments, Density, Expectation, Group, List, Note, Origin};
 use crate::broker::stomp::TOPIC_EXCHANGE;
 use crate::topology::{Binding, Exchange, Extras, Kind, Map, Message, Name, NodeId, Policy, Queue};
 use kurbo::Point;
@@ -30,6 +30,8 @@ pub struct Vhost {
     pub stomp_topic_exchange: Option<Name>,
     /// Messages that the author offers to the reader.
     pub messages: List<Message>,
+    /// What must hold of its routes. One that names what is deleted stays, and fails.
+    pub expectations: List<Expectation>,
     /// Those on its statements, and at its end.
     pub comments: Comments,
     /// Those that the user made. The canvas may propose others.

@@ -207,6 +207,11 @@ pub enum ProblemsMsg {
     },
     PublishExample(Message),
     FollowExample,
+    /// Expects the result that the draft has now.
+    PinDraft,
+    CheckExpectations,
+    /// As [`DialogMsg::TakeAnswer`].
+    TakeAnswer(u32, Result<String, String>),
 }
 
 /// To the Text tab.

@@ -203,7 +203,7 @@ fn owner(section: &str, entry: &Value) -> Owner {
         "bindings" => Owner::Binding(text("source"), text("destination")),
         "policies" | "parameters" => Owner::Policy(text("name")),
         "clients" => Owner::Client(text("name")),
-        "messages" => Owner::Message(text("routing_key")),
+        "messages" | "expectations" => Owner::Message(text("routing_key")),
         "groups" => Owner::Group(text("name")),
         "notes" => Owner::Note,
         "comments" | "top_comments" | "annotation_comments" => Owner::Comment,

@@ -75,6 +75,8 @@ pub enum Lack {
     Clients,
     /// The messages that the author offers.
     Messages,
+    /// What must hold of the routes.
+    Expectations,
     /// Groups and notes.
     Annotations,
     /// Comments, which an export for a broker never holds.
@@ -157,6 +159,9 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
             }
             if vhosts.iter().any(|vhost| !vhost.messages.is_empty()) {
                 lacks.push(Lack::Messages);
+            }
+            if vhosts.iter().any(|vhost| !vhost.expectations.is_empty()) {
+                lacks.push(Lack::Expectations);
             }
             if vhosts.iter().any(|vhost| vhost.annotations().next().is_some()) {
                 lacks.push(Lack::Annotations);

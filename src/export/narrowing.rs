@@ -5,7 +5,9 @@
 
 use crate::broker::Broker;
 use crate::broker::policy::{covers_exchange, covers_queue};
-use crate::document::{Anchor, Comments, Density, Document, Flow, List, Omitted, Vhost};
+use crate::document::{
+    Anchor, Comments, Density, Document, Expectation, Flow, List, Omitted, Vhost,
+};
 use crate::exchange_types::delayed::X_DELAY;
 use crate::topology::{EdgeId, Kind, Link, Message, Name, NodeId, Policy, PolicyId, Set};
 use std::rc::Rc;
@@ -148,6 +150,11 @@ impl Part<'_> {
             !self.kept.contains(&edge.from) || !self.kept.contains(&edge.to)
         });
         part.messages.remove_where(|message| !self.is_about_part(message));
+        part.expectations.remove_where(|Expectation { message, queues, .. }| {
+            let is_by_name = message.exchange.is_empty() && !queues.is_empty();
+            let has_start = is_by_name || self.has(Kind::Exchange, &message.exchange);
+            !has_start || queues.iter().any(|queue| !self.has(Kind::Queue, queue))
+        });
         self.narrow_policies(&mut part);
         self.narrow_origin(&mut part);
         self.narrow_annotations(&mut part, focus);

@@ -108,6 +108,7 @@ fn parts(lacks: &[Lack]) -> String {
         Lack::Credentials => "credentials".into(),
         Lack::Clients => "clients".into(),
         Lack::Messages => "messages".into(),
+        Lack::Expectations => "expectations".into(),
         Lack::Annotations => "groups and notes".into(),
         Lack::Comments => "comments".into(),
         Lack::Steps => "lesson steps".into(),

@@ -3,6 +3,7 @@
 
 use super::error::{FieldType, Found, ReadError, ReadErrorKind};
 use super::fields::{Fields, Object, wrong_field};
+use crate::document::{Claim, Expectation};
 use crate::topology::{
     Binding, Destination, Exchange, Extras, Frame, Message, Policy, Queue, Value,
 };
@@ -69,6 +70,15 @@ impl Fields {
             expiration: self.take("expiration").map(text),
             properties: self.table("properties")?,
         })
+    }
+
+    pub fn expectation(&mut self) -> Result<Expectation, ReadError> {
+        let (word, queues) = (self.name("claim")?, self.texts("queues")?);
+        let unknown = || wrong_field("claim", FieldType::Keyword, Found::Word(word.to_string()));
+        let claim = Claim::named(&word).ok_or_else(unknown)?;
+        queues.iter().try_for_each(|queue| super::limits::check_name(queue))?;
+        let queues = queues.into_iter().map(Into::into).collect();
+        Ok(Expectation { claim, message: self.message()?, queues })
     }
 
     pub fn policy(&mut self) -> Result<Policy, ReadError> {
@@ -169,5 +179,10 @@ impl Object {
             .with_some("priority", message.priority.map(i64::from))
             .with_some("expiration", message.expiration.as_deref())
             .with_any("properties", &message.properties)
+    }
+
+    pub(super) fn expectation(self, it: &Expectation) -> Object {
+        let queues = super::fields::list(it.queues.iter().map(|queue| &**queue));
+        self.with("claim", it.claim.keyword()).message(&it.message).with("queues", queues)
     }
 }

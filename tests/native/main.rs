@@ -8,6 +8,7 @@ mod consistent_hash;
 mod delayed_exchange;
 mod editor;
 mod exchange_types;
+mod expectations;
 mod explain;
 mod formats;
 mod layers;

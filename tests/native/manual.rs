@@ -18,7 +18,7 @@ const CHECKED: [(&str, &str, &str); 7] = [
     ),
     ("exporting", "sh sh sh", "native/cli/examples.rs"),
     ("shovels", "hoplab", "native/shovels.rs"),
-    ("text-form", "hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
+    ("text-form", "hoplab hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
 ];
 
 fn docs() -> Vec<String> {

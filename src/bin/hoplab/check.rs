@@ -1,5 +1,6 @@
 //! `hoplab check`: the findings of a file, and whether a broker would import it.
 
+use super::expect::Outcome;
 use super::input;
 use super::output::{print, print_line};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -18,6 +19,7 @@ The exit status is 1 for an error, or for a definitions file that a broker would
 
 Examples:
   hoplab check definitions.json
+  hoplab check definitions.json --expect routes.rules
   hoplab check definitions.json --deny warnings --allow redundant-binding
   hoplab check definitions.json --vhost shop --json")]
 pub struct Options {
@@ -26,6 +28,9 @@ pub struct Options {
     /// Only this virtual host
     #[arg(long)]
     vhost: Option<String>,
+    /// Also check the expectations in this file. May be repeated
+    #[arg(long, value_name = "RULES")]
+    expect: Vec<PathBuf>,
     /// List the notes too, and not only count them
     #[arg(long)]
     notes: bool,
@@ -55,9 +60,13 @@ type Findings = Map<Name, Vec<Finding>>;
 
 /// Checks the file, and prints the report.
 pub fn run(options: &Options) -> Result<ExitCode, String> {
+    if options.expect.iter().chain([&options.file]).filter(|file| *file == "-").count() > 1 {
+        return Err("only one file can come from standard input".into());
+    }
     let (import, places) = input::import(&options.file)?;
+    let expected = Outcome::of(&import.document, &options.expect, options.vhost.as_deref())?;
     let imports = import.imports;
-    let findings = gather(import, options.vhost.as_deref())?;
+    let findings = gather(import, &expected, options.vhost.as_deref())?;
 
     let least_failing = match options.deny {
         Some(Denied::Warnings) => Severity::Warning,
@@ -68,9 +77,9 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     let fails = imports == Some(false) || findings.values().flatten().any(is_failure);
 
     if options.json {
-        print(json(&findings, &places, imports, options))?;
+        print(json(&findings, &places, imports, &expected, options))?;
     } else {
-        print_report(findings, &places, imports, options)?;
+        print_report(findings, &places, imports, &expected, options)?;
     }
     Ok(ExitCode::from(u8::from(fails)))
 }
@@ -82,7 +91,7 @@ impl Options {
 }
 
 /// What the import noticed and what the analysis finds, in every vhost or in the one named.
-fn gather(import: Import, only: Option<&str>) -> Result<Findings, String> {
+fn gather(import: Import, expected: &Outcome, only: Option<&str>) -> Result<Findings, String> {
     let document = &import.document;
     let vhosts = match only {
         Some(name) => std::slice::from_ref(document.vhost(name)?),
@@ -99,13 +108,22 @@ fn gather(import: Import, only: Option<&str>) -> Result<Findings, String> {
             findings.entry(vhost).or_default().push(finding);
         }
     }
+    for (vhost, finding) in expected.findings.iter().cloned() {
+        findings.entry(vhost).or_default().push(finding);
+    }
     for of_vhost in findings.values_mut() {
         *of_vhost = analysis::gravest_first(std::mem::take(of_vhost));
     }
     Ok(findings)
 }
 
-fn json(findings: &Findings, places: &Places, imports: Option<bool>, options: &Options) -> Value {
+fn json(
+    findings: &Findings,
+    places: &Places,
+    imports: Option<bool>,
+    expected: &Outcome,
+    options: &Options,
+) -> Value {
     let mut entries = Vec::new();
     for (vhost, of_vhost) in findings {
         for finding in of_vhost {
@@ -121,16 +139,21 @@ fn json(findings: &Findings, places: &Places, imports: Option<bool>, options: &O
                 .with_some("line", place.map(|it| it.line as i64))
                 .with_some("example", example)
                 .with_any("allowed", options.allows(finding));
-            entries.push(entry);
+            entries.push(expected.with_place(entry, finding));
         }
     }
-    Object::default().with("findings", list(entries)).with_some("imports", imports).into()
+    Object::default()
+        .with("findings", list(entries))
+        .with_some("imports", imports)
+        .with_some("expectations", expected.totals())
+        .into()
 }
 
 fn print_report(
     mut findings: Findings,
     places: &Places,
     imports: Option<bool>,
+    expected: &Outcome,
     options: &Options,
 ) -> Result<(), String> {
     let allowed = findings.values().flatten().filter(|it| options.allows(it)).count();
@@ -160,6 +183,7 @@ fn print_report(
         Some(false) => print(format!("RabbitMQ {version} does not import this file."))?,
         None => {}
     }
+    expected.print_totals()?;
     if allowed > 0 {
         print(format!("--allow passes over {}.", plural(allowed, "finding")))?;
     }

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod diff;
+mod expect;
 mod folder;
 mod input;
 mod many_keys;

@@ -20,10 +20,11 @@ pub(super) use goal::{Goal, Ways};
 pub(super) use graph::Node;
 
 use crate::exchange_types::topic::words;
-use crate::topology::{MAX_NAME_BYTES, Message, Name};
-use facts::{Fact, Probe};
+use crate::topology::{MAX_NAME_BYTES, Message, Name, Set, Value};
+use facts::{Fact, Literal, Probe};
 use goal::{Choices, Trial};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The work that searches may still do. A unit is about one step of one pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,10 +103,19 @@ impl Graph<'_> {
         condition: Condition,
         budget: &mut Budget,
     ) -> Answer {
+        self.find_like(&Message::new(exchange, pattern), condition, budget)
+    }
+
+    /// As [`Graph::find`], among the messages that have the headers of `model`, and perhaps others.
+    /// Its routing key is the pattern. It must have no `CC`, `BCC` or `x-delay`.
+    pub fn find_like(&self, model: &Message, condition: Condition, budget: &mut Budget) -> Answer {
         let (Condition::ReachesAny(queues) | Condition::MissesAny(queues)) = condition;
         let must_reach = matches!(condition, Condition::ReachesAny(_));
-        let start = [vec![Fact::KeyFits(pattern.into()).is(true), Fact::IsDelayed.is(false)]];
-        let exchange = &Name::from(exchange);
+        let (exchange, pattern) = (&model.exchange, model.routing_key.clone());
+        let mut start = [vec![Fact::KeyFits(pattern).is(true), Fact::IsDelayed.is(false)]];
+        for (name, value) in model.headers.iter() {
+            start[0].extend(self.having_header(name, value));
+        }
         let mut best = Answer::Impossible;
         for queue in queues {
             let answer = if exchange.is_empty() {
@@ -118,6 +128,22 @@ impl Graph<'_> {
             best = best.or(answer);
         }
         best
+    }
+
+    /// What holds of a message with this header.
+    fn having_header(&self, name: &str, value: &Value) -> Guard {
+        let own = Fact::Header(Rc::new((name.into(), value.clone())));
+        let mut literals = Set::from_iter([own.clone().is(true)]);
+        // As a fact a null stands for any value, so each that a binding asks for is ruled out.
+        if *value == Value::Null {
+            let guards = self.nodes.values().flat_map(|node| node.exits.values().flatten());
+            for Literal { fact, .. } in guards.flatten() {
+                if matches!(fact, Fact::Header(header) if header.0 == name) && *fact != own {
+                    literals.insert(fact.clone().is(false));
+                }
+            }
+        }
+        literals.into_iter().collect()
     }
 
     /// For the default exchange, which reaches a queue by its name.

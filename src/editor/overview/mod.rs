@@ -139,7 +139,7 @@ impl Overview {
 
     fn head(&self, cx: Context, problems: &ProblemsPanel) -> Section<Msg> {
         let verdict = match problems.count() {
-            _ if problems.is_analysing() => Row::note(wording::CHECKING),
+            _ if problems.is_checking() => Row::note(wording::CHECKING),
             0 => Row::toned(Tone::Good, wording::NO_PROBLEMS),
             count => Row::toned(Tone::Warning, plural(count, "problem")),
         };

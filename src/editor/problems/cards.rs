@@ -19,15 +19,19 @@ const BORROWED: usize = 5;
 
 impl ProblemsPanel {
     pub(in crate::editor) fn sections(&self) -> Vec<Section<Msg>> {
-        let (faults, notes) = self.found.split_at(self.count());
-        let title = if self.is_analysing() {
+        let (faults, notes) = self.found.split_at(self.faults());
+        let title = if self.is_checking() {
             "Checking…".into()
-        } else if faults.is_empty() {
+        } else if self.count() == 0 {
             "No errors or warnings".into()
         } else {
-            plural(faults.len(), "problem")
+            plural(self.count(), "problem")
         };
-        let mut sections = vec![Section::open(title, self.rows(faults))];
+        let mut rows = Vec::new();
+        let holding = self.expectations.show(&mut rows, PAGE * (1 + self.pages));
+        rows.extend(self.rows(faults));
+        let mut sections = vec![Section::open(title, rows)];
+        sections.extend(holding);
         if !notes.is_empty() {
             sections.push(Section {
                 title: plural(notes.len(), "note"),
@@ -54,6 +58,10 @@ impl ProblemsPanel {
         }
         let answer = why.answer(slips.is_empty());
         let mut sections: Vec<_> = answer.head.into_iter().map(Section::lift).collect();
+        let last_row = sections.first_mut().and_then(|head| head.rows.last_mut());
+        if let Some(Row::Buttons(buttons)) = last_row.filter(|_| why.is_draft_sure()) {
+            buttons.push(Button::new("Expect this", ProblemsMsg::PinDraft));
+        }
         if let Some(why_not) = answer.why_not {
             let mut section = why_not.lift();
             section.rows.extend(slips);
@@ -67,7 +75,7 @@ impl ProblemsPanel {
     /// For the overview: a link for each kind of error and warning, which leads to its first.
     pub(in crate::editor) fn in_brief(&self) -> Vec<Button<Msg>> {
         let mut kinds: Vec<(&Finding, usize)> = Vec::new();
-        for problem in &self.found[..self.count()] {
+        for problem in &self.found[..self.faults()] {
             let lead = problem.group.lead();
             let is_alike =
                 |first: &Finding| (first.code, first.severity) == (lead.code, lead.severity);
@@ -77,6 +85,10 @@ impl ProblemsPanel {
             }
         }
         let mut links = Vec::new();
+        if self.expectations.failures() > 0 {
+            let link = Button::new("expectation-failed", PanelMsg::GoTo(Tab::Problems));
+            links.push(link.aside(plural(self.expectations.failures(), "error")));
+        }
         for (first, count) in kinds {
             let mut show = Msg::from(PanelMsg::GoTo(Tab::Problems));
             if let Some(node) = badged_node(first) {
@@ -134,7 +146,7 @@ impl ProblemsPanel {
     /// The errors and warnings that pass a test, each by itself.
     fn borrowed(&self, is_wanted: &dyn Fn(&Finding) -> bool, can_show: bool) -> Vec<Row<Msg>> {
         let findings =
-            self.found[..self.count()].iter().flat_map(|problem| problem.group.findings());
+            self.found[..self.faults()].iter().flat_map(|problem| problem.group.findings());
         let wanted = findings.filter(|finding| is_wanted(finding)).take(BORROWED);
         wanted.map(|finding| self.finding_card(finding, can_show)).collect()
     }

@@ -95,6 +95,7 @@ impl Edited {
             Change::AddBinding(binding) | Change::RemoveBinding(binding) => {
                 self.bindings.contains(binding)
             }
+            Change::PutExpectation(_) | Change::RemoveExpectation(_) => false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The Problems panel and the badges on the canvas. The analysis runs between other work.
 
 mod cards;
+mod expectations;
 mod feeds;
 mod imported;
 
@@ -33,6 +34,7 @@ pub struct ProblemsPanel {
     /// The causes whose findings are shown one by one.
     listed: Set<Cause>,
     imported: imported::ImportFindings,
+    expectations: expectations::Expectations,
 }
 
 impl Severity {
@@ -63,15 +65,25 @@ impl ProblemsPanel {
         badges.reduce(|all, one| (all.0.max(one.0), all.1 + one.1))
     }
 
+    /// Whether the analysis or the engine has yet to say its word.
+    pub fn is_checking(&self) -> bool {
+        self.is_analysing() || self.expectations.is_waiting
+    }
+
     /// Of errors and warnings. Those with one cause count as one.
     pub fn count(&self) -> usize {
+        self.faults() + self.expectations.failures()
+    }
+
+    /// How many of `found` are errors and warnings.
+    fn faults(&self) -> usize {
         self.found.partition_point(|problem| problem.group.lead().severity > Severity::Note)
     }
 
     /// Forgets the vhost that was on show, but not what was noticed when files were opened.
     pub(super) fn clear(&mut self) {
-        *self =
-            ProblemsPanel { imported: std::mem::take(&mut self.imported), ..Default::default() };
+        let old = std::mem::take(self);
+        (self.imported, self.expectations.ticket) = (old.imported, old.expectations.ticket);
     }
 
     /// Starts the analysis anew, unless only positions have changed.
@@ -81,6 +93,7 @@ impl ProblemsPanel {
         }
         if !self.vhost.equals_but_for_places(cx.vhost()) {
             self.running = Some(Analysis::new(cx.vhost().clone()));
+            self.expectations.follow_change(cx);
         }
         self.vhost = cx.vhost().clone();
     }
@@ -93,6 +106,7 @@ impl ProblemsPanel {
                     let mut findings = analysis.finish();
                     findings.extend(self.imported.standing(cx));
                     self.show(findings);
+                    self.expectations.ask(cx, out);
                 }
             }
             ProblemsMsg::KeepImported(findings) => self.imported.keep(findings, cx),
@@ -106,6 +120,9 @@ impl ProblemsPanel {
                 out.send(Edit::Mend(mend));
                 out.send(ProblemsMsg::ReportMend { label, old_notice: notice });
             }
+            ProblemsMsg::PinDraft => out.send(expectations::pin(cx)),
+            ProblemsMsg::CheckExpectations => self.expectations.ask(cx, out),
+            ProblemsMsg::TakeAnswer(ticket, it) => self.expectations.take_answer(ticket, it, cx),
             ProblemsMsg::ReportMend { label, old_notice } => {
                 // What the edit cost, such as the messages of a queue, matters more than that it is done.
                 if notice.is_none() || notice == old_notice {

@@ -247,7 +247,10 @@ impl Reader {
             entry.message().map(|message| vhost.messages.push(message))
         })?;
         let add_comment: AddEntry = &|entry, vhost| comments::read(entry, &mut vhost.comments);
-        let sections: [(&'static str, AddEntry); 8] = [
+        let sections: [(&'static str, AddEntry); 9] = [
+            ("hoplab.expectations", &|entry, vhost| {
+                entry.expectation().map(|it| vhost.expectations.push(it))
+            }),
             ("hoplab.positions", &add_position),
             ("hoplab.layouts", &annotations::set_density),
             ("hoplab.comments", add_comment),

@@ -43,6 +43,7 @@ fn write_with(document: &Document, steps: Value) -> Value {
         .with_any("settings", list(settings))
         .with_any("clients", section(document, |vhost| &vhost.clients, Object::client))
         .with_any("messages", section(document, |vhost| &vhost.messages, Object::message))
+        .with_any("expectations", section(document, |it| &it.expectations, Object::expectation))
         .with_any("top_comments", list(comments::write(&document.comments, &Object::default)))
         .with_any("comments", list(of_vhosts))
         .with_any("groups", section(document, |vhost| &vhost.groups, annotations::write_group))

@@ -73,6 +73,9 @@ impl Reader {
             "note" => Anchor::Node(vhost.notes.last()?.id()),
             "policy" | "operator-policy" => Anchor::Policy(vhost.policies.last()?.id()),
             "publish" => Anchor::Nth(keyword, vhost.messages.len() - 1),
+            "expect" | "expect-all" | "expect-none" => {
+                Anchor::Nth("expect", vhost.expectations.len() - 1)
+            }
             "omitted" => Anchor::Nth(keyword, vhost.origin.omitted.len() - 1),
             "vhost" | "exported-by" | "set" => Anchor::Nth(keyword, 0),
             "send" | "subscribe" => {

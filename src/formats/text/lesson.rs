@@ -6,7 +6,7 @@ use crate::broker::Settlement;
 use crate::document::{Choice, Goal, Move, Step};
 use crate::formats::ReadError;
 use crate::formats::error::{Part, SyntaxError, Term};
-use crate::topology::{Message, Name};
+use crate::topology::Message;
 use std::rc::Rc;
 
 const MOVES: [&str; 23] = [
@@ -112,17 +112,11 @@ fn goal(line: &mut Statement) -> Result<Goal, ReadError> {
     let count = |line: &mut Statement| {
         line.prose(Part::Count)?.parse().map_err(|_| line.error(SyntaxError::BadCount))
     };
-    let queues = |line: &mut Statement| -> Result<Vec<Name>, ReadError> {
-        if !line.arrow() {
-            return Err(line.missing(Part::Queues));
-        }
-        std::iter::from_fn(|| line.optional().transpose()).collect()
-    };
     Ok(match line.keyword(Term::Goal, &["ready", "received", "published", "routes", "saw"])? {
         "ready" => Goal::Ready(line.word(Part::Queue)?, count(line)?),
         "received" => Goal::Received(line.word(Part::Client)?, count(line)?),
-        "published" => Goal::Published(line.word(Part::KeyPattern)?, queues(line)?),
-        "routes" => Goal::Routes(message(line)?, queues(line)?),
+        "published" => Goal::Published(line.word(Part::KeyPattern)?, line.queues()?),
+        "routes" => Goal::Routes(message(line)?, line.queues()?),
         _ => Goal::Saw(line.keyword(Term::Event, &Goal::EVENTS)?),
     })
 }

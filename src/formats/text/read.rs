@@ -2,7 +2,7 @@ use super::annotations::{self, Mention};
 use super::comments::Waiting;
 use super::statement::Statement;
 use super::tokens::lines;
-use crate::document::{Anchor, Comment, Comments, Document, List, Role, Step, Vhost};
+use crate::document::{Anchor, Claim, Comment, Comments, Document, List, Role, Step, Vhost};
 use crate::formats::duplicates::{Duplicates, differing_fields};
 use crate::formats::error::{Declaration, Part, SyntaxError, Term};
 use crate::formats::fields::Object;
@@ -13,11 +13,14 @@ use crate::topology::{
 };
 use std::rc::Rc;
 
-const KEYWORDS: [&str; 28] = [
+const KEYWORDS: [&str; 31] = [
     "exchange",
     "queue",
     "bind",
     "publish",
+    "expect",
+    "expect-all",
+    "expect-none",
     "producer",
     "consumer",
     "stomp",
@@ -44,7 +47,7 @@ const KEYWORDS: [&str; 28] = [
     "moral",
 ];
 /// The others belong to lessons.
-const DOCUMENT_KEYWORDS: usize = 20;
+const DOCUMENT_KEYWORDS: usize = 23;
 
 /// Reads text that is being edited. A name that is declared twice is an error, since printing the
 /// text anew would lose one of the two.
@@ -218,9 +221,10 @@ impl Reader {
                 self.vhost.messages.push(line.message(&exchange)?);
                 return Ok(&["mandatory", "persistent"]);
             }
-            _ => match self.read_lesson {
-                Some(read) => read(self, keyword, line)?,
-                None => return Err(line.error(SyntaxError::OutsideStep(keyword.into()))),
+            _ => match (Claim::named(keyword), self.read_lesson) {
+                (Some(claim), _) => self.vhost.expectations.push(line.expectation(claim)?),
+                (_, Some(read)) => read(self, keyword, line)?,
+                _ => return Err(line.error(SyntaxError::OutsideStep(keyword.into()))),
             },
         }
         Ok(&[])

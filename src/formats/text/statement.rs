@@ -1,6 +1,7 @@
 //! One line, taken apart piece by piece, with errors that know their column.
 
 use super::tokens::{Token, tokenize};
+use crate::document::{Claim, Expectation};
 use crate::explain::nearest_name;
 use crate::formats::error::{Hint, Part, SyntaxError, Term};
 use crate::formats::{ReadError, limits};
@@ -202,6 +203,26 @@ impl Statement {
             properties: self.marked(),
             headers: self.arguments(),
         })
+    }
+
+    /// An arrow, and all the names after it.
+    pub fn queues(&mut self) -> Result<Vec<Name>, ReadError> {
+        if !self.arrow() {
+            return Err(self.missing(Part::Queues));
+        }
+        std::iter::from_fn(|| self.optional().transpose()).collect()
+    }
+
+    /// All that follows the keyword of an expectation.
+    pub fn expectation(&mut self, claim: Claim) -> Result<Expectation, ReadError> {
+        let exchange = self.word(Part::PublishExchange)?;
+        // With no pattern it would be about the empty key alone, and seem to be about all.
+        if claim != Claim::Exactly && self.peek().is_none_or(|it| it.is_keyword("->")) {
+            return Err(self.missing(Part::KeyPattern));
+        }
+        let message = self.message(&exchange)?;
+        let queues = if self.rest.is_empty() { Vec::new() } else { self.queues()? };
+        Ok(Expectation { claim, message, queues })
     }
 
     /// Refuses what is left. `expected` are the flags and options that it might have meant.

@@ -4,8 +4,8 @@ use super::clients::usual_id;
 use super::statement::NOT_ARGUMENTS;
 use super::tokens::{pair, word};
 use crate::document::{
-    Anchor, Behaviour, Client, Comment, Comments, Consumer, Document, Omitted, Origin, Producer,
-    Role, Stomp, Vhost,
+    Anchor, Behaviour, Claim, Client, Comment, Comments, Consumer, Document, Expectation, Omitted,
+    Origin, Producer, Role, Stomp, Vhost,
 };
 use crate::topology::{
     Binding, Destination, Exchange, Extras, Frame, Kind, Map, Message, Name, Policy, Queue, Set,
@@ -42,6 +42,14 @@ pub fn write_in_order(document: &Document, order: &[usize]) -> String {
         text.paragraph().leave(outer);
     }
     text.end_line();
+    text.written
+}
+
+/// One expectation, as its line.
+pub fn write_expectation(expectation: &Expectation) -> String {
+    let mut text = Text::default();
+    text.begin_line(expectation.claim.keyword());
+    text.expectation(expectation);
     text.written
 }
 
@@ -212,6 +220,16 @@ impl Text {
         for (position, message) in vhost.messages.iter().enumerate() {
             self.nth("publish", position).name(&message.exchange).message(message);
         }
+        self.paragraph();
+        for (position, it) in vhost.expectations.iter().enumerate() {
+            self.line(it.claim.keyword(), &Anchor::Nth("expect", position)).expectation(it);
+        }
+    }
+
+    fn expectation(&mut self, Expectation { claim, message, queues }: &Expectation) {
+        let needs_key = *claim != Claim::Exactly && !spells_key(message);
+        self.name(&message.exchange).flag(needs_key, "\"\"").message(message);
+        self.reached(queues);
     }
 
     fn topology(&mut self, vhost: &Vhost) {
@@ -298,10 +316,7 @@ impl Text {
     }
 
     pub fn message(&mut self, message: &Message) {
-        self.flag(
-            !message.routing_key.is_empty() || message.mandatory || message.persistent,
-            &word(&message.routing_key),
-        );
+        self.flag(spells_key(message), &word(&message.routing_key));
         self.table(&message.headers, &["body", "priority", "expiration"])
             .flag(message.mandatory, "mandatory")
             .flag(message.persistent, "persistent");
@@ -415,6 +430,11 @@ impl Text {
         self.flag(usual_id.is_some() && id.is_none(), "id=null")
             .text("body", Some(&*frame.body).filter(|body| !body.is_empty()));
     }
+}
+
+/// An empty key is left out, unless a flag would be taken for it.
+fn spells_key(message: &Message) -> bool {
+    !message.routing_key.is_empty() || message.mandatory || message.persistent
 }
 
 fn pair_name(name: &str, options: &[&str]) -> String {

@@ -120,7 +120,7 @@ impl Text {
         }
     }
 
-    fn reached(&mut self, queues: &[Name]) {
+    pub(super) fn reached(&mut self, queues: &[Name]) {
         self.keyword("->");
         for queue in queues {
             // Without quotes, these would be flags of the message before the arrow.

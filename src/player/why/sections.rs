@@ -118,6 +118,14 @@ impl Why<'_> {
             && self.legs().iter().any(|leg| !leg.explanation.route.is_lost())
     }
 
+    /// Whether the panel explains the draft, and its result is the same every time.
+    pub fn is_draft_sure(&self) -> bool {
+        let legs = self.legs();
+        let is_shown = self.sources.followed.is_none() && !self.has_no_question();
+        let mut visits = legs.iter().flat_map(|leg| &leg.explanation.route.visits);
+        is_shown && visits.all(|it| it.simulated && !it.is_undecided && it.delay.wait().is_none())
+    }
+
     /// That a key which nobody typed goes nowhere is no news.
     fn has_no_question(&self) -> bool {
         self.sources.awaits_key

@@ -25,6 +25,7 @@ fn desk(name: &str) -> PathBuf {
     fs::write(folder.join("orders.hoplab"), ORDERS).unwrap();
     fs::write(folder.join("definitions.json"), Value::to_string(&file)).unwrap();
     fs::copy(folder.join("definitions.json"), folder.join("deployed.json")).unwrap();
+    fs::write(folder.join("routes.rules"), "expect-all orders order.# -> audit\n").unwrap();
     fs::write(folder.join("keys.txt"), "order.paid\nrefund\n").unwrap();
     folder
 }

@@ -4,6 +4,7 @@ mod caveats;
 mod check;
 mod convert;
 mod examples;
+mod expect;
 mod focus;
 mod kubernetes;
 mod route;

@@ -3,6 +3,7 @@
 mod authoring;
 mod compact;
 mod editing;
+mod expectations;
 mod exporting;
 mod focus;
 mod groups;

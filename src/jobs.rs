@@ -4,8 +4,8 @@
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
 use crate::compare::Diff;
+use crate::compare::expectations::verdicts;
 use crate::document::VhostError;
-use crate::expectations::verdicts;
 use crate::formats::fields::{Fields, Object, parse_json};
 use crate::formats::{ReadError, code, import, read_document};
 use crate::topology::Value;

@@ -134,8 +134,6 @@ pub mod formats;
 
 pub mod compare;
 
-pub mod expectations;
-
 #[doc(hidden)]
 pub mod jobs;
 

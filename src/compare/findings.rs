@@ -1,10 +1,11 @@
 //! The findings that only the new version has.
 
+use super::expectations;
 use crate::analysis::{self, Code, Finding, Subject};
 use crate::document::Vhost;
 use crate::formats::Import;
 use crate::topology::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Those of the analysis.
@@ -13,6 +14,17 @@ pub fn of_vhost(old: &Rc<Vhost>, new: &Rc<Vhost>) -> Vec<Finding> {
     if !found.is_empty() {
         let mut known = Known::of(analysis::check(old).iter().map(|it| (&old.name, it)));
         found.retain(|finding| !known.take(&new.name, finding));
+    }
+    found
+}
+
+/// The expectations of the new version that fail, unless the old one had them and failed them too.
+pub fn of_expectations(old: &Vhost, new: &Vhost) -> Vec<Finding> {
+    let mut found = expectations::findings(new);
+    if !found.is_empty() {
+        let known = expectations::findings(old);
+        let known: FxHashSet<String> = known.iter().map(|it| it.subject.to_string()).collect();
+        found.retain(|finding| !known.contains(&finding.subject.to_string()));
     }
     found
 }

@@ -4,6 +4,7 @@
 
 mod dead_letters;
 mod entities;
+pub mod expectations;
 mod findings;
 mod json;
 mod leftovers;
@@ -91,6 +92,8 @@ impl Diff {
             let found = findings::of_vhost(&old.vhost, &new.vhost);
             self.findings.extend(found.into_iter().map(|it| (new.vhost.name.clone(), it)));
         }
+        let broken = findings::of_expectations(&old.vhost, &new.vhost);
+        self.findings.extend(broken.into_iter().map(|it| (new.vhost.name.clone(), it)));
         self.not_imported.extend(entities.iter().filter_map(|it| Leftover::of(it, new.exists)));
         self.entities.extend(entities);
         self.routes.extend(routes.published);

@@ -1,4 +1,4 @@
-//! What the author says must hold of the routes. `crate::expectations` checks it.
+//! What the author says must hold of the routes. `crate::compare::expectations` checks it.
 
 use crate::topology::{Message, Name};
 

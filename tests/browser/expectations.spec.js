@@ -32,6 +32,14 @@ test("a result is pinned, an edit breaks it, and Undo takes both back", async ({
   await expect(panel(page)).not.toContainText("expectation");
 });
 
+test("the first screen offers no pin until a key is typed", async ({ page }) => {
+  await open(page);
+  await expect(button(page, "Many keys…")).toBeVisible();
+  await expect(button(page, "Expect this")).toHaveCount(0);
+  await key(page).fill("order.new");
+  await expect(button(page, "Expect this")).toBeVisible();
+});
+
 test("a counter-example goes to the publish bar, and Why says where it breaks", async ({ page }) => {
   await open(page, `${SHOP}expect-all orders order.# -> audit`);
   await tab(page, "Problems").click();

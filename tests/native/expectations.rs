@@ -2,8 +2,8 @@
 
 use crate::support::{self, EXCHANGES, QUEUES, for_seeds, manual, naive, pick, vhost};
 use fastrand::Rng;
+use hoplab::compare::expectations::{Checker, Failure};
 use hoplab::document::{Claim, Document, Expectation, Vhost};
-use hoplab::expectations::{Checker, Failure};
 use hoplab::export::{Excerpt, Scope, narrowed};
 use hoplab::formats::text::{read_rules, write_expectation};
 use hoplab::formats::{definitions, import_diagram, read_document, text};
@@ -304,6 +304,17 @@ fn an_excerpt_keeps_those_that_it_has_all_the_names_for() {
     assert_eq!(lines(&part.vhosts[0]), kept);
     let written = text::write(&part);
     assert!(written.contains("-> audit  // Kept.") && !written.contains("Gone"), "{written}");
+}
+
+#[test]
+fn a_diff_lists_those_that_the_change_breaks() {
+    let old = format!("{SHOP}expect-all orders order.# -> audit\nexpect orders k -> stats");
+    let new = old.replace("audit order.#", "audit order.*");
+    let [old, new] = [old, new].map(|it| hoplab::import(&it).unwrap());
+    let found = hoplab::compare::Diff::between(&old, &new, None).unwrap().findings;
+    let failed = found.iter().filter(|it| it.1.code.name() == "expectation-failed");
+    let subjects: Vec<_> = failed.map(|it| it.1.subject.to_string()).collect();
+    assert_eq!(subjects, ["expect-all orders order.# -> audit"]);
 }
 
 #[test]

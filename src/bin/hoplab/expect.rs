@@ -3,8 +3,8 @@
 use super::input;
 use super::output::{print, warn};
 use hoplab::analysis::Finding;
+use hoplab::compare::expectations::{Checker, Failure};
 use hoplab::document::{Document, Expectation, Vhost, VhostError};
-use hoplab::expectations::{Checker, Failure};
 use hoplab::formats::fields::Object;
 use hoplab::formats::text::read_rules;
 use hoplab::topology::{Map, Name, listed, plural};

@@ -118,10 +118,11 @@ impl Why<'_> {
             && self.legs().iter().any(|leg| !leg.explanation.route.is_lost())
     }
 
-    /// Whether the panel explains the draft, and its result is the same every time.
+    /// Whether the panel explains a draft that the user chose, whose result is always the same.
     pub fn is_draft_sure(&self) -> bool {
-        let legs = self.legs();
-        let is_shown = self.sources.followed.is_none() && !self.has_no_question();
+        let (legs, offered) = (self.legs(), self.playback().vhost().messages.first());
+        let is_chosen = !offered.is_some_and(|it| std::rc::Rc::ptr_eq(it, self.sources.draft));
+        let is_shown = is_chosen && self.sources.followed.is_none() && !self.has_no_question();
         let mut visits = legs.iter().flat_map(|leg| &leg.explanation.route.visits);
         is_shown && visits.all(|it| it.simulated && !it.is_undecided && it.delay.wait().is_none())
     }

@@ -119,6 +119,16 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// One for each of the vhost's own expectations that fails.
+pub fn findings(vhost: &Vhost) -> Vec<Finding> {
+    if vhost.expectations.is_empty() {
+        return Vec::new();
+    }
+    let built = vhost.provision();
+    let mut checker = Checker::new(&built);
+    vhost.expectations.iter().filter_map(|it| Some(checker.check(it).err()?.finding(it))).collect()
+}
+
 /// For the editor: `{"verdicts": […]}`, each of which is empty, or an example with its `why`.
 pub(crate) fn verdicts(vhost: &Vhost) -> String {
     let built = vhost.provision();

@@ -25,8 +25,13 @@ done
 
 # Trunk's own minifier cannot parse `export async function`.
 if command -v esbuild >/dev/null; then
+  # Every diagram needs all that running.js imports, and one file takes fewer bytes and round trips.
+  # hoplab.js imports these two by itself.
+  esbuild "$site"/running.js --outdir="$site" --allow-overwrite --bundle --format=esm \
+    --external:./wasm.js --external:./large.js --log-level=warning
+  rm "$site"/appearance.js "$site"/calls.js "$site"/files.js "$site"/opening.js "$site"/services.js
   esbuild "$site"/*.js --outdir="$site" --allow-overwrite --minify --format=esm --target=es2023 \
     --log-level=warning
 else
-  echo "warning: esbuild is not on PATH, so a visit fetches about 8 kB more. ./dev build installs it." >&2
+  echo "warning: esbuild is not on PATH, so a visit fetches about 10 kB more. ./dev build installs it." >&2
 fi

@@ -27,7 +27,7 @@ impl Obstacles<'_> {
                     obstacle => return obstacle,
                 }
             }
-            let steps = (span(part) / 14.0).clamp(4.0, 4.0 * f64::from(self.tries) + 16.0) as u32;
+            let steps = (span(part) / 14.0).max(4.0).min(4.0 * f64::from(self.tries) + 16.0) as u32;
             for step in 1..steps {
                 let point = part.eval(f64::from(step) / f64::from(steps));
                 let is_at_an_end = point.distance(start).min(point.distance(end)) < 8.0;

@@ -178,7 +178,7 @@ impl Sheet<'_> {
         }
         let most_stacks = (room.width / (INDENT + widest)).floor().max(1.0);
         let start = heading.piece.size.height + rail_gap;
-        let stacks = (total / (room.height - start).max(1.0)).ceil().clamp(1.0, most_stacks);
+        let stacks = (total / (room.height - start).max(1.0)).ceil().min(most_stacks).max(1.0);
         let width = (lead + after_lead).min(room.width / stacks - INDENT).max(widest);
 
         let mut stack = 0.0;

@@ -16,6 +16,7 @@ const MAX_TRIED: usize = 32;
 struct DeadLetter {
     copy: Stored,
     why: Exit,
+    /// `None` once it is reported, since a later try belongs to another command.
     cause: Cause,
     /// The queues that have taken it, which do not get it again.
     served: Vec<Name>,
@@ -241,6 +242,7 @@ impl Broker {
                 self.set_retry_timer(name);
             }
         }
+        letter.cause.take_if(|_| letter.is_reported);
         letter.sent = (!is_stuck).then_some(self.now());
         self.queues[name].held.letters[at] = letter;
         obstacle
@@ -250,7 +252,7 @@ impl Broker {
         let letter = &mut self.queues[name].held.letters[at];
         if !std::mem::replace(&mut letter.is_reported, true) {
             let held = EventKind::Held { queue: name.clone(), copy: letter.copy.clone(), why };
-            self.journal.record(letter.cause, held);
+            self.journal.record(letter.cause.take(), held);
             self.holding.insert(name.clone());
         }
     }

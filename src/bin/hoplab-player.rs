@@ -21,4 +21,10 @@ pub fn mount_player(
     Ok(Lab::mount(root, host, Handle::new(player)))
 }
 
+/// The style sheet of the shadow root.
+#[wasm_bindgen]
+pub fn styles() -> String {
+    ui::styles::PLAYER.into()
+}
+
 fn main() {}

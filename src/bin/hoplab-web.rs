@@ -77,4 +77,10 @@ impl Editor {
     }
 }
 
+/// The style sheet of the shadow root.
+#[wasm_bindgen]
+pub fn styles() -> String {
+    ui::styles::EDITOR.into()
+}
+
 fn main() {}

@@ -15,6 +15,7 @@ mod handle;
 mod keys;
 mod page;
 mod store;
+pub mod styles;
 mod teller;
 mod views;
 

@@ -16,25 +16,9 @@ use js_sys::Function;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
-const STYLES: &str = concat!(
-    include_str!("../../../www/styles/theme.css"),
-    include_str!("../../../www/styles/controls.css"),
-    include_str!("../../../www/styles/frame.css"),
-    include_str!("../../../www/styles/canvas.css"),
-    include_str!("../../../www/styles/panel.css"),
-    include_str!("../../../www/styles/why.css"),
-    include_str!("../../../www/styles/embed.css"),
-);
-
 /// What the page has said, with what the reader has asked of their browser.
 pub fn options(mode: Mode, site: String, autoplays: bool) -> Options {
     Options { mode, site, autoplays, reduced_motion: super::browser::prefers_reduced_motion() }
-}
-
-/// The style sheet of the shadow root.
-#[wasm_bindgen]
-pub fn styles() -> String {
-    STYLES.into()
 }
 
 /// How many times wider the reader's font is than the canvas has room for. `measure` gives the

@@ -3,9 +3,11 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
-use crate::document::VhostError;
-use crate::formats::fields::{Fields, Object, parse_json};
-use crate::formats::{ReadError, code, read_document};
+use crate::document::{Document, Vhost, VhostError};
+use crate::export::{Format, Shared, pretty};
+use crate::formats::fields::{Fields, Object, list, parse_json};
+use crate::formats::{Judgement, ReadError, code, definitions, import, read_document, text};
+use crate::scene::{Scene, mermaid, svg};
 use crate::topology::Value;
 use std::fmt;
 
@@ -25,9 +27,22 @@ pub enum Task {
     Java,
     /// The same, in Python.
     Python,
+    /// Gives the [`Judgement`] on a document, which it takes as it was opened.
+    Judge,
+    /// Says where a broker would not import an export as it is shown. It takes the export's JSON,
+    /// and gives a list of sentences.
+    Cautions,
+    /// Gives what is [`Shared`] of a document. It takes the document's JSON, and the choices.
+    Share,
 }
 
-const TASKS: [(Task, &str); 2] = [(Task::Java, "java"), (Task::Python, "python")];
+const TASKS: [(Task, &str); 5] = [
+    (Task::Java, "java"),
+    (Task::Python, "python"),
+    (Task::Judge, "judge"),
+    (Task::Cautions, "cautions"),
+    (Task::Share, "share"),
+];
 
 /// Why a job has no answer.
 #[derive(Debug)]
@@ -48,6 +63,15 @@ impl Job {
             (Task::Python, [source, vhost]) => {
                 Ok(code::python(read_document(source)?.vhost(vhost)?))
             }
+            (Task::Judge, [source]) => Ok(Judgement::from(import(source)?).to_json()),
+            (Task::Cautions, [export]) => {
+                let cautions = definitions::cautions_on_export(&parse_json(export)?);
+                Ok(list(cautions.iter().map(String::as_str)).to_string())
+            }
+            (Task::Share, [json, choices]) => {
+                let document = definitions::read_unjudged(json)?.document;
+                Ok(Shared::make(&document, choices)?.into_json())
+            }
             _ => Err(JobError::Unknown),
         }
     }
@@ -66,6 +90,33 @@ impl Job {
         let (task, _) =
             TASKS.iter().find(|(_, known)| **known == *name).ok_or(JobError::Unknown)?;
         Ok(Job { task: *task, inputs: fields.texts("inputs")? })
+    }
+}
+
+/// An export, or the way to it.
+pub enum Written {
+    /// The text.
+    Now(String),
+    /// The job whose answer is the text.
+    Later(Job),
+}
+
+impl Format {
+    /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
+    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> Written {
+        let program = |task| {
+            let source = definitions::write(document).to_string();
+            Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
+        };
+        let text = match self {
+            Format::Definitions => pretty(definitions::write_for_broker(document)),
+            Format::Text => text::write(document),
+            Format::Mermaid => mermaid::write(&picture()),
+            Format::Svg => svg::write(&picture(), document.name()),
+            Format::Java => return program(Task::Java),
+            Format::Python => return program(Task::Python),
+        };
+        Written::Now(text)
     }
 }
 

@@ -132,9 +132,6 @@ pub mod layout;
 pub mod formats;
 
 #[doc(hidden)]
-pub mod jobs;
-
-#[doc(hidden)]
 pub mod playback;
 
 #[doc(hidden)]
@@ -142,6 +139,9 @@ pub mod scene;
 
 #[doc(hidden)]
 pub mod export;
+
+#[doc(hidden)]
+pub mod jobs;
 
 #[doc(hidden)]
 pub mod form;

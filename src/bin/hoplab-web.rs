@@ -1,6 +1,6 @@
 //! The wasm of the site, of a lesson and of an editable diagram. `www/wasm.js` loads it.
 
-use hoplab::editor::{self, DialogMsg, DocumentMsg, Source, StorageMsg};
+use hoplab::editor::{self, DialogMsg, DocumentMsg, Msg, Source, StorageMsg};
 use hoplab::formats::read_message;
 use hoplab::player::Mode;
 use hoplab::ui::{self, BrowserStore, Handle, Host, Lab, LargeTexts};
@@ -73,7 +73,7 @@ impl Editor {
     #[wasm_bindgen(js_name = takeAnswer)]
     pub fn take_answer(&self, ticket: u32, is_done: bool, text_or_cause: String) {
         let answer = if is_done { Ok(text_or_cause) } else { Err(text_or_cause) };
-        self.0.send(DialogMsg::TakeAnswer(ticket, answer));
+        self.0.send(Msg::answer(ticket, answer));
     }
 }
 

@@ -1,17 +1,20 @@
 //! Putting another document, version or vhost on show, and what goes with each way of doing so.
 
 use super::lesson::LESSONS;
+use super::messages::JUDGING_TICKETS;
 use super::workspace::Workspace;
 use super::{Action, CanvasMsg, DocumentMsg, LessonMsg, Out, PanelMsg, ProblemsMsg, Source};
-use super::{Msg, OverviewMsg, StorageMsg, Tab, TextMsg};
+use super::{Effect, Msg, OverviewMsg, StorageMsg, Tab, TextMsg};
+use crate::analysis::{Code, Finding, Severity, Subject};
 use crate::document::Document;
 use crate::export::SourceFile;
-use crate::formats::{self, Import, definitions};
+use crate::formats::{self, Import, Judgement, Note, definitions};
+use crate::jobs::{Job, Task};
 use crate::library::Work;
 use crate::playback::Tone;
 use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Player};
 use crate::scene::Item;
-use crate::topology::{Kind, Message};
+use crate::topology::{Kind, Message, Name};
 use std::rc::Rc;
 
 const EXAMPLE: &str = include_str!("../../www/examples/orders.hoplab");
@@ -34,9 +37,11 @@ pub(super) fn update(
         DocumentMsg::Open(text, source) => {
             let import = match &source {
                 Source::File(name) => player
-                    .read(&text, formats::import_file)
+                    .read(&text, formats::import_file_unjudged)
                     .map_err(|error| format!("{name} was not opened: {error}"))?,
-                Source::Script | Source::Address { .. } => player.read(&text, formats::import)?,
+                Source::Script | Source::Address { .. } => {
+                    player.read(&text, formats::import_unjudged)?
+                }
             };
             clear_chrome(out);
             open_import(import, text, source, player.viewport().is_narrow(), workspace, out);
@@ -175,12 +180,15 @@ fn open_import(
     workspace: &mut Workspace,
     out: &mut Out,
 ) {
+    let is_judged = import.document.steps.is_empty() && Judgement::is_needed(&text, &import);
     let mut file = None;
     if let Source::File(name) = &source {
         if import.document.title.is_empty() {
             import.document.title = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem).into();
         }
-        import.notes.extend(import.verdict_note());
+        if is_judged && formats::is_json(&text) {
+            import.notes.push(Note::BeingJudged);
+        }
         import.notes.extend(formats::unusable(&import.document));
         file = Some(Rc::new(SourceFile::of(name, &import)));
     }
@@ -194,7 +202,11 @@ fn open_import(
             out.notify(tone, text);
         }
         workspace.open(workspace.free_slot(), work);
-        out.send(ProblemsMsg::KeepImported(import.findings));
+        if is_judged {
+            let job = Job { task: Task::Judge, inputs: vec![String::from(&*text)] };
+            out.effect(Effect::RunJob { ticket: JUDGING_TICKETS + workspace.slot(), job });
+            out.send(ProblemsMsg::AwaitImported);
+        }
         out.send(OverviewMsg::KeepNotes(import.notes));
     } else {
         workspace.open_lesson(work, text);
@@ -218,6 +230,26 @@ fn open_import(
     }
     if offers_way_back {
         out.send(DocumentMsg::OfferWayBack);
+    }
+}
+
+/// The verdict and the findings in the engine's answer. If there is none, they say so.
+pub(super) fn judged(answer: Result<String, String>) -> (Note, Vec<(Name, Finding)>) {
+    match answer.and_then(|json| Judgement::from_json(&json).map_err(|cause| cause.to_string())) {
+        Ok(Judgement { is_refused: true, findings }) => (Note::WouldBeRefused, findings),
+        Ok(Judgement { findings, .. }) => (Note::NothingRefused, findings),
+        Err(cause) => {
+            let message = format!(
+                "It was not judged, so it may not import, and may have faults that are not listed \
+                 here: {}. To try again, open it again.",
+                cause.trim_end_matches('.')
+            );
+            let subject = Subject::Entry("the file".into());
+            let finding = Finding::new(Code::NotSimulated, subject, message);
+            // The finding of a vhost that the document lacks shows in all of them.
+            let finding = ("".into(), Finding { severity: Severity::Warning, ..finding });
+            (Note::NotJudged, vec![finding])
+        }
     }
 }
 

@@ -27,6 +27,8 @@ pub enum Msg {
     Run(Action),
     Edit(Edit, Grouping),
     Player(player::Msg),
+    /// The engine's judgement on the source of the document in this slot, or why there is none.
+    Judged(Slot, Result<String, String>),
     Document(DocumentMsg),
     Canvas(CanvasMsg),
     Overview(OverviewMsg),
@@ -195,8 +197,10 @@ pub enum OverviewList {
 pub enum ProblemsMsg {
     /// Does a little of the analysis.
     Analyse,
-    /// What was noticed in the file that has just been opened, each with its vhost.
-    KeepImported(Vec<(Name, Finding)>),
+    /// The document that has just been opened is being judged.
+    AwaitImported,
+    /// What was noticed in the source of the document in this slot, each with its vhost.
+    KeepImported(Slot, Vec<(Name, Finding)>),
     ShowMore,
     ListAll(Cause),
     Mend(Rc<Mend>),
@@ -307,7 +311,7 @@ pub enum DialogMsg {
     SaveExcerpt,
     /// The browser's answer to [`Effect::MakeLink`].
     TakeLink(Result<String, String>),
-    /// The browser's answer to the [`Effect::RunJob`] with this ticket.
+    /// See [`Msg::answer`].
     TakeAnswer(u32, Result<String, String>),
 }
 
@@ -422,7 +426,20 @@ impl From<Edit> for Msg {
     }
 }
 
+/// The tickets of the Share and Embed dialogs count from here, apart from other dialogs'.
+pub(super) const SHARING_TICKETS: u32 = 1 << 30;
+/// A judgement's ticket is this and the slot of its document.
+pub(super) const JUDGING_TICKETS: u32 = 1 << 31;
+
 impl Msg {
+    /// The browser's answer to the [`Effect::RunJob`] with this ticket.
+    pub fn answer(ticket: u32, answer: Result<String, String>) -> Msg {
+        match ticket.checked_sub(JUDGING_TICKETS) {
+            Some(slot) => Msg::Judged(slot, answer),
+            None => DialogMsg::TakeAnswer(ticket, answer).into(),
+        }
+    }
+
     /// This message and, unless it fails, another.
     pub fn then(self, next: impl Into<Msg>) -> Msg {
         match self {

@@ -220,7 +220,7 @@ impl Editor {
             Tab::Inspect => self.inspector.sections(cx, self.canvas.selection(), &self.problems),
             Tab::Log => Vec::new(),
             Tab::Overview => self.overview.sections(cx, &self.problems),
-            Tab::Problems => self.problems.sections(),
+            Tab::Problems => self.problems.sections(cx),
             Tab::Text => self.text.sections(cx),
         };
         self.player.chrome().show_rejection(&mut sections);

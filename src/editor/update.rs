@@ -87,6 +87,7 @@ impl Editor {
             Msg::Player(player::Msg::ShowVhost(name)) => out.send(DocumentMsg::ShowVhost(name)),
             Msg::Player(player::Msg::Report(tone, text)) => out.send(DialogMsg::Report(tone, text)),
             Msg::Player(msg) => self.player.handle(msg)?,
+            Msg::Judged(slot, answer) => self.take_judgement(slot, answer, out),
             Msg::Document(msg) => {
                 let has_storage = self.storage.is_some();
                 documents::update(msg, &mut self.workspace, &mut self.player, has_storage, out)?
@@ -123,6 +124,29 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// It belongs to the document in its slot, which may no longer be on show.
+    fn take_judgement(&mut self, slot: Slot, answer: Result<String, String>, out: &mut Out) {
+        let (verdict, findings) = documents::judged(answer);
+        out.send(ProblemsMsg::KeepImported(slot, findings));
+        let is_of_file = self.overview.keep_verdict(slot, &verdict);
+        if !is_of_file || !verdict.is_warning() || slot != self.workspace.slot() {
+            return;
+        }
+        // On a phone the overview is folded away, so the notice repeats the warning.
+        let mut text = verdict.to_string();
+        if !self.player.viewport().is_narrow() {
+            return out.announce(text);
+        }
+        let chrome = self.player.chrome();
+        if let Some(notice) = chrome.notice() {
+            text = format!("{}\n{text}", notice.text);
+        }
+        out.notify(Tone::Warning, text);
+        for action in self.panel.offers(chrome) {
+            out.send(PanelMsg::Offer(*action));
+        }
     }
 
     fn commit(&mut self, Commit { field, typed, msg }: Commit<Msg>, out: &mut Out) {

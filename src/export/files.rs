@@ -1,6 +1,6 @@
 //! Names a download, so that it is never taken for a file of which it holds only a part.
 
-use super::{Excerpt, Format};
+use super::Format;
 use crate::document::Document;
 use crate::formats::Import;
 use crate::formats::fields::{Fields, Object, list, parse_json};
@@ -54,8 +54,8 @@ impl SourceFile {
 pub enum Content<'a> {
     /// The whole document, as JSON.
     Document,
-    /// What a link would hold, as JSON.
-    Excerpt(&'a Excerpt),
+    /// What a link would hold, as JSON. The text is [`Shared::lacks`](super::Shared::lacks).
+    Excerpt(&'a str),
     /// An export. Some formats hold only the vhost of this name.
     Export(Format, &'a Name),
 }
@@ -67,10 +67,8 @@ pub enum Lack {
     Unread(String),
     /// Other vhosts.
     Vhosts(Vec<Name>),
-    /// What a focus does not need.
-    Unfocused,
-    /// Values that look like credentials.
-    Credentials,
+    /// What a link leaves out, in words.
+    Unshared(String),
     /// Producers, consumers and STOMP clients.
     Clients,
     /// The messages that the author offers.
@@ -139,18 +137,8 @@ fn lacks_of_document(content: Content, document: &Document) -> Vec<Lack> {
     let vhosts = &document.vhosts;
     let mut lacks = Vec::new();
     match content {
-        Content::Document => {}
-        Content::Excerpt(excerpt) => {
-            if !excerpt.other_vhosts.is_empty() {
-                lacks.push(Lack::Vhosts(excerpt.other_vhosts.clone()));
-            }
-            if excerpt.is_narrowed {
-                lacks.push(Lack::Unfocused);
-            }
-            if !excerpt.credentials.is_empty() {
-                lacks.push(Lack::Credentials);
-            }
-        }
+        Content::Document | Content::Excerpt("") => {}
+        Content::Excerpt(parts) => lacks.push(Lack::Unshared(parts.into())),
         Content::Export(Format::Definitions, _) => {
             if vhosts.iter().any(|vhost| !vhost.clients.is_empty()) {
                 lacks.push(Lack::Clients);

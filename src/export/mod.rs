@@ -4,18 +4,16 @@ mod credentials;
 mod excerpt;
 mod files;
 mod narrowing;
+mod shared;
 mod snippets;
 pub mod wording;
 
 pub use excerpt::{Credential, Excerpt, Focusing, Owner, Scope};
 pub use files::{Content, Download, Lack, SourceFile};
 pub use narrowing::narrowed;
+pub use shared::{Choices, Shared};
 pub use snippets::{Snippets, iframe};
 
-use crate::document::{Document, Vhost};
-use crate::formats::{definitions, text};
-use crate::jobs::{Job, Task};
-use crate::scene::{Scene, mermaid, svg};
 use crate::topology::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,14 +25,6 @@ pub enum Format {
     Svg,
     Java,
     Python,
-}
-
-/// An export, or the way to it.
-pub enum Written {
-    /// The text.
-    Now(String),
-    /// The job whose answer is the text.
-    Later(Job),
 }
 
 impl Format {
@@ -50,23 +40,6 @@ impl Format {
 
     pub fn named(name: &str) -> Option<Format> {
         Format::ALL.into_iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0)
-    }
-
-    /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
-    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> Written {
-        let program = |task| {
-            let source = definitions::write(document).to_string();
-            Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
-        };
-        let text = match self {
-            Format::Definitions => pretty(definitions::write_for_broker(document)),
-            Format::Text => text::write(document),
-            Format::Mermaid => mermaid::write(&picture()),
-            Format::Svg => svg::write(&picture(), document.name()),
-            Format::Java => return program(Task::Java),
-            Format::Python => return program(Task::Python),
-        };
-        Written::Now(text)
     }
 
     fn file_name(self, title: &str) -> String {

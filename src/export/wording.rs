@@ -15,6 +15,31 @@ pub fn not_exported(cause: &str) -> String {
     format!("It could not be written: {}.", cause.trim_end_matches('.'))
 }
 
+/// Stands in for the cautions on an export while they are on their way.
+pub const JUDGING: &str = "Checking whether a broker would import it…";
+
+/// Stands in for cautions that could not be had.
+pub fn not_judged(cause: &str) -> String {
+    format!("It was not judged, so it may not import: {}.", cause.trim_end_matches('.'))
+}
+
+/// Stands in for what a link holds, until that is known.
+pub const PREPARING: &str = "Looking for credentials to leave out…";
+
+/// Stands in for a link or a snippet whose job failed.
+pub fn not_shared(cause: &str) -> String {
+    let cause = cause.trim_end_matches('.');
+    format!("Nothing can be shared, since the search for credentials did not run: {cause}.")
+}
+
+/// The way round that. `save` is the label of the action that saves a file.
+pub fn save_instead(save: &str) -> String {
+    format!(
+        "File › {save} still works. That file holds every vhost and any credentials, so read it \
+         before you send it."
+    )
+}
+
 fn quoted(names: &[Name]) -> String {
     listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>())
 }
@@ -99,13 +124,24 @@ pub fn exported_in_part(
     Some(format!("The download, {name}, lacks part of {}: {}.", source.name, parts(lacks)))
 }
 
+/// What an excerpt lacks of its document. Empty if it lacks nothing.
+pub fn lacks_of(excerpt: &Excerpt) -> String {
+    let lacks = [
+        (!excerpt.other_vhosts.is_empty()).then(|| vhosts(&excerpt.other_vhosts)),
+        excerpt.is_narrowed.then(|| "what is outside the focus".into()),
+        (!excerpt.credentials.is_empty()).then(|| "credentials".into()),
+    ];
+    lacks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn vhosts(names: &[Name]) -> String {
+    format!("the vhost{} {}", if names.len() == 1 { "" } else { "s" }, quoted(names))
+}
+
 fn parts(lacks: &[Lack]) -> String {
     let part = |lack: &Lack| match lack {
-        Lack::Unread(text) => text.clone(),
-        Lack::Vhosts(names) if names.len() == 1 => format!("the vhost {}", quoted(names)),
-        Lack::Vhosts(names) => format!("the vhosts {}", quoted(names)),
-        Lack::Unfocused => "what is outside the focus".into(),
-        Lack::Credentials => "credentials".into(),
+        Lack::Unread(text) | Lack::Unshared(text) => text.clone(),
+        Lack::Vhosts(names) => vhosts(names),
         Lack::Clients => "clients".into(),
         Lack::Messages => "messages".into(),
         Lack::Annotations => "groups and notes".into(),

@@ -80,6 +80,8 @@ pub enum Look {
     Primary,
     /// Plain, and deaf to the second click of a double click: it may have taken another's place.
     Once,
+    /// Greyed, while it holds the place of one that is on its way.
+    Waiting,
     /// On or off.
     Switch(bool),
     /// A link that is a key, in the font of keys.

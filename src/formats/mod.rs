@@ -8,6 +8,7 @@ mod entities;
 pub mod error;
 pub mod fields;
 pub mod frames;
+mod judgement;
 pub mod keys;
 pub mod limits;
 mod note;
@@ -19,6 +20,7 @@ mod unusable;
 mod wording;
 
 pub use error::{ReadError, ReadErrorKind};
+pub use judgement::Judgement;
 pub use note::{EntryKind, LeftOut, Note};
 pub use unusable::unusable;
 
@@ -58,6 +60,11 @@ pub fn import(source: &str) -> Result<Import, ReadError> {
     import_with(source, definitions::read, text::read_file)
 }
 
+/// As [`import`], with no verdict and no findings. The editor gets those as a [`Judgement`].
+pub fn import_unjudged(source: &str) -> Result<Import, ReadError> {
+    import_with(source, definitions::read_before_judging, text::read_unjudged)
+}
+
 /// As [`import`], with no findings and no lesson. The player needs neither, so its wasm lacks their code.
 pub fn import_diagram(source: &str) -> Result<Import, ReadError> {
     import_with(source, definitions::read_diagram, text::read_diagram)
@@ -69,10 +76,15 @@ pub type Reader = fn(&str) -> Result<Import, ReadError>;
 fn import_with(source: &str, read_json: Reader, read_text: Reader) -> Result<Import, ReadError> {
     limits::check_file_size(source.len())?;
     let source = without_bom(source);
-    if source.trim_start().starts_with(['{', '[']) {
+    if is_json(source) {
         return read_json(source);
     }
     read_text(source).map_err(|error| json_after_text(source).unwrap_or(error))
+}
+
+/// Whether it is to be read as JSON, and not as the text form.
+pub fn is_json(source: &str) -> bool {
+    without_bom(source).trim_start().starts_with(['{', '['])
 }
 
 /// A comment, a Markdown fence or a tool's output often comes along with JSON.
@@ -83,10 +95,19 @@ fn json_after_text(source: &str) -> Option<ReadError> {
 
 /// As `import`, but a file with nothing in it is more likely a failed export than a blank canvas.
 pub fn import_file(source: &str) -> Result<Import, ReadError> {
+    refuse_empty(source).and_then(|()| import(source))
+}
+
+/// As [`import_file`], with no verdict and no findings.
+pub fn import_file_unjudged(source: &str) -> Result<Import, ReadError> {
+    refuse_empty(source).and_then(|()| import_unjudged(source))
+}
+
+fn refuse_empty(source: &str) -> Result<(), ReadError> {
     if without_bom(source).trim_start().is_empty() && source.len() <= limits::FILE_BYTES {
         return Err(ReadErrorKind::Empty.into());
     }
-    import(source)
+    Ok(())
 }
 
 /// For a caller that shows no findings, so text that declares a name twice is refused.

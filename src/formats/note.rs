@@ -16,6 +16,12 @@ pub enum Note {
     PrioritiesMadeWhole,
     /// The file has these parts, and the document lacks them.
     LeftOut(Vec<LeftOut>),
+    /// Whether RabbitMQ would import the file is not known yet. One of the next three follows.
+    BeingJudged,
+    /// Nothing in the file makes an import fail.
+    NothingRefused,
+    /// The judge could not be asked.
+    NotJudged,
     /// RabbitMQ would not import the file.
     WouldBeRefused,
     /// This many bindings have an end that is not declared.
@@ -31,7 +37,13 @@ pub enum Note {
 impl Note {
     /// Whether messages may go another way here than the file's author expects.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Note::RepeatsDropped(_) | Note::WouldBeRefused)
+        matches!(self, Note::RepeatsDropped(_) | Note::WouldBeRefused | Note::NotJudged)
+    }
+
+    /// Whether it is the verdict on the file, or holds its place.
+    pub fn is_verdict(&self) -> bool {
+        use Note::*;
+        matches!(self, BeingJudged | NothingRefused | NotJudged | WouldBeRefused)
     }
 }
 

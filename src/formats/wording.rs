@@ -338,6 +338,15 @@ impl Display for Note {
                 let parts: Vec<String> = parts.iter().map(LeftOut::to_string).collect();
                 write!(f, "Left out: {}.", parts.join(", "))
             }
+            Note::BeingJudged => {
+                f.write_str("Checking whether RabbitMQ 4.2 would import this file…")
+            }
+            Note::NothingRefused => {
+                f.write_str("Nothing in this file would make RabbitMQ 4.2 refuse it.")
+            }
+            Note::NotJudged => {
+                f.write_str("This file was not judged, so it may not import. See Problems.")
+            }
             Note::WouldBeRefused => {
                 f.write_str("RabbitMQ 4.2 would refuse this file. Problems says why.")
             }

@@ -8,7 +8,7 @@ use yew::{Classes, Html};
 
 /// A model that can be shown.
 pub trait Page: Model + Sized {
-    /// How it reads a document. A player shows no findings, so its wasm holds no judge of files.
+    /// How it reads a document. A player reads no lessons, so its wasm lacks their code.
     const READ: Reader;
 
     /// All that stands around the canvas, with the classes of the root. `version` counts redraws.

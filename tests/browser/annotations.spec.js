@@ -1,5 +1,5 @@
 // Groups and notes, by mouse, keys and touch, and wherever a diagram goes.
-import { dialog, shareLink } from "./support/documents.js";
+import { outputText, shareLink } from "./support/documents.js";
 import { PHONE, button, centre, click, drag, expect, node, open, test } from "./support/page.js";
 
 const SHOP = "exchange orders topic\nqueue audit\nqueue billing\nbind orders -> audit #\nbind orders -> billing order.paid";
@@ -44,7 +44,7 @@ test("a mouse makes a group and a note, which a reload, a link and an embed keep
 
   await page.keyboard.press("Escape");
   await button(page, "Embed").click();
-  const snippet = await dialog(page).getByRole("group", { name: "HTML snippet" }).innerText();
+  const snippet = await outputText(page, "HTML snippet");
   await page.route("**/article.html", (route) => route.fulfill({ contentType: "text/html", body: `<!doctype html>${snippet}` }));
   await page.goto("./article.html");
   await expectKept(page);

@@ -33,6 +33,7 @@ test("definitions are for a broker alone", async ({ page }) => {
   expect(name).toBe("definitions.json");
   expect(Object.keys(file)).toEqual(["vhosts", "exchanges", "queues", "bindings", "policies"]);
   expect(file.bindings).toMatchObject([{ vhost: "/", source: "orders", destination: "billing", routing_key: "order.#" }]);
+  await expect(dialog(page)).not.toContainText("Checking whether");
   await expect(dialog(page)).not.toContainText("An import");
 });
 
@@ -59,12 +60,17 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
-test("the engine is fetched only for a program, and again if that fails", async ({ page, pageErrors }) => {
+test("the engine is fetched only for cautions or a program, and again if that fails", async ({ page, pageErrors }) => {
   let asked = 0;
-  await page.route("**/hoplab-engine_bg.wasm", (route) => (++asked === 1 ? route.abort() : route.continue()));
-  await openExport(page, SHOP, "mermaid");
-  await expect(dialog(page)).toContainText("flowchart LR");
+  await page.route("**/hoplab-engine_bg.wasm", (route) => (++asked <= 2 ? route.abort() : route.continue()));
+  await open(page, SHOP);
   expect(asked).toBe(0);
+  await fileMenu(page, "Export…");
+  await expect(dialog(page)).toContainText("It was not judged, so it may not import");
+  await expect(button(page, "Download")).toBeEnabled();
+  await dialog(page).getByLabel("Format").selectOption("mermaid");
+  await expect(dialog(page)).toContainText("flowchart LR");
+  expect(asked).toBe(1);
 
   await dialog(page).getByLabel("Format").selectOption("java");
   await expect(dialog(page)).toContainText("hoplab-engine_bg.wasm could not be fetched");
@@ -73,8 +79,8 @@ test("the engine is fetched only for a program, and again if that fails", async 
   await expect(dialog(page)).toContainText("channel.queueBind");
   await dialog(page).getByLabel("Format").selectOption("python");
   await expect(dialog(page)).toContainText("channel.queue_bind");
-  expect(asked).toBe(2);
-  expect(pageErrors.splice(0)).toEqual([expect.stringContaining("Failed to load resource")]);
+  expect(asked).toBe(3);
+  expect(pageErrors.splice(0)).toEqual(Array(2).fill(expect.stringContaining("Failed to load resource")));
 });
 
 test("an engine whose script cannot be fetched is reported, and the other formats go on", async ({ page, pageErrors }) => {

@@ -1,7 +1,7 @@
 // A focus in links and in other people's pages.
 import { inflateSync } from "node:zlib";
 import { select } from "./support/building.js";
-import { dialog, drawn, fileMenu, visit } from "./support/documents.js";
+import { dialog, drawn, fileMenu, outputText, visit } from "./support/documents.js";
 import { inline, ready, test } from "./support/hosts.js";
 import { button, counts, expect, lab, open } from "./support/page.js";
 
@@ -22,14 +22,14 @@ test("a link holds only the focus, or else opens on it", async ({ page, context 
   await focusOnBilling(page);
   await fileMenu(page, "Share link");
   await expect(output(page, "link")).toContainText("focus=billing");
-  const narrow = await output(page, "link").innerText();
+  const narrow = await outputText(page, "link");
   expect(contentOf(narrow)).not.toMatch(/payroll|hired/);
   await dialog(page).getByLabel("Only what is in focus").uncheck();
   await expect(button(page, "Copy the link")).toBeVisible();
   await expect(output(page, "link")).not.toHaveText(narrow);
 
   const reader = await context.newPage();
-  await visit(reader, await output(page, "link").innerText());
+  await visit(reader, await outputText(page, "link"));
   await expectDrawn(reader, ["orders", "billing"]);
   await button(reader, "Show all").click();
   await expectDrawn(reader, ["orders", "billing", "payroll"]);
@@ -38,10 +38,10 @@ test("a link holds only the focus, or else opens on it", async ({ page, context 
 test("a snippet and an iframe of the whole vhost open on the focus", async ({ page }) => {
   await focusOnBilling(page);
   await button(page, "Embed").click();
-  await expect(output(page, "HTML snippet")).not.toContainText("payroll");
+  expect(await outputText(page, "HTML snippet")).not.toContain("payroll");
   await dialog(page).getByLabel("Only what is in focus").uncheck();
   await expect(output(page, "HTML snippet")).toContainText("payroll");
-  const body = `<!doctype html>${await output(page, "HTML snippet").innerText()}${await output(page, "iframe").innerText()}`;
+  const body = `<!doctype html>${await outputText(page, "HTML snippet")}${await outputText(page, "iframe")}`;
   await page.route("**/article.html", (route) => route.fulfill({ contentType: "text/html", body }));
   await page.goto("./article.html");
   await expectDrawn(page, ["orders", "billing"]);

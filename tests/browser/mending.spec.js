@@ -47,6 +47,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
   await expect(panel).toContainText("No errors or warnings");
 
   await keyboard.press("Shift+L");
+  await expect(page.getByRole("button", { name: "Copy the link" })).toBeEnabled();
   await use("Copy the link");
   await expect(page.getByRole("dialog")).toContainText("Copied");
   const colleague = await browser.newPage();

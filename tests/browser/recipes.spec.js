@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { dialog, fileMenu } from "./support/documents.js";
+import { fileMenu, outputText } from "./support/documents.js";
 import {
   LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready,
   test,
@@ -46,7 +46,7 @@ async function readPage(page) {
 test("mdBook, also with the Embed dialog's Markdown block", async ({ page, host }) => {
   await open(page, LOGS);
   await fileMenu(page, "Embed");
-  const block = await dialog(page).getByRole("group", { name: "Markdown block" }).textContent();
+  const block = await outputText(page, "Markdown block");
   await host.write({
     "book.toml": '[book]\ntitle = "Book"',
     "src/SUMMARY.md": "- [Routing](deep/routing.md)\n- [Next](deep/next.md)",

@@ -1,14 +1,12 @@
 // What links, embeds and downloads give away, and what they say of it.
 import { inflateSync } from "node:zlib";
-import { card, dialog, expectStatus, fileMenu, notice, pick, shareLink, storage } from "./support/documents.js";
+import { card, dialog, expectStatus, fileMenu, notice, outputText, pick, shareLink, storage } from "./support/documents.js";
 import { button, counts, expect, node, open, startNew, test } from "./support/page.js";
 
 const TWO_VHOSTS = "queue public\nvhost customer\nqueue payroll x-password=hunter2";
 const WITH_USERS = JSON.stringify({ users: [{ name: "ann" }], queues: [{ name: "jobs" }] });
 
 const contentOf = (link) => inflateSync(Buffer.from(/doc=([\w-]+)/.exec(link)[1], "base64url")).toString();
-const output = (page, name) => dialog(page).getByRole("group", { name });
-
 async function nameOfDownload(page, deed) {
   const [file] = await Promise.all([page.waitForEvent("download"), deed()]);
   return file.suggestedFilename();
@@ -28,7 +26,7 @@ test("a link holds the vhost on show until all are asked for, and never a creden
   await expect(dialog(page).locator(".facts")).toHaveText("x-passwordQueue “payroll”");
   await expect(dialog(page).getByLabel("Include all vhosts")).toBeFocused();
   await expect(button(page, "Copy the link")).toBeVisible();
-  const content = contentOf(await output(page, "link").innerText());
+  const content = contentOf(await outputText(page, "link"));
   expect(content).toContain("payroll");
   expect(content).not.toContain("hunter2");
 });
@@ -39,7 +37,7 @@ for (const isAll of [false, true]) {
     await page.getByLabel("Virtual host").selectOption("customer");
     await button(page, "Embed").click();
     await dialog(page).getByLabel("Include all vhosts").setChecked(isAll);
-    const [iframe, snippet] = [await output(page, "iframe").innerText(), await output(page, "HTML snippet").innerText()];
+    const [iframe, snippet] = [await outputText(page, "iframe"), await outputText(page, "HTML snippet")];
     for (const content of [contentOf(iframe), snippet]) {
       expect([content.includes("public"), content.includes("hunter2")]).toEqual([isAll, false]);
     }

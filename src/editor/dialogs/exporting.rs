@@ -2,10 +2,13 @@
 
 use super::rows::{asking, preview};
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
-use crate::export::{self, Download, Format, Written, wording};
-use crate::form::{Button, Content, Control, Field, Row, Section};
+use crate::export::{self, Download, Format, wording};
+use crate::form::{Content, Control, Field, Row, Section};
 use crate::formats::definitions;
+use crate::formats::fields::parse_json;
+use crate::jobs::{Job, Task, Written};
 use crate::playback::Tone;
+use crate::topology::Value;
 
 /// A larger picture would be slow to draw, and too small to read.
 const PICTURE_BYTES: usize = 500_000;
@@ -18,22 +21,26 @@ pub(super) struct Exporting {
     text: Option<Result<String, String>>,
     /// Counts the exports asked for, so that only the last is shown.
     ticket: u32,
-    /// What a broker would make of it, where that is a surprise.
-    cautions: Vec<String>,
+    /// What a broker would make of it, where that is a surprise, or why that is not known. `None`
+    /// while a job is finding out. Only definitions have any.
+    cautions: Option<Result<Vec<Value>, String>>,
 }
 
 impl Exporting {
     pub fn prepare(&mut self, format: Format, cx: Context, out: &mut Out) {
         self.format = format;
         self.ticket += 1;
-        self.cautions = match format {
-            Format::Definitions => definitions::cautions(cx.document()),
-            _ => Vec::new(),
-        };
+        self.cautions = None;
         let document =
             if format == Format::Text { cx.workspace.document_to_give() } else { cx.document() };
         self.text = match format.write(document, cx.vhost(), &|| cx.player.picture()) {
-            Written::Now(text) => Some(Ok(text)),
+            Written::Now(text) => {
+                if format == Format::Definitions {
+                    let job = Job { task: Task::Cautions, inputs: vec![text.clone()] };
+                    out.effect(Effect::RunJob { ticket: self.ticket, job });
+                }
+                Some(Ok(text))
+            }
             Written::Later(job) => {
                 out.effect(Effect::RunJob { ticket: self.ticket, job });
                 None
@@ -42,7 +49,15 @@ impl Exporting {
     }
 
     pub fn take_answer(&mut self, ticket: u32, answer: Result<String, String>) {
-        if ticket == self.ticket {
+        if ticket != self.ticket {
+            return;
+        }
+        if self.format == Format::Definitions {
+            self.cautions = Some(answer.and_then(|json| match parse_json(&json) {
+                Ok(Value::List(cautions)) => Ok(cautions),
+                _ => Err("the answer cannot be read".into()),
+            }));
+        } else {
             self.text = Some(answer);
         }
     }
@@ -53,8 +68,7 @@ impl Exporting {
             Some(Ok(text)) => self.offer(text, has_problems, cx, &mut rows),
             Some(Err(cause)) => {
                 rows.push(Row::toned(Tone::Bad, wording::not_exported(cause)));
-                let again = Button::new("Try again", DialogMsg::SetFormat(self.format));
-                rows.push(Row::Buttons(vec![again]));
+                rows.push(self.try_again());
             }
             None => rows.push(preview("export", wording::EXPORTING)),
         }
@@ -63,7 +77,7 @@ impl Exporting {
 
     /// Adds the export, what to know of it, and the ways to take it.
     fn offer(&self, text: &str, has_problems: bool, cx: Context, rows: &mut Vec<Row<Msg>>) {
-        let Exporting { format, cautions, .. } = self;
+        let format = &self.format;
         if *format == Format::Svg && text.len() <= PICTURE_BYTES {
             rows.push(Content::Picture(text.into()).into());
         } else {
@@ -75,7 +89,6 @@ impl Exporting {
         if let Some(lacks) = source.and_then(|source| wording::exported_in_part(&file, source)) {
             rows.push(Row::toned(Tone::Warning, lacks));
         }
-        rows.extend(cautions.iter().map(|caution| Row::toned(Tone::Warning, caution)));
         if *format == Format::Definitions {
             rows.extend(
                 definitions::note_on_links(cx.document()).map(|it| Row::toned(Tone::Warning, it)),
@@ -91,10 +104,33 @@ impl Exporting {
             vec![asking("Download", download).primary()]
         };
         buttons.push(asking("Copy", Effect::Copy(text.into())));
-        if has_problems && !cautions.is_empty() {
-            buttons.push(Button::new(Action::Problems.label(), Action::Problems));
-        }
         rows.push(Row::Buttons(buttons));
+        if *format == Format::Definitions {
+            self.add_cautions(has_problems, rows);
+        }
+    }
+
+    /// They come late, so they stand last, where they move nothing.
+    fn add_cautions(&self, has_problems: bool, rows: &mut Vec<Row<Msg>>) {
+        match &self.cautions {
+            Some(Ok(cautions)) => {
+                for caution in cautions {
+                    rows.push(Row::toned(Tone::Warning, caution.as_text().unwrap_or_default()));
+                }
+                if has_problems && !cautions.is_empty() {
+                    rows.push(Row::button(Action::Problems.label(), Action::Problems));
+                }
+            }
+            Some(Err(cause)) => {
+                rows.push(Row::toned(Tone::Warning, wording::not_judged(cause)));
+                rows.push(self.try_again());
+            }
+            None => rows.push(Row::note(wording::JUDGING)),
+        }
+    }
+
+    fn try_again(&self) -> Row<Msg> {
+        Row::button("Try again", DialogMsg::SetFormat(self.format))
     }
 }
 

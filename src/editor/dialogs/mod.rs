@@ -12,7 +12,7 @@ pub use finding::find;
 use crate::editor::problems::ProblemsPanel;
 use crate::editor::storage::Storage;
 use crate::editor::{Context, DialogMsg, DocumentMsg, Effect, Msg, Out, Source, StorageMsg};
-use crate::export::{Content, Download, Scope, pretty, wording};
+use crate::export::{Content, Download, pretty, wording};
 use crate::form::{Row, Section};
 use crate::formats::definitions;
 use crate::playback::Tone;
@@ -112,7 +112,10 @@ impl Dialogs {
                 self.share(false, cx, out);
             }
             DialogMsg::SaveExcerpt => self.sharing.save_excerpt(cx, out),
-            DialogMsg::TakeLink(link) => self.sharing.link = Some(link),
+            DialogMsg::TakeLink(link) => self.sharing.take_link(link),
+            DialogMsg::TakeAnswer(ticket, answer) if ticket == self.sharing.ticket() => {
+                self.sharing.take_answer(answer, out)
+            }
             DialogMsg::TakeAnswer(ticket, answer) => self.exporting.take_answer(ticket, answer),
         }
     }
@@ -125,9 +128,7 @@ impl Dialogs {
             FIND => self.query.clear(),
             EXPORT => self.exporting.prepare(self.exporting.format, cx, out),
             SHARE | EMBED => {
-                // Every vhost is shared only if that is asked for this time.
-                self.sharing.scope = Scope::Shown;
-                self.sharing.includes_hidden = false;
+                self.sharing.start();
                 self.share(popup == EMBED, cx, out);
             }
             _ => {}

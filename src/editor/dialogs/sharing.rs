@@ -1,10 +1,12 @@
 //! Giving a diagram to others: as a link, or as part of a page.
 
 use super::rows::{asking, preview};
+use crate::editor::messages::SHARING_TICKETS;
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
-use crate::export::{self, Excerpt, Focusing, Scope, Snippets, iframe, pretty, wording};
-use crate::form::{Button, Content, Control, Field, Row, Section};
-use crate::formats::ReadError;
+use crate::export::{self, Choices, Focusing, Scope, Shared, iframe, pretty, wording};
+use crate::form::{Button, Content, Control, Field, Look, Row, Section};
+use crate::formats::{definitions, write_message};
+use crate::jobs::{Job, Task};
 use crate::playback::Tone;
 use crate::topology::{NodeId, Value};
 
@@ -22,153 +24,233 @@ pub(super) struct Sharing {
     pub includes_hidden: bool,
     /// The node in focus, if a link can name it.
     focus: Option<NodeId>,
-    excerpt: Excerpt,
-    /// The excerpt is of a lesson that is being played.
+    /// What is shared is a lesson that is being played.
     is_lesson: bool,
-    /// Only in the Embed dialog.
-    snippets: Option<Result<Snippets, ReadError>>,
+    has_many_vhosts: bool,
+    /// Counts the jobs asked for, so that only the last is heard.
+    jobs: u32,
+    /// How the last one turned out. `None` while it runs. Nothing is offered unless it went well.
+    outcome: Option<Result<(), String>>,
+    /// The latest answer. Its sentences keep their room while a changed choice is worked out.
+    shared: Shared,
     /// The part after the `#`, or why there can be none. `None` while it is being made.
-    pub link: Option<Result<String, String>>,
+    link: Option<Result<String, String>>,
 }
 
 impl Sharing {
+    /// For a dialog that opens. Every vhost is shared only if that is asked for this time.
+    pub fn start(&mut self) {
+        self.scope = Scope::Shown;
+        self.includes_hidden = false;
+        self.shared = Shared::default();
+    }
+
     pub fn prepare(&mut self, is_embed: bool, cx: Context, out: &mut Out) {
-        let message = if self.publishes && !is_embed { Some(&**cx.player.draft()) } else { None };
+        let message = (self.publishes && !is_embed).then(|| write_message(cx.player.draft()));
         let document = cx.workspace.document_to_give();
         self.is_lesson = cx.workspace.is_in_lesson();
-        let shown = if self.is_lesson { document.main_vhost() } else { cx.workspace.shown() };
+        self.has_many_vhosts = document.vhosts.len() > 1;
         self.focus = cx.player.diagram().focus().cloned();
         self.focus.take_if(|node| self.is_lesson || cx.vhost().spelling_of(node).is_none());
-        let narrows = !self.includes_hidden;
-        let focusing = self.focus.as_ref().map(|node| Focusing { node, narrows });
-        self.excerpt = Excerpt::focused(document, shown, self.scope, message, focusing);
-        self.snippets = is_embed.then(|| Snippets::of(&self.excerpt, cx.player.embed().site()));
+        let narrows = self.is_narrowed();
+        let choices = Choices {
+            shown: if self.is_lesson { document.main_vhost() } else { cx.workspace.shown() },
+            scope: self.scope,
+            message: message.as_deref(),
+            focusing: self.focus.as_ref().map(|node| Focusing { node, narrows }),
+            site: is_embed.then(|| cx.player.embed().site()),
+        };
+        let inputs = vec![definitions::write(document).to_string(), choices.to_json()];
+        self.jobs += 1;
+        self.outcome = None;
         self.link = None;
-        out.effect(Effect::MakeLink {
-            document: self.excerpt.json.clone(),
-            message: self.excerpt.message.clone(),
-            focus: self.excerpt.focus.clone().unwrap_or_default(),
-        });
+        let job = Job { task: Task::Share, inputs };
+        out.effect(Effect::RunJob { ticket: self.ticket(), job });
+    }
+
+    /// That of the last job.
+    pub fn ticket(&self) -> u32 {
+        SHARING_TICKETS + self.jobs
+    }
+
+    pub fn take_answer(&mut self, answer: Result<String, String>, out: &mut Out) {
+        match answer.and_then(|json| Shared::from_json(&json).map_err(|cause| cause.to_string())) {
+            Ok(shared) => {
+                out.effect(Effect::MakeLink {
+                    document: shared.json.clone(),
+                    message: shared.message.clone(),
+                    focus: shared.focus.clone(),
+                });
+                self.shared = shared;
+                self.outcome = Some(Ok(()));
+            }
+            Err(cause) => {
+                let text = wording::not_shared(&cause);
+                out.announce(&text);
+                self.outcome = Some(Err(text));
+            }
+        }
+    }
+
+    /// A link that comes while a job runs was made of an earlier answer.
+    pub fn take_link(&mut self, link: Result<String, String>) {
+        if self.is_ready() {
+            self.link = Some(link);
+        }
+    }
+
+    fn is_ready(&self) -> bool {
+        matches!(self.outcome, Some(Ok(())))
+    }
+
+    fn is_narrowed(&self) -> bool {
+        self.focus.is_some() && !self.includes_hidden
     }
 
     /// The file stands in for the link, so it holds no more than the link would.
     pub fn save_excerpt(&self, cx: Context, out: &mut Out) {
-        let text = pretty(Value::from_typed(&self.excerpt.json));
-        super::save_file(export::Content::Excerpt(&self.excerpt), text, cx, out);
+        if self.is_ready() {
+            let text = pretty(Value::from_typed(&self.shared.json));
+            super::save_file(export::Content::Excerpt(&self.shared.lacks), text, cx, out);
+        }
     }
 
     pub fn link_sections(&self, cx: Context) -> Vec<Section<Msg>> {
+        if let Some(Err(text)) = &self.outcome {
+            return self.failure(text);
+        }
         let label = "Publish my message on arrival";
         let publishes = Field::new("publishes", label, Control::Toggle, self.publishes, |value| {
             DialogMsg::SetPublishes(value.flag()).into()
         });
         let help = format!("The one in the publish bar: {}.", cx.player.why().in_brief().1);
         let mut rows = vec![publishes.help(help).into()];
-        rows.extend(link_rows(cx.player.embed().site(), self.link.as_ref()));
+        rows.extend(self.link_rows(cx.player.embed().site()));
         let mut sections = self.contents();
         sections.push(Section::plain(rows));
         sections
     }
 
     pub fn embed_sections(&self, cx: Context) -> Vec<Section<Msg>> {
+        if let Some(Err(text)) = &self.outcome {
+            return self.failure(text);
+        }
+        let Shared { html, markdown, no_snippets, .. } = &self.shared;
         let mut sections = self.contents();
-        match self.snippets.clone() {
-            Some(Ok(Snippets { html, markdown })) => sections.extend([
-                copyable(
-                    "HTML snippet",
-                    "For any page. Add editable or autoplay to <hop-lab> if you like.",
-                    html,
-                ),
-                copyable(
-                    "Markdown block",
-                    "For a docs site whose pages have that script tag.",
-                    markdown,
-                ),
-            ]),
-            Some(Err(cause)) => sections.push(note(format!("There can be no snippet: {cause}."))),
-            None => {}
+        if no_snippets.is_empty() {
+            let about = "For any page. Add editable or autoplay to <hop-lab> if you like.";
+            sections.push(copyable("HTML snippet", about, self.is_ready().then_some(html)));
+            let about = "For a docs site whose pages have that script tag.";
+            sections.push(copyable("Markdown block", about, self.is_ready().then_some(markdown)));
+        } else {
+            sections.push(note(no_snippets.clone()));
         }
-        match &self.link {
-            Some(Ok(fragment)) => sections.push(copyable(
-                "iframe",
-                if self.excerpt.is_narrowed {
-                    "For a site that allows no scripts."
-                } else {
-                    "For a site that allows no scripts. It keeps your positions."
-                },
-                iframe(cx.player.embed().site(), fragment),
-            )),
-            Some(Err(cause)) => sections.push(note(format!("There can be no iframe. {cause}"))),
-            None => {}
-        }
+        let about = if self.is_narrowed() {
+            "For a site that allows no scripts."
+        } else {
+            "For a site that allows no scripts. It keeps your positions."
+        };
+        sections.push(match &self.link {
+            Some(Ok(fragment)) => {
+                copyable("iframe", about, Some(&iframe(cx.player.embed().site(), fragment)))
+            }
+            Some(Err(cause)) => note(format!("There can be no iframe. {cause}")),
+            None => copyable("iframe", about, None),
+        });
         sections
+    }
+
+    /// No button here saves a file, since that would pass for one without credentials.
+    fn failure(&self, text: &str) -> Vec<Section<Msg>> {
+        vec![Section::plain(vec![
+            Row::toned(Tone::Bad, text),
+            Row::note(wording::save_instead(Action::Download.label())),
+            Row::button("Try again", DialogMsg::SetScope(self.scope)),
+        ])]
     }
 
     /// Says what is shared and what is not, with the choice of vhosts if there is one.
     fn contents(&self) -> Vec<Section<Msg>> {
-        let excerpt = &self.excerpt;
-        let mut rows = vec![Content::Text(wording::holds(excerpt)).into()];
+        let Shared { holds, other_vhosts, warning, credentials, .. } = &self.shared;
+        let holds = if holds.is_empty() { wording::PREPARING } else { holds };
+        let mut rows = vec![Content::Text(holds.into()).into()];
         if self.is_lesson {
             rows.push(Row::note(wording::LESSON_AS_WRITTEN));
         }
         if let Some(node) = &self.focus {
-            let (label, narrows) = ("Only what is in focus", excerpt.is_narrowed);
+            let (label, narrows) = ("Only what is in focus", self.is_narrowed());
             let only = Field::new("only-focus", label, Control::Toggle, narrows, |value| {
                 DialogMsg::SetIncludesHidden(!value.flag()).into()
             });
             rows.push(only.help(wording::focus(node, narrows)).into());
         }
-        if !excerpt.is_narrowed && excerpt.vhosts.len() + excerpt.other_vhosts.len() > 1 {
+        if !self.is_narrowed() && self.has_many_vhosts {
             let is_all = self.scope == Scope::All;
             let all =
                 Field::new("all-vhosts", "Include all vhosts", Control::Toggle, is_all, |value| {
                     DialogMsg::SetScope(if value.flag() { Scope::All } else { Scope::Shown }).into()
                 });
-            rows.push(all.help(wording::other_vhosts(excerpt)).into());
+            rows.push(all.help(if other_vhosts.is_empty() { "…" } else { other_vhosts }).into());
         }
-        let count = excerpt.credentials.len();
-        if count > 0 {
-            rows.push(Row::toned(Tone::Warning, wording::credentials_left_out(count)));
+        if !warning.is_empty() {
+            rows.push(Row::toned(Tone::Warning, warning));
         }
-        let list = Content::Facts(excerpt.credentials.iter().map(wording::credential).collect());
-        match count {
+        let list = Content::Facts(credentials.clone());
+        match credentials.len() {
             0 => vec![Section::plain(rows)],
             1..=CREDENTIALS_IN_SIGHT => vec![Section::plain(rows).with(list.into())],
             _ => vec![Section::plain(rows), Section::folded("What is left out", vec![list.into()])],
         }
     }
-}
 
-fn link_rows(site: &str, fragment: Option<&Result<String, String>>) -> Vec<Row<Msg>> {
-    let save = Button::new(Action::Download.label(), DialogMsg::SaveExcerpt);
-    let link = match fragment {
-        Some(Err(cause)) => {
-            let refusal = Row::toned(Tone::Bad, format!("{cause} Send the file instead."));
-            return vec![refusal, Row::Buttons(vec![save])];
-        }
-        Some(Ok(fragment)) => format!("{site}#{fragment}"),
-        None => format!("{site}#"),
-    };
-    let length = link.len();
-    let about = if length > CHAT_LIMIT {
-        let warning =
-            format!("At {length} characters, chat tools may cut this link off. The file is safer.");
-        Row::toned(Tone::Warning, warning)
-    } else {
-        Row::note("The diagram is in the link itself, after the #, so no server sees it.")
-    };
-    let shown = preview("link", &link);
-    let mut buttons = vec![save];
-    if fragment.is_some() {
-        buttons.insert(0, asking("Copy the link", Effect::Copy(link)).primary());
+    fn link_rows(&self, site: &str) -> Vec<Row<Msg>> {
+        let label = Action::Download.label();
+        let save = if self.is_ready() {
+            Button::new(label, DialogMsg::SaveExcerpt)
+        } else {
+            waiting(label)
+        };
+        let link = match &self.link {
+            Some(Err(cause)) => {
+                let refusal = Row::toned(Tone::Bad, format!("{cause} Send the file instead."));
+                return vec![refusal, Row::Buttons(vec![save])];
+            }
+            Some(Ok(fragment)) => format!("{site}#{fragment}"),
+            None => wording::EXPORTING.into(),
+        };
+        let length = link.len();
+        let about = if length > CHAT_LIMIT {
+            let warning = format!(
+                "At {length} characters, chat tools may cut this link off. The file is safer."
+            );
+            Row::toned(Tone::Warning, warning)
+        } else {
+            Row::note("The diagram is in the link itself, after the #, so no server sees it.")
+        };
+        let shown = preview("link", &link);
+        let label = "Copy the link";
+        let copy = if self.link.is_some() {
+            asking(label, Effect::Copy(link)).primary()
+        } else {
+            waiting(label)
+        };
+        vec![shown, about, Row::Buttons(vec![copy, save])]
     }
-    vec![shown, about, Row::Buttons(buttons)]
 }
 
-fn copyable(label: &'static str, about: &str, text: String) -> Section<Msg> {
-    let shown = preview(label, &text);
-    let copy = asking(&format!("Copy the {label}"), Effect::Copy(text));
+/// With no text yet, it takes the same room.
+fn copyable(label: &'static str, about: &str, text: Option<&String>) -> Section<Msg> {
+    let shown = preview(label, text.map_or(wording::EXPORTING, String::as_str));
+    let label = format!("Copy the {label}");
+    let copy = match text {
+        Some(text) => asking(&label, Effect::Copy(text.clone())),
+        None => waiting(&label),
+    };
     Section::plain(vec![shown, Row::note(about), Row::Buttons(vec![copy])])
+}
+
+fn waiting(label: &str) -> Button<Msg> {
+    Button { look: Look::Waiting, ..Button::new(label, Msg::All(Vec::new())) }
 }
 
 fn note(text: String) -> Section<Msg> {

@@ -63,6 +63,13 @@ impl Overview {
             Overview { import_notes: std::mem::take(&mut self.import_notes), ..Default::default() };
     }
 
+    /// Puts it in the place that was held for it. Returns whether there was one.
+    pub fn keep_verdict(&mut self, slot: Slot, verdict: &Note) -> bool {
+        let Some(notes) = self.import_notes.get_mut(&slot) else { return false };
+        let place = notes.iter_mut().find(|note| matches!(note, Note::BeingJudged));
+        place.map(|note| *note = verdict.clone()).is_some()
+    }
+
     /// Only called while the tab is on show, so that it costs an edit elsewhere nothing.
     pub fn refresh(&mut self, cx: Context, problems: &ProblemsPanel) {
         if !Rc::ptr_eq(&self.vhost, cx.vhost()) {
@@ -120,11 +127,17 @@ impl Overview {
         let (Some(survey), Some((_, outline))) = (&self.survey, &self.outline) else {
             return Vec::new();
         };
-        let mut sections = vec![self.head(cx, problems)];
+        let notes = self.import_notes.get(&cx.workspace.slot()).map_or(&[][..], Vec::as_slice);
+        // A verdict comes late, and must move nothing. So it leads whatever it is for a file that
+        // somebody wrote. An export nearly always imports, and if not, the head says so.
+        let is_export = cx.vhost().origin.exported_by.is_some();
+        let leads =
+            notes.iter().any(|note| if note.is_verdict() { !is_export } else { note.is_warning() });
+        let is_refused = notes.iter().any(|note| matches!(note, Note::WouldBeRefused));
+        let mut sections = vec![self.head(is_refused && !leads, cx, problems)];
         if self.filter.trim().is_empty() {
-            let notes = self.import_notes.get(&cx.workspace.slot());
             let mut about_file = self.about_file(cx);
-            if notes.is_some_and(|notes| notes.iter().any(Note::is_warning)) {
+            if leads {
                 sections.extend(about_file.take());
             }
             sections.extend(self.entrances(survey));
@@ -137,9 +150,10 @@ impl Overview {
         sections
     }
 
-    fn head(&self, cx: Context, problems: &ProblemsPanel) -> Section<Msg> {
+    fn head(&self, tells_refusal: bool, cx: Context, problems: &ProblemsPanel) -> Section<Msg> {
         let verdict = match problems.count() {
-            _ if problems.is_analysing() => Row::note(wording::CHECKING),
+            _ if problems.is_checking(cx) => Row::note(wording::CHECKING),
+            count if tells_refusal => Row::toned(Tone::Warning, wording::refused(count)),
             0 => Row::toned(Tone::Good, wording::NO_PROBLEMS),
             count => Row::toned(Tone::Warning, plural(count, "problem")),
         };

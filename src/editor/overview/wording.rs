@@ -24,6 +24,11 @@ pub fn contents(vhost: &Vhost) -> String {
     format!("{exchanges}, {queues}, {}", plural(vhost.bindings.len(), "binding"))
 }
 
+/// The count of problems, for a file that a broker refuses.
+pub fn refused(problems: usize) -> String {
+    format!("{} · the file would not import", plural(problems, "problem"))
+}
+
 /// What fails into a node.
 pub fn sources(queues: usize, exchanges: usize) -> String {
     match (queues, exchanges) {

@@ -18,9 +18,9 @@ const FEW_NOTES: usize = 10;
 const BORROWED: usize = 5;
 
 impl ProblemsPanel {
-    pub(in crate::editor) fn sections(&self) -> Vec<Section<Msg>> {
+    pub(in crate::editor) fn sections(&self, cx: Context) -> Vec<Section<Msg>> {
         let (faults, notes) = self.found.split_at(self.count());
-        let title = if self.is_analysing() {
+        let title = if self.is_checking(cx) {
             "Checking…".into()
         } else if faults.is_empty() {
             "No errors or warnings".into()

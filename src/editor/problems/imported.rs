@@ -15,28 +15,45 @@ pub(super) struct ImportFindings(Map<Slot, Opened>);
 struct Opened {
     /// As it was read.
     document: Rc<Document>,
-    /// Each with the name of its vhost.
-    findings: Vec<(Name, Finding)>,
+    /// Each with the name of its vhost. `None` until the judge has answered.
+    findings: Option<Vec<(Name, Finding)>>,
 }
 
 impl ImportFindings {
     /// For the document that has just been opened.
-    pub fn keep(&mut self, findings: Vec<(Name, Finding)>, cx: Context) {
-        if !findings.is_empty() {
-            self.0
-                .insert(cx.workspace.slot(), Opened { document: cx.document().clone(), findings });
+    pub fn expect(&mut self, cx: Context) {
+        let opened = Opened { document: cx.document().clone(), findings: None };
+        self.0.insert(cx.workspace.slot(), opened);
+    }
+
+    /// Whether the judge has yet to answer for the document on show.
+    pub fn is_awaited(&self, cx: Context) -> bool {
+        self.0.get(&cx.workspace.slot()).is_some_and(|opened| opened.findings.is_none())
+    }
+
+    /// Returns whether there are any, and they were awaited.
+    pub fn keep(&mut self, slot: Slot, findings: Vec<(Name, Finding)>) -> bool {
+        let awaited = self.0.get_mut(&slot).filter(|opened| opened.findings.is_none());
+        let Some(opened) = awaited else { return false };
+        let has_any = !findings.is_empty();
+        opened.findings = Some(findings);
+        if !has_any {
+            // Nothing will be compared with it, and it may be large.
+            opened.document = Rc::default();
         }
+        has_any
     }
 
     /// Those of the vhost on show that no edit has overtaken.
     pub fn standing(&self, cx: Context) -> Vec<Finding> {
         let Some(opened) = self.0.get(&cx.workspace.slot()) else { return Vec::new() };
+        let Some(findings) = &opened.findings else { return Vec::new() };
         let now = cx.vhost();
         let Ok(then) = opened.document.vhost(&now.name) else { return Vec::new() };
         let edited = Edited::between(then, now);
         let known: Set<&Name> = opened.document.vhosts.iter().map(|vhost| &vhost.name).collect();
         let mut standing = Vec::new();
-        for (vhost, finding) in &opened.findings {
+        for (vhost, finding) in findings {
             let is_here = *vhost == now.name || !known.contains(vhost);
             if is_here && !edited.overtakes(finding) {
                 standing.push(finding.clone());

@@ -52,6 +52,11 @@ impl ProblemsPanel {
         self.running.is_some()
     }
 
+    /// Whether more findings may yet come, from the analysis or from the judge of the file.
+    pub(super) fn is_checking(&self, cx: Context) -> bool {
+        self.is_analysing() || self.imported.is_awaited(cx)
+    }
+
     /// The gravest error or warning at a node.
     pub fn badge(&self, node: &NodeId) -> Option<Severity> {
         self.badges.get(node).map(|(severity, _)| *severity)
@@ -95,7 +100,19 @@ impl ProblemsPanel {
                     self.show(findings);
                 }
             }
-            ProblemsMsg::KeepImported(findings) => self.imported.keep(findings, cx),
+            ProblemsMsg::AwaitImported => self.imported.expect(cx),
+            ProblemsMsg::KeepImported(slot, findings) => {
+                let is_news = self.imported.keep(slot, findings);
+                // An analysis that is running takes them in at its end.
+                if is_news && slot == cx.workspace.slot() && !self.is_analysing() {
+                    let mut findings = Vec::new();
+                    for problem in &self.found {
+                        findings.extend_from_slice(problem.group.findings());
+                    }
+                    findings.extend(self.imported.standing(cx));
+                    self.show(findings);
+                }
+            }
             ProblemsMsg::ShowMore => self.pages += 1,
             ProblemsMsg::ListAll(cause) => {
                 self.listed.insert(cause);

@@ -12,12 +12,14 @@ mod origin;
 mod priorities;
 mod queue_types;
 mod read;
+mod sound;
 mod verdict;
 mod write;
 
 pub use links::note as note_on_links;
-pub use read::{read, read_diagram, read_unjudged};
-pub use verdict::{cautions, judge_unopened};
+pub use read::{read, read_before_judging, read_diagram, read_unjudged};
+pub(super) use sound::is_plainly_sound;
+pub use verdict::{cautions, cautions_on_export, judge_unopened};
 pub use write::{write, write_diagram, write_for_broker};
 
 /// The version of what is under the `hoplab` key. A new key does not raise it: an earlier reader

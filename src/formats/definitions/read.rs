@@ -65,7 +65,19 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     Ok(import)
 }
 
-/// As [`read`], but it passes no judgement, and so has no findings.
+/// As [`read`], with the same notes, but no verdict and no findings.
+pub fn read_before_judging(json: &str) -> Result<Import, ReadError> {
+    let mut file = parse_json(json)?;
+    let repeated = keep_first_fields(&mut file);
+    check_outline(&file)?;
+    let mut reader = Reader::new(&file);
+    for name in repeated {
+        reader.lost.insert(LeftOut::RepeatedField(name.to_string()));
+    }
+    reader.document(Fields::of(file)?, read_steps)
+}
+
+/// As [`read_before_judging`], but it takes no note of a field that is repeated.
 pub fn read_unjudged(json: &str) -> Result<Import, ReadError> {
     read_with(json, read_steps)
 }

@@ -8,7 +8,7 @@ use crate::broker::Command;
 use crate::document::{Document, Vhost};
 use crate::formats::fields::parse_json;
 use crate::formats::remarks::{Cause, Group, Remark, grouped, wording};
-use crate::formats::{Import, Note, ReadError, limits, without_bom};
+use crate::formats::{Import, ReadError, limits, without_bom};
 use crate::topology::{Binding, BrokerVersion, Kind, Map, Name, NodeId, PolicyId, Set, Value};
 use std::cell::LazyCell;
 use std::rc::Rc;
@@ -176,19 +176,19 @@ impl Import {
             self.imports = Some(false);
         }
     }
-
-    /// For the summary of a file that has been opened.
-    pub fn verdict_note(&self) -> Option<Note> {
-        (self.imports == Some(false)).then_some(Note::WouldBeRefused)
-    }
 }
 
 /// Where a broker that imports the document would not end up with what Hoplab shows. For each
 /// vhost, that is the first thing that fails, the first queue that is not made, and the first name
 /// that is read otherwise.
 pub fn cautions(document: &Document) -> Vec<String> {
+    cautions_on_export(&write_for_broker(document).into())
+}
+
+/// As [`cautions`], from what [`write_for_broker`] has written.
+pub fn cautions_on_export(file: &Value) -> Vec<String> {
     let mut firsts = Map::<(Name, u8), (Remark, usize)>::default();
-    for remark in judge(&Value::from(write_for_broker(document))) {
+    for remark in judge(file) {
         let sort = match remark.cause {
             Cause::QueueNotMade(_) => 1,
             Cause::LineBreak => 2,
@@ -198,7 +198,7 @@ pub fn cautions(document: &Document) -> Vec<String> {
         firsts.entry((remark.vhost.clone(), sort)).or_insert((remark, 0)).1 += 1;
     }
     let cautions = firsts.values().map(|(first, count)| {
-        let vhost = (document.vhosts.len() > 1).then_some(&*first.vhost);
+        let vhost = (list_in(file, "vhosts").len() > 1).then_some(&*first.vhost);
         wording::caution(&first.cause, &first.subject, vhost, count - 1)
     });
     cautions.collect()

@@ -11,7 +11,7 @@ mod tokens;
 mod write;
 mod write_lesson;
 
-pub use read::{read, read_diagram, read_file};
+pub use read::{read, read_diagram, read_file, read_unjudged};
 pub(super) use tokens::comment_lines;
 pub use tokens::{read_pairs, write_pairs};
 pub use write::{write, write_in_order};

@@ -62,7 +62,12 @@ pub fn read_file(source: &str) -> Result<Import, ReadError> {
     Ok(import)
 }
 
-/// As [`read_file`], with no findings, for text that has no lesson.
+/// As [`read_file`], with no findings.
+pub fn read_unjudged(source: &str) -> Result<Import, ReadError> {
+    Ok(read_with(Reader { takes_conflicts: true, ..Reader::for_lessons() }, source)?.0)
+}
+
+/// As [`read_unjudged`], for text that has no lesson.
 pub fn read_diagram(source: &str) -> Result<Import, ReadError> {
     Ok(read_with(Reader { takes_conflicts: true, ..Reader::default() }, source)?.0)
 }

@@ -38,7 +38,7 @@ impl<'a> Ui<'a> {
 }
 
 impl Page for Editor {
-    const READ: Reader = formats::import;
+    const READ: Reader = formats::import_unjudged;
 
     fn view(&self, handle: &Handle<Editor>, canvas: Html, version: u64) -> (Classes, Html) {
         let ui = Ui { editor: self, send: &handle.sender(), to_player: &handle.player_sender() };

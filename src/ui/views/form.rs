@@ -114,6 +114,7 @@ pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<But
         let key = if class == "links" { place } else { count - place };
         let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
         let is_open = if let Look::Branch(is_open) = look { Some(aria(is_open)) } else { None };
+        let is_waiting = (look == Look::Waiting).then_some("true");
         let class = match look {
             Look::Primary => Some("primary"),
             Look::Key => Some("is-key"),
@@ -128,7 +129,8 @@ pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<But
             }
         };
         html! {
-            <button {key} type="button" {class} aria-pressed={is_on} aria-expanded={is_open} {onclick}>
+            <button {key} type="button" {class} aria-pressed={is_on} aria-expanded={is_open}
+                aria-disabled={is_waiting} {onclick}>
                 {controls::wrapping(label)}
                 if !aside.is_empty() { <small>{aside}</small> }
             </button>

@@ -61,6 +61,12 @@ export async function fillStorage(page) {
   });
 }
 
+/** The link or the snippet of this name, once it is made. @param {Page} page @param {string} name */
+export async function outputText(page, name) {
+  await expect(button(page, `Copy the ${name}`)).toBeEnabled();
+  return dialog(page).getByRole("group", { name }).innerText();
+}
+
 /** Leaves the dialog open. @param {Page} page */
 export async function shareLink(page, { withMessage = false, withAllVhosts = false } = {}) {
   await fileMenu(page, "Share link");

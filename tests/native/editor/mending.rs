@@ -231,10 +231,11 @@ fn a_finding_of_the_import_stays_until_it_is_mended_or_overtaken() {
     let mend = Mend { label: "Mend it".into(), changes: vec![Change::PutQueue(quorum.into())] };
     let finding =
         Finding::new(Code::ImportDiffers, Subject::Node(queue("jobs")), "Differs.".into());
-    editor.send(ProblemsMsg::KeepImported(vec![(
-        "/".into(),
-        Finding { mends: vec![mend], ..finding },
-    )]));
+    editor.send(ProblemsMsg::AwaitImported);
+    editor.send(ProblemsMsg::KeepImported(
+        editor.workspace().slot(),
+        vec![("/".into(), Finding { mends: vec![mend], ..finding })],
+    ));
     let count = |editor: &mut Editor| {
         editor.analyse();
         editor.problems().count()
@@ -260,7 +261,8 @@ fn a_finding_of_the_import_stays_until_it_is_mended_or_overtaken() {
 #[test]
 fn opening_a_file_says_what_a_broker_would_make_of_it() {
     let source = include_str!("../../formats/definitions/hand-written.json");
-    let verdict = import_file(source).unwrap().verdict_note().expect("a broker refuses it");
+    assert_eq!(import_file(source).unwrap().imports, Some(false), "a broker refuses it");
+    let verdict = hoplab::formats::Note::WouldBeRefused;
     let mut editor = open("");
     editor.open_file("definitions.json", source).unwrap();
     assert!(

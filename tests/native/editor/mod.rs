@@ -6,6 +6,7 @@ mod editing;
 mod exporting;
 mod focus;
 mod groups;
+mod jobs;
 mod lessons;
 mod mending;
 mod monkey;

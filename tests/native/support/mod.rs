@@ -121,10 +121,10 @@ pub fn topology(rng: &mut Rng) -> Vhost {
 }
 
 /// The text of an export. A job goes through JSON, as it does in the page.
-pub fn exported(written: hoplab::export::Written) -> String {
+pub fn exported(written: hoplab::jobs::Written) -> String {
     match written {
-        hoplab::export::Written::Now(text) => text,
-        hoplab::export::Written::Later(job) => {
+        hoplab::jobs::Written::Now(text) => text,
+        hoplab::jobs::Written::Later(job) => {
             hoplab::jobs::Job::from_json(&job.into_json()).unwrap().run().unwrap()
         }
     }

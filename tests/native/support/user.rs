@@ -5,6 +5,7 @@ use hoplab::editor::{Action, CanvasMsg, DocumentMsg, Edit, Editor, Effect, Msg, 
 use hoplab::editor::{Source, Tab};
 use hoplab::form::{Button, Content, Field, Row, Section};
 use hoplab::formats::read_document;
+use hoplab::jobs::{Job, Task};
 use hoplab::playback::{Playback, Receipt};
 use hoplab::player::{self, ComposerMsg, Model, Notice, SimulationMsg};
 use hoplab::scene::{Item, Scene, Viewport};
@@ -14,6 +15,11 @@ use std::rc::Rc;
 /// An editor that shows this text, with nothing to undo.
 pub fn open(text: &str) -> Editor {
     Editor::with_document(read_document(text).unwrap())
+}
+
+/// The engine's answer. The job goes through JSON, as it does in the page.
+pub fn run(job: Job) -> Result<String, String> {
+    Job::from_json(&job.into_json()).and_then(|job| job.run()).map_err(|cause| cause.to_string())
 }
 
 pub fn rows(sections: Vec<Section<Msg>>) -> impl Iterator<Item = Row<Msg>> {
@@ -44,13 +50,22 @@ pub fn buttons(sections: Vec<Section<Msg>>) -> Vec<Button<Msg>> {
 pub trait User: Model<Msg = Msg, Effect = Effect> {
     fn editor(&self) -> &Editor;
 
-    /// Sends a message, and gives the effects or why it failed.
+    /// Sends a message, and gives the effects or why it failed. It waits for the jobs that nobody
+    /// asks for by name: a verdict, cautions, and what is shared.
     fn try_send(&mut self, msg: impl Into<Msg>) -> Result<Vec<Effect>, String> {
         let update = self.try_update(msg.into());
-        match update.failure {
-            Some(cause) => Err(cause.to_string()),
-            None => Ok(update.effects),
+        let mut effects = Vec::new();
+        for effect in update.effects {
+            match effect {
+                Effect::RunJob { ticket, job }
+                    if matches!(job.task, Task::Judge | Task::Cautions | Task::Share) =>
+                {
+                    effects.extend(self.try_update(Msg::answer(ticket, run(job))).effects);
+                }
+                other => effects.push(other),
+            }
         }
+        update.failure.map_or(Ok(effects), |cause| Err(cause.to_string()))
     }
 
     /// Sends a message that must not fail.

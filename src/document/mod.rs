@@ -42,6 +42,7 @@ pub use provision::Provisioned;
 pub(crate) use references::entrance;
 pub use vhost::Vhost;
 
+use crate::topology::Kind;
 use std::rc::Rc;
 
 /// A topology of one or more vhosts, with its clients and the positions of its nodes.
@@ -73,13 +74,19 @@ impl Document {
     pub fn inventory(&self) -> String {
         let total =
             |count: fn(&Vhost) -> usize| self.vhosts.iter().map(|it| count(it)).sum::<usize>();
+        let clients = |is_counted: &dyn Fn(Kind) -> bool| {
+            let all = self.vhosts.iter().flat_map(|it| it.clients.iter());
+            all.filter(|it| is_counted(it.id().kind)).count()
+        };
         let parts = [
             (self.vhosts.len(), "vhost", 2),
             (total(|it| it.exchanges.len()), "exchange", 0),
             (total(|it| it.queues.len()), "queue", 0),
             (total(|it| it.bindings.len()), "binding", 0),
             (total(|it| it.policies.len()), "policy", 1),
-            (total(|it| it.clients.len()), "client", 1),
+            (clients(&|kind| !kind.is_link()), "client", 1),
+            (clients(&|kind| kind == Kind::Shovel), "shovel", 1),
+            (clients(&|kind| kind == Kind::Upstream), "upstream", 1),
         ];
         let worth_saying = parts.into_iter().filter(|(count, _, least)| count >= least);
         worth_saying

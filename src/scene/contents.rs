@@ -2,7 +2,7 @@
 
 use super::captions::{self, binding_text};
 use super::{Edge, Inputs, Node, Scene};
-use crate::broker::queue::Settings;
+use crate::broker::queue::{QueueType, Settings};
 use crate::broker::rules::stripped;
 use crate::broker::stomp::message_of;
 use crate::document::{Acts, Caveat, Client, Role, Stomp, Vhost, entrance};
@@ -170,7 +170,11 @@ impl Gatherer<'_> {
 
     fn add_client(&mut self, client: &Client) {
         let trouble = self.playback.trouble(&client.name);
-        let caption = if trouble.is_some() && client.producer().is_none() {
+        let source = client.edge().filter(|it| it.from.kind == Kind::Queue);
+        let source = source.and_then(|it| self.playback.broker().queue(&it.from.name));
+        let caption = if source.is_some_and(|it| it.settings.kind == QueueType::Stream) {
+            "not simulated".into()
+        } else if trouble.is_some() && client.producer().is_none() {
             "not connected".into()
         } else {
             captions::of_client(client)

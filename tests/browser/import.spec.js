@@ -37,7 +37,7 @@ for (const [way, bringIn] of Object.entries(WAYS_IN)) {
   test(`${way} opens a broker's export without its secrets`, async ({ page }) => {
     await open(page);
     await bringIn(page, await sample("definitions/whole-broker.json"));
-    await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 3 policies.");
+    await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 3 policies, 1 shovel, 1 upstream.");
     await expect(page.getByRole("tabpanel", { name: "Overview" })).toContainText("the addresses of 1 federation upstream, 1 permission, 1 topic permission, 2 users.");
     await expect(node(page, "later")).toContainText("not simulated");
     await expectStatus(page, "saved");

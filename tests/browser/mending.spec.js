@@ -70,6 +70,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
     audit: {},
     [QUEUE]: { "x-dead-letter-exchange": `${QUEUE}.retry` },
     [`${QUEUE}.wait`]: { "x-message-ttl": 5000, "x-dead-letter-exchange": `${QUEUE}.again` },
+    [`${QUEUE}.parked`]: {},
   });
   expect(exported.bindings.map((it) => [it.source, it.destination])).toEqual([
     [EVENTS, "audit"],

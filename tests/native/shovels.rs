@@ -376,3 +376,14 @@ fn the_later_steps_foresee_every_queue_that_a_shovel_fills() {
         }
     });
 }
+
+#[test]
+fn what_reads_a_stream_says_that_it_is_not_simulated_and_is_counted_by_its_kind() {
+    let text =
+        "queue s x-queue-type=stream\nshovel mover src-queue=s dest-queue=q\nconsumer reader s";
+    let editor = user::open(text);
+    for node in [Kind::Shovel.named(&"mover".into()), Kind::Consumer.named(&"reader".into())] {
+        assert_eq!(editor.scene().nodes[&node].caption, "not simulated");
+    }
+    assert!(editor.document().inventory().ends_with("1 client, 1 shovel"));
+}

@@ -109,14 +109,8 @@ impl Scene {
                 let origin = (-labels.width, (size.height - labels.height) / 2.0);
                 node.make_room(Rect::from_origin_size(origin, labels));
             }
-            if node.has_status_beside {
-                node.make_room(Rect::from_origin_size((size.width, 0.0), STATUS));
-            } else if node.id.kind.is_client() || node.is_queue() && !node.is_compact {
-                let is_short =
-                    node.id.kind == Kind::Producer && node.answer_lines == 0 && !node.gets_replies;
-                let width = if is_short { size.width } else { STATUS.width };
-                let height = STATUS.height + f64::from(node.answer_lines) * Words::LINE;
-                node.make_room(Rect::from_origin_size((0.0, size.height), (width, height)));
+            if let Some(status) = node.status_room() {
+                node.make_room(status);
             }
         }
     }
@@ -135,6 +129,20 @@ impl Scene {
 }
 
 impl Node {
+    /// The room that is kept for its counts, from its corner.
+    pub fn status_room(&self) -> Option<Rect> {
+        let size = self.area.size();
+        if self.has_status_beside {
+            return Some(Rect::from_origin_size((size.width, 0.0), STATUS));
+        }
+        let is_short =
+            self.id.kind == Kind::Producer && self.answer_lines == 0 && !self.gets_replies;
+        let width = if is_short { size.width } else { STATUS.width };
+        let height = STATUS.height + f64::from(self.answer_lines) * Words::LINE;
+        let has_status = self.id.kind.is_client() || self.is_queue() && !self.is_compact;
+        has_status.then(|| Rect::from_origin_size((0.0, size.height), (width, height)))
+    }
+
     /// Where its footnote is, if it has one.
     pub(super) fn footnote_area(&self) -> Option<Rect> {
         let words = self.words.last().filter(|words| words.role == Role::Footnote)?;

@@ -18,7 +18,7 @@ pub(super) struct ChosenEdges {
 }
 
 impl Scene {
-    /// The nodes, with their chips and footnotes.
+    /// The nodes, with their chips and footnotes. In a compact style, also the counts under them.
     pub(super) fn taken_room(&self) -> Grid {
         self.taken_room_where(&|_| true)
     }
@@ -29,6 +29,10 @@ impl Scene {
             grid.insert(node.area);
             if let Some(footnote) = node.footnote_area() {
                 grid.insert(footnote);
+            }
+            let is_kept_clear = self.style.is_compact() && !node.has_status_beside;
+            if let Some(status) = node.status_room().filter(|_| is_kept_clear) {
+                grid.insert(status.inflate(0.0, -1.0) + node.area.origin().to_vec2());
             }
         }
         for edge in self.edges.values().filter(|edge| edge.chip.is_some() && matters(edge.bounds)) {

@@ -18,6 +18,9 @@ send client typo
 send client typo mandatory
 consumer server rpc then=reply work=100`;
 
+// With less room the diagram is drawn compactly, which shows no chips.
+test.use({ viewport: { width: 1920, height: 1080 } });
+
 test("a producer hears confirms, a return and a direct reply, while a queue holds dead letters", async ({ page }) => {
   await open(page, SYSTEM);
   await setSpeed(page, "30");

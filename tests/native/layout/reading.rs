@@ -189,3 +189,29 @@ fn on_a_phone_each_branch_of_a_fan_is_listed_with_what_follows_it() {
     let names: Vec<_> = nodes.iter().map(|node| &*node.id.name).collect();
     assert_eq!(names, ["in", "x0", "q0", "x1", "q1", "x2", "q2", "x3", "q3"]);
 }
+
+#[test]
+fn in_a_compact_diagram_no_line_runs_through_the_counts_under_a_node() {
+    let request_and_reply = "exchange in direct\nqueue rpc\nbind in -> rpc ask
+        queue jobs x-queue-type=quorum x-max-length=1 x-message-ttl=0\nbind in -> jobs job
+        producer client -> in confirms\nsend client ask @reply-to=amq.rabbitmq.reply-to mandatory
+        consumer server rpc then=reply";
+    let chain =
+        "exchange in topic\nqueue jobs\nbind in -> jobs job.*\nexchange done topic\nqueue mail
+        bind done -> mail #\nproducer p -> in\nconsumer worker jobs -> done\nconsumer sender mail";
+    for (text, size) in
+        [(request_and_reply, PHONE), (request_and_reply, COLUMN), (chain, PHONE), (chain, COLUMN)]
+    {
+        let editor = open_in(size, text);
+        assert_readable(&editor);
+        let scene = editor.scene();
+        for node in scene.nodes.values().filter(|node| !node.has_status_beside) {
+            let Some(room) = node.status_room() else { continue };
+            let counts = room.inset(-3.0) + node.area.origin().to_vec2();
+            for edge in scene.edges.values().filter(|edge| edge.chip.is_none()) {
+                let mut points = (0..400).map(|step| edge.curve.eval(f64::from(step) / 400.0));
+                assert!(!points.any(|it| counts.contains(it)), "{:?} at {}", edge.id, node.title);
+            }
+        }
+    }
+}

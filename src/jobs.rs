@@ -5,9 +5,11 @@
 
 use crate::compare::Diff;
 use crate::compare::expectations::verdicts;
-use crate::document::VhostError;
-use crate::formats::fields::{Fields, Object, parse_json};
-use crate::formats::{ReadError, code, import, read_document};
+use crate::document::{Document, Vhost, VhostError};
+use crate::export::{Format, Shared, pretty};
+use crate::formats::fields::{Fields, Object, list, parse_json};
+use crate::formats::{Judgement, ReadError, code, definitions, import, read_document, text};
+use crate::scene::{Scene, mermaid, svg};
 use crate::topology::Value;
 use std::fmt;
 
@@ -32,11 +34,21 @@ pub enum Task {
     Diff,
     /// Gives a verdict on each expectation. It takes a document of one vhost.
     Expectations,
+    /// Gives the [`Judgement`] on a document, which it takes as it was opened.
+    Judge,
+    /// Says where a broker would not import an export as it is shown. It takes the export's JSON,
+    /// and gives a list of sentences.
+    Cautions,
+    /// Gives what is [`Shared`] of a document. It takes the document's JSON, and the choices.
+    Share,
 }
 
-const TASKS: [(Task, &str); 4] = [
+const TASKS: [(Task, &str); 7] = [
     (Task::Java, "java"),
     (Task::Python, "python"),
+    (Task::Judge, "judge"),
+    (Task::Cautions, "cautions"),
+    (Task::Share, "share"),
     (Task::Diff, "diff"),
     (Task::Expectations, "expectations"),
 ];
@@ -65,6 +77,15 @@ impl Job {
                 Ok(Diff::between(&import(old)?, &import(new)?, only)?.to_json().to_string())
             }
             (Task::Expectations, [source]) => Ok(verdicts(&read_document(source)?.vhosts[0])),
+            (Task::Judge, [source]) => Ok(Judgement::from(import(source)?).to_json()),
+            (Task::Cautions, [export]) => {
+                let cautions = definitions::cautions_on_export(&parse_json(export)?);
+                Ok(list(cautions.iter().map(String::as_str)).to_string())
+            }
+            (Task::Share, [json, choices]) => {
+                let document = definitions::read_unjudged(json)?.document;
+                Ok(Shared::make(&document, choices)?.into_json())
+            }
             _ => Err(JobError::Unknown),
         }
     }
@@ -83,6 +104,33 @@ impl Job {
         let (task, _) =
             TASKS.iter().find(|(_, known)| **known == *name).ok_or(JobError::Unknown)?;
         Ok(Job { task: *task, inputs: fields.texts("inputs")? })
+    }
+}
+
+/// An export, or the way to it.
+pub enum Written {
+    /// The text.
+    Now(String),
+    /// The job whose answer is the text.
+    Later(Job),
+}
+
+impl Format {
+    /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
+    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> Written {
+        let program = |task| {
+            let source = definitions::write(document).to_string();
+            Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
+        };
+        let text = match self {
+            Format::Definitions => pretty(definitions::write_for_broker(document)),
+            Format::Text => text::write(document),
+            Format::Mermaid => mermaid::write(&picture()),
+            Format::Svg => svg::write(&picture(), document.name()),
+            Format::Java => return program(Task::Java),
+            Format::Python => return program(Task::Python),
+        };
+        Written::Now(text)
     }
 }
 

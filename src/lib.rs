@@ -135,9 +135,6 @@ pub mod formats;
 pub mod compare;
 
 #[doc(hidden)]
-pub mod jobs;
-
-#[doc(hidden)]
 pub mod playback;
 
 #[doc(hidden)]
@@ -145,6 +142,9 @@ pub mod scene;
 
 #[doc(hidden)]
 pub mod export;
+
+#[doc(hidden)]
+pub mod jobs;
 
 #[doc(hidden)]
 pub mod form;

@@ -47,6 +47,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
   await expect(panel).toContainText("No errors or warnings");
 
   await keyboard.press("Shift+L");
+  await expect(page.getByRole("button", { name: "Copy the link" })).toBeEnabled();
   await use("Copy the link");
   await expect(page.getByRole("dialog")).toContainText("Copied");
   const colleague = await browser.newPage();
@@ -69,6 +70,7 @@ test("by keyboard: find a starved queue, mend it, add a retry loop, share and ex
     audit: {},
     [QUEUE]: { "x-dead-letter-exchange": `${QUEUE}.retry` },
     [`${QUEUE}.wait`]: { "x-message-ttl": 5000, "x-dead-letter-exchange": `${QUEUE}.again` },
+    [`${QUEUE}.parked`]: {},
   });
   expect(exported.bindings.map((it) => [it.source, it.destination])).toEqual([
     [EVENTS, "audit"],

@@ -18,9 +18,9 @@ const FEW_NOTES: usize = 10;
 const BORROWED: usize = 5;
 
 impl ProblemsPanel {
-    pub(in crate::editor) fn sections(&self) -> Vec<Section<Msg>> {
+    pub(in crate::editor) fn sections(&self, cx: Context) -> Vec<Section<Msg>> {
         let (faults, notes) = self.found.split_at(self.faults());
-        let title = if self.is_checking() {
+        let title = if self.is_checking(cx) {
             "Checking…".into()
         } else if self.count() == 0 {
             "No errors or warnings".into()

@@ -1,6 +1,7 @@
 //! Expectations in the Problems panel. The engine's wasm checks them, and writes the sentences.
 
 use crate::document::{Change, Claim, Expectation, Mend};
+use crate::editor::messages::EXPECTATION_TICKETS;
 use crate::editor::{Context, Effect, Msg, Out, PanelMsg, ProblemsMsg, Tab};
 use crate::form::{Button, Card, Row, Section};
 use crate::formats::fields::{Fields, parse_json};
@@ -17,8 +18,8 @@ type Failure = (String, Msg);
 /// The latest verdicts on the expectations of the vhost on show.
 #[derive(Default)]
 pub(super) struct Expectations {
-    /// That of the only answer which is wanted. These count down, and those of exports count up.
-    pub ticket: u32,
+    /// Counts the changes, so that only the answer for the latest is taken.
+    pub changes: u32,
     pub is_waiting: bool,
     checked: Vec<(Rc<Expectation>, Option<Failure>)>,
     /// Why the engine gave no verdicts.
@@ -28,7 +29,7 @@ pub(super) struct Expectations {
 impl Expectations {
     /// The vhost has changed, so an answer that is on its way is stale.
     pub fn follow_change(&mut self, cx: Context) {
-        self.ticket = self.ticket.wrapping_sub(1);
+        self.changes += 1;
         self.is_waiting = !cx.vhost().expectations.is_empty();
         self.trouble = None;
         if !self.is_waiting {
@@ -41,12 +42,12 @@ impl Expectations {
         if self.is_waiting {
             let source = definitions::write_diagram(&cx.document().only(cx.vhost())).to_string();
             let job = Job { task: Task::Expectations, inputs: vec![source] };
-            out.effect(Effect::RunJob { ticket: self.ticket, job });
+            out.effect(Effect::RunJob { ticket: EXPECTATION_TICKETS + self.changes, job });
         }
     }
 
     pub fn take_answer(&mut self, ticket: u32, answer: Result<String, String>, cx: Context) {
-        if ticket == self.ticket {
+        if ticket == EXPECTATION_TICKETS + self.changes {
             self.is_waiting = false;
             self.checked.clear();
             self.trouble = answer.and_then(|it| Ok(self.read(&it, cx)?)).err();

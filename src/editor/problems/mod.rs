@@ -54,6 +54,11 @@ impl ProblemsPanel {
         self.running.is_some()
     }
 
+    /// Whether more findings may yet come, from the analysis or from the engine.
+    pub(super) fn is_checking(&self, cx: Context) -> bool {
+        self.is_analysing() || self.imported.is_awaited(cx) || self.expectations.is_waiting
+    }
+
     /// The gravest error or warning at a node.
     pub fn badge(&self, node: &NodeId) -> Option<Severity> {
         self.badges.get(node).map(|(severity, _)| *severity)
@@ -63,11 +68,6 @@ impl ProblemsPanel {
     pub fn badge_of_all(&self, nodes: &[NodeId]) -> Option<(Severity, usize)> {
         let badges = nodes.iter().filter_map(|node| self.badges.get(node).copied());
         badges.reduce(|all, one| (all.0.max(one.0), all.1 + one.1))
-    }
-
-    /// Whether the analysis or the engine has yet to say its word.
-    pub fn is_checking(&self) -> bool {
-        self.is_analysing() || self.expectations.is_waiting
     }
 
     /// Of errors and warnings. Those with one cause count as one.
@@ -83,7 +83,7 @@ impl ProblemsPanel {
     /// Forgets the vhost that was on show, but not what was noticed when files were opened.
     pub(super) fn clear(&mut self) {
         let old = std::mem::take(self);
-        (self.imported, self.expectations.ticket) = (old.imported, old.expectations.ticket);
+        (self.imported, self.expectations.changes) = (old.imported, old.expectations.changes);
     }
 
     /// Starts the analysis anew, unless only positions have changed.
@@ -109,7 +109,19 @@ impl ProblemsPanel {
                     self.expectations.ask(cx, out);
                 }
             }
-            ProblemsMsg::KeepImported(findings) => self.imported.keep(findings, cx),
+            ProblemsMsg::AwaitImported => self.imported.expect(cx),
+            ProblemsMsg::KeepImported(slot, findings) => {
+                let is_news = self.imported.keep(slot, findings);
+                // An analysis that is running takes them in at its end.
+                if is_news && slot == cx.workspace.slot() && !self.is_analysing() {
+                    let mut findings = Vec::new();
+                    for problem in &self.found {
+                        findings.extend_from_slice(problem.group.findings());
+                    }
+                    findings.extend(self.imported.standing(cx));
+                    self.show(findings);
+                }
+            }
             ProblemsMsg::ShowMore => self.pages += 1,
             ProblemsMsg::ListAll(cause) => {
                 self.listed.insert(cause);

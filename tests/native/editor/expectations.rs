@@ -27,7 +27,7 @@ fn jobs(editor: &mut Editor) -> Vec<(u32, Job)> {
 
 fn answer(editor: &mut Editor, (ticket, job): (u32, Job)) {
     let verdicts = Job::from_json(&job.into_json()).unwrap().run().unwrap();
-    editor.send(ProblemsMsg::TakeAnswer(ticket, Ok(verdicts)));
+    editor.send(hoplab::editor::Msg::answer(ticket, Ok(verdicts)));
 }
 
 /// The titles of the first two sections of Problems, once all is checked.

@@ -7,6 +7,7 @@ mod expectations;
 mod exporting;
 mod focus;
 mod groups;
+mod jobs;
 mod lessons;
 mod mending;
 mod monkey;

@@ -3,8 +3,7 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
-use crate::compare::Diff;
-use crate::compare::expectations::verdicts;
+use crate::compare::{Diff, expectations::verdicts};
 use crate::document::VhostError;
 use crate::formats::fields::{Fields, Object, parse_json};
 use crate::formats::{ReadError, code, import, read_document};

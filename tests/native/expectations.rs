@@ -132,6 +132,8 @@ fn what_cannot_be_known_fails_only_where_it_matters() {
         fails(&hashed, &format!("expect-all in go.* -> {queue}"), "does not reach");
         fails(&hashed, &format!("expect-none in # -> {queue}"), "should not");
     }
+    let verdicts = ["a", "b"].map(|it| failure(&format!("{hashed}\nexpect-all in go.on -> {it}")));
+    assert_eq!(verdicts.iter().flatten().count(), 1, "one key has one hash");
     let delayed = "exchange d x-delayed-message x-delayed-type=topic\nqueue q\nbind d -> q k";
     holds(delayed, "expect d k -> q");
     holds(delayed, "expect-all d k -> q");

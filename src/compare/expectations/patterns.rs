@@ -4,7 +4,9 @@ use super::{Checker, Failure, wording};
 use crate::compare::search::{Answer, Budget, Condition, Doubt, Graph};
 use crate::document::{Claim, Expectation};
 use crate::exchange_types::delayed::X_DELAY;
+use crate::exchange_types::{Reads, topic::words};
 use crate::topology::Message;
+use std::rc::Rc;
 
 /// Each search adds this to the budget, so that easy ones are decided however many there are.
 const ALLOWANCE: usize = 20_000;
@@ -16,6 +18,9 @@ impl Checker<'_> {
         let mut special = Message::KEY_HEADERS.into_iter().chain([X_DELAY]);
         if let Some(header) = special.find(|name| model.headers.get(name).is_some()) {
             return undecided(wording::special_header(header));
+        }
+        if self.has_one_route(model) {
+            return Ok(());
         }
         let condition = match claim {
             Claim::None => Condition::ReachesAny(queues),
@@ -40,5 +45,16 @@ impl Checker<'_> {
                 undecided(wording::undecided(&Doubt::SpecialHeader))
             }
         }
+    }
+
+    /// Whether all that fits goes where the sample went. That settles even a hash of the key.
+    fn has_one_route(&self, model: &Message) -> bool {
+        if words(&model.routing_key).any(|word| matches!(word, "*" | "#")) {
+            return false;
+        }
+        let broker = &self.built.broker;
+        let route = broker.preview(&Rc::new(model.clone())).unwrap_or_default();
+        let mut met = route.visits.iter().filter_map(|it| broker.router().exchange(&it.exchange));
+        met.all(|exchange| matches!(exchange.reads(), Reads::Key | Reads::Nothing))
     }
 }

@@ -31,9 +31,7 @@ impl Expectations {
         self.ticket = self.ticket.wrapping_sub(1);
         self.is_waiting = !cx.vhost().expectations.is_empty();
         self.trouble = None;
-        if !self.is_waiting {
-            self.checked.clear();
-        }
+        self.checked.retain(|_| self.is_waiting);
     }
 
     pub fn ask(&mut self, cx: Context, out: &mut Out) {

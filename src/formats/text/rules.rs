@@ -4,7 +4,7 @@ use super::statement::Statement;
 use super::tokens::lines;
 use crate::document::{Claim, Expectation};
 use crate::formats::error::{Part, Term};
-use crate::formats::{ReadError, limits, without_bom};
+use crate::formats::{ReadError, ReadErrorKind, limits, without_bom};
 use crate::topology::Name;
 
 /// An expectation, and where it stands in its file.
@@ -22,6 +22,10 @@ pub struct Rule {
 pub fn read_rules(source: &str) -> Result<Vec<Rule>, ReadError> {
     const KEYWORDS: [&str; 4] = ["expect", "expect-all", "expect-none", "vhost"];
     limits::check_file_size(source.len())?;
+    // More likely a failed step before this one than a wish to check nothing.
+    if without_bom(source).trim().is_empty() {
+        return Err(ReadErrorKind::Empty.into());
+    }
     let mut rules = Vec::new();
     let mut vhost = None;
     for (text, number) in lines(without_bom(source)).zip(1..) {

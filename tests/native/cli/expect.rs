@@ -63,6 +63,7 @@ fn a_rule_finds_its_vhost_or_fails() {
 fn rules_that_cannot_be_used_say_so() {
     for (call, rules, status, cause) in [
         (CHECK, "\nexpect orders k audit", 2, "standard input: line 2, column 17"),
+        (CHECK, "", 2, "empty"),
         (CHECK, "queue q", 2, "line 1, column 1"),
         (CHECK, "// Nothing yet.", 0, "no expectation"),
         ("check - --expect -", "", 2, "standard input"),

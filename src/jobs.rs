@@ -3,7 +3,7 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
-use crate::compare::{Diff, expectations::verdicts};
+use crate::compare::{Diff, expectations::verdicts, page};
 use crate::document::VhostError;
 use crate::formats::fields::{Fields, Object, parse_json};
 use crate::formats::{ReadError, code, import, read_document};
@@ -31,13 +31,16 @@ pub enum Task {
     Diff,
     /// Gives a verdict on each expectation. It takes a document of one vhost.
     Expectations,
+    /// Gives what Compare shows. It takes the old document, the new, and the name of its vhost on show.
+    Compare,
 }
 
-const TASKS: [(Task, &str); 4] = [
+const TASKS: [(Task, &str); 5] = [
     (Task::Java, "java"),
     (Task::Python, "python"),
     (Task::Diff, "diff"),
     (Task::Expectations, "expectations"),
+    (Task::Compare, "compare"),
 ];
 
 /// Why a job has no answer.
@@ -64,6 +67,9 @@ impl Job {
                 Ok(Diff::between(&import(old)?, &import(new)?, only)?.to_json().to_string())
             }
             (Task::Expectations, [source]) => Ok(verdicts(&read_document(source)?.vhosts[0])),
+            (Task::Compare, [old, new, vhost]) => {
+                Ok(page::answer(read_document(old)?, read_document(new)?, vhost)?.to_string())
+            }
             _ => Err(JobError::Unknown),
         }
     }

@@ -74,6 +74,7 @@ impl Editor {
     pub fn take_answer(&self, ticket: u32, is_done: bool, text_or_cause: String) {
         let answer = if is_done { Ok(text_or_cause) } else { Err(text_or_cause) };
         self.0.send(ProblemsMsg::TakeAnswer(ticket, answer.clone()));
+        self.0.send(editor::CompareMsg::TakeAnswer(ticket, answer.clone()));
         self.0.send(DialogMsg::TakeAnswer(ticket, answer));
     }
 }

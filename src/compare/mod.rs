@@ -8,6 +8,7 @@ pub mod expectations;
 mod findings;
 mod json;
 mod leftovers;
+pub mod page;
 mod report;
 mod routes;
 pub mod search;

@@ -36,12 +36,16 @@ pub fn route(row: &RouteChange, is_published: bool) -> String {
     }
     text.push('.');
     if is_lost && !new.is_refused && new.wait.is_none() && !new.queues.is_empty() {
-        text += &format!(" That example now reaches {}.", queues(new));
+        text += &now_reaches(new);
     }
     if old.is_hashed || new.is_hashed {
         text += " On a broker, the keys that a hash sends there depend on the order of binding.";
     }
     text
+}
+
+pub fn now_reaches(fate: &Fate) -> String {
+    format!(" That example now reaches {}.", queues(fate))
 }
 
 fn such_as(example: &Message, is_published: bool) -> String {

@@ -10,6 +10,7 @@ pub enum Action {
     Download,
     Documents,
     Paste,
+    Compare,
     Export,
     Share,
     Embed,
@@ -64,7 +65,7 @@ pub enum Action {
 }
 
 /// Each action with its label and its keys, in the order of the help sheet. `Mod` is Ctrl or ⌘.
-pub const ACTIONS: [(Action, &str, &[&str]); 57] = [
+pub const ACTIONS: [(Action, &str, &[&str]); 58] = [
     (Action::AddExchange, "Add an exchange", &["e"]),
     (Action::AddQueue, "Add a queue", &["q"]),
     (Action::AddProducer, "Add a producer", &["p"]),
@@ -114,6 +115,7 @@ pub const ACTIONS: [(Action, &str, &[&str]); 57] = [
     (Action::Back, "Back", &[]),
     (Action::Documents, "My diagrams…", &[]),
     (Action::Paste, "Paste a document…", &[]),
+    (Action::Compare, "Compare…", &[]),
     (Action::Embed, "Embed", &[]),
     (Action::Lessons, "Lessons", &[]),
     (Action::OpenInSite, "Open in Hoplab", &[]),

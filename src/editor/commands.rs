@@ -23,6 +23,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::Download => DialogMsg::SaveDocument.into(),
         Action::Documents => DialogMsg::Open(dialogs::DOCUMENTS).into(),
         Action::Paste => DialogMsg::Open(dialogs::PASTE).into(),
+        Action::Compare => DialogMsg::Open(dialogs::COMPARE).into(),
         Action::Export => DialogMsg::Open(dialogs::EXPORT).into(),
         Action::Share => DialogMsg::Open(dialogs::SHARE).into(),
         Action::Embed => DialogMsg::Open(dialogs::EMBED).into(),

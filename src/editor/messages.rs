@@ -34,6 +34,7 @@ pub enum Msg {
     Text(TextMsg),
     Inspector(InspectorMsg),
     Lesson(LessonMsg),
+    Compare(CompareMsg),
     Dialog(DialogMsg),
     Panel(PanelMsg),
     Storage(StorageMsg),
@@ -287,6 +288,18 @@ pub enum LessonMsg {
     },
 }
 
+/// To the comparison.
+#[derive(Clone, Debug)]
+pub enum CompareMsg {
+    /// Starts comparing with a text of this name or, with none, with the diagram as it was opened.
+    With(String, Option<Rc<str>>),
+    /// Has the engine compare the two as they are now.
+    Ask,
+    TakeAnswer(u32, Result<String, String>),
+    ShowMore,
+    End,
+}
+
 /// To the dialogs.
 #[derive(Clone, Debug)]
 pub enum DialogMsg {
@@ -327,6 +340,8 @@ pub enum Tab {
     Text,
     /// Only some diagrams have it.
     Overview,
+    /// It has the place of the overview, for as long as a comparison lasts.
+    Compare,
 }
 
 /// To the panel, and the button on a notice.
@@ -358,6 +373,8 @@ pub enum StorageMsg {
     /// Deletes it for good.
     Erase(String),
     Download(String),
+    /// With what to call it.
+    Compare(String, String),
     /// Opens a diagram that this tab had open.
     Reopen(Slot),
     /// Opens the user's own document that was open last.
@@ -413,6 +430,7 @@ wrap_messages!(Msg:
     Dialog(DialogMsg),
     Panel(PanelMsg),
     Storage(StorageMsg),
+    Compare(CompareMsg),
 );
 
 impl<T: Into<player::Msg>> From<T> for Msg {

@@ -34,6 +34,8 @@ pub mod dialogs;
 
 mod overview;
 
+pub mod comparison;
+
 mod vacancies;
 
 mod commands;
@@ -44,8 +46,8 @@ pub use actions::Action;
 pub use context::Context;
 pub use documents::example;
 pub use messages::{
-    CanvasMsg, DialogMsg, DocumentMsg, Effect, InspectorMsg, LessonMsg, Msg, OverviewList,
-    OverviewMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, TextMsg,
+    CanvasMsg, CompareMsg, DialogMsg, DocumentMsg, Effect, InspectorMsg, LessonMsg, Msg,
+    OverviewList, OverviewMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, TextMsg,
 };
 pub use workspace::{Edit, Grouping};
 
@@ -77,6 +79,7 @@ pub struct Editor {
     text: TextPanel,
     inspector: Inspector,
     lesson: Option<LessonRun>,
+    comparison: comparison::Comparison,
     dialogs: Dialogs,
     panel: panel::Panel,
     /// Only the site saves.
@@ -102,6 +105,7 @@ impl Editor {
             text: TextPanel::default(),
             inspector: Inspector::default(),
             lesson: None,
+            comparison: Default::default(),
             dialogs: Dialogs::default(),
             panel: panel::Panel::default(),
             storage: None,
@@ -149,6 +153,11 @@ impl Editor {
         &self.problems
     }
 
+    /// What differs from another diagram.
+    pub fn comparison(&self) -> &comparison::Comparison {
+        &self.comparison
+    }
+
     /// The Text tab.
     pub fn text(&self) -> &TextPanel {
         &self.text
@@ -173,6 +182,9 @@ impl Editor {
     pub fn tabs(&self) -> Vec<Tab> {
         let mut tabs = Tab::ALL.to_vec();
         tabs.rotate_right(1);
+        if self.comparison.is_open() {
+            tabs[0] = Tab::Compare;
+        }
         tabs.retain(|tab| *tab != Tab::Overview || overview::is_offered(self.context()));
         tabs
     }
@@ -205,7 +217,7 @@ impl Editor {
     /// Changes when the panel turns to something else, which is when its fields start afresh.
     pub fn panel_subject(&self) -> u64 {
         // A jump from the outline changes the selection, and the outline stays where it is.
-        if self.tab() == Tab::Overview {
+        if matches!(self.tab(), Tab::Overview | Tab::Compare) {
             return self.workspace.openings() * 16 + self.tab() as u64;
         }
         let is_following = self.player.trace().followed().is_some();
@@ -215,7 +227,13 @@ impl Editor {
     /// What a tab holds. The log is no form, and has no sections.
     pub fn sections(&self, tab: Tab) -> Vec<Section<Msg>> {
         let cx = self.context();
+        if let (Tab::Inspect, Some(item)) = (tab, self.canvas.selection().only())
+            && let Some(sections) = self.comparison.about_removed(item, cx)
+        {
+            return sections;
+        }
         let mut sections = match tab {
+            Tab::Compare => self.comparison.sections(cx),
             Tab::Why => self.problems.with_why(cx),
             Tab::Inspect => self.inspector.sections(cx, self.canvas.selection(), &self.problems),
             Tab::Log => Vec::new(),

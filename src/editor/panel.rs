@@ -17,6 +17,7 @@ impl Tab {
             Tab::Problems => "Problems",
             Tab::Text => "Text",
             Tab::Overview => "Overview",
+            Tab::Compare => "Compare",
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::place::Place;
 use super::workspace::{WayBack, Workspace};
-use super::{Action, Context, DialogMsg, DocumentMsg, Effect, Msg, Out, Source, StorageMsg};
+use super::{
+    Action, CompareMsg, Context, DialogMsg, DocumentMsg, Effect, Msg, Out, Source, StorageMsg,
+};
 use crate::form::Button;
 use crate::library::{Conflict, Library, Loaded, OpenError, Slot, StoredDocument, Trouble, Work};
 use crate::playback::Tone;
@@ -208,6 +210,10 @@ impl Storage {
             }
             StorageMsg::FinishLesson(id) => self.library.finish_lesson(id),
             StorageMsg::KeepBoth => self.library.keep_both(workspace.slot()),
+            StorageMsg::Compare(key, name) => match self.library.text(&key) {
+                Ok(text) => out.send(CompareMsg::With(name, Some(text.into()))),
+                Err(error) => out.send(DialogMsg::Report(Tone::Bad, error.to_string())),
+            },
             StorageMsg::Download(key) => match self.library.text(&key) {
                 Ok(text) => out.effect(Effect::Download { name: "hoplab-saved.json".into(), text }),
                 Err(error) => out.send(DialogMsg::Report(Tone::Bad, error.to_string())),

@@ -3,6 +3,7 @@
 use super::lesson::LessonRun;
 use super::place::Place;
 use super::{CanvasMsg, Context, DocumentMsg, Edit, Editor, Effect, Grouping, LessonMsg, Msg, Out};
+use super::{CompareMsg, dialogs};
 use super::{
     DialogMsg, PanelMsg, ProblemsMsg, Source, StorageMsg, Tab, commands, documents, overview,
 };
@@ -87,6 +88,12 @@ impl Editor {
             Msg::Player(player::Msg::ShowVhost(name)) => out.send(DocumentMsg::ShowVhost(name)),
             Msg::Player(player::Msg::Report(tone, text)) => out.send(DialogMsg::Report(tone, text)),
             Msg::Player(msg) => self.player.handle(msg)?,
+            // A file that is picked, dropped or pasted at that dialog is the one to compare with.
+            Msg::Document(DocumentMsg::Open(text, Source::File(name)))
+                if self.player.chrome().popup() == Some(dialogs::COMPARE) =>
+            {
+                out.send(CompareMsg::With(name, Some(text)))
+            }
             Msg::Document(msg) => {
                 let has_storage = self.storage.is_some();
                 documents::update(msg, &mut self.workspace, &mut self.player, has_storage, out)?
@@ -108,6 +115,15 @@ impl Editor {
                 if let Some(lesson) = &mut self.lesson {
                     lesson.update(msg, cx, out);
                 }
+            }
+            Msg::Compare(msg) => {
+                self.comparison.update(msg, cx, out)?;
+                let removed =
+                    self.comparison.removed.clone().filter(|it| it.name == cx.vhost().name);
+                if let Some(removed) = &removed {
+                    self.player.place_unpinned(self.vacancies.take_refilled(removed));
+                }
+                self.player.show_removed(removed);
             }
             Msg::Dialog(msg) => self.dialogs.update(msg, cx, out),
             Msg::Panel(msg) => self.panel.update(msg, self.player.chrome(), out),
@@ -182,7 +198,11 @@ impl Editor {
         }
         self.inspector.refresh(self.canvas.selection(), cx);
         self.problems.refresh(cx);
-        self.panel.follow_overview(overview::is_offered(cx), is_opened);
+        let is_comparing = self.comparison.is_open();
+        if is_comparing && self.seen.slot != self.workspace.slot() {
+            out.send(CompareMsg::End);
+        }
+        self.panel.follow_overview(overview::is_offered(cx) && !is_comparing, is_opened);
         if self.panel.tab() == Tab::Overview {
             self.overview.refresh(cx, &self.problems);
         }

@@ -305,6 +305,12 @@ impl Player {
         self.document = document;
     }
 
+    /// Draws these nodes and bindings too, as ghosts of what a comparison found to be gone.
+    pub fn show_removed(&mut self, removed: Option<Rc<crate::document::Vhost>>) {
+        self.diagram.show_removed(removed);
+        self.refresh();
+    }
+
     /// See [`Surroundings`].
     pub fn set_surroundings(&mut self, surroundings: Surroundings) {
         self.diagram.set_surroundings(surroundings.kept_in_view.clone(), surroundings.is_lesson);

@@ -34,7 +34,7 @@ pub(super) fn exchange_types(vhost: &Vhost) -> Map<Name, ExchangeType> {
     exchanges.map(|it| (it.name.clone(), it.routing_type())).collect()
 }
 
-fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool) -> Scene {
+fn gather_with(Inputs { vhost, playback, messages, removed, .. }: Inputs, is_whole: bool) -> Scene {
     let scene = Scene { exchange_types: exchange_types(vhost), ..Scene::default() };
     let mut gatherer = Gatherer { vhost, playback, scene };
     for exchange in vhost.exchanges.iter() {
@@ -50,6 +50,9 @@ fn gather_with(Inputs { vhost, playback, messages, .. }: Inputs, is_whole: bool)
     }
     for client in vhost.clients.iter() {
         gatherer.add_client(client);
+    }
+    if let Some(removed) = removed {
+        gatherer.add_removed(removed);
     }
     gatherer.add_reply_queues();
     gatherer.add_used_edges();
@@ -118,6 +121,17 @@ impl Gatherer<'_> {
             if !self.playback.broker().router().is_bound(binding) {
                 self.scene.absent.push(binding.clone());
             }
+        }
+    }
+
+    fn add_removed(&mut self, removed: &Vhost) {
+        for id in removed.nodes() {
+            let (ghost, node) = (Some("It was removed.".into()), Node::new(id.clone(), "removed"));
+            self.scene.nodes.entry(id).or_insert(Rc::new(Node { ghost, declared: false, ..node }));
+        }
+        for binding in removed.bindings.iter() {
+            let bindings = &mut self.edge((&**binding).into()).bindings;
+            bindings.extend((!bindings.contains(binding)).then(|| binding.clone()));
         }
     }
 

@@ -126,6 +126,8 @@ pub struct Inputs<'a> {
     pub plan: Option<&'a Plan>,
     /// The groups that the reader has opened or closed.
     pub closed_groups: &'a Map<Name, bool>,
+    /// What a comparison found to be gone. It is drawn as ghosts.
+    pub removed: Option<&'a Vhost>,
     pub room: Room,
 }
 
@@ -175,6 +177,7 @@ impl Scene {
             focus: None,
             plan: None,
             closed_groups: &Map::default(),
+            removed: None,
             room,
         })
     }

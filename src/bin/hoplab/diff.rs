@@ -36,8 +36,13 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     if options.old == *"-" && options.new == *"-" {
         return Err("only one of OLD and NEW can be standard input".into());
     }
-    let (old, new) = (input::open(&options.old)?, input::open(&options.new)?);
-    let diff = Diff::between(&old, &new, options.vhost.as_deref())?;
+    let ((old, _), (new, places)) = (input::open(&options.old)?, input::open(&options.new)?);
+    let mut diff = Diff::between(&old, &new, options.vhost.as_deref())?;
+    for (vhost, finding) in &mut diff.findings {
+        if let Some(place) = places.of(vhost, finding).first() {
+            finding.message += &format!(" It is at “{place}”.");
+        }
+    }
     if options.json {
         print(diff.to_json())?;
     } else if options.markdown {

@@ -31,12 +31,12 @@ pub fn import(path: &Path) -> Result<(Import, Places), String> {
 }
 
 pub fn document(path: &Path) -> Result<Document, String> {
-    Ok(open(path)?.document)
+    Ok(open(path)?.0.document)
 }
 
 /// All that is merged or left out goes to standard error, since the output will lack it.
 pub fn document_to_convert(path: &Path) -> Result<Document, String> {
-    let import = open(path)?;
+    let (import, _) = open(path)?;
     for note in &import.notes {
         warn(blame(path, note));
     }
@@ -44,8 +44,8 @@ pub fn document_to_convert(path: &Path) -> Result<Document, String> {
 }
 
 /// The document with what was noticed in reading it, or an error if it cannot be opened.
-pub fn open(path: &Path) -> Result<Import, String> {
-    Ok(load(path, false)?.0)
+pub fn open(path: &Path) -> Result<(Import, Places), String> {
+    load(path, false)
 }
 
 fn load(path: &Path, judges_unopened: bool) -> Result<(Import, Places), String> {

@@ -1,8 +1,9 @@
-//! Two ways to another document: pasting one, and the lessons.
+//! Ways to another document: pasting one, the lessons, and one to compare with.
 
 use super::rows::asking;
 use crate::editor::lesson::LESSONS;
-use crate::editor::{DialogMsg, Effect, Msg};
+use crate::editor::storage::Storage;
+use crate::editor::{CompareMsg, Context, DialogMsg, Effect, Msg, StorageMsg};
 use crate::form::{Button, Control, Field, Row, Section};
 
 pub(super) fn paste(pasted: &str) -> Vec<Section<Msg>> {
@@ -22,5 +23,25 @@ pub(super) fn lessons(finished: &[String]) -> Vec<Section<Msg>> {
         links.push(asking(&format!("{number}. {title}{tick}"), Effect::OpenLesson(id)));
     }
     let about = Row::note("Each takes a few minutes. Your own diagram stays as it is.");
+    vec![Section::plain(vec![about, Row::Links(links)])]
+}
+
+pub(super) fn to_compare(storage: Option<&Storage>, cx: Context) -> Vec<Section<Msg>> {
+    let opened = CompareMsg::With("the diagram as it was opened".into(), None);
+    let mut links = vec![
+        Button::new("This diagram as it was opened", opened),
+        asking("A file…", Effect::PickFile),
+    ];
+    let own_key = storage.and_then(|it| it.library().key(cx.workspace.slot()));
+    for stored in storage.map_or(&[][..], Storage::documents) {
+        if let (Ok((name, _)), None) = (&stored.summary, &stored.deleted)
+            && own_key != Some(&stored.key)
+        {
+            let link =
+                Button::new(name, StorageMsg::Compare(stored.key.clone(), format!("“{name}”")));
+            links.push(link.aside(stored.changed.clone().unwrap_or_default()));
+        }
+    }
+    let about = Row::note("What you choose counts as before, and the open diagram as now.");
     vec![Section::plain(vec![about, Row::Links(links)])]
 }

@@ -23,6 +23,8 @@ use std::rc::Rc;
 pub const DOCUMENTS: Popup = Popup("documents");
 /// Paste a document.
 pub const PASTE: Popup = Popup("paste");
+/// What to compare with.
+pub const COMPARE: Popup = Popup("compare");
 /// Export.
 pub const EXPORT: Popup = Popup("export");
 /// Share a link.
@@ -36,7 +38,7 @@ pub const LESSONS: Popup = Popup("lessons");
 /// Help and keys, which is no form.
 pub const HELP: Popup = Popup("help");
 
-const FORMS: [Popup; 7] = [DOCUMENTS, PASTE, EXPORT, SHARE, EMBED, FIND, LESSONS];
+const FORMS: [Popup; 8] = [DOCUMENTS, PASTE, COMPARE, EXPORT, SHARE, EMBED, FIND, LESSONS];
 
 /// What the dialogs hold between draws.
 #[derive(Default)]
@@ -121,7 +123,7 @@ impl Dialogs {
         self.feedback = None;
         self.my_diagrams = stored::MyDiagrams::default();
         match popup {
-            DOCUMENTS | LESSONS => out.send(StorageMsg::List),
+            DOCUMENTS | LESSONS | COMPARE => out.send(StorageMsg::List),
             FIND => self.query.clear(),
             EXPORT => self.exporting.prepare(self.exporting.format, cx, out),
             SHARE | EMBED => {
@@ -153,6 +155,7 @@ impl Dialogs {
                 ("Lessons", documents::lessons(storage.map_or(&[], Storage::finished_lessons)))
             }
             PASTE => ("Paste a document", documents::paste(&self.pasted)),
+            COMPARE => ("Compare with", documents::to_compare(storage, cx)),
             EXPORT => ("Export", self.exporting.sections(problems.count() > 0, cx)),
             SHARE => ("Share a link", self.sharing.link_sections(cx)),
             EMBED => ("Embed in a page", self.sharing.embed_sections(cx)),

@@ -29,6 +29,8 @@ impl Version {
 
 #[derive(Default)]
 pub(super) struct History {
+    /// As it was opened, however many steps have been forgotten since.
+    pub first: Rc<Document>,
     past: VecDeque<Version>,
     present: Version,
     future: Vec<Version>,
@@ -39,7 +41,7 @@ impl History {
     /// One with nothing to undo.
     pub fn of(document: Rc<Document>) -> History {
         let present = Version { shown: document.main_vhost(), document, revision: 0 };
-        History { present, ..History::default() }
+        History { first: present.document.clone(), present, ..History::default() }
     }
 
     pub fn has_steps(&self) -> bool {

@@ -83,6 +83,11 @@ impl Workspace {
         &self.open.history.present().document
     }
 
+    /// The same, before all that this tab has done to it.
+    pub fn as_opened(&self) -> &Document {
+        &self.open.history.first
+    }
+
     /// The position of the vhost on show.
     pub fn shown(&self) -> usize {
         self.open.history.present().shown

@@ -30,6 +30,7 @@ impl Diagram {
             focus: self.focus.as_ref(),
             plan: self.arrangement.plan.as_ref(),
             closed_groups: &self.closed_groups,
+            removed: self.removed.as_deref(),
             room: self.room(),
         }
     }
@@ -40,6 +41,7 @@ impl Diagram {
             messages: &composer.messages_in_use(simulation.vhost()),
             unpinned_positions: &Map::default(),
             plan: None,
+            removed: None,
             room: Room::PICTURE,
             ..self.inputs(simulation)
         })
@@ -54,6 +56,7 @@ impl Diagram {
         composer: &Composer,
     ) {
         if self.built_from.is_none()
+            || self.removed.is_some()
             || self.messages != composer.messages_in_use(simulation.vhost())
         {
             return;

@@ -44,6 +44,7 @@ pub struct Diagram {
     arrangement_before_focus: Arrangement,
     /// Stays in view when a keyboard or a panel takes room.
     kept_in_view: Option<Item>,
+    removed: Option<Rc<crate::document::Vhost>>,
     mode: Mode,
     is_lesson: bool,
 }
@@ -105,6 +106,7 @@ impl Diagram {
     /// Forgets the positions, the groups and the focus of the vhost that was on show.
     pub(super) fn clear(&mut self) {
         self.closed_groups.clear();
+        self.removed = None;
         self.focus = None;
         self.arrange_anew();
     }
@@ -121,6 +123,12 @@ impl Diagram {
             self.is_lesson = is_lesson;
             self.viewport.is_bare = is_lesson && self.viewport.is_narrow();
             self.arrange_anew();
+        }
+    }
+
+    pub(super) fn show_removed(&mut self, removed: Option<Rc<crate::document::Vhost>>) {
+        if self.removed != removed {
+            (self.removed, self.built_from) = (removed, None);
         }
     }
 

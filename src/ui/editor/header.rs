@@ -9,13 +9,14 @@ use yew::{Html, html};
 const FILE_MENU: Popup = Popup("file");
 
 /// A narrow header has no room for the last few as buttons.
-const SITE_MENU: [Action; 12] = [
+const SITE_MENU: [Action; 13] = [
     Action::New,
     Action::Documents,
     Action::Back,
     Action::Open,
     Action::Paste,
     Action::Example,
+    Action::Compare,
     Action::Download,
     Action::Export,
     Action::Share,
@@ -23,8 +24,8 @@ const SITE_MENU: [Action; 12] = [
     Action::Find,
     Action::Help,
 ];
-const EMBEDDED_MENU: [Action; 5] =
-    [Action::Back, Action::Download, Action::Export, Action::Find, Action::Help];
+const EMBEDDED_MENU: [Action; 6] =
+    [Action::Back, Action::Compare, Action::Download, Action::Export, Action::Find, Action::Help];
 
 pub fn view(ui: Ui) -> Html {
     let workspace = ui.editor.workspace();

@@ -1,6 +1,7 @@
 //! The page of an editor: all that stands around its canvas.
 
 mod buttons;
+mod changes;
 mod gesture;
 mod header;
 mod help;
@@ -91,7 +92,8 @@ impl Page for Editor {
 
     fn overlays(&self, handle: &Handle<Editor>) -> [Html; 3] {
         let beside = html! { <>{minimap::view(self, handle)}{inline::view(self, handle)}</> };
-        [gesture::shape(self), gesture::hint(self), Some(beside)].map(Option::unwrap_or_default)
+        let in_svg = html! { <>{changes::view(self)}{gesture::shape(self)}</> };
+        [Some(in_svg), gesture::hint(self), Some(beside)].map(Option::unwrap_or_default)
     }
 }
 

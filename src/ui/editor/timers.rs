@@ -1,6 +1,6 @@
 //! Sends the messages that wait for time to pass, or for the tab to go. It draws nothing.
 
-use crate::editor::{Editor, ProblemsMsg, StorageMsg, TextMsg};
+use crate::editor::{CompareMsg, Editor, ProblemsMsg, StorageMsg, TextMsg};
 use crate::player::{Model, Repaint};
 use crate::ui::Handle;
 use gloo::events::{EventListener, EventListenerOptions};
@@ -39,6 +39,7 @@ impl Debounce {
 pub struct Timers {
     typing: Debounce,
     saving: Debounce,
+    comparing: Debounce,
     analysis: Option<Timeout>,
     _listeners: Vec<EventListener>,
 }
@@ -54,6 +55,7 @@ impl Component for Timers {
         Timers {
             typing: Debounce::default(),
             saving: Debounce::default(),
+            comparing: Debounce::default(),
             analysis: None,
             _listeners: if saves { storage_listeners(handle) } else { Vec::new() },
         }
@@ -87,6 +89,11 @@ impl Component for Timers {
         let revision = unsaved.map(|storage| storage.library().revision());
         let saver = handle.clone();
         self.saving.follow(revision, SAVE_DELAY_MILLIS, move || saver.send(StorageMsg::Save));
+        let is_behind = editor.comparison().is_behind(editor.context());
+        let revision =
+            is_behind.then(|| editor.workspace().changes() + editor.workspace().openings());
+        let asker = handle.clone();
+        self.comparing.follow(revision, ANALYSIS_DELAY_MILLIS, move || asker.send(CompareMsg::Ask));
         if self.analysis.is_none() {
             self.analysis = analyse_later(context, ANALYSIS_DELAY_MILLIS);
         }

@@ -57,6 +57,16 @@ fn a_folder_is_one_topology_and_findings_name_the_file_and_line() {
 }
 
 #[test]
+fn either_side_of_a_diff_may_be_yaml_or_a_folder() {
+    let orders = include_str!("../../kubernetes/shop/orders.yaml");
+    let (status, report) = answer(&format!("diff - {SHOP} --json"), orders);
+    assert_eq!((status, &report["routes"][0]["queue"]), (1, &json!("billing")));
+    assert!(report["findings"].to_string().contains("billing.yaml:17"), "{report}");
+    let definitions = hoplab(&format!("convert {SHOP} --to definitions"), "").1;
+    assert_eq!(hoplab(&format!("diff {SHOP} -"), &definitions).0, 0);
+}
+
+#[test]
 fn resources_get_the_operators_defaults() {
     let file = converted(&[
         resource("Exchange", "e", "name: e"),

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod compact;
+mod comparing;
 mod editing;
 mod expectations;
 mod exporting;

@@ -64,6 +64,7 @@ fn built_anew(editor: &Editor) -> Scene {
         unpinned_positions: &scene.unpinned_positions,
         focus: None,
         plan: Some(&scene.plan),
+        removed: None,
         closed_groups: &scene.groups.iter().map(|it| (it.name.clone(), it.is_closed)).collect(),
         room: Room { size: editor.viewport().room(), adapts: Adapts::Never, is_picture: false },
     })

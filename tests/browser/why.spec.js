@@ -65,7 +65,7 @@ test("keys alone go through the queues and take an offer", async ({ page }) => {
   await open(page, SHOP);
   await type(page, "order.eu.new");
   await page.locator(".canvas").focus();
-  for (const key of ["w", "Tab", "Enter", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["w", "Tab", "Enter", "Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
   await expect(page.getByLabel("Why not here?")).toBeFocused();
   await expect(panel(page)).toContainText("spare has no bindings.");
   await page.keyboard.press("ArrowUp");

@@ -3,8 +3,7 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
-use crate::compare::Diff;
-use crate::compare::expectations::verdicts;
+use crate::compare::{Diff, expectations::verdicts, page};
 use crate::document::{Document, Vhost, VhostError};
 use crate::export::{Format, Shared, pretty};
 use crate::formats::fields::{Fields, Object, list, parse_json};
@@ -34,6 +33,8 @@ pub enum Task {
     Diff,
     /// Gives a verdict on each expectation. It takes a document of one vhost.
     Expectations,
+    /// Gives what Compare shows. It takes the old document, the new, and the name of its vhost on show.
+    Compare,
     /// Gives the [`Judgement`] on a document, which it takes as it was opened.
     Judge,
     /// Says where a broker would not import an export as it is shown. It takes the export's JSON,
@@ -43,7 +44,7 @@ pub enum Task {
     Share,
 }
 
-const TASKS: [(Task, &str); 7] = [
+const TASKS: [(Task, &str); 8] = [
     (Task::Java, "java"),
     (Task::Python, "python"),
     (Task::Judge, "judge"),
@@ -51,6 +52,7 @@ const TASKS: [(Task, &str); 7] = [
     (Task::Share, "share"),
     (Task::Diff, "diff"),
     (Task::Expectations, "expectations"),
+    (Task::Compare, "compare"),
 ];
 
 /// Why a job has no answer.
@@ -85,6 +87,9 @@ impl Job {
             (Task::Share, [json, choices]) => {
                 let document = definitions::read_unjudged(json)?.document;
                 Ok(Shared::make(&document, choices)?.into_json())
+            }
+            (Task::Compare, [old, new, vhost]) => {
+                Ok(page::answer(read_document(old)?, read_document(new)?, vhost)?.to_string())
             }
             _ => Err(JobError::Unknown),
         }

@@ -36,6 +36,7 @@ pub enum Msg {
     Text(TextMsg),
     Inspector(InspectorMsg),
     Lesson(LessonMsg),
+    Compare(CompareMsg),
     Dialog(DialogMsg),
     Panel(PanelMsg),
     Storage(StorageMsg),
@@ -291,6 +292,18 @@ pub enum LessonMsg {
     },
 }
 
+/// To the comparison.
+#[derive(Clone, Debug)]
+pub enum CompareMsg {
+    /// Starts comparing with a text of this name or, with none, with the diagram as it was opened.
+    With(String, Option<Rc<str>>),
+    /// Has the engine compare the two as they are now.
+    Ask,
+    TakeAnswer(u32, Result<String, String>),
+    ShowMore,
+    End,
+}
+
 /// To the dialogs.
 #[derive(Clone, Debug)]
 pub enum DialogMsg {
@@ -331,6 +344,8 @@ pub enum Tab {
     Text,
     /// Only some diagrams have it.
     Overview,
+    /// It has the place of the overview, for as long as a comparison lasts.
+    Compare,
 }
 
 /// To the panel, and the button on a notice.
@@ -362,6 +377,8 @@ pub enum StorageMsg {
     /// Deletes it for good.
     Erase(String),
     Download(String),
+    /// With what to call it.
+    Compare(String, String),
     /// Opens a diagram that this tab had open.
     Reopen(Slot),
     /// Opens the user's own document that was open last.
@@ -417,6 +434,7 @@ wrap_messages!(Msg:
     Dialog(DialogMsg),
     Panel(PanelMsg),
     Storage(StorageMsg),
+    Compare(CompareMsg),
 );
 
 impl<T: Into<player::Msg>> From<T> for Msg {
@@ -437,11 +455,14 @@ pub(super) const SHARING_TICKETS: u32 = 1 << 30;
 pub(super) const JUDGING_TICKETS: u32 = 1 << 31;
 /// Those of the checks of expectations count from here.
 pub(super) const EXPECTATION_TICKETS: u32 = 3 << 30;
+/// Those of Compare count from here.
+pub(super) const COMPARISON_TICKETS: u32 = 7 << 29;
 
 impl Msg {
     /// The browser's answer to the [`Effect::RunJob`] with this ticket.
     pub fn answer(ticket: u32, answer: Result<String, String>) -> Msg {
         match ticket {
+            COMPARISON_TICKETS.. => CompareMsg::TakeAnswer(ticket, answer).into(),
             EXPECTATION_TICKETS.. => ProblemsMsg::TakeAnswer(ticket, answer).into(),
             JUDGING_TICKETS.. => Msg::Judged(ticket - JUDGING_TICKETS, answer),
             _ => DialogMsg::TakeAnswer(ticket, answer).into(),

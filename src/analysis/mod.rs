@@ -90,6 +90,21 @@ pub fn check(vhost: &Rc<Vhost>) -> Vec<Finding> {
     analysis.finish()
 }
 
+/// As [`check`], for a caller that is done with what [`Vhost::provision`] gave it.
+pub(crate) fn check_provisioned(vhost: &Rc<Vhost>, built: Provisioned) -> Vec<Finding> {
+    // The analysis connects other clients than that broker has.
+    if !vhost.clients.is_empty() {
+        return check(vhost);
+    }
+    let presumed = vhost.presumed_nodes();
+    let complete = vhost.with_presumed(&presumed);
+    let tasks = vec![Task::Provision(usize::MAX)];
+    let mut analysis =
+        Analysis { presumed, complete, built, tasks, ..Analysis::new(vhost.clone()) };
+    while analysis.step() {}
+    analysis.finish()
+}
+
 impl Analysis {
     /// One that has yet to take its first step.
     pub fn new(vhost: Rc<Vhost>) -> Analysis {

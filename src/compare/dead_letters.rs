@@ -23,10 +23,10 @@ pub fn rerouted(
 ) -> FxHashMap<Name, String> {
     let mut sentences = FxHashMap::default();
     let mut fates = [FxHashMap::<Message, Rc<Fate>>::default(), FxHashMap::default()];
-    for old in sides[0].broker.queues() {
+    for old in sides[0].broker().queues() {
         let name = &old.declared.name;
         let Some(exchange) = &old.settings.dead_letter_exchange else { continue };
-        let Some(new) = sides[1].broker.queue(name) else { continue };
+        let Some(new) = sides[1].broker().queue(name) else { continue };
         let is_sent_alike = new.settings.dead_letter_exchange.as_ref() == Some(exchange)
             && new.settings.dead_letter_key == old.settings.dead_letter_key;
         // The default exchange has no edges, and changes with the queues.
@@ -41,7 +41,8 @@ pub fn rerouted(
                 return sentences;
             }
             let [before, after] = [(0, before), (1, after)].map(|(side, letter)| {
-                let route = |it: &Message| Fate::of(sides[side].broker.router(), it, budget).into();
+                let route =
+                    |it: &Message| Fate::of(sides[side].broker().router(), it, budget).into();
                 fates[side].entry(letter).or_insert_with_key(route).clone()
             });
             if before.queues != after.queues && !before.is_hashed && !after.is_hashed {
@@ -57,7 +58,7 @@ pub fn rerouted(
 
 /// Some messages that reach the queue. The last comes through the default exchange.
 fn samples(side: &Side, queue: &Name) -> Vec<Message> {
-    let router = side.broker.router();
+    let router = side.broker().router();
     let mut bindings: Vec<_> = router.bindings_to(&Destination::Queue(queue.clone())).collect();
     bindings.sort_by_cached_key(|it| (&it.source, &it.key, it.arguments.to_string()));
     let samples = bindings.into_iter().take(SAMPLES).filter_map(|binding| {

@@ -227,7 +227,7 @@ fn bindings(side: &Side) -> Vec<Rc<Binding>> {
     let is_implied = |it: &Binding| it.source.is_empty() && it.key == *it.destination.name();
     let declared = side.vhost.bindings.iter().filter(|it| !is_implied(it));
     let spelt = declared.cloned().map(|mut binding| {
-        let source = side.broker.router().exchange(&binding.source);
+        let source = side.broker().router().exchange(&binding.source);
         if binding.lacks_key && !source.is_some_and(|it| it.is_keyless(&binding)) {
             Rc::make_mut(&mut binding).lacks_key = false;
         }

@@ -1,21 +1,22 @@
 //! The findings that only the new version has.
 
 use super::expectations;
-use crate::analysis::{self, Code, Finding, Subject};
+use super::sides::Side;
+use crate::analysis::{Code, Finding, Subject};
 use crate::document::Vhost;
 use crate::formats::Import;
 use crate::topology::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
 
 /// Those of the analysis.
-pub fn of_vhost(old: &Rc<Vhost>, new: &Rc<Vhost>) -> Vec<Finding> {
-    let mut found = analysis::check(new);
+pub fn of_vhost(old: Side, new: Side) -> Vec<(Name, Finding)> {
+    let vhost = new.vhost.name.clone();
+    let mut found = new.into_findings();
     if !found.is_empty() {
-        let mut known = Known::of(analysis::check(old).iter().map(|it| (&old.name, it)));
-        found.retain(|finding| !known.take(&new.name, finding));
+        let mut known = Known::of(old.into_findings().iter().map(|it| (&vhost, it)));
+        found.retain(|finding| !known.take(&vhost, finding));
     }
-    found
+    found.into_iter().map(|finding| (vhost.clone(), finding)).collect()
 }
 
 /// The expectations of the new version that fail, unless the old one had them and failed them too.

@@ -24,7 +24,7 @@ use crate::analysis::{Finding, Severity};
 use crate::document::{Document, VhostError};
 use crate::formats::Import;
 use crate::topology::Name;
-use search::{Budget, Graph};
+use search::Budget;
 use sides::Side;
 
 /// What the searches of one diff may cost together: a few seconds.
@@ -65,8 +65,7 @@ impl Diff {
         let names = vhost_names(&old.document, &new.document, only)?;
         let mut diff = Diff { names_vhosts: names.len() > 1, ..Diff::default() };
         for name in &names {
-            let [before, after] = Side::pair(&old.document, &new.document, name);
-            diff.add_vhost(&before, &after, &mut budget);
+            diff.add_vhost(Side::pair(&old.document, &new.document, name), &mut budget);
         }
         diff.findings.extend(findings::of_files(old, new, only));
         diff.findings.sort_by_cached_key(|(vhost, finding)| {
@@ -84,18 +83,16 @@ impl Diff {
             || self.findings.iter().any(|(_, finding)| finding.severity == Severity::Error)
     }
 
-    fn add_vhost(&mut self, old: &Side, new: &Side, budget: &mut Budget) {
-        let graphs = [Graph::of(&old.broker), Graph::of(&new.broker)];
-        let routes = routes::compare([old, new], &graphs, budget);
-        let rerouted = dead_letters::rerouted([old, new], &routes.affected, budget);
-        let entities = entities::compare(old, new, rerouted);
-        if !entities.is_empty() {
-            let found = findings::of_vhost(&old.vhost, &new.vhost);
-            self.findings.extend(found.into_iter().map(|it| (new.vhost.name.clone(), it)));
-        }
+    fn add_vhost(&mut self, [old, new]: [Side; 2], budget: &mut Budget) {
+        let routes = routes::compare([&old, &new], budget);
+        let rerouted = dead_letters::rerouted([&old, &new], &routes.affected, budget);
+        let entities = entities::compare(&old, &new, rerouted);
+        self.not_imported.extend(entities.iter().filter_map(|it| Leftover::of(it, new.exists)));
         let broken = findings::of_expectations(&old.vhost, &new.vhost);
         self.findings.extend(broken.into_iter().map(|it| (new.vhost.name.clone(), it)));
-        self.not_imported.extend(entities.iter().filter_map(|it| Leftover::of(it, new.exists)));
+        if !entities.is_empty() {
+            self.findings.extend(findings::of_vhost(old, new));
+        }
         self.entities.extend(entities);
         self.routes.extend(routes.published);
         self.dead_letters.extend(routes.dead_lettered);

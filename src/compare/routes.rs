@@ -3,7 +3,7 @@
 //! Such a message takes a path in one, and in the other it fails at some edge of that path. So only
 //! the pairs around an edge that differs are searched, and only for the messages that edge loses.
 
-use super::search::{Answer, Budget, Doubt, Goal, Graph, Guard, Node, OutOfBudget, Ways, search};
+use super::search::{Answer, Budget, Doubt, Goal, Graph, Guard, OutOfBudget, Ways, search};
 use super::sides::Side;
 use super::wording;
 use crate::routing::{Address, Router};
@@ -87,9 +87,10 @@ pub struct Routes {
     pub affected: FxHashSet<Name>,
 }
 
-/// `sides` and `graphs` have the old version first.
-pub fn compare(sides: [&Side; 2], graphs: &[Graph; 2], budget: &mut Budget) -> Routes {
-    let queues = sides.iter().flat_map(|side| side.broker.queues());
+/// `sides` has the old version first.
+pub fn compare(sides: [&Side; 2], budget: &mut Budget) -> Routes {
+    let graphs = &sides.map(|side| Graph::of(side.broker()));
+    let queues = sides.iter().flat_map(|side| side.broker().queues());
     let mut comparison = Comparison {
         vhost: &sides[0].vhost.name,
         graphs,
@@ -264,14 +265,17 @@ fn is_open(graph: &Graph, exchange: &str) -> bool {
 }
 
 fn gaps(having: &Graph, lacking: &Graph, budget: &mut Budget) -> Result<Vec<Gap>, OutOfBudget> {
-    let (mut gaps, absent) = (Vec::new(), Node::default());
-    for (name, node) in &having.nodes {
+    let mut differing: Vec<_> = having.router.exchanges().collect();
+    differing.retain(|exchange| !having.shares(exchange, lacking));
+    differing.sort_unstable_by_key(|exchange| &exchange.name);
+    let mut gaps = Vec::new();
+    for name in differing.into_iter().map(|exchange| &exchange.name) {
         if is_open(having, name) && !is_open(lacking, name) {
             let entrances = Rc::new(Set::from_iter([name.clone()]));
             let to = Destination::Exchange(name.clone());
             gaps.push(Gap { entrances, to, starts: vec![Guard::new()] });
         }
-        let losses = node.losses(lacking.nodes.get(name).unwrap_or(&absent), budget);
+        let losses = having.node(name).losses(lacking.node(name), budget);
         if !losses.is_empty() {
             let entrances = Rc::new(having.upstream(name));
             budget.spend(4 * entrances.len())?;

@@ -18,7 +18,7 @@ pub struct Effects {
 }
 
 pub fn of_queue(sides: [&Side; 2], name: &Name) -> Effects {
-    let [Some(old), Some(new)] = sides.map(|side| side.broker.queue(name)) else {
+    let [Some(old), Some(new)] = sides.map(|side| side.broker().queue(name)) else {
         return Effects::default();
     };
     if old.declared == new.declared && old.policies == new.policies && old.settings == new.settings
@@ -27,7 +27,7 @@ pub fn of_queue(sides: [&Side; 2], name: &Name) -> Effects {
     }
     let mut effects = Effects::default();
     let applied = [old, new].map(|it| [it.policies.user.as_ref(), it.policies.operator.as_ref()]);
-    for (kind, policies) in sides[1].broker.policies_by_kind().into_iter().enumerate() {
+    for (kind, policies) in sides[1].broker().policies_by_kind().into_iter().enumerate() {
         let matching: Vec<_> = policies.for_queue(&new.declared).collect();
         effects.add_policy(applied[0][kind], &matching);
     }
@@ -50,11 +50,11 @@ pub fn of_queue(sides: [&Side; 2], name: &Name) -> Effects {
 
 pub fn of_exchange(sides: [&Side; 2], name: &Name) -> Effects {
     let mut effects = Effects::default();
-    let [Some(old), Some(new)] = sides.map(|side| side.broker.router().exchange(name)) else {
+    let [Some(old), Some(new)] = sides.map(|side| side.broker().router().exchange(name)) else {
         return effects;
     };
-    let before = sides[0].broker.policies().for_exchange(name).next();
-    let matching: Vec<_> = sides[1].broker.policies().for_exchange(name).collect();
+    let before = sides[0].broker().policies().for_exchange(name).next();
+    let matching: Vec<_> = sides[1].broker().policies().for_exchange(name).collect();
     let after = matching.first().copied();
     effects.settings = differences(&exchange_settings(old, before), &exchange_settings(new, after));
     // A policy for everything also applies to exchanges, to which most of its keys mean nothing.

@@ -1,7 +1,8 @@
 //! One vhost of each document, without what a broker makes up while it runs.
 
+use crate::analysis::{self, Finding};
 use crate::broker::Broker;
-use crate::document::{Document, Vhost};
+use crate::document::{Document, Provisioned, Vhost};
 use crate::topology::{Destination, Kind, Name, Queue, Set};
 use std::rc::Rc;
 
@@ -11,8 +12,7 @@ pub struct Side {
     pub vhost: Rc<Vhost>,
     /// The document has it, or every broker does.
     pub exists: bool,
-    /// It has all of the vhost that it accepts.
-    pub broker: Broker,
+    built: Provisioned,
 }
 
 impl Side {
@@ -23,8 +23,18 @@ impl Side {
             let blank = Vhost::new(name);
             let vhost = lasting_part(own.map_or(&blank, |it| it), other.map_or(&blank, |it| it));
             let exists = own.is_some() || **name == *Vhost::DEFAULT;
-            Side { broker: vhost.provision().broker, vhost: Rc::new(vhost), exists }
+            Side { built: vhost.provision(), vhost: Rc::new(vhost), exists }
         })
+    }
+
+    /// It has all of the vhost that it accepts.
+    pub fn broker(&self) -> &Broker {
+        &self.built.broker
+    }
+
+    /// Those of the analysis.
+    pub fn into_findings(self) -> Vec<Finding> {
+        analysis::check_provisioned(&self.vhost, self.built)
     }
 }
 

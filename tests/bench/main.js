@@ -12,13 +12,17 @@ import { size } from "./size.js";
 
 const indexes = () => execFileSync("cargo", ["bench", "--quiet", "--bench", "indexes"], { stdio: "inherit" });
 
-function growth() {
+/** Runs a benchmark of the command line. */
+function commandLine(program) {
   execFileSync("cargo", ["build", "--quiet", "--release", "--bin", "hoplab"], { stdio: "inherit" });
   const hoplab = `${process.env.CARGO_TARGET_DIR ?? "target"}/release/hoplab`;
-  execFileSync("python3", ["tests/bench/growth.py", hoplab], { stdio: "inherit" });
+  execFileSync("python3", [`tests/bench/${program}`, hoplab], { stdio: "inherit" });
 }
 
-const PARTS = { routing, indexes, opening, edits, frames, memory, runaways, size, growth };
+const growth = () => commandLine("growth.py");
+const diffs = () => commandLine("diffs.py");
+
+const PARTS = { routing, indexes, opening, edits, frames, memory, runaways, size, growth, diffs };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));

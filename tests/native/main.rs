@@ -3,6 +3,7 @@
 mod analysis;
 mod broker;
 mod cli;
+mod compare;
 mod conformance;
 mod consistent_hash;
 mod delayed_exchange;

@@ -6,9 +6,9 @@ use hoplab::formats::read_document;
 use std::fs;
 
 /// A page of `docs/`, the languages of its blocks in order, and the tests that run them.
-const CHECKED: [(&str, &str, &str); 7] = [
+const CHECKED: [(&str, &str, &str); 8] = [
     ("clients", "hoplab text", "native/playback/producers.rs native/playback/stomp.rs"),
-    ("command-line", "console sh sh sh", "native/cli/examples.rs"),
+    ("command-line", "console sh console sh sh", "native/cli/examples.rs"),
     // Its `sh` is RabbitMQ's own command, which nothing here runs.
     ("documents", "sh json text", "native/manual.rs browser/links.spec.js"),
     (
@@ -17,6 +17,7 @@ const CHECKED: [(&str, &str, &str); 7] = [
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
     ("exporting", "sh sh sh", "native/cli/examples.rs"),
+    ("reviewing", "yaml sh", "native/cli/reviewing.rs"),
     ("shovels", "hoplab", "native/shovels.rs"),
     ("text-form", "hoplab hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
 ];

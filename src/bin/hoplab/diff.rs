@@ -43,6 +43,8 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
             finding.message += &format!(" It is at “{place}”.");
         }
     }
+    // The process is about to end, and taking large documents apart takes time.
+    std::mem::forget((old, new));
     if options.json {
         print(diff.to_json())?;
     } else if options.markdown {

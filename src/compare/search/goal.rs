@@ -1,7 +1,7 @@
 //! Whether a probe reaches one queue, and what would have to be different for the opposite.
 
 use super::facts::{Guard, Literal, Probe};
-use super::graph::{Graph, Node};
+use super::graph::Graph;
 use super::{Budget, OutOfBudget};
 use crate::routing::Address;
 use crate::topology::{Destination, Map, Name, Table};
@@ -21,8 +21,9 @@ impl<'a> Ways<'a> {
         let mut onward = FxHashMap::<Name, Vec<Destination>>::default();
         let mut pending = vec![queue.clone()];
         while let Some(to) = pending.pop() {
-            budget.spend(1 + 2 * graph.sources(&to).len())?;
-            for source in graph.sources(&to) {
+            let sources = graph.sources(&to);
+            budget.spend(4 + 4 * sources.len())?;
+            for source in sources {
                 let destinations = onward.entry(source.clone()).or_default();
                 if destinations.is_empty() {
                     pending.push(Destination::Exchange(source.clone()));
@@ -95,7 +96,7 @@ impl Trial<'_> {
     pub fn chooser(&self, goal: &Goal, budget: &mut Budget) -> Result<Option<Name>, OutOfBudget> {
         let walk = self.walk(goal, budget)?;
         let chooses =
-            |name: &Name| !goal.ways.from(name).is_empty() && goal.ways.graph.nodes[name].chooses;
+            |name: &Name| !goal.ways.from(name).is_empty() && goal.ways.graph.node(name).chooses;
         Ok(exchanges(&walk).find(|name| chooses(name)).cloned())
     }
 
@@ -137,7 +138,7 @@ impl Trial<'_> {
         budget: &mut Budget,
     ) -> Result<Option<&'g Guard>, OutOfBudget> {
         let graph = goal.ways.graph;
-        let node: &Node = &graph.nodes[exchange];
+        let node = graph.node(exchange);
         let exits: Vec<usize> = if node.chooses {
             (0..node.exits.len()).collect()
         } else {
@@ -188,7 +189,7 @@ impl Trial<'_> {
         to: &Destination,
         budget: &mut Budget,
     ) -> Result<Option<Arrival<'g>>, OutOfBudget> {
-        let node = &goal.ways.graph.nodes[from];
+        let node = goal.ways.graph.node(from);
         if let Some(guard) = self.firmest(node.guards_to(to), !goal.must_reach, budget)? {
             return Ok(Some(Arrival { from: from.clone(), guard, is_alternate: false }));
         }
@@ -210,7 +211,7 @@ impl Trial<'_> {
         let mut remedies = Vec::new();
         for from in exchanges(walk) {
             for to in goal.ways.from(from).iter().filter(|to| !walk.contains_key(*to)) {
-                let node = &goal.ways.graph.nodes[from];
+                let node = goal.ways.graph.node(from);
                 remedies.extend_from_slice(node.guards_to(to));
                 for (_, guard) in node.alternates.iter().filter(|it| it.0 == *to) {
                     if !self.holds(guard, false) {
@@ -232,7 +233,7 @@ fn ways_to_close(goal: &Goal, walk: &Walk) -> Vec<Guard> {
     while let Some(arrival) = &walk[&place] {
         remedies.extend(breaches(arrival.guard));
         if arrival.is_alternate {
-            remedies.extend(goal.ways.graph.nodes[&arrival.from].exits.values().flatten().cloned());
+            remedies.extend(goal.ways.graph.node(&arrival.from).exits.values().flatten().cloned());
         }
         place = Destination::Exchange(arrival.from.clone());
     }

@@ -9,15 +9,20 @@ use crate::exchange_types::headers::compared_conditions;
 use crate::routing::Router;
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 /// The routes of one vhost, ready to be searched.
 pub struct Graph<'a> {
     pub(in crate::compare) router: &'a Router,
-    pub(in crate::compare) nodes: Map<Name, Node>,
-    /// The exchanges with an edge to each destination.
-    sources: FxHashMap<Destination, Vec<Name>>,
+    broker: &'a Broker,
+    /// Each is made when it is first needed, since a change concerns few of them.
+    nodes: FxHashMap<&'a str, OnceCell<Box<Node>>>,
+    /// Stands for every exchange that is missing.
+    absent: Node,
+    /// The exchanges that may have each one as their alternate.
+    deferring: FxHashMap<Destination, Vec<Name>>,
 }
 
 /// The ways out of one exchange.
@@ -35,21 +40,42 @@ impl<'a> Graph<'a> {
     /// That of all that is declared on this broker.
     pub fn of(broker: &'a Broker) -> Graph<'a> {
         let router = broker.router();
-        let mut exchanges: Vec<&Rc<Exchange>> = router.exchanges().collect();
-        exchanges.sort_unstable_by_key(|exchange| &exchange.name);
-        let mut graph = Graph { router, nodes: Map::default(), sources: FxHashMap::default() };
-        for exchange in exchanges {
-            let node = Node::of(exchange, broker);
-            for to in node.destinations() {
-                graph.sources.entry(to.clone()).or_default().push(exchange.name.clone());
+        let nodes = router.exchanges().map(|it| (&*it.name, OnceCell::new())).collect();
+        let mut deferring = FxHashMap::<Destination, Vec<Name>>::default();
+        for exchange in router.exchanges() {
+            for (to, _) in alternates(&exchange.name, broker) {
+                deferring.entry(to).or_default().push(exchange.name.clone());
             }
-            graph.nodes.insert(exchange.name.clone(), node);
         }
-        graph
+        Graph { router, broker, nodes, absent: Node::default(), deferring }
     }
 
-    pub(super) fn sources(&self, of: &Destination) -> &[Name] {
-        self.sources.get(of).map_or(&[], Vec::as_slice)
+    pub(in crate::compare) fn node(&self, name: &str) -> &Node {
+        match (self.nodes.get(name), self.router.exchange(name)) {
+            (Some(node), Some(exchange)) => {
+                node.get_or_init(|| Box::new(Node::of(exchange, self.broker)))
+            }
+            _ => &self.absent,
+        }
+    }
+
+    /// Whether the other has this exchange too, with the same bindings and alternates.
+    pub(in crate::compare) fn shares(&self, exchange: &Rc<Exchange>, other: &Graph) -> bool {
+        let name = &exchange.name;
+        let bindings = || self.router.bindings_from(name);
+        other.router.exchange(name) == Some(exchange)
+            && bindings().count() == other.router.bindings_from(name).count()
+            && bindings().all(|binding| other.router.is_bound(binding))
+            && alternates(name, self.broker) == alternates(name, other.broker)
+    }
+
+    /// The exchanges with an edge to this destination.
+    pub(super) fn sources(&self, of: &Destination) -> Vec<&Name> {
+        let mut sources: Vec<&Name> = self.router.bindings_to(of).map(|it| &it.source).collect();
+        sources.extend(self.deferring.get(of).into_iter().flatten());
+        sources.sort_unstable();
+        sources.dedup();
+        sources
     }
 
     /// This exchange, and those with a path to it.
@@ -57,7 +83,7 @@ impl<'a> Graph<'a> {
         let mut found = Set::from_iter([exchange.clone()]);
         let mut at = 0;
         while let Some(next) = found.get_index(at).cloned() {
-            found.extend(self.sources(&Destination::Exchange(next)).iter().cloned());
+            found.extend(self.sources(&Destination::Exchange(next)).into_iter().cloned());
             at += 1;
         }
         found
@@ -69,7 +95,7 @@ impl<'a> Graph<'a> {
         let mut at = 0;
         while let Some(next) = found.get_index(at).cloned() {
             if let Destination::Exchange(name) = next {
-                found.extend(self.nodes[&name].destinations().cloned());
+                found.extend(self.node(&name).destinations().cloned());
             }
             at += 1;
         }
@@ -111,8 +137,12 @@ impl Node {
         if !always_exits || exchange.delays() {
             node.alternates = alternates(name, broker);
             node.chooses |= router.is_alternate_unknown(name);
-            for (_, guard) in node.alternates.iter_mut().filter(|_| always_exits) {
-                guard.push(Fact::IsDelayed.is(true));
+            for (to, guard) in &mut node.alternates {
+                if always_exits {
+                    guard.push(Fact::IsDelayed.is(true));
+                } else if chooses {
+                    guard.push(Fact::Chosen { fingerprint, to: to.clone() }.is(true));
+                }
             }
         }
         node

@@ -17,7 +17,6 @@ pub use graph::Graph;
 
 pub(super) use facts::Guard;
 pub(super) use goal::{Goal, Ways};
-pub(super) use graph::Node;
 
 use crate::exchange_types::topic::words;
 use crate::topology::{MAX_NAME_BYTES, Message, Name, Set, Value};
@@ -25,6 +24,9 @@ use facts::{Fact, Literal, Probe};
 use goal::{Choices, Trial};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// The work after which a search gives up on the shortest message, and takes any.
+const PATIENCE: usize = 500_000;
 
 /// The work that searches may still do. A unit is about one step of one pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +67,8 @@ pub enum Condition<'a> {
 /// Whether there is such a message.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    /// One with the fewest words and headers. Its key is empty only if it must be, or plays no part.
+    /// One with the fewest words and headers, unless the search was very long. Its key is empty
+    /// only if it must be, or plays no part.
     Found(Message),
     /// There is none.
     Impossible,
@@ -136,7 +139,8 @@ impl Graph<'_> {
         let mut literals = Set::from_iter([own.clone().is(true)]);
         // As a fact a null stands for any value, so each that a binding asks for is ruled out.
         if *value == Value::Null {
-            let guards = self.nodes.values().flat_map(|node| node.exits.values().flatten());
+            let nodes = self.router.exchanges().map(|exchange| self.node(&exchange.name));
+            let guards = nodes.flat_map(|node| node.exits.values().flatten());
             for Literal { fact, .. } in guards.flatten() {
                 if matches!(fact, Fact::Header(header) if header.0 == name) && *fact != own {
                     literals.insert(fact.clone().is(false));
@@ -243,20 +247,37 @@ struct Branch {
 /// The branches that have yet to be tried.
 #[derive(Default)]
 struct Branches {
-    /// Of two that are as short, the one that is further on goes first.
-    open: BTreeMap<((bool, usize, usize), isize, usize), Branch>,
+    open: BTreeMap<Rank, Branch>,
     count: usize,
+    /// Any example will do now, so the branch that is furthest on goes first.
+    is_hurried: bool,
 }
+
+/// Depth if hurried, size, depth, and the order of adding. Depths are negated.
+type Rank = (isize, (bool, usize, usize), isize, usize);
 
 impl Branches {
     fn add(&mut self, settled: Guard, budget: &mut Budget) -> Result<(), OutOfBudget> {
         if let Some(probe) = Probe::satisfying(&settled, budget)? {
-            self.count += 1;
-            let size = size(&probe.key, probe.headers.len());
-            let rank = (size, -settled.len().cast_signed(), self.count);
-            self.open.insert(rank, Branch { settled, probe });
+            self.insert(Branch { settled, probe });
         }
         Ok(())
+    }
+
+    fn insert(&mut self, branch: Branch) {
+        self.count += 1;
+        let size = size(&branch.probe.key, branch.probe.headers.len());
+        let depth = -branch.settled.len().cast_signed();
+        let urgency = if self.is_hurried { depth } else { 0 };
+        self.open.insert((urgency, size, depth, self.count), branch);
+    }
+
+    fn hurry(&mut self) {
+        if !std::mem::replace(&mut self.is_hurried, true) {
+            for branch in std::mem::take(&mut self.open).into_values() {
+                self.insert(branch);
+            }
+        }
     }
 }
 
@@ -270,7 +291,11 @@ fn shortest(
     for start in starts {
         branches.add(start.clone(), budget)?;
     }
+    let hurry_at = budget.0.saturating_sub(PATIENCE);
     while let Some((_, branch)) = branches.open.pop_first() {
+        if budget.0 < hurry_at {
+            branches.hurry();
+        }
         let trial = Trial { probe: &branch.probe, settled: &branch.settled, choices };
         let mut failures = Vec::new();
         for goal in goals {

@@ -3,10 +3,12 @@
 mod caveats;
 mod check;
 mod convert;
+mod diff;
 mod examples;
 mod expect;
 mod focus;
 mod kubernetes;
+mod reviewing;
 mod route;
 mod run;
 

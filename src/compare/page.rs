@@ -87,7 +87,8 @@ fn summary(diff: &Diff) -> String {
         }
     };
     let mut counts = Vec::new();
-    for (change, sign) in [(Change::Added, "+"), (Change::Removed, "−"), (Change::Changed, "~")] {
+    for (change, sign) in [(Change::Added, "+"), (Change::Removed, "−"), (Change::Changed, "Δ")]
+    {
         let count = diff.entities.iter().filter(|it| it.change == change).count();
         if count > 0 {
             counts.push(format!("{count} {} ({sign})", change.name()));

@@ -19,7 +19,7 @@ const CARDS_PER_PAGE: usize = 20;
 /// How a part differs: the engine's word for that, its sign, and its colour.
 pub type Change = (&'static str, &'static str, Tone);
 /// Both diagrams have it.
-pub const CHANGED: Change = ("changed", "~", Tone::Warning);
+pub const CHANGED: Change = ("changed", "Δ", Tone::Warning);
 const REMOVED: Change = ("removed", "−", Tone::Bad);
 const CHANGES: [Change; 3] = [("added", "+", Tone::Good), CHANGED, REMOVED];
 

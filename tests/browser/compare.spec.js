@@ -25,7 +25,7 @@ test("a file is compared, and an example is published", async ({ page }) => {
   await compareWithFile(page, "old.hoplab", OLD);
 
   await expect(panel(page).getByRole("heading")).toHaveText(["Against old.hoplab", "Lost routes (2)", "Gained routes (1)", "Parts (7)"]);
-  await expect(signs(page)).toHaveText(["+", "+", "+", "~", "−", "−", "−"]);
+  await expect(signs(page)).toHaveText(["+", "+", "+", "Δ", "−", "−", "−"]);
   await expect(node(page, "gone")).toContainText("removed");
   await page.evaluate(axe.source);
   await expectNoViolations(page, "Compare");

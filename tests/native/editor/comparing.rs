@@ -75,7 +75,7 @@ fn routes_come_first_and_each_part_is_marked() {
         "+ fresh",
         "+ audit order.*",
         "+ fresh refund",
-        "~ stats",
+        "Δ stats",
         "− gone",
         "− audit order.#",
         "− gone refund",

@@ -35,7 +35,9 @@ pub(super) struct Manifests {
 
 /// By the name of the Secret and the key: each value, with its namespace.
 #[derive(Default)]
-pub(super) struct Secrets(Map<(String, String), Vec<(Option<String>, String)>>);
+pub(super) struct Secrets(Map<(String, String), Vec<InNamespace>>);
+
+type InNamespace = (Option<String>, String);
 
 impl Secrets {
     pub fn get(&self, namespace: Option<&str>, name: &str, key: &str) -> Option<&str> {

@@ -56,7 +56,7 @@ impl Comparison {
     pub(super) fn update(&mut self, msg: CompareMsg, cx: Context, out: &mut Out) -> Handled {
         match msg {
             CompareMsg::With(name, text) => {
-                let read = text.map(|text| formats::import_file(&text)).transpose();
+                let read = text.map(|text| formats::import_file_unjudged(&text)).transpose();
                 let import = read.map_err(|error| format!("{name} was not compared: {error}"))?;
                 let document = import.as_ref().map_or(cx.workspace.as_opened(), |it| &it.document);
                 let other = Some((name, definitions::write(document).to_string()));

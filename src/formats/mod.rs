@@ -60,14 +60,18 @@ impl From<Document> for Import {
 
 /// Reads a document in either of its forms, JSON or text.
 pub fn import(source: &str) -> Result<Import, ReadError> {
-    import_with(source, definitions::read, text::read_file).map_err(|error| {
-        foreign::refusal(source).map_or(error, |it| ReadErrorKind::Foreign(it).into())
-    })
+    import_with(source, definitions::read, text::read_file)
+        .map_err(|error| or_foreign(error, source))
 }
 
 /// As [`import`], with no verdict and no findings. The editor gets those as a [`Judgement`].
 pub fn import_unjudged(source: &str) -> Result<Import, ReadError> {
     import_with(source, definitions::read_before_judging, text::read_unjudged)
+        .map_err(|error| or_foreign(error, source))
+}
+
+fn or_foreign(error: ReadError, source: &str) -> ReadError {
+    foreign::refusal(source).map_or(error, |it| ReadErrorKind::Foreign(it).into())
 }
 
 /// As [`import`], with no findings and no lesson. The player needs neither, so its wasm lacks their code.

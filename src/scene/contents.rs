@@ -129,6 +129,9 @@ impl Gatherer<'_> {
             let (ghost, node) = (Some("It was removed.".into()), Node::new(id.clone(), "removed"));
             self.scene.nodes.entry(id).or_insert(Rc::new(Node { ghost, declared: false, ..node }));
         }
+        for edge in removed.clients.iter().filter_map(|client| client.edge()) {
+            self.edge(edge);
+        }
         for binding in removed.bindings.iter() {
             let bindings = &mut self.edge((&**binding).into()).bindings;
             bindings.extend((!bindings.contains(binding)).then(|| binding.clone()));

@@ -284,15 +284,18 @@ fn other_languages_are_refused_by_name_here_and_in_the_page() {
         ("#!/bin/sh\nkubectl apply -f - <<END\napiVersion: v1\nEND\n", "a shell script"),
         ("set -e\nrabbitmqadmin declare queue name=q\n", "a shell script"),
     ] {
-        for said in [refusal(source), hoplab::formats::import_file(source).unwrap_err().to_string()]
-        {
+        for said in [
+            refusal(source),
+            hoplab::formats::import_file_unjudged(source).unwrap_err().to_string(),
+        ] {
             assert!(
                 said.contains(&format!("this is {name}")) && said.contains("hoplab pull URL"),
                 "{said}"
             );
         }
     }
-    let in_page = hoplab::formats::import_file(&resource("Queue", "q", "name: q")).unwrap_err();
+    let in_page =
+        hoplab::formats::import_file_unjudged(&resource("Queue", "q", "name: q")).unwrap_err();
     assert!(in_page.to_string().contains("hoplab convert FILE --to text"));
 }
 

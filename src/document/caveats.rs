@@ -82,6 +82,8 @@ pub enum Caveat {
         /// False if a destination is bound twice, since only its first weight counts.
         are_shares_sure: bool,
     },
+    /// The broker did not show this to `hoplab pull`.
+    Unread(Name),
     /// A plugin decides where the message goes from here.
     Plugin {
         /// The exchange whose type is not simulated.
@@ -98,7 +100,9 @@ impl Caveat {
             | Caveat::RefusedPolicy { .. } => "refused",
             Caveat::UndeclaredNode { .. } => "undeclared",
             Caveat::PresumedNode { .. } => "not-in-export",
-            Caveat::Shovel { .. } | Caveat::TopicPermission { .. } => "left-out",
+            Caveat::Shovel { .. } | Caveat::TopicPermission { .. } | Caveat::Unread(_) => {
+                "left-out"
+            }
             Caveat::BindingOrder { .. } => "order-unknown",
             Caveat::UndecidedPolicy { .. } | Caveat::Plugin { .. } | Caveat::Link { .. } => {
                 "not-simulated"
@@ -335,6 +339,7 @@ impl Declared<'_> {
                 let exchange = exchange.clone();
                 (shares > 1).then_some(Caveat::BindingOrder { exchange, are_shares_sure })
             }
+            Omitted::Unread { what } => Some(Caveat::Unread(what.clone())),
             // It brings messages from elsewhere, and changes the route of none that is published here.
             Omitted::FederationUpstream { .. } => None,
         }

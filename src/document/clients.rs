@@ -80,6 +80,8 @@ pub struct Consumer {
     pub priority: i64,
     /// It asks to be the queue's only consumer.
     pub exclusive: bool,
+    /// `hoplab pull` saw it on a broker, with these settings.
+    pub observed: bool,
 }
 
 /// How a consumer settles its messages.
@@ -153,6 +155,7 @@ impl Default for Consumer {
             acts: Acts::default(),
             priority: 0,
             exclusive: false,
+            observed: false,
         }
     }
 }

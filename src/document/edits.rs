@@ -128,6 +128,7 @@ impl Vhost {
         copies.notes.remove_where(|it| !renames.contains_key(&it.id()));
         Rc::make_mut(&mut copies.places).retain(|node, _| renames.contains_key(node));
         copies.rename_all(&renames);
+        copies.forget_observations();
 
         for exchange in copies.exchanges.iter() {
             self.exchanges.push(exchange.clone());

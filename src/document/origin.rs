@@ -37,12 +37,17 @@ pub enum Omitted {
         /// The consistent-hash exchange.
         exchange: Name,
     },
+    /// What the broker did not show to `hoplab pull`.
+    Unread {
+        /// Such as `the shovels`.
+        what: Name,
+    },
 }
 
 impl Omitted {
     /// What saved documents call each kind.
-    pub const KINDS: [&str; 4] =
-        ["shovel", "federation-upstream", "topic-permission", "binding-order"];
+    pub const KINDS: [&str; 5] =
+        ["shovel", "federation-upstream", "topic-permission", "binding-order", "unread"];
 
     /// One of [`Omitted::KINDS`].
     pub fn kind(&self) -> &'static str {
@@ -51,6 +56,7 @@ impl Omitted {
             Omitted::FederationUpstream { .. } => "federation-upstream",
             Omitted::TopicPermission { .. } => "topic-permission",
             Omitted::BindingOrder { .. } => "binding-order",
+            Omitted::Unread { .. } => "unread",
         }
     }
 }

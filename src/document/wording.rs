@@ -63,6 +63,9 @@ impl fmt::Display for Caveat {
                 link.kind.noun(),
                 link.name
             ),
+            Caveat::Unread(what) => {
+                write!(f, "The pull could not read {what}, which may change this.")
+            }
             Caveat::TopicPermission { exchange } => write!(
                 f,
                 "The topic permissions on {exchange} are not simulated, and may refuse the key."

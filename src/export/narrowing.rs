@@ -213,6 +213,7 @@ impl Part<'_> {
                 source.as_ref().is_some_and(|source| self.kept.contains(&NodeId::from(source)))
             }
             Omitted::FederationUpstream { .. } => is_federated,
+            Omitted::Unread { .. } => true,
             Omitted::TopicPermission { exchange } | Omitted::BindingOrder { exchange } => {
                 self.has(Kind::Exchange, exchange)
             }

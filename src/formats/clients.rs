@@ -107,6 +107,7 @@ impl Fields {
             acts: self.acts()?,
             priority: self.integer("priority")?.unwrap_or(usual.priority),
             exclusive: self.flag("exclusive")?,
+            observed: self.flag("observed")?,
         })
     }
 }
@@ -165,6 +166,7 @@ impl Object {
             .acts(&consumer.acts)
             .unless("priority", consumer.priority, 0)
             .with_any("exclusive", consumer.exclusive)
+            .with_any("observed", consumer.observed)
     }
 }
 

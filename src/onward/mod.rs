@@ -3,6 +3,7 @@
 //! It is worked out from each queue's settings in effect, from its consumers, and from the
 //! message. Nothing is published, and what the queues hold now plays no part.
 
+mod arrival;
 mod consumers;
 mod detour;
 mod exits;
@@ -10,6 +11,7 @@ mod search;
 mod shovels;
 mod wording;
 
+pub use arrival::on_arrival;
 pub use detour::{Detour, Feeder, exchanges_before, feeders, shovel_may_feed};
 pub use exits::Cause;
 pub use wording::occasion;

@@ -3,7 +3,7 @@
 use crate::broker::Act;
 use crate::broker::policy::Applied;
 use crate::broker::queue::{QueueType, Settings};
-use crate::document::{Acts, Behaviour, Client, Consumer, Role};
+use crate::document::{Acts, Behaviour, Client, Consumer, Observed, Role};
 use crate::exchange_types::Terms;
 use crate::exchange_types::headers::{Mode, written_conditions};
 use crate::formats::text::write_pairs;
@@ -71,6 +71,7 @@ pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> Strin
 
 pub(super) fn of_queue(queue: &Queue, settings: &Settings, policies: &Applied) -> String {
     Caption::default()
+        .and(Observed::of(queue).depth().map(|depth| format!("seen: {depth}")))
         .when(settings.kind != QueueType::Classic, settings.kind.name())
         .when(settings.kind == QueueType::Stream, "not simulated")
         .and(settings.ttl.map(|it| format!("TTL {}", duration(it))))
@@ -131,8 +132,9 @@ fn of_consumer(it: &Consumer) -> String {
     let rejects =
         if it.reject_every > 1 || it.reject_key.is_some() { "rejects some" } else { "rejects" };
     Caption::default()
+        .when(it.observed, "observed")
         .when(it.behaviour == Behaviour::AutoAck, "auto ack")
-        .when(it.behaviour == Behaviour::Manual, "waits for you")
+        .when(it.behaviour == Behaviour::Manual && !it.observed, "waits for you")
         .when(it.behaviour == Behaviour::Reject, rejects)
         .and(it.is_worker().then(|| match it.spread() {
             0 => format!("{} each", duration(it.work)),

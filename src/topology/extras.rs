@@ -15,6 +15,11 @@ impl Extras {
         self.0.iter().flat_map(|table| table.iter())
     }
 
+    /// The field of this name.
+    pub fn get(&self, name: &str) -> Option<&super::Value> {
+        self.0.as_ref()?.get(name)
+    }
+
     /// The field `description`, if it holds some text.
     pub fn description(&self) -> Option<&str> {
         self.0.as_ref()?.text("description").filter(|text| !text.trim().is_empty())
@@ -22,8 +27,13 @@ impl Extras {
 
     /// Sets that field, or removes it.
     pub fn set_description(&mut self, text: Option<&str>) {
+        self.set("description", text.map(Into::into));
+    }
+
+    /// Sets any field, or removes it.
+    pub fn set(&mut self, name: &str, value: Option<super::Value>) {
         let mut fields = self.0.as_deref().cloned().unwrap_or_default();
-        fields.set("description", text.map(Into::into));
+        fields.set(name, value);
         *self = fields.into();
     }
 }

@@ -322,6 +322,7 @@ fn omission(omitted: &Omitted) -> &'static str {
         Omitted::TopicPermission { .. } => {
             "Topic permissions are not simulated. The broker may refuse some users some keys."
         }
+        Omitted::Unread { .. } => "The broker did not show this to the user that pulled it.",
         Omitted::BindingOrder { .. } => {
             "A definitions file does not record it. It decides which queue has which slots, so \
              a broker may send a key to another queue than is shown."
@@ -336,6 +337,7 @@ pub(super) fn omitted_entry(omitted: &Omitted) -> String {
         Omitted::FederationUpstream { name } => format!("federation upstream {name}"),
         Omitted::TopicPermission { exchange } if exchange.is_empty() => "topic permission".into(),
         Omitted::TopicPermission { exchange } => format!("topic permission on {exchange}"),
+        Omitted::Unread { what } => what.to_string(),
         Omitted::BindingOrder { exchange } => format!("order of binding on {exchange}"),
     }
 }

@@ -8,6 +8,7 @@ mod folder;
 mod input;
 mod many_keys;
 mod output;
+mod pull;
 mod route;
 
 use clap::Parser;
@@ -49,6 +50,8 @@ enum Call {
     Diff(diff::Options),
     /// Print a document in another form
     Convert(convert::Options),
+    /// Read a running broker, and print it as a document
+    Pull(pull::Options),
     /// Run scripts, one JSON case a line, and print one JSON result a line
     #[command(after_help = r#"Example:
   echo '{"steps": [{"op": "publish", "routing_key": "q", "mandatory": true}]}' | hoplab run"#)]
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Call::Check(options) => check::run(&options),
         Call::Diff(options) => diff::run(&options),
         Call::Convert(options) => convert::run(&options),
+        Call::Pull(options) => pull::run(&options),
         Call::Run { file } => run(&file),
     };
     done.unwrap_or_else(|cause| {

@@ -8,7 +8,7 @@ use hoplab::exchange_types::delayed::PLUGIN_ENDS;
 use hoplab::explain::{Amendment, Break, Explanation, Question, Verdict, WhyNot, nearest_name};
 use hoplab::formats::fields::{Object, list};
 use hoplab::formats::reports;
-use hoplab::onward::{Detour, Onward};
+use hoplab::onward::{Detour, Onward, on_arrival};
 use hoplab::scene::binding_text;
 use hoplab::topology::{Exchange, Kind, Message, Name, NodeId, Table, Value, listed};
 use std::path::{Path, PathBuf};
@@ -253,11 +253,14 @@ fn why_not(
         });
     };
     let answer = question.why_not(queue);
+    let print_arrival = || on_arrival(declared, queue).map_or(Ok(()), print_line);
     let Some(detour) = onward.detour(declared.broker, declared.vhost, question, &answer) else {
         print_line(answer.sentence(question.exchange))?;
         print_break(question, &answer, false)?;
-        let is_missed = !matches!(answer.at, Break::Nowhere);
-        return onward.shortfall().filter(|_| is_missed).map_or(Ok(()), print_line);
+        return match answer.at {
+            Break::Nowhere => print_arrival(),
+            _ => onward.shortfall().map_or(Ok(()), print_line),
+        };
     };
     onward.tell(&detour, &answer, question.exchange).into_iter().try_for_each(print_line)?;
     match &detour {
@@ -267,7 +270,8 @@ fn why_not(
             print_break(envelope.question(question.router, question.absent), answer, is_dead_letter)
         }
         Detour::MissesFeeder(answer, _) => print_break(question, answer, false),
-        Detour::Arrives(_) | Detour::OnlyFrom(_) => Ok(()),
+        Detour::Arrives(_) => print_arrival(),
+        Detour::OnlyFrom(_) => Ok(()),
     }
 }
 

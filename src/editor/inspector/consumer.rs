@@ -32,6 +32,12 @@ pub(super) fn sections(
         _ => None,
     });
     let behaviours = Behaviour::ALL.map(|it| (it.name().into(), wording(it).0.into()));
+    if consumer.observed {
+        head.rows.push(Row::note(format!(
+            "Observed at {}. A broker does not show what it does with a message, or how long it takes.",
+            cx.vhost().observed_at().unwrap_or("some time")
+        )));
+    }
     head.rows.extend([
         client::link_field(("consumes-from", "Consumes from"), client, cx),
         client::connection_field(

@@ -25,6 +25,9 @@ pub(super) fn sections(
             "A STOMP frame or a shovel made this queue. It is the broker's, and is not saved.";
         head.rows.push(Row::note(text));
     }
+    if let Some(seen) = declared.and_then(|queue| cx.vhost().observation(queue)) {
+        head.rows.push(Row::note(seen + " The simulation starts with it empty."));
+    }
     if shown.is_some() {
         let ask = Msg::from(WhyMsg::AskWhyNot(Some(name.clone())));
         head.rows

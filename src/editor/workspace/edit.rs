@@ -220,7 +220,13 @@ fn set_client(vhost: &mut Vhost, new: Client) -> Result<(), EditError> {
     if let Some(key) = new.acts().and_then(|acts| acts.key.as_ref()) {
         rules::check_message(&Message::new("", key))?;
     }
-    vhost.clients.update_where(|old| old.name == new.name && *old != new, |old| *old = new.clone());
+    vhost.clients.update_where(
+        |old| old.name == new.name && *old != new,
+        |old| {
+            *old = new.clone();
+            old.forget_observation();
+        },
+    );
     Ok(())
 }
 

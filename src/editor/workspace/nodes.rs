@@ -106,7 +106,9 @@ fn link_client(vhost: &mut Vhost, client: &NodeId, other: &NodeId, link: Link) {
             Role::Consumer(consumer) if link == Link::Publish => {
                 consumer.acts.target = other.as_destination()
             }
-            Role::Consumer(consumer) => consumer.queue = Some(other.name.clone()),
+            Role::Consumer(consumer) => {
+                (consumer.queue, consumer.observed) = (Some(other.name.clone()), false)
+            }
             Role::Shovel(shovel) => {
                 let end = if link == Link::Consume { End::Source } else { End::Target };
                 shovel.set_node(end, other.as_destination().as_ref());

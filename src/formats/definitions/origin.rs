@@ -83,6 +83,7 @@ impl Fields {
             "federation-upstream" => Omitted::FederationUpstream { name: self.name("name")? },
             "topic-permission" => Omitted::TopicPermission { exchange: self.name("exchange")? },
             "binding-order" => Omitted::BindingOrder { exchange: self.name("exchange")? },
+            "unread" => Omitted::Unread { what: self.name("name")? },
             other => return Err(ReadErrorKind::UnknownOmission(other.into()).into()),
         })
     }
@@ -104,7 +105,9 @@ fn omitted_entry(omitted: &Omitted) -> Object {
             let source = source.as_ref().map(|it| Object::default().destination(it));
             entry.with("name", &**name).with_some("source", source)
         }
-        Omitted::FederationUpstream { name } => entry.with("name", &**name),
+        Omitted::FederationUpstream { name } | Omitted::Unread { what: name } => {
+            entry.with("name", &**name)
+        }
         Omitted::TopicPermission { exchange } | Omitted::BindingOrder { exchange } => {
             entry.with("exchange", &**exchange)
         }

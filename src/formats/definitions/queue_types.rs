@@ -14,13 +14,9 @@ pub(super) fn named(text: &str) -> Option<&'static str> {
     NAMES.into_iter().find(|name| *name == module.unwrap_or(text))
 }
 
-fn extra<'a>(extras: &'a Extras, field: &str) -> Option<&'a Value> {
-    extras.iter().find(|(name, _)| *name == field).map(|(_, value)| value)
-}
-
 /// The vhost's default as an import reads it, unless that is classic.
 fn default_on_import(vhost: &Vhost) -> Option<&'static str> {
-    named(text_in(extra(&vhost.extras, "metadata")?, DEFAULT)?).filter(|kind| *kind != "classic")
+    named(text_in(vhost.extras.get("metadata")?, DEFAULT)?).filter(|kind| *kind != "classic")
 }
 
 fn can_be_replicated(queue: &Queue) -> bool {
@@ -32,7 +28,7 @@ pub(super) fn as_exported(mut queue: Queue, vhost: &Vhost) -> Queue {
     if queue.arguments.get(ARGUMENT).is_some() {
         return queue;
     }
-    let stated_in = |extras, field| named(extra(extras, field)?.as_text()?);
+    let stated_in = |extras: &Extras, field| named(extras.get(field)?.as_text()?);
     let default = stated_in(&vhost.extras, DEFAULT).filter(|kind| *kind != "classic");
     let default = default.or(default_on_import(vhost)).filter(|_| can_be_replicated(&queue));
     let kind = stated_in(&queue.extras, "type").or(default);

@@ -193,6 +193,8 @@ fn consumer(line: &mut Statement) -> Result<Consumer, ReadError> {
         priority: line.number("priority", i64::MIN..=i64::MAX)?.unwrap_or(0),
         requeue: line.flag("requeue"),
         exclusive: line.flag("exclusive"),
+        // An option and not a flag, which would hide a queue of this name.
+        observed: line.text_option("observed").is_some_and(|it| it.eq_ignore_ascii_case("true")),
         queue: line.optional()?,
         acts: Acts::default(),
     })

@@ -25,6 +25,7 @@ impl Reader {
             "shovel" => Omitted::Shovel { name, source: shovel_source(line) },
             "federation-upstream" => Omitted::FederationUpstream { name },
             "binding-order" => Omitted::BindingOrder { exchange: name },
+            "unread" => Omitted::Unread { what: name },
             _ => Omitted::TopicPermission { exchange: name },
         };
         Rc::make_mut(&mut self.vhost.origin).omitted.push(omitted);

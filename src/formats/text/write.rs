@@ -307,6 +307,7 @@ impl Text {
                 }
                 Omitted::Shovel { name, source: None }
                 | Omitted::FederationUpstream { name }
+                | Omitted::Unread { what: name }
                 | Omitted::BindingOrder { exchange: name }
                 | Omitted::TopicPermission { exchange: name } => {
                     self.name(name);
@@ -401,6 +402,7 @@ impl Text {
             .text(if to_exchange { "park-exchange" } else { "park" }, park)
             .number("priority", consumer.priority, 0)
             .flag(consumer.exclusive, "exclusive")
+            .flag(consumer.observed, "observed=true")
     }
 
     fn frames(&mut self, name: &Name, stomp: &Stomp) {

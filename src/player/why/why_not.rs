@@ -5,7 +5,7 @@ use super::legs::Leg;
 use crate::broker::Envelope;
 use crate::explain::{Break, WhyNot, binding_for};
 use crate::form::{Button, Control, Field, Row, Section};
-use crate::onward::{Detour, occasion};
+use crate::onward::{Detour, occasion, on_arrival};
 use crate::playback::Tone;
 use crate::player::{Msg, WhyMsg};
 use crate::topology::{Destination, Exchange, Kind, Name};
@@ -62,6 +62,9 @@ impl Why<'_> {
             rows.push(Row::toned(Tone::Bad, cause.to_string()));
         } else {
             rows.push(Row::toned(Tone::Bad, format!("{queue} did not exist at the time.")));
+        }
+        if has_arrived || legs.iter().any(|leg| leg.reaches(queue)) {
+            rows.extend(on_arrival(self.playback().declared(), queue).map(Row::note));
         }
         Some(Section::plain(rows))
     }

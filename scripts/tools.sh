@@ -7,6 +7,9 @@ WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 ESBUILD_VERSION=0.28.0
 RABBITMQ_VERSION=4.2.5
+RABBITMQ_FOLDER=rabbitmq/env
+# shellcheck disable=SC2034 # ./dev tries `hoplab pull` on this one too.
+OLD_RABBITMQ_VERSION=3.13.7
 PIKA_VERSION=1.5.2
 MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.8.3
@@ -309,8 +312,8 @@ need_java() {
 
 # Other releases behave differently, so only this one counts.
 need_rabbitmq() {
-  has_rabbitmq || use_cached rabbitmq/env
-  has_rabbitmq || conda_install rabbitmq/env "rabbitmq-server=$RABBITMQ_VERSION" ||
+  has_rabbitmq || use_cached "$RABBITMQ_FOLDER"
+  has_rabbitmq || conda_install "$RABBITMQ_FOLDER" "rabbitmq-server=$RABBITMQ_VERSION" ||
     fail "Put RabbitMQ $RABBITMQ_VERSION on PATH, or install micromamba to get it from conda-forge."
 }
 

@@ -6,7 +6,7 @@ use hoplab::formats::read_document;
 use std::fs;
 
 /// A page of `docs/`, the languages of its blocks in order, and the tests that run them.
-const CHECKED: [(&str, &str, &str); 8] = [
+const CHECKED: [(&str, &str, &str); 9] = [
     ("clients", "hoplab text", "native/playback/producers.rs native/playback/stomp.rs"),
     ("command-line", "console sh console sh sh", "native/cli/examples.rs"),
     // Its `sh` is RabbitMQ's own command, which nothing here runs.
@@ -18,6 +18,7 @@ const CHECKED: [(&str, &str, &str); 8] = [
     ),
     ("exporting", "sh sh sh", "native/cli/examples.rs"),
     ("reviewing", "yaml sh", "native/cli/reviewing.rs"),
+    ("pull", "sh console sh", "native/cli/pull/mod.rs"),
     ("shovels", "hoplab", "native/shovels.rs"),
     ("text-form", "hoplab hoplab hoplab hoplab text hoplab", "native/formats/text_form.rs"),
 ];

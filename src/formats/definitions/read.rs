@@ -61,7 +61,10 @@ pub fn read(json: &str) -> Result<Import, ReadError> {
     }
     let mut import = reader.document(Fields::of(file)?, read_steps)?;
     remarks.append(&mut reader.duplicates.differing);
-    verdict::deliver(&mut import, remarks);
+    // A pull shows a broker as it ran, with much that is not meant to be imported.
+    if import.document.vhosts[0].observed_at().is_none() {
+        verdict::deliver(&mut import, remarks);
+    }
     Ok(import)
 }
 

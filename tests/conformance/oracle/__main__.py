@@ -1,6 +1,7 @@
 """Runs random scripts on a real RabbitMQ and on Hoplab, and prints the smallest that differs.
 Then tries Hoplab's exports on that broker. With `--only imports`, it has the broker import mutated
-definitions files instead, and compares that with `hoplab check`."""
+definitions files instead, and compares that with `hoplab check`. With `--only pull`, it tries
+`hoplab pull`."""
 
 import argparse
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 from .compare import Verdict, compare, smallest
 from .exports import prove_exports
 from .imports import compare_imports
+from .pull import prove_pull
 from .scripts import KINDS, generate
 from .simulator import Simulator
 
@@ -32,11 +34,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=4, help="scripts run at once (default 4)")
     parser.add_argument("--save", type=Path, default=os.devnull, help="a file for the recordings")
     parser.add_argument(
-        "--only", choices=["scripts", "exports", "imports"], help="default: the first two"
+        "--only", choices=["scripts", "exports", "imports", "pull"], help="default: the first two"
     )
     parser.add_argument(
         "--documents", type=int, default=6, help="random ones to export (default 6)"
     )
+    parser.add_argument("--queues", type=int, default=1200, help="to pull in pages (default 1200)")
+    parser.add_argument("--record", action="store_true", help="write tests/pull/ anew")
     parser.add_argument("--hoplab", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.count < 1 or options.jobs < 1:
@@ -57,6 +61,8 @@ def main() -> int:
         passed &= compare_imports(
             options.hoplab, options.seed, options.count, options.jobs, options.save
         )
+    if options.only == "pull":
+        passed &= prove_pull(options.hoplab, options.queues, options.record)
     return 0 if passed else 1
 
 

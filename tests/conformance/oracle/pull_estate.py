@@ -66,6 +66,7 @@ DEFINITIONS = {
     "policies": [
         policy("mail", r"^mail\.", "queues", 1, {"message-ttl": 60000, "max-length": 90}),
         policy("lost", "^(flash|billing)$", "queues", 0, {"dead-letter-exchange": "dead"}),
+        policy("fetch", "^stray$", "exchanges", 0, {"federation-upstream": "hq"}),
         policy("else", "^orders$", "exchanges", 0, {"alternate-exchange": "stray"}),
     ],
 }
@@ -97,6 +98,10 @@ def add_what_no_file_has() -> None:
     ends = {"src-uri": address + "shop%2Feu%20%C3%BC%25", "dest-uri": address + "%2F"}
     value = ends | {"src-queue": "outbox", "dest-queue": "plain"}
     request("PUT", "parameters", "shovel", VHOST, "carry", body={"value": value})
+    value = ends | {"src-exchange": "orders", "src-exchange-key": "copy.#", "dest-queue": "plain"}
+    request("PUT", "parameters", "shovel", VHOST, "copy", body={"value": value})
+    value = {"uri": address + "%2F", "exchange": "amq.fanout"}
+    request("PUT", "parameters", "federation-upstream", VHOST, "hq", body={"value": value})
 
 
 @contextmanager

@@ -36,6 +36,8 @@ fn run(line: &str, folder: &Path) -> String {
     let path = format!("{}:{}", programs.display(), env::var("PATH").unwrap());
     let mut shell = Command::new("bash");
     shell.args(["-o", "pipefail", "-c", line]).env("PATH", path).current_dir(folder);
+    let broker = super::pull::Mock::recorded("4.2.5");
+    shell.env("URL", broker.url());
     let done = shell.stdin(Stdio::null()).output().unwrap();
     assert!(done.status.success(), "{line}: {done:?}");
     let output = match line.split_once(" > ") {
@@ -67,7 +69,7 @@ fn every_help_has_examples_that_work() {
     let listed = overview.lines().skip_while(|it| *it != "Commands:").skip(1);
     let commands = listed.map_while(|it| it.split_whitespace().next()).filter(|it| *it != "help");
     let commands: Vec<_> = commands.collect();
-    assert_eq!(commands, ["route", "check", "diff", "convert", "run"]);
+    assert_eq!(commands, ["route", "check", "diff", "convert", "pull", "run"]);
     for command in commands.into_iter().chain([""]) {
         let help = run(&format!("hoplab {command} --help"), &folder);
         let examples = help.lines().skip_while(|it| !it.starts_with("Example")).skip(1);

@@ -9,6 +9,7 @@ mod expect;
 mod focus;
 mod kubernetes;
 mod reviewing;
+mod pull;
 mod route;
 mod run;
 

@@ -115,6 +115,7 @@ fn role(rng: &mut Rng, vhost: &Vhost) -> Role {
             count: pick(rng, &[1, 3, 1000]),
             behaviour: pick(rng, &Behaviour::ALL),
             reject_every: rng.u16(1..4),
+            observed: rng.bool(),
             reject_key: rng.bool().then(|| name(rng)),
             requeue: rng.bool(),
             acts: hoplab::document::Acts {

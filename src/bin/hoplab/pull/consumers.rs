@@ -16,6 +16,8 @@ pub struct Seen {
     /// The name of its connection, or else its tag, or else nothing. Never its user.
     label: String,
     is_waiting: bool,
+    /// It runs within the broker, where its connection has an Erlang process for a name.
+    is_within: bool,
     consumer: Consumer,
 }
 
@@ -41,7 +43,8 @@ pub fn read(api: &Api, vhost: &str) -> Result<Answer<Vec<Seen>>, String> {
 }
 
 fn seen(entry: &Json, connections: &BTreeMap<&str, &str>) -> Seen {
-    let connection = connections.get(text(&entry["channel_details"], "connection_name"));
+    let connection = text(&entry["channel_details"], "connection_name");
+    let (is_within, connection) = (connection.starts_with('<'), connections.get(connection));
     // Some libraries name a connection by its address.
     let is_usable = |label: &&str| {
         !label.is_empty()
@@ -65,7 +68,7 @@ fn seen(entry: &Json, connections: &BTreeMap<&str, &str>) -> Seen {
         ..Consumer::default()
     };
     let is_waiting = text(entry, "activity_status") == "waiting";
-    Seen { label: label.unwrap_or_default().into(), is_waiting, consumer }
+    Seen { label: label.unwrap_or_default().into(), is_waiting, is_within, consumer }
 }
 
 /// Adds those that are alike as one client. An active one comes before those that wait for it.
@@ -103,14 +106,28 @@ fn unused_name(seen: &Seen, taken: &mut BTreeSet<Name>) -> Name {
 /// A shovel is drawn as itself, and makes its own queue where it reads an exchange.
 fn leave_out_shovels(vhost: &mut Vhost, seen: &mut Vec<Seen>) {
     for client in vhost.clients.clone().iter() {
-        let Some(source) = client.shovel_end(End::Source) else { continue };
-        let connection = format!("Shovel {}", client.name);
-        for own in seen.extract_if(.., |it| it.label == connection) {
-            if matches!(source, Destination::Exchange(_)) && own.queue().starts_with("amq.gen-") {
-                let queue = Destination::Queue(own.queue().into());
-                vhost.queues.remove_where(|it| *it.name == *own.queue());
-                vhost.bindings.remove_where(|it| it.destination == queue);
+        let (Some(shovel), Some(source)) = (client.shovel(), client.shovel_end(End::Source)) else {
+            continue;
+        };
+        let key = shovel.settings.text("src-exchange-key").unwrap_or_default();
+        let reads_source = |it: &Seen| match &source {
+            Destination::Queue(queue) => **queue == *it.queue(),
+            Destination::Exchange(exchange) => {
+                let mut bindings = vhost.bindings.iter();
+                it.queue().starts_with("amq.gen-")
+                    && bindings.any(|binding| {
+                        (&binding.source, &*binding.key) == (exchange, key)
+                            && **binding.destination.name() == *it.queue()
+                    })
             }
+        };
+        let label = format!("Shovel {}", client.name);
+        let is_it = |it: &Seen| (it.is_within || it.label == label) && reads_source(it);
+        let Some(own) = seen.iter().position(is_it).map(|at| seen.remove(at)) else { continue };
+        if matches!(source, Destination::Exchange(_)) {
+            let queue = Destination::Queue(own.queue().into());
+            vhost.queues.remove_where(|it| *it.name == *own.queue());
+            vhost.bindings.remove_where(|it| it.destination == queue);
         }
     }
 }

@@ -28,10 +28,9 @@ use std::time::SystemTime;
 It only reads. A user with the tag monitoring is enough, with any permission on each vhost.
 HOPLAB_USER and HOPLAB_PASSWORD keep the credentials out of the address.
 
-Examples:
-  hoplab pull http://guest:guest@localhost:15672 > broker.json
-  hoplab pull https://rabbit.example.com:15671 --vhost shop --ca-cert ca.pem > shop.json
-  hoplab pull http://localhost:15672 | hoplab diff definitions.json -")]
+Examples, where URL is such as http://user:password@localhost:15672:
+  hoplab pull $URL > broker.json
+  hoplab pull $URL --vhost / | hoplab convert - --to text")]
 pub struct Options {
     /// The management address, with its path prefix if it has one
     url: String,

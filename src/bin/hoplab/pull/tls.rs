@@ -29,6 +29,8 @@ impl Tls {
         };
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
+        // Its successor, aws-lc, needs more than a C compiler to build on some systems.
+        #[allow(deprecated)]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone())
             .build()

@@ -95,6 +95,7 @@ fn field(field: &Field) -> Object {
 fn undecided(row: &Undecided) -> Object {
     let (cause, at) = match &row.doubt {
         Doubt::Budget => ("budget", None),
+        Doubt::Unread => ("unread", None),
         Doubt::KeyTooLong => ("long-key", None),
         Doubt::SpecialHeader => ("special-header", None),
         Doubt::Plugin(exchange) => ("plugin", Some(exchange)),

@@ -9,6 +9,7 @@ mod findings;
 mod json;
 mod leftovers;
 pub mod page;
+mod pulled;
 mod report;
 mod routes;
 pub mod search;
@@ -65,7 +66,9 @@ impl Diff {
         let names = vhost_names(&old.document, &new.document, only)?;
         let mut diff = Diff { names_vhosts: names.len() > 1, ..Diff::default() };
         for name in &names {
-            diff.add_vhost(Side::pair(&old.document, &new.document, name), &mut budget);
+            let (sides, unread) = Side::pair(&old.document, &new.document, name);
+            diff.undecided.extend(unread);
+            diff.add_vhost(sides, &mut budget);
         }
         diff.findings.extend(findings::of_files(old, new, only));
         diff.findings.sort_by_cached_key(|(vhost, finding)| {

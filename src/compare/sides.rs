@@ -1,5 +1,6 @@
 //! One vhost of each document, without what a broker makes up while it runs.
 
+use super::{Undecided, pulled};
 use crate::analysis::{self, Finding};
 use crate::broker::Broker;
 use crate::document::{Document, Provisioned, Vhost};
@@ -16,15 +17,17 @@ pub struct Side {
 }
 
 impl Side {
-    /// The old and the new version of the vhost of this name.
-    pub fn pair(old: &Document, new: &Document, name: &Name) -> [Side; 2] {
-        let [old, new] = [old, new].map(|it| it.vhosts.iter().find(|vhost| vhost.name == *name));
-        [(old, new), (new, old)].map(|(own, other)| {
-            let blank = Vhost::new(name);
-            let vhost = lasting_part(own.map_or(&blank, |it| it), other.map_or(&blank, |it| it));
-            let exists = own.is_some() || **name == *Vhost::DEFAULT;
+    /// The old and the new version of the vhost of this name, and what a pull left out of them.
+    pub fn pair(old: &Document, new: &Document, name: &Name) -> ([Side; 2], Vec<Undecided>) {
+        let found = [old, new].map(|it| it.vhosts.iter().find(|vhost| vhost.name == *name));
+        let mut vhosts = found.map(|it| it.map_or_else(|| Vhost::new(name), |it| (**it).clone()));
+        let unread = pulled::align(&mut vhosts);
+        let sides = [0, 1].map(|at| {
+            let vhost = lasting_part(&vhosts[at], &vhosts[1 - at]);
+            let exists = found[at].is_some() || **name == *Vhost::DEFAULT;
             Side { built: vhost.provision(), vhost: Rc::new(vhost), exists }
-        })
+        });
+        (sides, unread)
     }
 
     /// It has all of the vhost that it accepts.

@@ -81,6 +81,7 @@ pub fn undecided(direction: Direction, ends: Option<&(Name, Name)>, doubt: &Doub
         Doubt::Hash(name) => format!("that depends on the hash of {}", quoted(name)),
         Doubt::Chance(name) => format!("that depends on the random pick of {}", quoted(name)),
         Doubt::Policy(name) => format!("it is undecided which policy applies to {}", quoted(name)),
+        Doubt::Unread => "the pull could not read all".into(),
         Doubt::SpecialHeader => "a binding asks for a header that the broker itself acts on".into(),
     };
     let verb = if direction == Direction::Lost { "lose" } else { "gain" };

@@ -93,6 +93,8 @@ pub enum Doubt {
     Policy(Name),
     /// It depends on a header that the broker itself acts on.
     SpecialHeader,
+    /// It depends on what a broker did not show to a pull. No search gives this.
+    Unread,
 }
 
 impl Graph<'_> {

@@ -13,7 +13,7 @@ const ORDERS: &str = include_str!("../../../www/examples/orders.hoplab");
 const LOGS: &str = "exchange logs headers\nbind logs -> audit level=error";
 
 /// A folder with the files that the examples name.
-fn desk(name: &str) -> PathBuf {
+pub(super) fn desk(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples").join(name);
     let document = read_document(&format!("{ORDERS}\n{LOGS}")).unwrap();
     let mut file = json!(definitions::write(&document));
@@ -31,7 +31,7 @@ fn desk(name: &str) -> PathBuf {
 }
 
 /// What the line printed, or else wrote to its file.
-fn run(line: &str, folder: &Path) -> String {
+pub(super) fn run(line: &str, folder: &Path) -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_hoplab")).parent().unwrap();
     let path = format!("{}:{}", programs.display(), env::var("PATH").unwrap());
     let mut shell = Command::new("bash");

@@ -98,7 +98,7 @@ def is_settled(has_statistics: bool) -> bool:
 def check_estate(trial: Trial, user: str, has_statistics: bool) -> None:
     status, output, errors = trial.pull(user)
     trial.expect(f"{user}: {errors}", status, 0)
-    trial.expect("a closed vhost is named", estate.CLOSED in errors, user == "watcher")
+    trial.expect("a vhost is closed", "set_permissions" in errors, user == "watcher")
     trial.expect("consumers are said to lack", "the consumers" in errors, not has_statistics)
     pulled = json.loads(output)
 

@@ -90,6 +90,7 @@ fn client(rng: &mut Rng, name: &str) -> Client {
         }),
         6 => Role::Shovel(support::shovel(rng)),
         3..6 => Role::Consumer(Consumer {
+            observed: false,
             queue: Some(pick(rng, &QUEUES).into()),
             prefetch: rng.u16(..3),
             work: pick(rng, &[50, 400, 1000]),

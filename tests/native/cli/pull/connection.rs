@@ -145,7 +145,10 @@ impl Authority {
 }
 
 fn secure_broker(certificate: &rcgen::Certificate, key: &KeyPair) -> Mock {
-    let config = rustls::ServerConfig::builder().with_no_client_auth();
+    #[allow(deprecated)]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let config = rustls::ServerConfig::builder_with_provider(provider);
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     let config = config
         .with_single_cert(vec![certificate.der().clone()], key.serialize_der().try_into().unwrap());
     Mock::start(recording("4.2.5"), "", Some(Arc::new(config.unwrap())), Box::new(|_, _| None))

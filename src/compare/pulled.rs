@@ -3,18 +3,24 @@
 use super::{Direction, Undecided};
 use crate::compare::search::Doubt;
 use crate::document::{Observed, Role, Vhost};
-use crate::topology::{Kind, NodeId, Set, Shovel, Value};
+use crate::topology::{BrokerVersion, Kind, NodeId, Set, Shovel, Value};
+use std::rc::Rc;
 
 /// How federation starts the names of the exchanges and queues that it makes upstream.
 const FEDERATION: &str = "federation: ";
 
 /// Takes that out of both versions. Returns a row for each part that could not be compared.
 pub fn align(vhosts: &mut [Vhost; 2]) -> Vec<Undecided> {
-    if vhosts.iter().all(|vhost| vhost.observed_at().is_none()) {
+    let Some(pulled) = vhosts.iter().find(|vhost| vhost.observed_at().is_some()) else {
         return Vec::new();
-    }
+    };
+    let release = pulled.origin.exported_by.filter(|it| it.major != BrokerVersion::MODELLED.major);
     let mut parts = Vec::new();
     for vhost in vhosts.iter_mut() {
+        // A file means what that broker makes of it, with the defaults of its release.
+        if vhost.origin.exported_by.is_none() {
+            Rc::make_mut(&mut vhost.origin).exported_by = release;
+        }
         // A broker has these once it has run its shovels.
         if vhost.observed_at().is_none() {
             vhost.shovel_queues().into_iter().for_each(|queue| vhost.queues.push(queue));

@@ -70,8 +70,13 @@ pub(super) fn of_exchange(exchange: &Exchange, policy: Option<&Policy>) -> Strin
 }
 
 pub(super) fn of_queue(queue: &Queue, settings: &Settings, policies: &Applied) -> String {
+    let seen = Observed::of(queue);
     Caption::default()
-        .and(Observed::of(queue).depth().map(|depth| format!("seen: {depth}")))
+        .and(
+            seen.depth()
+                .filter(|_| seen.ready.max(seen.unacked) > Some(0))
+                .map(|depth| format!("seen: {depth}")),
+        )
         .when(settings.kind != QueueType::Classic, settings.kind.name())
         .when(settings.kind == QueueType::Stream, "not simulated")
         .and(settings.ttl.map(|it| format!("TTL {}", duration(it))))

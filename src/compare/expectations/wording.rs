@@ -115,6 +115,7 @@ pub(super) fn special_header(name: &str) -> String {
 /// Of a search among all keys and headers.
 pub(super) fn undecided(doubt: &search::Doubt) -> String {
     let cause = match doubt {
+        search::Doubt::Unread => "the pull could not read all".into(),
         search::Doubt::Budget => {
             "there are too many kinds of key and header to try. Narrow the pattern".into()
         }

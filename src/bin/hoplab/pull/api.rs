@@ -16,6 +16,8 @@ use ureq::{Agent, Error};
 /// The first answer is small, so a host that is silent need not be given long.
 const FIRST_SECONDS: u64 = 10;
 const LATER_SECONDS: u64 = 30;
+const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_millis(50), Duration::from_millis(200), Duration::from_millis(800)];
 const ANSWER_BYTES: u64 = 256 << 20;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const NO_BROKER: &str = "this is not RabbitMQ's management API. That is usually on port 15672, or \
@@ -100,7 +102,15 @@ impl Api {
 
     /// `path` follows `/api/`. The outer error ends the pull.
     pub fn get(&self, path: &str) -> Result<Answer<Json>, String> {
-        let (status, body) = self.request(path, self.seconds.unwrap_or(LATER_SECONDS))?;
+        let ask = || self.request(path, self.seconds.unwrap_or(LATER_SECONDS));
+        let (mut status, mut body) = ask()?;
+        // A broker answers 500 if a queue is deleted while it describes that queue.
+        for pause in RETRY_PAUSES {
+            if status >= 500 {
+                std::thread::sleep(pause);
+                (status, body) = ask()?;
+            }
+        }
         Ok(match status {
             200 => Ok(serde_json::from_str(&String::from_utf8_lossy(&body))
                 .map_err(|_| self.odd(path, "is no JSON"))?),

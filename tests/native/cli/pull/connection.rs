@@ -75,6 +75,15 @@ fn each_kind_of_bad_answer_has_its_own_error_which_quotes_none_of_it() {
 }
 
 #[test]
+fn a_passing_failure_is_asked_again() {
+    let mut failures = 0..2;
+    let broker = Mock::hooked(move |path, _| {
+        (path.starts_with("queues/") && failures.next().is_some()).then(|| reply(500, "", ""))
+    });
+    assert_eq!(pull(&[&broker.url()]).0, 0);
+}
+
+#[test]
 fn a_silent_host_and_a_closed_port_end_it() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let host = silent.local_addr().unwrap();

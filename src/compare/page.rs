@@ -62,7 +62,7 @@ pub fn answer(mut old: Document, new: Document, name: &str) -> Result<Value, Vho
 fn other_vhosts(old: &Document, new: &Document, shown: &str) -> Option<String> {
     let names: Set<Name> = new.vhosts.iter().chain(&old.vhosts).map(|it| it.name.clone()).collect();
     let differs = |name: &&Name| {
-        let [before, after] = Side::pair(old, new, name);
+        let ([before, after], _) = Side::pair(old, new, name);
         !entities::compare(&before, &after, Default::default()).is_empty()
     };
     let others = names.iter().filter(|name| ***name != *shown).filter(differs);

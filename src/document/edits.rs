@@ -128,13 +128,13 @@ impl Vhost {
         copies.notes.remove_where(|it| !renames.contains_key(&it.id()));
         Rc::make_mut(&mut copies.places).retain(|node, _| renames.contains_key(node));
         copies.rename_all(&renames);
-        copies.forget_observations();
+        copies.clients.update_all(&super::Client::forget_observation);
 
         for exchange in copies.exchanges.iter() {
             self.exchanges.push(exchange.clone());
         }
         for queue in copies.queues.iter() {
-            self.queues.push(queue.clone());
+            self.queues.push(super::Observed::without(queue));
         }
         for client in copies.clients.iter() {
             self.clients.push(client.clone());

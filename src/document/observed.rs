@@ -30,6 +30,15 @@ impl Observed {
         Observed { ready: count(0), unacked: count(1), consumers: count(2) }
     }
 
+    /// A copy of a queue, which no broker had.
+    pub(super) fn without(queue: &Queue) -> Queue {
+        let mut copy = queue.clone();
+        for count in Observed::COUNTS {
+            copy.extras.set(count, None);
+        }
+        copy
+    }
+
     /// Such as `7 ready, 3 unacked`.
     pub fn depth(&self) -> Option<String> {
         Some(match self.unacked {
@@ -49,14 +58,6 @@ impl Client {
 }
 
 impl Vhost {
-    /// For copies, which no broker had.
-    pub(super) fn forget_observations(&mut self) {
-        self.clients.update_all(&Client::forget_observation);
-        for count in Observed::COUNTS {
-            self.queues.update_all(&|queue| queue.extras.set(count, None));
-        }
-    }
-
     /// When it was pulled, if it was.
     pub fn observed_at(&self) -> Option<&str> {
         self.extras.get(Observed::AT)?.as_text()

@@ -99,7 +99,8 @@ impl Links {
             let what = format!("the ends of the shovel {name}");
             Gap::new("shovels", &what, "Its status does not show them.").changing_routes()
         };
-        let gap = ((!vhost.is_empty()).then(|| vhost.into()), gap);
+        // Its ends may be in any vhost.
+        let gap = (None, gap);
         if !self.gaps.contains(&gap) {
             self.gaps.push(gap);
         }

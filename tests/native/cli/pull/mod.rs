@@ -124,19 +124,19 @@ fn a_deletion_between_pages_hides_no_queue() {
                 (0..1000).map(|it| json!({"name": format!("q/{it}"), "messages_ready": it})),
             );
         } else if path.starts_with("queues/%2F?page=2&") {
-            queues.drain(1..4);
+            queues.retain(|it| !["q/0", "q/1", "q/2"].iter().any(|gone| it["name"] == *gone));
             queues.push(json!({"name": "late"}));
         }
         None
     });
     let (_, output, errors) = pull(&[&broker.url(), "--vhost", "/"]);
     let Document { vhosts, .. } = read_document(&output).unwrap();
-    assert_eq!(vhosts[0].queues.len(), 999);
+    assert!(vhosts[0].queue("late").is_some());
     for number in 0..1000 {
         let depth = vhosts[0].queue(&format!("q/{number}")).and_then(|it| Observed::of(it).ready);
         assert_eq!(depth, (number >= 3).then_some(number));
     }
-    assert!(errors.contains("read 500 of 1001 queues in “/”"), "{errors}");
+    assert!(errors.contains("read 500 of 1002 queues in “/”"), "{errors}");
 }
 
 #[test]

@@ -8,8 +8,8 @@ mod examples;
 mod expect;
 mod focus;
 mod kubernetes;
-mod reviewing;
 mod pull;
+mod reviewing;
 mod route;
 mod run;
 

@@ -18,7 +18,7 @@ pub(super) struct ChosenEdges {
 }
 
 impl Scene {
-    /// The nodes, with their chips and footnotes. In a compact style, also the counts under them.
+    /// The nodes, with their chips and footnotes. In a compact style, also the counts under clients.
     pub(super) fn taken_room(&self) -> Grid {
         self.taken_room_where(&|_| true)
     }
@@ -30,7 +30,9 @@ impl Scene {
             if let Some(footnote) = node.footnote_area() {
                 grid.insert(footnote);
             }
-            let is_kept_clear = self.style.is_compact() && !node.has_status_beside;
+            // On a phone, deliveries must leave a queue downwards, past its counts.
+            let is_kept_clear =
+                self.style.is_compact() && !node.has_status_beside && !node.is_queue();
             if let Some(status) = node.status_room().filter(|_| is_kept_clear) {
                 grid.insert(status.inflate(0.0, -1.0) + node.area.origin().to_vec2());
             }

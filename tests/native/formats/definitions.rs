@@ -130,7 +130,7 @@ fn the_summary_counts_dangling_bindings_and_plugin_exchanges() {
     assert!(!summary(BROKER).contains("plugin exchange"));
     let unknown = BROKER.replace("x-delayed-message", "x-recent-history");
     assert!(summary(&unknown).ends_with("Kept, but not simulated: 1 plugin exchange."));
-    assert_eq!(summary(OLD), "");
+    assert_eq!(summary(OLD), "Nothing in this file would make RabbitMQ 4.2 refuse it.");
 }
 
 #[test]

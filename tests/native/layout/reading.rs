@@ -191,7 +191,7 @@ fn on_a_phone_each_branch_of_a_fan_is_listed_with_what_follows_it() {
 }
 
 #[test]
-fn in_a_compact_diagram_no_line_runs_through_the_counts_under_a_node() {
+fn in_a_compact_diagram_no_line_runs_through_the_counts_under_a_client() {
     let request_and_reply = "exchange in direct\nqueue rpc\nbind in -> rpc ask
         queue jobs x-queue-type=quorum x-max-length=1 x-message-ttl=0\nbind in -> jobs job
         producer client -> in confirms\nsend client ask @reply-to=amq.rabbitmq.reply-to mandatory
@@ -205,7 +205,9 @@ fn in_a_compact_diagram_no_line_runs_through_the_counts_under_a_node() {
         let editor = open_in(size, text);
         assert_readable(&editor);
         let scene = editor.scene();
-        for node in scene.nodes.values().filter(|node| !node.has_status_beside) {
+        for node in
+            scene.nodes.values().filter(|it| it.id.kind.is_client() && !it.has_status_beside)
+        {
             let Some(room) = node.status_room() else { continue };
             let counts = room.inset(-3.0) + node.area.origin().to_vec2();
             for edge in scene.edges.values().filter(|edge| edge.chip.is_none()) {

@@ -10,7 +10,7 @@ use crate::formats::{self, ReadError, definitions};
 use crate::jobs::{Job, Task};
 use crate::playback::Tone;
 use crate::player::{ChromeMsg, DiagramMsg, Handled};
-use crate::scene::Item;
+use crate::scene::{Edge, Item};
 use crate::topology::{Kind, Value};
 use std::rc::Rc;
 
@@ -51,6 +51,12 @@ impl Comparison {
     /// Whether the vhost has changed since [`CompareMsg::Ask`].
     pub fn is_behind(&self, cx: Context) -> bool {
         self.is_open() && !self.asked.as_ref().is_some_and(|it| Rc::ptr_eq(it, cx.vhost()))
+    }
+
+    /// Whether only the other diagram has the bindings that an edge stands for.
+    pub fn is_removed(&self, edge: &Edge) -> bool {
+        let Some(removed) = &self.removed else { return false };
+        edge.bindings.iter().all(|binding| removed.bindings.iter().any(|it| it == binding))
     }
 
     pub(super) fn update(&mut self, msg: CompareMsg, cx: Context, out: &mut Out) -> Handled {

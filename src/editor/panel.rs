@@ -54,6 +54,11 @@ impl Panel {
         }
     }
 
+    /// After another edit, Undo would take back something other than what the notice names.
+    pub fn withdraw_undo(&mut self) {
+        self.offers.retain(|action| *action != Action::Undo);
+    }
+
     pub fn update(&mut self, msg: PanelMsg, chrome: &Chrome, out: &mut Out) {
         match msg {
             PanelMsg::TurnTo(tab) => self.tab = tab,

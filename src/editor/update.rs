@@ -266,6 +266,7 @@ impl Editor {
                 out.send(ComposerMsg::Suggest);
             }
         } else if is_changed {
+            self.panel.withdraw_undo();
             self.follow_change(out);
             self.canvas.end_gesture();
         }

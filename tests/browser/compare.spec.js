@@ -50,6 +50,7 @@ test("by keyboard, it follows the edits since the diagram was opened", async ({ 
   await select(page, "gone");
   await page.keyboard.press("Delete");
   await expect(signs(page)).toHaveText(["−", "−"]);
+  await expect(page.locator("path.gone")).toHaveCount(1);
   await page.getByRole("tab", { name: "Compare" }).press("Enter");
   await button(page, "Publish the example").press("Enter");
   await expect(button(page, "Publish the example")).toBeFocused();

@@ -87,7 +87,8 @@ test("an engine whose script cannot be fetched is reported, and the other format
   await page.route("**/hoplab-engine.js", (route) => route.abort());
   await openExport(page, SHOP, "python");
   await expect(dialog(page)).toContainText("hoplab-engine.js could not be fetched. If that goes on, reload the page.");
-  expect(pageErrors.splice(0)).toEqual([expect.stringContaining("Failed to load resource")]);
+  // The dialog's cautions ask for the script too, and the browser may answer both with one request.
+  expect([...new Set(pageErrors.splice(0))]).toEqual([expect.stringContaining("Failed to load resource")]);
   await dialog(page).getByLabel("Format").selectOption("mermaid");
   await expect(dialog(page)).toContainText("flowchart LR");
 });

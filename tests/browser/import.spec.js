@@ -39,7 +39,7 @@ for (const [way, bringIn] of Object.entries(WAYS_IN)) {
     await bringIn(page, await sample("definitions/whole-broker.json"));
     await expect(notice(page)).toContainText("3 exchanges, 3 queues, 3 bindings, 3 policies, 1 shovel, 1 upstream.");
     await expect(page.getByRole("tabpanel", { name: "Overview" })).toContainText("the addresses of 1 federation upstream, 1 permission, 1 topic permission, 2 users.");
-    await expect(node(page, "later")).toContainText("not simulated");
+    await expect(node(page, "later")).toContainText("x-delayed-message · direct");
     await expectStatus(page, "saved");
     const file = await savedFile(page);
     expect(file).toContain('"x-home-made": 1.0');

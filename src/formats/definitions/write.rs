@@ -10,7 +10,7 @@ pub fn write(document: &Document) -> Value {
     write_with(document, list(document.steps.iter().map(|step| lesson::write(step))))
 }
 
-/// As [`write`], without a lesson's steps.
+/// As [`write()`], without a lesson's steps.
 pub fn write_diagram(document: &Document) -> Value {
     write_with(document, Value::List(Vec::new()))
 }

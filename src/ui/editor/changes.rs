@@ -1,10 +1,11 @@
 //! The marks of a comparison on the canvas: a ring and a sign for each part that differs.
 
 use crate::editor::{Editor, comparison};
+use crate::layout::outline;
 use crate::player::Model;
 use crate::scene::Item;
 use crate::topology::decimal;
-use crate::ui::canvas::shapes::{disc, rounded, text};
+use crate::ui::canvas::shapes::{disc, path, rounded, text};
 use crate::ui::tone_class;
 use kurbo::Point;
 use yew::{Html, classes, html};
@@ -24,8 +25,11 @@ pub fn view(editor: &Editor) -> Html {
         let is_shared = edge.is_some_and(|edge| edge.bindings.len() > edge.labels.len().max(1));
         let (_, sign, tone) =
             if group.is_some() || is_shared { comparison::CHANGED } else { *change };
-        let x = if edge.is_some() { area.x0 } else { area.x1 + 3.0 };
+        let x = if edge.is_some() { area.x0 - 5.0 } else { area.x1 + 3.0 };
         let [x, y, scale] = [x, area.center().y, viewport.remoteness()].map(decimal);
+        if let Some(edge) = edge.filter(|edge| editor.comparison().is_removed(edge)) {
+            views.push(path("gone", outline::curve(&edge.curve.parts)));
+        }
         views.push(html! {
             <g class={classes!("change", tone_class(tone))} pointer-events="none">
                 {rounded("ring".into(), area.inset(if edge.is_some() { 0.0 } else { 1.0 }), 8.0)}

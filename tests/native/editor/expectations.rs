@@ -152,3 +152,12 @@ fn a_result_that_is_not_sure_cannot_be_pinned() {
         assert_eq!(has_button, is_offered, "{kind}");
     }
 }
+
+#[test]
+fn a_notice_offers_undo_only_until_the_next_edit() {
+    let mut editor = open(SHOP);
+    editor.send(ProblemsMsg::PinDraft);
+    assert_eq!(editor.offers(), [hoplab::editor::Action::Undo]);
+    editor.send(hoplab::editor::Edit::SetTitle("Shop".into()));
+    assert_eq!(editor.offers(), []);
+}

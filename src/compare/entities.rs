@@ -3,9 +3,10 @@
 use super::sides::Side;
 use super::{settings, wording};
 use crate::broker::queue::QueueType;
-use crate::document::{Client, Role, Vhost};
+use crate::document::{Client, Expectation, Role, Vhost};
 use crate::exchange_types::Matching;
 use crate::exchange_types::headers::X_MATCH;
+use crate::formats::text::write_expectation;
 use crate::topology::{
     Binding, Exchange, Kind, Name, NodeId, Policy, PolicyId, Queue, Table, Value,
 };
@@ -46,6 +47,8 @@ pub enum Entity {
     Binding(Rc<Binding>),
     /// A policy or an operator policy.
     Policy(PolicyId),
+    /// One that changes is given as it was.
+    Expectation(Rc<Expectation>),
 }
 
 impl Entity {
@@ -56,6 +59,7 @@ impl Entity {
             Entity::Node(id) => id.kind.as_str(),
             Entity::Binding(_) => "binding",
             Entity::Policy(id) => id.keyword(),
+            Entity::Expectation(_) => "expectation",
         }
     }
 
@@ -65,6 +69,7 @@ impl Entity {
             Entity::Vhost(name) => name.to_string(),
             Entity::Node(id) => id.name.to_string(),
             Entity::Policy(id) => id.name.to_string(),
+            Entity::Expectation(it) => write_expectation(it),
             Entity::Binding(it) if it.key.is_empty() => {
                 format!("{} -> {}", it.source, it.destination.name())
             }
@@ -80,6 +85,7 @@ impl Entity {
             Entity::Binding(_) => 3,
             Entity::Policy(_) => 4,
             Entity::Node(_) => 5,
+            Entity::Expectation(_) => 6,
         }
     }
 }

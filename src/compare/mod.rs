@@ -5,6 +5,7 @@
 mod dead_letters;
 mod entities;
 pub mod expectations;
+mod expected;
 mod findings;
 mod json;
 mod leftovers;
@@ -31,7 +32,7 @@ use sides::Side;
 /// What the searches of one diff may cost together: a few seconds.
 const BUDGET: Budget = Budget(150_000_000);
 
-/// How two documents differ. The order of their entries plays no part in it.
+/// How two documents differ. The order of their entries counts only on a ring, where both know it.
 #[derive(Debug, Default)]
 pub struct Diff {
     /// One for each exchange that clients can publish to, queue and direction in which they differ.

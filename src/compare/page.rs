@@ -178,7 +178,7 @@ fn node_of(entity: &Entity) -> Option<NodeId> {
     match entity {
         Entity::Node(id) => Some(id.clone()),
         Entity::Binding(binding) => Some((&binding.destination).into()),
-        Entity::Vhost(_) | Entity::Policy(_) => None,
+        Entity::Vhost(_) | Entity::Policy(_) | Entity::Expectation(_) => None,
     }
 }
 
@@ -190,7 +190,7 @@ fn parts(whole: &Vhost, rows: &[&EntityChange]) -> Vhost {
         match &row.entity {
             Entity::Node(id) => drop(nodes.insert(id.clone())),
             Entity::Binding(binding) => drop(bindings.insert(in_one_spelling(binding))),
-            Entity::Vhost(_) | Entity::Policy(_) => {}
+            Entity::Vhost(_) | Entity::Policy(_) | Entity::Expectation(_) => {}
         }
     }
     let mut parts = Vhost::new(&whole.name);

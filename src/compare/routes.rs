@@ -6,6 +6,7 @@
 use super::search::{Answer, Budget, Doubt, Goal, Graph, Guard, OutOfBudget, Ways, search};
 use super::sides::Side;
 use super::wording;
+use crate::document::Omitted;
 use crate::routing::{Address, Router};
 use crate::topology::{Destination, Map, Message, Millis, Name, Queue, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -89,7 +90,8 @@ pub struct Routes {
 
 /// `sides` has the old version first.
 pub fn compare(sides: [&Side; 2], budget: &mut Budget) -> Routes {
-    let graphs = &sides.map(|side| Graph::of(side.broker()));
+    let rings = rings_that_differ(sides);
+    let graphs = &sides.map(|side| Graph::of(side.broker()).with_order_of(rings.clone()));
     let queues = sides.iter().flat_map(|side| side.broker().queues());
     let mut comparison = Comparison {
         vhost: &sides[0].vhost.name,
@@ -98,6 +100,7 @@ pub fn compare(sides: [&Side; 2], budget: &mut Budget) -> Routes {
             .filter_map(|it| it.settings.dead_letter_exchange.clone())
             .collect(),
         fates: FxHashMap::default(),
+        readable: FxHashMap::default(),
         routes: Routes::default(),
     };
     for direction in [Direction::Lost, Direction::Gained] {
@@ -113,12 +116,36 @@ pub fn compare(sides: [&Side; 2], budget: &mut Budget) -> Routes {
     routes
 }
 
+/// The consistent-hash exchanges whose slots lie otherwise, where both versions know their order.
+fn rings_that_differ(sides: [&Side; 2]) -> FxHashSet<Name> {
+    if sides.iter().any(|side| side.vhost.observed_at().is_some()) {
+        return FxHashSet::default();
+    }
+    let routers = sides.map(|side| side.broker().router());
+    let differs = |name: &Name| {
+        let [Some(old), Some(new)] = routers.map(|router| router.ring(name)) else { return false };
+        let [old, new] = [old, new]
+            .map(|ring| ring.shares().iter().map(|it| (&it.binding.destination, &it.slots)));
+        old.ne(new)
+    };
+    let mut names: FxHashSet<Name> =
+        routers[0].exchanges().map(|it| it.name.clone()).filter(differs).collect();
+    for omitted in sides.iter().flat_map(|side| &side.vhost.origin.omitted) {
+        if let Omitted::BindingOrder { exchange } = omitted {
+            names.remove(exchange);
+        }
+    }
+    names
+}
+
 struct Comparison<'a> {
     vhost: &'a Name,
     graphs: &'a [Graph<'a>; 2],
     dead_letter_exchanges: FxHashSet<Name>,
     /// Many rows have one example, which may reach many queues.
     fates: FxHashMap<Message, [Rc<Fate>; 2]>,
+    /// For each exchange, what a sentence shows in place of the message with the empty key.
+    readable: FxHashMap<Name, Message>,
     routes: Routes,
 }
 
@@ -213,25 +240,52 @@ impl<'a> Comparison<'a> {
         is_published: bool,
         budget: &mut Budget,
     ) {
-        let fates = self.fates.entry(example.clone()).or_insert_with(|| {
-            self.graphs.each_ref().map(|graph| {
-                let is_refused = is_published && !is_open(graph, &example.exchange);
-                let refused = Fate { is_refused, ..Fate::default() };
-                Rc::new(if is_refused { refused } else { Fate::of(graph.router, &example, budget) })
-            })
-        });
+        let fates = self.fates_of(&example, is_published, budget);
+        let shown = self.readable(&example, is_published, budget);
         let mut row = RouteChange {
             direction,
             vhost: self.vhost.clone(),
             queue: queue.clone(),
             example,
-            fates: fates.clone(),
+            fates,
             text: String::new(),
         };
-        row.text = wording::route(&row, is_published);
+        row.text = wording::route(&row, &shown, is_published);
         let rows =
             if is_published { &mut self.routes.published } else { &mut self.routes.dead_lettered };
         rows.push(row);
+    }
+
+    fn fates_of(
+        &mut self,
+        example: &Message,
+        is_published: bool,
+        budget: &mut Budget,
+    ) -> [Rc<Fate>; 2] {
+        let fates = self.fates.entry(example.clone()).or_insert_with(|| {
+            self.graphs.each_ref().map(|graph| {
+                let is_refused = is_published && !is_open(graph, &example.exchange);
+                let refused = Fate { is_refused, ..Fate::default() };
+                Rc::new(if is_refused { refused } else { Fate::of(graph.router, example, budget) })
+            })
+        });
+        fates.clone()
+    }
+
+    /// The empty key sounds like an edge case, so a word takes its place where that fares the same.
+    fn readable(&mut self, example: &Message, is_published: bool, budget: &mut Budget) -> Message {
+        if !example.routing_key.is_empty() || !example.headers.is_empty() {
+            return example.clone();
+        }
+        if let Some(known) = self.readable.get(&example.exchange) {
+            return known.clone();
+        }
+        let fates = self.fates_of(example, is_published, budget);
+        let mut others = ["x", "y"].map(|key| Message::new(&example.exchange, key)).into_iter();
+        let alike = others.find(|it| self.fates_of(it, is_published, budget) == fates);
+        let shown = alike.unwrap_or_else(|| example.clone());
+        self.readable.insert(example.exchange.clone(), shown.clone());
+        shown
     }
 
     fn leave_undecided(&mut self, direction: Direction, ends: Option<(Name, Name)>, doubt: Doubt) {

@@ -14,7 +14,8 @@ fn quoted(text: &str) -> String {
     format!("“{text}”")
 }
 
-pub fn route(row: &RouteChange, is_published: bool) -> String {
+/// `shown` is the example, or one that fares the same and reads better.
+pub fn route(row: &RouteChange, shown: &Message, is_published: bool) -> String {
     let [old, new] = &row.fates;
     let is_lost = row.direction == Direction::Lost;
     let (having, lacking) = if is_lost { (old, new) } else { (new, old) };
@@ -24,7 +25,7 @@ pub fn route(row: &RouteChange, is_published: bool) -> String {
         (false, true) => "now gets",
         (false, false) => "can now get",
     };
-    let what = such_as(&row.example, is_published);
+    let what = such_as(shown, is_published);
     let (queue, exchange) = (quoted(&row.queue), quoted(&row.example.exchange));
     let mut text = format!("{queue} {gets} {what} from {exchange}");
     match lacking.wait {
@@ -105,6 +106,7 @@ fn named(entity: &Entity) -> String {
         Entity::Node(id) => format!("{} {}", id.kind.noun(), quoted(&id.name)),
         Entity::Policy(id) => policy(id),
         Entity::Binding(it) => binding(it),
+        Entity::Expectation(_) => format!("expectation {}", quoted(&entity.name())),
     }
 }
 

@@ -175,12 +175,14 @@ fn print_report(
     }
 
     let version = BrokerVersion::MODELLED;
+    let is_folder = options.file != *"-" && options.file.is_dir();
+    let what = if is_folder { "the definitions in this folder" } else { "this file" };
     match imports {
-        Some(true) => print(format!("RabbitMQ {version} imports this file."))?,
+        Some(true) => print(format!("RabbitMQ {version} imports {what}."))?,
         Some(false) if options.vhost.is_some() => print(format!(
-            "RabbitMQ {version} does not import this file. The cause may be in another vhost."
+            "RabbitMQ {version} does not import {what}. The cause may be in another vhost."
         ))?,
-        Some(false) => print(format!("RabbitMQ {version} does not import this file."))?,
+        Some(false) => print(format!("RabbitMQ {version} does not import {what}."))?,
         None => {}
     }
     expected.print_totals()?;

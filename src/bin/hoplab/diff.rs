@@ -1,7 +1,8 @@
 //! `hoplab diff`: what the change from one document to another does to messages.
 
-use super::input;
+use super::input::{Form, Source};
 use super::output::print;
+use super::pairing;
 use hoplab::compare::Diff;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,7 +21,7 @@ pub struct Options {
     old: PathBuf,
     /// The document after it, or - for standard input
     new: PathBuf,
-    /// Only this virtual host
+    /// Only this virtual host, which is also that of a file that names none
     #[arg(long)]
     vhost: Option<String>,
     /// Print JSON
@@ -36,10 +37,14 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     if options.old == *"-" && options.new == *"-" {
         return Err("only one of OLD and NEW can be standard input".into());
     }
-    let ((old, _), (new, places)) = (input::open(&options.old)?, input::open(&options.new)?);
-    let mut diff = Diff::between(&old, &new, options.vhost.as_deref())?;
+    let (mut old, mut new) = (Source::open(&options.old)?, Source::open(&options.new)?);
+    let only = pairing::pair(&mut old, &mut new, options.vhost.as_deref());
+    let mut diff = Diff::between(&old.import, &new.import, only.as_deref())?;
+    if old.form != Form::Foreign && new.form != Form::Foreign {
+        diff.add_expectations(&old.import.document, &new.import.document, only.as_deref());
+    }
     for (vhost, finding) in &mut diff.findings {
-        if let Some(place) = places.of(vhost, finding).first() {
+        if let Some(place) = new.places.of(vhost, finding).first() {
             finding.message += &format!(" It is at “{place}”.");
         }
     }

@@ -4,6 +4,9 @@ use hoplab::formats::kubernetes::EXTENSIONS;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The extension of files that are found only to be named as passed over.
+pub const TEXT_FORM: &str = "hoplab";
+
 /// The most files and folders that are looked at.
 const MAX_ENTRIES: usize = 100_000;
 
@@ -26,7 +29,9 @@ pub fn files(root: &Path) -> Result<Vec<PathBuf>, String> {
             }
             if entry.file_type().map_err(blame)?.is_dir() {
                 folders.push(path);
-            } else if has_extension(&path, &EXTENSIONS) && path.is_file() {
+            } else if (has_extension(&path, &EXTENSIONS) || has_extension(&path, &[TEXT_FORM]))
+                && path.is_file()
+            {
                 files.push(path);
             }
         }

@@ -8,6 +8,8 @@ mod folder;
 mod input;
 mod many_keys;
 mod output;
+mod pairing;
+mod properties;
 mod pull;
 mod route;
 

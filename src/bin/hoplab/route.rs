@@ -1,7 +1,7 @@
 //! `hoplab route`.
 
 use super::output::{print, print_line};
-use super::{input, many_keys};
+use super::{input, many_keys, properties};
 use hoplab::broker::Envelope;
 use hoplab::document::{Caveat, Declared, Document, Vhost, wording};
 use hoplab::exchange_types::delayed::PLUGIN_ENDS;
@@ -39,7 +39,7 @@ pub struct Options {
     /// The value is JSON where it parses as JSON, otherwise a string
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
     header: Vec<(String, Value)>,
-    /// For an exchange that hashes correlation-id, amqp-message-id or timestamp
+    /// An AMQP property, such as expiration, priority or correlation-id
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
     property: Vec<(String, Value)>,
     /// Say where the nearest path to this queue breaks
@@ -117,11 +117,13 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
     let vhost = document.vhost_with_exchange(options.vhost.as_deref(), &options.exchange)?;
     let place = Place::of(&document, vhost, options);
     let built = vhost.provision();
-    let message = Message {
+    let mut message = Message {
         headers: Table::from_fields(options.header.clone()),
-        properties: Table::from_fields(options.property.clone()),
         ..Message::new(&options.exchange, options.key.as_deref().unwrap_or_default())
     };
+    for (name, value) in &options.property {
+        properties::set(&mut message, name, value)?;
+    }
     built.check_publish(&message)?;
     let envelope = Rc::new(Envelope::new(0, Rc::new(message)));
     if let Some(file) = &options.keys {

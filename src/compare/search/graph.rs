@@ -8,7 +8,7 @@ use crate::exchange_types::Matching;
 use crate::exchange_types::headers::compared_conditions;
 use crate::routing::Router;
 use crate::topology::{Binding, Destination, Exchange, Map, Name, Set};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -23,6 +23,8 @@ pub struct Graph<'a> {
     absent: Node,
     /// The exchanges that may have each one as their alternate.
     deferring: FxHashMap<Destination, Vec<Name>>,
+    /// The rings whose order of binding counts.
+    ordered: FxHashSet<Name>,
 }
 
 /// The ways out of one exchange.
@@ -47,14 +49,26 @@ impl<'a> Graph<'a> {
                 deferring.entry(to).or_default().push(exchange.name.clone());
             }
         }
-        Graph { router, broker, nodes, absent: Node::default(), deferring }
+        Graph {
+            router,
+            broker,
+            nodes,
+            absent: Node::default(),
+            deferring,
+            ordered: FxHashSet::default(),
+        }
+    }
+
+    /// For a comparison with a graph in which the slots of these rings are known to lie otherwise.
+    pub(in crate::compare) fn with_order_of(self, rings: FxHashSet<Name>) -> Graph<'a> {
+        Graph { ordered: rings, ..self }
     }
 
     pub(in crate::compare) fn node(&self, name: &str) -> &Node {
         match (self.nodes.get(name), self.router.exchange(name)) {
-            (Some(node), Some(exchange)) => {
-                node.get_or_init(|| Box::new(Node::of(exchange, self.broker)))
-            }
+            (Some(node), Some(exchange)) => node.get_or_init(|| {
+                Box::new(Node::of(exchange, self.broker, self.ordered.contains(name)))
+            }),
             _ => &self.absent,
         }
     }
@@ -64,6 +78,7 @@ impl<'a> Graph<'a> {
         let name = &exchange.name;
         let bindings = || self.router.bindings_from(name);
         other.router.exchange(name) == Some(exchange)
+            && !self.ordered.contains(name)
             && bindings().count() == other.router.bindings_from(name).count()
             && bindings().all(|binding| other.router.is_bound(binding))
             && alternates(name, self.broker) == alternates(name, other.broker)
@@ -104,7 +119,7 @@ impl<'a> Graph<'a> {
 }
 
 impl Node {
-    fn of(exchange: &Exchange, broker: &Broker) -> Node {
+    fn of(exchange: &Exchange, broker: &Broker, is_ordered: bool) -> Node {
         let (router, name) = (broker.router(), &exchange.name);
         let mut bindings: Vec<&Rc<Binding>> = router.bindings_from(name).collect();
         bindings.retain(|binding| !exchange.is_keyless(binding));
@@ -118,10 +133,20 @@ impl Node {
         let chooses = if picks_one { has_several } else { !router.simulates(name) };
         let fingerprint = if chooses { fingerprint(exchange, &bindings) } else { 0 };
 
+        // A destination that keeps its slots keeps its keys, wherever the others move.
+        let mut slots = FxHashMap::default();
+        if is_ordered && let Some(ring) = router.ring(name) {
+            for share in ring.shares() {
+                slots.insert(&share.binding.destination, (&share.slots, ring.size()));
+            }
+        }
+
         let mut node = Node { chooses, ..Node::default() };
         for binding in &bindings {
             let to = binding.destination.clone();
             let guards = if chooses {
+                let fingerprint =
+                    slots.get(&to).map_or(fingerprint, |it| hash_of(&(fingerprint, it)));
                 vec![vec![Fact::Chosen { fingerprint, to: to.clone() }.is(true)]]
             } else {
                 guards(exchange, binding)

@@ -115,3 +115,27 @@ fn route_says_where_the_message_goes_next() {
     let (_, words, _) = hoplab(&format!("{command} --why-not jobs"), DELAY);
     assert!(words.starts_with("It does reach jobs, after 5 s.\n"), "{words}");
 }
+
+#[test]
+fn a_property_is_the_messages_own_or_is_refused() {
+    let file = "queue q x-dead-letter-exchange=amq.fanout\nqueue dead\nbind amq.direct -> q\nbind amq.fanout -> dead";
+    let route = |property: &str| {
+        super::hoplab(&format!("route - --exchange amq.direct --json --property {property}"), file)
+    };
+    let answer: serde_json::Value = serde_json::from_str(&route("expiration=5").1).unwrap();
+    let steps = answer["then"].as_array().unwrap();
+    assert!(steps.iter().any(|it| it["cause"] == "expired" && it["after_ms"] == 5), "{answer}");
+    for property in ["priority=3", "delivery_mode=2", "persistent=true", "message-id=a"] {
+        assert_eq!(route(property).0, 0, "{property}");
+    }
+    for (property, cause) in [
+        ("colour=red", "correlation-id, delivery-mode, expiration"),
+        ("priority=256", "0 to 255"),
+        ("delivery-mode=3", "1 or 2"),
+        ("persistent=maybe", "true or false"),
+        ("expiration=soon", "soon"),
+    ] {
+        let (status, _, errors) = route(property);
+        assert!(status == 2 && errors.contains(cause), "{property}: {errors}");
+    }
+}

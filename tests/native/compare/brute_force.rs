@@ -7,6 +7,7 @@ use crate::support::{for_seeds, pick};
 use fastrand::Rng;
 use hoplab::compare::search::{Answer, Budget, Condition, Graph};
 use hoplab::compare::{Diff, Direction};
+use hoplab::document::Omitted;
 use hoplab::exchange_types::topic;
 use hoplab::topology::{Name, Table};
 use hoplab::{Binding, Broker, Destination, Document, Exchange, Message, Policy, Queue};
@@ -237,9 +238,21 @@ fn with_hashes_picks_and_plugins_a_row_is_right_or_undecided() {
 }
 
 #[test]
+fn a_ring_in_another_order_has_its_rows_or_is_undecided() {
+    for_seeds(20, |rng| {
+        let old = topology(rng, &UNFORESEEN);
+        let new = shuffled(rng, &old);
+        checked_diff(rng, &old, &new);
+    });
+}
+
+#[test]
 fn the_order_of_a_file_makes_no_difference() {
     for_seeds(100, |rng| {
-        let any = topology(rng, &UNFORESEEN);
+        // As a definitions file, which does not say in which order a ring was bound.
+        let mut any = topology(rng, &UNFORESEEN);
+        let unknown = EXCHANGES.map(|name| Omitted::BindingOrder { exchange: name.into() });
+        Rc::make_mut(&mut any.origin).omitted.extend(unknown);
         assert_eq!(diff(&any, &shuffled(rng, &any)).to_text(), "No difference.");
 
         let old = topology(rng, &EXACT);

@@ -137,3 +137,39 @@ fn a_budget_that_runs_out_says_so() {
     assert!(diff.routes.is_empty());
     assert_eq!(diff.undecided[0].doubt, Doubt::Budget);
 }
+
+#[test]
+fn the_order_of_a_ring_counts_where_both_sides_know_it() {
+    let ring = |arguments: &str, order: [&str; 3]| {
+        let bindings = order.map(|queue| format!("queue {queue}\nbind in -> {queue} 1\n")).concat();
+        format!("exchange in x-consistent-hash {arguments}\n{bindings}")
+    };
+    let (before, after) = (["a", "b", "c"], ["b", "a", "c"]);
+    let swapped = diff(&ring("", before), &ring("", after));
+    let ends: Vec<_> = swapped.routes.iter().map(|it| (it.direction.name(), &*it.queue)).collect();
+    assert_eq!(ends, [("lost", "a"), ("lost", "b"), ("gained", "a"), ("gained", "b")]);
+    assert!(swapped.undecided.is_empty());
+
+    let by_id = "hash-property=message_id";
+    let swapped = diff(&ring(by_id, before), &ring(by_id, after));
+    assert_eq!(swapped.undecided[0].doubt, Doubt::Hash("in".into()));
+
+    let foreign = serde_json::json!({
+        "exchanges": [{"name": "in", "type": "x-consistent-hash", "durable": true}],
+        "queues": after.map(|name| serde_json::json!({"name": name, "durable": true})),
+        "bindings": after.map(|name| serde_json::json!({
+            "source": "in", "destination": name, "destination_type": "queue", "routing_key": "1"
+        })),
+    });
+    let unknown = diff(&ring("", before), &foreign.to_string());
+    assert!(unknown.routes.is_empty() && unknown.undecided.is_empty());
+}
+
+#[test]
+fn a_sentence_has_the_empty_key_only_where_that_matters() {
+    let diff = change("exchange in fanout\nqueue q", "bind in -> q", "");
+    assert_eq!(rows(&diff), ["lost in q"]);
+    assert_eq!(diff.routes[0].text, "“q” no longer gets keys such as “x” from “in”.");
+    let diff = change("exchange in direct\nqueue q", "bind in -> q \"\"", "");
+    assert!(diff.routes[0].text.contains("one with the empty key"));
+}

@@ -95,7 +95,7 @@ fn unused_name(seen: &Seen, taken: &mut BTreeSet<Name>) -> Name {
     let [label, queue] =
         [&seen.label, seen.queue()].map(|it| &it[..it.floor_char_boundary(LABEL_BYTES)]);
     let (first, stem) = match label {
-        "" => (None, format!("consumer of {queue}")),
+        "" => (None, format!("{queue}-reader")),
         _ => (Some(label.to_string()), format!("{label} on {queue}")),
     };
     let numbered = (2..).map(|number| format!("{stem} {number}"));

@@ -283,3 +283,18 @@ fn the_examples_in_the_manual_work() {
     std::fs::copy(folder.join("broker.json"), folder.join("definitions.json")).unwrap();
     super::examples::run(drift.trim(), &folder);
 }
+
+#[test]
+fn a_consumer_with_no_name_is_named_after_its_queue_and_a_pull_lacks_no_expectation() {
+    let mut answers = recording("4.2.5");
+    entries(&mut answers, "consumers")
+        .push(json!({"consumer_tag": "amq.ctag-1", "queue": {"name": "audit"}}));
+    let document = pulled(answers).0;
+    let answer = why_not(&document, "order.x", "audit");
+    assert!(answer.contains("The consumer audit-reader takes it."), "{answer}");
+
+    let text = super::hoplab("convert - --to text", &document).1;
+    let file = format!("{}/expects.hoplab", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&file, text + "\nexpect-none amq.topic nothing -> audit\n").unwrap();
+    assert_eq!(super::call(&["diff", &file, "-"], &document).1, "No difference.\n");
+}

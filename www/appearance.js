@@ -2,8 +2,8 @@
 
 /** @import { EditorWasm, PlayerWasm } from "./wasm.js" */
 
-/** Shared by all elements. @type {CSSStyleSheet | undefined} */
-let styles;
+/** One for all editors, and one for all players. @type {Map<boolean, CSSStyleSheet>} */
+const sheets = new Map();
 
 /** Pages switch themes in many ways, but all of them change the colour of their text.
  * @param {HTMLElement} element @param {string | null} asked The `theme` attribute. */
@@ -22,9 +22,12 @@ export function themeOf(element, asked) {
 /** Empties a shadow root, and gives the styled element in it that the wasm draws into.
  * @param {ShadowRoot} root @param {PlayerWasm | EditorWasm} wasm */
 export function makeMount(root, wasm) {
+  const isEditor = "Editor" in wasm;
+  let styles = sheets.get(isEditor);
   if (!styles) {
     styles = new CSSStyleSheet();
     styles.replaceSync(wasm.styles());
+    sheets.set(isEditor, styles);
   }
   const mount = Object.assign(document.createElement("div"), { className: "mount", lang: "en" });
   root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];

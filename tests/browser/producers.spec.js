@@ -41,6 +41,7 @@ test("a producer hears confirms, a return and a direct reply, while a queue hold
   await expect(tally(page, "jobs")).toHaveText("2 held");
   await connect(page, "dlx", "dead");
   await page.keyboard.press("Escape");
+  await expect(node(page, "jobs").locator(".alert")).toHaveCount(0);
   await select(page, "jobs");
   await expect(panel(page)).toContainText("The next try is at");
   await broker(page, "Skip to the next deadline");

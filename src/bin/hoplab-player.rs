@@ -24,7 +24,7 @@ pub fn mount_player(
 /// The style sheet of the shadow root.
 #[wasm_bindgen]
 pub fn styles() -> String {
-    ui::styles::PLAYER.into()
+    ui::styles::player()
 }
 
 fn main() {}

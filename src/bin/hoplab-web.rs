@@ -80,7 +80,7 @@ impl Editor {
 /// The style sheet of the shadow root.
 #[wasm_bindgen]
 pub fn styles() -> String {
-    ui::styles::EDITOR.into()
+    ui::styles::editor()
 }
 
 fn main() {}

@@ -15,6 +15,7 @@ MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.8.3
 SHELLCHECK_VERSION=0.11.0
 RUFF_VERSION=0.16.9
+ACTIONLINT_VERSION=1.7.12
 # conda-forge has the wasm target for only some releases of Rust.
 CONDA_RUST_VERSION=1.96.0
 RUSTUP_SECONDS=${HOPLAB_RUSTUP_SECONDS:-300}
@@ -140,6 +141,12 @@ need_shellcheck() {
 }
 
 has_shellcheck() { [[ $(shellcheck --version 2>/dev/null) == *"version: $SHELLCHECK_VERSION"* ]]; }
+
+need_actionlint() {
+  has actionlint || use_cached actionlint
+  has actionlint || conda_install actionlint "actionlint=$ACTIONLINT_VERSION" ||
+    fail "Put actionlint on PATH, or install micromamba to get it from conda-forge."
+}
 
 # Other releases format differently, so only this one counts.
 need_ruff() {

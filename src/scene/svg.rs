@@ -7,23 +7,84 @@ use crate::topology::{Kind, Link, decimal};
 use kurbo::{Point, Rect};
 use std::fmt::Write;
 
-const TEXT: &str = "#212529";
+pub(super) const SURFACE: &str = "#fff";
+const BACKDROP: &str = "#f8f9fa";
+pub(super) const TEXT: &str = "#212529";
+pub(super) const MUTED: &str = "#5c636a";
 const LINE: &str = "#7b838b";
-const MUTED: &str = "#5c636a";
-const ROUTE: &str = "#8a5200";
+pub(super) const FAINT: &str = "#c5cbd1";
+const EXCHANGE: &str = "#6741d9";
+const EXCHANGE_FILL: &str = "#f3f0ff";
+const QUEUE: &str = "#1864ab";
+pub(super) const GOOD: &str = "#237032";
+pub(super) const GOOD_FILL: &str = "#ebfbee";
+pub(super) const WARNING: &str = "#8a5200";
+const WARNING_FILL: &str = "#fff9db";
+pub(super) const AMBER: &str = "#c98a1b";
+const ORANGE: &str = "#b34700";
+pub(super) const BAD: &str = "#c02525";
+
+/// Each colour of a picture, and what it is in the dark theme. They are those of `www/styles/`.
+pub const COLOURS: [(&str, &str); 16] = [
+    (SURFACE, "#1c1f26"),
+    (BACKDROP, "#14161b"),
+    (TEXT, "#e9ecef"),
+    (MUTED, "#a6adb8"),
+    (LINE, "#8a92a0"),
+    (FAINT, "#454b58"),
+    (EXCHANGE, "#b197fc"),
+    (EXCHANGE_FILL, "#2a2347"),
+    (QUEUE, "#74c0fc"),
+    (GOOD, "#69db7c"),
+    (GOOD_FILL, "#17301e"),
+    (WARNING, "#ffd43b"),
+    (WARNING_FILL, "#352c10"),
+    (AMBER, "#a8821f"),
+    (ORANGE, "#ffa94d"),
+    (BAD, "#ff9b9b"),
+];
+
+/// The attributes that the words of a [`drawing`] inherit.
+pub const TEXT_DEFAULTS: &str = r#"font-family="Inter, system-ui, sans-serif" font-size="12" text-anchor="middle" xml:space="preserve""#;
 const DASHED: &str = r#" stroke-dasharray="6 4""#;
 const MONO: &str = r#" font-family="ui-monospace, Menlo, Consolas, monospace""#;
 
 /// The whole scene, on white.
 pub fn write(scene: &Scene, title: &str) -> String {
-    let area = scene.bounds().unwrap_or(Rect::new(0.0, 0.0, 160.0, 40.0)).inset(12.0).expand();
+    opening(area(scene), title) + &drawing(scene) + "</svg>\n"
+}
+
+/// What a picture of the scene covers, with its margin.
+pub fn area(scene: &Scene) -> Rect {
+    scene.bounds().unwrap_or(Rect::new(0.0, 0.0, 160.0, 40.0)).inset(12.0).expand()
+}
+
+/// The outer tag, the title and the background.
+pub(super) fn opening(area: Rect, title: &str) -> String {
     let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(decimal);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
-         font-family=\"Inter, system-ui, sans-serif\" font-size=\"12\" text-anchor=\"middle\" xml:space=\"preserve\">\n<title>{}</title>\n",
+         {TEXT_DEFAULTS}>\n<title>{}</title>\n",
         escape(title),
     );
-    rect(&mut svg, area, r##"fill="#fff""##);
+    rect(&mut svg, area, &format!(r#"fill="{SURFACE}""#));
+    svg
+}
+
+/// CSS that turns the colours dark, in whatever is under the selector `scope`.
+/// The light ones are attributes, so a tool that knows no CSS still draws them.
+pub fn dark_rules(scope: &str) -> String {
+    let rules = COLOURS.map(|(light, dark)| {
+        format!(
+            r#"{scope} [fill="{light}"]{{fill:{dark}}}{scope} [stroke="{light}"]{{stroke:{dark}}}"#
+        )
+    });
+    rules.concat()
+}
+
+/// The shapes alone. They need [`TEXT_DEFAULTS`] on an element around them.
+pub fn drawing(scene: &Scene) -> String {
+    let mut svg = String::new();
     for node in scene.nodes.values() {
         if let Some(frame) = node.frame {
             let (ink, _) = colours(node);
@@ -42,7 +103,7 @@ pub fn write(scene: &Scene, title: &str) -> String {
     for one in scene.nodes.values() {
         node(&mut svg, one);
     }
-    svg + "</svg>\n"
+    svg
 }
 
 fn line(svg: &mut String, edge: &Edge) {
@@ -61,11 +122,15 @@ fn line(svg: &mut String, edge: &Edge) {
 
 fn label(svg: &mut String, label: &Label, is_chip: bool, is_compact: bool) {
     if is_chip {
-        rect(svg, label.area, r##"rx="8" fill="#fff9db" stroke="#d9a441""##);
-        text(svg, label.baseline(), &format!(r#"fill="{ROUTE}""#), &label.text);
+        rect(svg, label.area, &format!(r#"rx="8" fill="{WARNING_FILL}" stroke="{AMBER}""#));
+        text(svg, label.baseline(), &format!(r#"fill="{WARNING}""#), &label.text);
     } else {
-        let border = if is_compact && !label.text.contains('\n') { "none" } else { "#c5cbd1" };
-        rect(svg, label.area_without_mark(), &format!(r##"rx="8" fill="#fff" stroke="{border}""##));
+        let border = if is_compact && !label.text.contains('\n') { "none" } else { FAINT };
+        rect(
+            svg,
+            label.area_without_mark(),
+            &format!(r#"rx="8" fill="{SURFACE}" stroke="{border}""#),
+        );
         text(svg, label.baseline(), &format!(r#"fill="{TEXT}"{MONO}"#), &label.text);
     }
     svg.push('\n');
@@ -74,14 +139,14 @@ fn label(svg: &mut String, label: &Label, is_chip: bool, is_compact: bool) {
 /// Those of its outline and of its inside.
 fn colours(node: &Node) -> (&'static str, &'static str) {
     match (node.id.kind, node.group.as_ref().map(|group| group.colour)) {
-        _ if node.ghost.is_some() => (MUTED, "#f8f9fa"),
-        (Kind::Exchange, _) | (_, Some(Colour::Purple)) => ("#6741d9", "#f3f0ff"),
-        (Kind::Queue, _) | (_, Some(Colour::Blue)) => ("#1864ab", "#fff"),
-        (Kind::Consumer | Kind::Stomp, _) | (_, Some(Colour::Green)) => ("#237032", "#fff"),
-        (Kind::Shovel | Kind::Upstream, _) | (_, Some(Colour::Orange)) => ("#b34700", "#fff"),
-        (_, Some(Colour::Red)) => ("#c02525", "#fff"),
-        (Kind::Note, _) => ("#d9a441", "#fff9db"),
-        (Kind::Producer | Kind::Group, _) => (MUTED, "#fff"),
+        _ if node.ghost.is_some() => (MUTED, BACKDROP),
+        (Kind::Exchange, _) | (_, Some(Colour::Purple)) => (EXCHANGE, EXCHANGE_FILL),
+        (Kind::Queue, _) | (_, Some(Colour::Blue)) => (QUEUE, SURFACE),
+        (Kind::Consumer | Kind::Stomp, _) | (_, Some(Colour::Green)) => (GOOD, SURFACE),
+        (Kind::Shovel | Kind::Upstream, _) | (_, Some(Colour::Orange)) => (ORANGE, SURFACE),
+        (_, Some(Colour::Red)) => (BAD, SURFACE),
+        (Kind::Note, _) => (AMBER, WARNING_FILL),
+        (Kind::Producer | Kind::Group, _) => (MUTED, SURFACE),
     }
 }
 
@@ -107,7 +172,7 @@ fn node(svg: &mut String, node: &Node) {
             Role::Title => format!(r#"font-weight="600" fill="{TEXT}""#),
             Role::Plain => format!(r#"fill="{TEXT}""#),
             Role::Caption => format!(r#"fill="{MUTED}""#),
-            Role::Footnote => format!(r#"fill="{ROUTE}""#),
+            Role::Footnote => format!(r#"fill="{WARNING}""#),
         };
         if !words.is_centred {
             look += r#" text-anchor="start""#;
@@ -134,11 +199,13 @@ fn text(svg: &mut String, at: Point, look: &str, content: &str) {
     *svg += "</text>";
 }
 
-fn escape(text: &str) -> String {
+/// Keeps text as text in XML or HTML, between tags or in an attribute in double quotes.
+pub fn escape(text: &str) -> String {
     let escaped = text.chars().map(super::visible).map(|letter| match letter {
         '&' => "&amp;".into(),
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
+        '"' => "&quot;".into(),
         _ => String::from(letter),
     });
     escaped.collect()

@@ -3,14 +3,15 @@
 //! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
 //! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
 
-use crate::compare::{Diff, expectations::verdicts, page};
+use crate::compare::{expectations::verdicts, page};
 use crate::document::{Document, Vhost, VhostError};
-use crate::export::{Format, Shared, pretty};
+use crate::export::{Animation, Format, Shared, pretty, read_view, write_view};
 use crate::formats::fields::{Fields, Object, list, parse_json};
 use crate::formats::{Judgement, ReadError, code, definitions, import, read_document, text};
-use crate::scene::{Scene, mermaid, svg};
+use crate::scene::{Sketch, View, mermaid, svg};
 use crate::topology::Value;
 use std::fmt;
+use std::rc::Rc;
 
 /// Something to be worked out, with all that it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,13 +25,16 @@ pub struct Job {
 /// What a job does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// Writes a Java program. It takes a document, and the name of one of its vhosts.
+    /// Writes a Java program. It takes a document of one vhost.
     Java,
     /// The same, in Python.
     Python,
-    /// Gives the JSON of `hoplab diff --json`. It takes the old document and the new, and may take
-    /// the name of the only vhost to compare.
-    Diff,
+    /// Draws a picture. It takes a document of one vhost, and a [`View`] of that.
+    Svg,
+    /// The same, with messages that travel.
+    Animation,
+    /// The same, as a Mermaid flowchart.
+    Mermaid,
     /// Gives a verdict on each expectation. It takes a document of one vhost.
     Expectations,
     /// Gives what Compare shows. It takes the old document, the new, and the name of its vhost on show.
@@ -44,13 +48,15 @@ pub enum Task {
     Share,
 }
 
-const TASKS: [(Task, &str); 8] = [
+const TASKS: [(Task, &str); 10] = [
     (Task::Java, "java"),
     (Task::Python, "python"),
     (Task::Judge, "judge"),
     (Task::Cautions, "cautions"),
     (Task::Share, "share"),
-    (Task::Diff, "diff"),
+    (Task::Svg, "svg"),
+    (Task::Animation, "animation"),
+    (Task::Mermaid, "mermaid"),
     (Task::Expectations, "expectations"),
     (Task::Compare, "compare"),
 ];
@@ -70,13 +76,17 @@ impl Job {
     /// Works out the answer.
     pub fn run(&self) -> Result<String, JobError> {
         match (self.task, self.inputs.as_slice()) {
-            (Task::Java, [source, vhost]) => Ok(code::java(read_document(source)?.vhost(vhost)?)),
-            (Task::Python, [source, vhost]) => {
-                Ok(code::python(read_document(source)?.vhost(vhost)?))
-            }
-            (Task::Diff, [old, new, only @ ..]) => {
-                let only = only.first().map(String::as_str);
-                Ok(Diff::between(&import(old)?, &import(new)?, only)?.to_json().to_string())
+            (Task::Java, [source, ..]) => Ok(code::java(&read_document(source)?.vhosts[0])),
+            (Task::Python, [source, ..]) => Ok(code::python(&read_document(source)?.vhosts[0])),
+            (Task::Svg | Task::Animation | Task::Mermaid, [source, view]) => {
+                let document = definitions::read_unjudged(source)?.document;
+                let (vhost, title, view) = (&document.vhosts[0], document.name(), read_view(view)?);
+                let sketch = Sketch::new(vhost, &view);
+                Ok(match self.task {
+                    Task::Svg => svg::write(&sketch.finish(), title),
+                    Task::Animation => Animation::new(vhost, sketch, title).svg,
+                    _ => mermaid::write(&sketch.finish()),
+                })
             }
             (Task::Expectations, [source]) => Ok(verdicts(&read_document(source)?.vhosts[0])),
             (Task::Judge, [source]) => Ok(Judgement::from(import(source)?).to_json()),
@@ -122,20 +132,19 @@ pub enum Written {
 
 impl Format {
     /// Definitions and text hold the whole document. The others hold one vhost, or its picture.
-    pub fn write(self, document: &Document, vhost: &Vhost, picture: &dyn Fn() -> Scene) -> Written {
-        let program = |task| {
-            let source = definitions::write(document).to_string();
-            Written::Later(Job { task, inputs: vec![source, vhost.name.to_string()] })
+    pub fn write(self, document: &Document, vhost: &Rc<Vhost>, view: &View) -> Written {
+        let task = match self {
+            Format::Definitions => {
+                return Written::Now(pretty(definitions::write_for_broker(document)));
+            }
+            Format::Text => return Written::Now(text::write(document)),
+            Format::Mermaid => Task::Mermaid,
+            Format::Svg => Task::Svg,
+            Format::Java => Task::Java,
+            Format::Python => Task::Python,
         };
-        let text = match self {
-            Format::Definitions => pretty(definitions::write_for_broker(document)),
-            Format::Text => text::write(document),
-            Format::Mermaid => mermaid::write(&picture()),
-            Format::Svg => svg::write(&picture(), document.name()),
-            Format::Java => return program(Task::Java),
-            Format::Python => return program(Task::Python),
-        };
-        Written::Now(text)
+        let source = definitions::write(&document.only(vhost)).to_string();
+        Written::Later(Job { task, inputs: vec![source, write_view(view)] })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Compare: the open diagram against another. The engine works out all that is said and marked
 //! (`compare/page.rs`), and this asks it again after each edit.
 
-use super::messages::COMPARISON_TICKETS;
+use super::tickets::Asker;
 use super::{Action, CanvasMsg, CompareMsg, Context, Effect, Msg, Out, OverviewMsg, PanelMsg, Tab};
 use crate::document::Vhost;
 use crate::form::{Button, Card, Content, Row, Section};
@@ -76,10 +76,10 @@ impl Comparison {
                 let own = definitions::write(cx.document()).to_string();
                 let inputs = vec![other.clone(), own, cx.vhost().name.to_string()];
                 let job = Job { task: Task::Compare, inputs };
-                out.effect(Effect::RunJob { ticket: COMPARISON_TICKETS + self.tickets, job });
+                out.effect(Effect::RunJob { ticket: Asker::Comparison.ticket(self.tickets), job });
             }
             CompareMsg::TakeAnswer(ticket, answer)
-                if ticket == COMPARISON_TICKETS + self.tickets =>
+                if ticket == Asker::Comparison.ticket(self.tickets) =>
             {
                 let is_first = self.summary.is_empty();
                 (self.lists, self.marks, self.removed) = Default::default();

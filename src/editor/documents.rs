@@ -1,7 +1,7 @@
 //! Putting another document, version or vhost on show, and what goes with each way of doing so.
 
 use super::lesson::LESSONS;
-use super::messages::JUDGING_TICKETS;
+use super::tickets::Asker;
 use super::workspace::Workspace;
 use super::{Action, CanvasMsg, DocumentMsg, LessonMsg, Out, PanelMsg, ProblemsMsg, Source};
 use super::{Effect, Msg, OverviewMsg, StorageMsg, Tab, TextMsg};
@@ -204,7 +204,7 @@ fn open_import(
         workspace.open(workspace.free_slot(), work);
         if is_judged {
             let job = Job { task: Task::Judge, inputs: vec![String::from(&*text)] };
-            out.effect(Effect::RunJob { ticket: JUDGING_TICKETS + workspace.slot(), job });
+            out.effect(Effect::RunJob { ticket: Asker::Judge.ticket(workspace.slot()), job });
             out.send(ProblemsMsg::AwaitImported);
         }
         out.send(OverviewMsg::KeepNotes(import.notes));

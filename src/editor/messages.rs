@@ -1,6 +1,7 @@
 //! All that can be asked of an editor, and all that it asks of the browser.
 
 use super::actions::Action;
+use super::tickets::Asker;
 use super::workspace::{Edit, Grouping, WayBack};
 use crate::analysis::{Cause, Finding};
 use crate::document::{Mend, Move, Step};
@@ -322,6 +323,8 @@ pub enum DialogMsg {
     /// The store has no room to keep it among the deleted.
     OfferErase(String),
     SetFormat(Format),
+    /// Whether messages travel in an exported picture.
+    SetAnimated(bool),
     SetScope(Scope),
     /// Whether what a focus hides is shared too.
     SetIncludesHidden(bool),
@@ -449,23 +452,14 @@ impl From<Edit> for Msg {
     }
 }
 
-/// The tickets of the Share and Embed dialogs count from here, apart from other dialogs'.
-pub(super) const SHARING_TICKETS: u32 = 1 << 30;
-/// A judgement's ticket is this and the slot of its document.
-pub(super) const JUDGING_TICKETS: u32 = 1 << 31;
-/// Those of the checks of expectations count from here.
-pub(super) const EXPECTATION_TICKETS: u32 = 3 << 30;
-/// Those of Compare count from here.
-pub(super) const COMPARISON_TICKETS: u32 = 7 << 29;
-
 impl Msg {
     /// The browser's answer to the [`Effect::RunJob`] with this ticket.
     pub fn answer(ticket: u32, answer: Result<String, String>) -> Msg {
-        match ticket {
-            COMPARISON_TICKETS.. => CompareMsg::TakeAnswer(ticket, answer).into(),
-            EXPECTATION_TICKETS.. => ProblemsMsg::TakeAnswer(ticket, answer).into(),
-            JUDGING_TICKETS.. => Msg::Judged(ticket - JUDGING_TICKETS, answer),
-            _ => DialogMsg::TakeAnswer(ticket, answer).into(),
+        match Asker::of(ticket) {
+            (Asker::Export | Asker::Sharing, _) => DialogMsg::TakeAnswer(ticket, answer).into(),
+            (Asker::Judge, slot) => Msg::Judged(slot, answer),
+            (Asker::Expectations, _) => ProblemsMsg::TakeAnswer(ticket, answer).into(),
+            (Asker::Comparison, _) => CompareMsg::TakeAnswer(ticket, answer).into(),
         }
     }
 

@@ -4,6 +4,8 @@
 //! It reads the others through a [`Context`], and puts what it wants of them into an outbox.
 //! Each module here uses only those declared before it, apart from the messages.
 
+mod tickets;
+
 mod messages;
 
 pub mod actions;

@@ -1,18 +1,22 @@
 //! Taking a document elsewhere: as a file in some format, a link, or part of a page.
 
+mod animation;
 mod credentials;
 mod excerpt;
 mod files;
 mod narrowing;
 mod shared;
 mod snippets;
+mod view;
 pub mod wording;
 
+pub use animation::Animation;
 pub use excerpt::{Credential, Excerpt, Focusing, Owner, Scope};
 pub use files::{Content, Download, Lack, SourceFile};
 pub use narrowing::narrowed;
 pub use shared::{Choices, Shared};
 pub use snippets::{Snippets, iframe};
+pub use view::{read_view, write_view};
 
 use crate::topology::Value;
 

@@ -17,6 +17,7 @@ mod journeys;
 mod load;
 mod log;
 mod losses;
+pub mod samples;
 mod schedule;
 mod shown;
 mod sync;

@@ -1,11 +1,11 @@
 //! The publish bar: the message being written, and those sent before.
 
 use super::offers::{goes_unseen, messages_in_sight};
-use super::samples::{Search, entrances};
 use super::{Chrome, ChromeMsg, ComposerMsg, DiagramMsg, EmbedMsg, Msg, Out, Popup};
 use super::{Signal, SimulationMsg, SuggestionsMsg, TraceMsg, wording};
 use crate::document::Vhost;
 use crate::form::{Binder, Row, Section, message_fields};
+use crate::playback::samples::{Search, entrances};
 use crate::playback::{Playback, Tone};
 use crate::scene::{Item, Scene};
 use crate::topology::{Destination, Exchange, Kind, Message, Name, NodeId, Set, duration, plural};

@@ -13,7 +13,6 @@ mod model;
 mod offers;
 mod opening;
 mod pointer;
-mod samples;
 mod simulation;
 mod suggestions;
 mod trace;
@@ -21,6 +20,7 @@ mod update;
 mod why;
 pub mod wording;
 
+pub use crate::playback::samples::{Sample, Search as SampleSearch, entrances};
 pub use chrome::{Chrome, Notice, Popup};
 pub use composer::{Composer, exchange_choices};
 pub use diagram::Diagram;
@@ -34,7 +34,6 @@ pub use model::{Failure, Handled, Model, Outbox, Repaint, Update};
 pub use offers::{goes_unseen, offers};
 pub use opening::Opening;
 pub use pointer::Pointer;
-pub use samples::{Sample, Search as SampleSearch, entrances};
 pub use simulation::Simulation;
 pub use suggestions::{BarField, List as SuggestionList, Suggestion, Suggestions};
 pub use trace::{Light, Trace};
@@ -43,7 +42,7 @@ pub use why::{KeyRow, KeyTable, Why, WhyAnswer};
 
 use crate::document::{Document, Vhost};
 use crate::playback::{Playback, Tone};
-use crate::scene::{Scene, Viewport};
+use crate::scene::{Scene, View, Viewport};
 use crate::topology::Message;
 use std::rc::Rc;
 
@@ -165,9 +164,9 @@ impl Player {
         self.diagram.scene()
     }
 
-    /// What is on the canvas, with nothing shortened, for a column of documentation.
-    pub fn picture(&self) -> Scene {
-        self.diagram.picture(&self.simulation, &self.composer)
+    /// What a picture needs besides the vhost, to show what the canvas does.
+    pub fn view(&self) -> View {
+        self.diagram.view(&self.simulation, &self.composer)
     }
 
     /// Short for the diagram's.

@@ -1,9 +1,9 @@
 //! The list that opens over the publish bar: exchanges to choose from, or keys to try.
 
-use super::samples::Search;
 use super::{ChromeMsg, ComposerMsg, FocusTarget, Out, SuggestionsMsg, wording};
 use crate::document::Vhost;
 use crate::playback::Playback;
+use crate::playback::samples::Search;
 use crate::topology::{Exchange, Message, Name, Set};
 
 /// How many lines a list has. It scrolls.

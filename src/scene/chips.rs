@@ -144,7 +144,7 @@ impl Node {
     }
 
     /// Where its footnote is, if it has one.
-    pub(super) fn footnote_area(&self) -> Option<Rect> {
+    pub(crate) fn footnote_area(&self) -> Option<Rect> {
         let words = self.words.last().filter(|words| words.role == Role::Footnote)?;
         let corner = self.area.origin() + words.at.to_vec2() - (0.0, 11.0);
         Some(Rect::from_origin_size(corner, (Font::Plain.width(&words.text), 14.0)))

@@ -29,6 +29,18 @@ pub(super) fn gather_excerpt(inputs: Inputs) -> Scene {
     gather_with(inputs, false)
 }
 
+/// A gathered scene, with more of the edges that only a message reveals.
+pub(super) fn with_edges(scene: Scene, edges: &[EdgeId], inputs: Inputs) -> Scene {
+    let mut gatherer = Gatherer { vhost: inputs.vhost, playback: inputs.playback, scene };
+    for edge in edges {
+        if gatherer.add_used_edge(edge) {
+            gatherer.add_implied(edge.from.clone());
+            gatherer.add_implied(edge.to.clone());
+        }
+    }
+    gatherer.scene
+}
+
 pub(super) fn exchange_types(vhost: &Vhost) -> Map<Name, ExchangeType> {
     let exchanges = vhost.exchanges.iter().cloned().chain(Exchange::predeclared().map(Rc::new));
     exchanges.map(|it| (it.name.clone(), it.routing_type())).collect()
@@ -283,11 +295,18 @@ impl Gatherer<'_> {
     /// The edges that only a message reveals.
     fn add_used_edges(&mut self) {
         for edge in &self.playback.shown().used_edges {
-            let is_there = |id: &NodeId| id.is_predeclared() || self.scene.nodes.contains_key(id);
-            if is_there(&edge.from) && is_there(&edge.to) {
-                self.edge(edge.clone());
-            }
+            self.add_used_edge(edge);
         }
+    }
+
+    /// False if one of its ends is not there.
+    fn add_used_edge(&mut self, edge: &EdgeId) -> bool {
+        let is_there = |id: &NodeId| id.is_predeclared() || self.scene.nodes.contains_key(id);
+        let fits = is_there(&edge.from) && is_there(&edge.to);
+        if fits {
+            self.edge(edge.clone());
+        }
+        fits
     }
 
     fn add_entrance(&mut self, message: &Message) {

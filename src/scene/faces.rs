@@ -45,7 +45,7 @@ impl Words {
     pub const LINE: f64 = 15.0;
 
     /// What their lines take beyond the first.
-    pub(super) fn extra_height(text: &str) -> f64 {
+    pub(crate) fn extra_height(text: &str) -> f64 {
         text.matches('\n').count() as f64 * Words::LINE
     }
 }

@@ -20,6 +20,7 @@ mod landmarks;
 pub mod mermaid;
 mod node;
 mod notes;
+mod picture;
 mod pinning;
 mod placing;
 mod plan;
@@ -40,6 +41,7 @@ pub use focus::Focus;
 pub use item::{Item, Port};
 pub use labels::Label;
 pub use node::Node;
+pub use picture::{Sketch, View};
 pub use plan::{Adapts, Plan, Room};
 pub use viewport::{READING_ZOOM, Viewport};
 

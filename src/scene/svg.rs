@@ -7,22 +7,22 @@ use crate::topology::{Kind, Link, decimal};
 use kurbo::{Point, Rect};
 use std::fmt::Write;
 
-pub(super) const SURFACE: &str = "#fff";
-const BACKDROP: &str = "#f8f9fa";
-pub(super) const TEXT: &str = "#212529";
-pub(super) const MUTED: &str = "#5c636a";
+pub(crate) const SURFACE: &str = "#fff";
+pub(crate) const BACKDROP: &str = "#f8f9fa";
+pub(crate) const TEXT: &str = "#212529";
+pub(crate) const MUTED: &str = "#5c636a";
 const LINE: &str = "#7b838b";
-pub(super) const FAINT: &str = "#c5cbd1";
+pub(crate) const FAINT: &str = "#c5cbd1";
 const EXCHANGE: &str = "#6741d9";
 const EXCHANGE_FILL: &str = "#f3f0ff";
 const QUEUE: &str = "#1864ab";
-pub(super) const GOOD: &str = "#237032";
-pub(super) const GOOD_FILL: &str = "#ebfbee";
-pub(super) const WARNING: &str = "#8a5200";
+pub(crate) const GOOD: &str = "#237032";
+pub(crate) const GOOD_FILL: &str = "#ebfbee";
+pub(crate) const WARNING: &str = "#8a5200";
 const WARNING_FILL: &str = "#fff9db";
-pub(super) const AMBER: &str = "#c98a1b";
-const ORANGE: &str = "#b34700";
-pub(super) const BAD: &str = "#c02525";
+const AMBER: &str = "#c98a1b";
+pub(crate) const ORANGE: &str = "#b34700";
+pub(crate) const BAD: &str = "#c02525";
 
 /// Each colour of a picture, and what it is in the dark theme. They are those of `www/styles/`.
 pub const COLOURS: [(&str, &str); 16] = [
@@ -47,7 +47,7 @@ pub const COLOURS: [(&str, &str); 16] = [
 /// The attributes that the words of a [`drawing`] inherit.
 pub const TEXT_DEFAULTS: &str = r#"font-family="Inter, system-ui, sans-serif" font-size="12" text-anchor="middle" xml:space="preserve""#;
 const DASHED: &str = r#" stroke-dasharray="6 4""#;
-const MONO: &str = r#" font-family="ui-monospace, Menlo, Consolas, monospace""#;
+pub(crate) const MONO: &str = r#" font-family="ui-monospace, Menlo, Consolas, monospace""#;
 
 /// The whole scene, on white.
 pub fn write(scene: &Scene, title: &str) -> String {
@@ -60,7 +60,7 @@ pub fn area(scene: &Scene) -> Rect {
 }
 
 /// The outer tag, the title and the background.
-pub(super) fn opening(area: Rect, title: &str) -> String {
+pub(crate) fn opening(area: Rect, title: &str) -> String {
     let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(decimal);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
@@ -84,6 +84,11 @@ pub fn dark_rules(scope: &str) -> String {
 
 /// The shapes alone. They need [`TEXT_DEFAULTS`] on an element around them.
 pub fn drawing(scene: &Scene) -> String {
+    lines(scene) + &labels_and_nodes(scene)
+}
+
+/// The lower layer of a drawing, with the frames of groups.
+pub(crate) fn lines(scene: &Scene) -> String {
     let mut svg = String::new();
     for node in scene.nodes.values() {
         if let Some(frame) = node.frame {
@@ -95,6 +100,12 @@ pub fn drawing(scene: &Scene) -> String {
     for edge in scene.edges.values().filter(|edge| edge.chip.is_none()) {
         line(&mut svg, edge);
     }
+    svg
+}
+
+/// The upper layer.
+pub(crate) fn labels_and_nodes(scene: &Scene) -> String {
+    let mut svg = String::new();
     for edge in scene.edges.values() {
         for one in &edge.labels {
             label(&mut svg, one, edge.chip.is_some(), scene.is_compact());
@@ -182,12 +193,12 @@ fn node(svg: &mut String, node: &Node) {
     *svg += "</g>\n";
 }
 
-fn rect(svg: &mut String, area: Rect, look: &str) {
+pub(crate) fn rect(svg: &mut String, area: Rect, look: &str) {
     let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(decimal);
     _ = write!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" {look}/>"#);
 }
 
-fn text(svg: &mut String, at: Point, look: &str, content: &str) {
+pub(crate) fn text(svg: &mut String, at: Point, look: &str, content: &str) {
     let mut lines = content.split('\n').map(escape);
     let first = lines.next().unwrap_or_default();
     _ = write!(svg, r#"<text x="{}" y="{}" {look}>{first}"#, decimal(at.x), decimal(at.y));

@@ -60,7 +60,7 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
-test("the engine is fetched only for cautions or a program, and again if that fails", async ({ page, pageErrors }) => {
+test("the engine is fetched only for cautions, a picture or a program, and again if that fails", async ({ page, pageErrors }) => {
   let asked = 0;
   await page.route("**/hoplab-engine_bg.wasm", (route) => (++asked <= 2 ? route.abort() : route.continue()));
   await open(page, SHOP);
@@ -68,8 +68,8 @@ test("the engine is fetched only for cautions or a program, and again if that fa
   await fileMenu(page, "Export…");
   await expect(dialog(page)).toContainText("It was not judged, so it may not import");
   await expect(button(page, "Download")).toBeEnabled();
-  await dialog(page).getByLabel("Format").selectOption("mermaid");
-  await expect(dialog(page)).toContainText("flowchart LR");
+  await dialog(page).getByLabel("Format").selectOption("text");
+  await expect(dialog(page)).toContainText("bind orders -> billing");
   expect(asked).toBe(1);
 
   await dialog(page).getByLabel("Format").selectOption("java");
@@ -89,8 +89,8 @@ test("an engine whose script cannot be fetched is reported, and the other format
   await expect(dialog(page)).toContainText("hoplab-engine.js could not be fetched. If that goes on, reload the page.");
   // The dialog's cautions ask for the script too, and the browser may answer both with one request.
   expect([...new Set(pageErrors.splice(0))]).toEqual([expect.stringContaining("Failed to load resource")]);
-  await dialog(page).getByLabel("Format").selectOption("mermaid");
-  await expect(dialog(page)).toContainText("flowchart LR");
+  await dialog(page).getByLabel("Format").selectOption("text");
+  await expect(dialog(page)).toContainText("bind orders -> billing");
 });
 
 test("every format fits the dialog on a phone", { tag: "@layout" }, async ({ page }) => {
@@ -114,6 +114,44 @@ test("the SVG is well formed, stands alone, and holds names as text", async ({ p
   }, source);
   const names = AWKWARD.map(drawn);
   expect(found).toEqual({ tags: ["g", "path", "rect", "svg", "text", "title"], names: [...names, ...names], keys: names });
+});
+
+test("the animated SVG is well formed, and holds keys as text", async ({ page }) => {
+  await openExport(page, `${SHOP}\npublish orders "order.</style><script>&"`, "svg");
+  await dialog(page).getByLabel("Animate messages").check();
+  await expect(button(page, "Download PNG")).toHaveCount(0);
+  await expect(dialog(page).getByRole("img", { name: "The exported picture" })).toBeVisible();
+  const { name, content } = await download(page, "Download");
+  const found = await page.evaluate((source) => {
+    const all = [...new DOMParser().parseFromString(source, "image/svg+xml").querySelectorAll("*")];
+    return { tags: [...new Set(all.map((it) => it.tagName))].sort(), last: all.slice(-2).map((it) => it.textContent) };
+  }, content.toString());
+  expect(name).toBe("Shop.svg");
+  expect(found).toEqual({
+    tags: ["circle", "g", "path", "rect", "style", "svg", "text", "title"],
+    last: ["order.</style><script>&", "→ billing → invoicer"],
+  });
+});
+
+test("an animated SVG moves in an img, follows the dark theme, and stands still on request", async ({ page }) => {
+  const svg = await readFile("docs/demo.svg", "utf8");
+  const show = (scheme) => page.setContent(`<img style="color-scheme: ${scheme}" src="data:image/svg+xml,${encodeURIComponent(svg)}">`);
+  const frame = () => page.locator("img").screenshot();
+  await show("light");
+  const first = await frame();
+  await expect.poll(async () => (await frame()).equals(first)).toBe(false);
+
+  // Emulation does not reach into an image, so the rest looks at the file as a page.
+  await page.route("**/moving.svg", (route) => route.fulfill({ contentType: "image/svg+xml", body: svg }));
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.goto("moving.svg");
+  const animations = () => page.evaluate(() => document.getAnimations().length);
+  expect(await animations()).toBeGreaterThan(10);
+  await page.emulateMedia({ reducedMotion: "reduce", colorScheme: "dark" });
+  await expect.poll(animations).toBe(0);
+  await expect(page.locator("rect").first()).toHaveCSS("fill", "rgb(28, 31, 38)");
+  const tags = page.locator("g:not([opacity]) > g:not([opacity]) > text");
+  await expect(tags.filter({ hasText: /^order\.[a-z.]+$/ })).toHaveText(["order.pay.success"]);
 });
 
 test("the PNG is the SVG at twice the size", async ({ page }) => {

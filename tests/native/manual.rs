@@ -16,7 +16,7 @@ const CHECKED: [(&str, &str, &str); 9] = [
         "html html markdown markdown sh yaml sh css js sh ts text",
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
-    ("exporting", "sh sh sh", "native/cli/examples.rs"),
+    ("exporting", "sh sh sh sh", "native/cli/examples.rs"),
     ("reviewing", "yaml sh", "native/cli/reviewing.rs"),
     ("pull", "sh console sh", "native/cli/pull/mod.rs"),
     ("shovels", "hoplab", "native/shovels.rs"),

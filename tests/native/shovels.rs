@@ -152,8 +152,8 @@ fn no_address_or_user_gets_any_further() {
     let mut outputs = vec![format!("{opened:?}"), definitions::write(document).to_string()];
     outputs.extend(editor.playback().log.newest_first().map(|it| it.text().to_string()));
     for (format, ..) in Format::ALL {
-        let picture = || editor.scene().clone();
-        outputs.push(support::exported(format.write(document, &document.vhosts[0], &picture)));
+        let view = editor.player().view();
+        outputs.push(support::exported(format.write(document, &document.vhosts[0], &view)));
     }
     for output in outputs {
         assert!(!["SECRET", "4711", "[::1]"].iter().any(|it| output.contains(it)), "{output}");

@@ -1,9 +1,9 @@
 use super::input;
 use super::output::{print, warn};
 use hoplab::document::{Document, Vhost};
-use hoplab::export::{Format, narrowed, pretty};
+use hoplab::export::{Animation, Format, narrowed, pretty};
 use hoplab::formats::{code, definitions, text};
-use hoplab::scene::{Room, Scene, mermaid, svg};
+use hoplab::scene::{Room, Scene, Sketch, View, mermaid, svg};
 use hoplab::topology::Kind;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,6 +12,7 @@ use std::process::ExitCode;
 #[command(after_help = "Examples:
   hoplab convert definitions.json --to svg > topology.svg
   hoplab convert orders.hoplab --focus billing --to svg > billing.svg
+  hoplab convert orders.hoplab --to svg --animate > moving.svg
   hoplab convert orders.hoplab --to definitions > for-broker.json
   hoplab convert definitions.json --vhost shop --to python > topology.py")]
 pub struct Options {
@@ -26,11 +27,18 @@ pub struct Options {
     /// Only what is upstream and downstream of this exchange, queue or client; repeatable. Where names are shared, the queue is meant, or write exchange:NAME
     #[arg(long, value_name = "NODE")]
     focus: Vec<String>,
+    /// With --to svg: the document's messages travel their routes in a loop, or samples if it has none
+    #[arg(long)]
+    animate: bool,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode, String> {
     let format = Format::named(&options.to).ok_or("there is no such format")?;
-    let mut document = input::document_to_convert(&options.file)?;
+    if options.animate && format != Format::Svg {
+        return Err(format!("--animate needs --to svg, and not --to {}", options.to));
+    }
+    let whole = input::document_to_convert(&options.file)?;
+    let mut document = whole.clone();
     if !options.focus.is_empty() {
         document = focused(&document, options)?;
     } else if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
@@ -56,10 +64,20 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         Format::Java => code::java(&document.vhosts[0]),
         Format::Python => code::python(&document.vhosts[0]),
         Format::Mermaid => mermaid::write(&Scene::of(&document.vhosts[0], Room::PICTURE)),
+        Format::Svg if options.animate => animated(&document, &whole)?,
         Format::Svg => svg::write(&Scene::of(&document.vhosts[0], Room::PICTURE), document.name()),
     };
     print(converted.trim_end_matches('\n'))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The picture is of the part, but a message that the part would drop may go on in the whole.
+fn animated(part: &Document, whole: &Document) -> Result<String, String> {
+    let (shown, view) = (&part.vhosts[0], View::default());
+    let vhost = whole.vhost(&shown.name).map_err(|error| error.to_string())?;
+    let animation = Animation::new(vhost, Sketch::new(shown, &view), part.name());
+    animation.remarks.into_iter().for_each(warn);
+    Ok(animation.svg)
 }
 
 /// The part that the nodes of `--focus` need.

@@ -1,6 +1,7 @@
 //! The Export dialog.
 
 use super::rows::{asking, preview};
+use crate::editor::tickets::Asker;
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
 use crate::export::{self, Download, Format, wording};
 use crate::form::{Content, Control, Field, Row, Section};
@@ -17,10 +18,12 @@ const PICTURE_BYTES: usize = 500_000;
 #[derive(Default)]
 pub(super) struct Exporting {
     pub format: Format,
+    /// Messages travel in the picture.
+    pub is_animated: bool,
     /// The export, or why there is none. `None` while a job is making it.
     text: Option<Result<String, String>>,
     /// Counts the exports asked for, so that only the last is shown.
-    ticket: u32,
+    asked: u32,
     /// What a broker would make of it, where that is a surprise, or why that is not known. `None`
     /// while a job is finding out. Only definitions have any.
     cautions: Option<Result<Vec<Value>, String>>,
@@ -29,27 +32,31 @@ pub(super) struct Exporting {
 impl Exporting {
     pub fn prepare(&mut self, format: Format, cx: Context, out: &mut Out) {
         self.format = format;
-        self.ticket += 1;
+        self.asked += 1;
+        let ticket = Asker::Export.ticket(self.asked);
         self.cautions = None;
         let document =
             if format == Format::Text { cx.workspace.document_to_give() } else { cx.document() };
-        self.text = match format.write(document, cx.vhost(), &|| cx.player.picture()) {
+        self.text = match format.write(document, cx.vhost(), &cx.player.view()) {
             Written::Now(text) => {
                 if format == Format::Definitions {
                     let job = Job { task: Task::Cautions, inputs: vec![text.clone()] };
-                    out.effect(Effect::RunJob { ticket: self.ticket, job });
+                    out.effect(Effect::RunJob { ticket, job });
                 }
                 Some(Ok(text))
             }
-            Written::Later(job) => {
-                out.effect(Effect::RunJob { ticket: self.ticket, job });
+            Written::Later(mut job) => {
+                if format == Format::Svg && self.is_animated {
+                    job.task = Task::Animation;
+                }
+                out.effect(Effect::RunJob { ticket, job });
                 None
             }
         };
     }
 
     pub fn take_answer(&mut self, ticket: u32, answer: Result<String, String>) {
-        if ticket != self.ticket {
+        if ticket != Asker::Export.ticket(self.asked) {
             return;
         }
         if self.format == Format::Definitions {
@@ -64,6 +71,9 @@ impl Exporting {
 
     pub fn sections(&self, has_problems: bool, cx: Context) -> Vec<Section<Msg>> {
         let mut rows = vec![format_field(self.format)];
+        if self.format == Format::Svg {
+            rows.push(animation_field(self.is_animated));
+        }
         match &self.text {
             Some(Ok(text)) => self.offer(text, has_problems, cx, &mut rows),
             Some(Err(cause)) => {
@@ -96,7 +106,7 @@ impl Exporting {
         }
 
         let download = Effect::Download { name: file.name, text: text.into() };
-        let mut buttons = if *format == Format::Svg {
+        let mut buttons = if *format == Format::Svg && !self.is_animated {
             let name = format!("{}.png", cx.document().name());
             let png = asking("Download PNG", Effect::DownloadPng { name, svg: text.into() });
             vec![asking("Download SVG", download).primary(), png]
@@ -134,6 +144,13 @@ impl Exporting {
     }
 }
 
+fn animation_field(is_animated: bool) -> Row<Msg> {
+    let field = Field::new("animated", "Animate messages", Control::Toggle, is_animated, |value| {
+        DialogMsg::SetAnimated(value.flag()).into()
+    });
+    field.help("Those of producers and of publish lines in the Text tab, or else samples.").into()
+}
+
 fn format_field(format: Format) -> Row<Msg> {
     let choices = Format::ALL.map(|(_, name, label)| (name.into(), label.into()));
     let name =
@@ -144,7 +161,8 @@ fn format_field(format: Format) -> Row<Msg> {
     let help = match format {
         Format::Definitions => {
             "For rabbitmqctl import_definitions. It has no users, permissions or shovels. \
-             Importing only adds: to change a queue that exists, delete it on the broker first."
+             Importing only adds: a binding that you changed stays on the broker beside the new one, \
+             and a queue keeps its arguments. Delete those on the broker first."
         }
         Format::Java | Format::Python => {
             "Declares this vhost's topology. With --demo, it also sends messages through a \

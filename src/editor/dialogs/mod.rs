@@ -12,7 +12,7 @@ pub use finding::find;
 use crate::editor::problems::ProblemsPanel;
 use crate::editor::storage::Storage;
 use crate::editor::{Context, DialogMsg, DocumentMsg, Effect, Msg, Out, Source, StorageMsg};
-use crate::export::{Content, Download, pretty, wording};
+use crate::export::{Content, Download, Format, pretty, wording};
 use crate::form::{Row, Section};
 use crate::formats::definitions;
 use crate::playback::Tone;
@@ -100,6 +100,10 @@ impl Dialogs {
             DialogMsg::SetFormat(format) => {
                 self.feedback = None;
                 self.exporting.prepare(format, cx, out);
+            }
+            DialogMsg::SetAnimated(is_animated) => {
+                self.exporting.is_animated = is_animated;
+                out.send(DialogMsg::SetFormat(Format::Svg));
             }
             DialogMsg::SetScope(scope) => {
                 self.sharing.scope = scope;

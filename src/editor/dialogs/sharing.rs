@@ -1,7 +1,7 @@
 //! Giving a diagram to others: as a link, or as part of a page.
 
 use super::rows::{asking, preview};
-use crate::editor::messages::SHARING_TICKETS;
+use crate::editor::tickets::Asker;
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
 use crate::export::{self, Choices, Focusing, Scope, Shared, iframe, pretty, wording};
 use crate::form::{Button, Content, Control, Field, Look, Row, Section};
@@ -70,7 +70,7 @@ impl Sharing {
 
     /// That of the last job.
     pub fn ticket(&self) -> u32 {
-        SHARING_TICKETS + self.jobs
+        Asker::Sharing.ticket(self.jobs)
     }
 
     pub fn take_answer(&mut self, answer: Result<String, String>, out: &mut Out) {

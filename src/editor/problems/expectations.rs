@@ -1,7 +1,7 @@
 //! Expectations in the Problems panel. The engine's wasm checks them, and writes the sentences.
 
 use crate::document::{Change, Claim, Expectation, Mend};
-use crate::editor::messages::EXPECTATION_TICKETS;
+use crate::editor::tickets::Asker;
 use crate::editor::{Context, Effect, Msg, Out, PanelMsg, ProblemsMsg, Tab};
 use crate::form::{Button, Card, Row, Section};
 use crate::formats::fields::{Fields, parse_json};
@@ -40,12 +40,12 @@ impl Expectations {
         if self.is_waiting {
             let source = definitions::write_diagram(&cx.document().only(cx.vhost())).to_string();
             let job = Job { task: Task::Expectations, inputs: vec![source] };
-            out.effect(Effect::RunJob { ticket: EXPECTATION_TICKETS + self.changes, job });
+            out.effect(Effect::RunJob { ticket: Asker::Expectations.ticket(self.changes), job });
         }
     }
 
     pub fn take_answer(&mut self, ticket: u32, answer: Result<String, String>, cx: Context) {
-        if ticket == EXPECTATION_TICKETS + self.changes {
+        if ticket == Asker::Expectations.ticket(self.changes) {
             self.is_waiting = false;
             self.checked.clear();
             self.trouble = answer.and_then(|it| Ok(self.read(&it, cx)?)).err();

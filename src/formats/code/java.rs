@@ -5,6 +5,9 @@ use crate::topology::{Binding, Message, Table, Value};
 use std::fmt::Write;
 
 const TEMPLATE: &str = include_str!("template.java");
+const ON_ESCAPES: &str = "
+// What is not ASCII is written as Unicode escapes, since Java before 18 reads a source file in the
+// machine's own encoding. The broker gets the names as they are in the diagram.";
 /// Java limits a method to 64 kB.
 const STATEMENTS_PER_METHOD: usize = 100;
 /// It limits a string constant likewise, and a UTF-16 unit takes up to three bytes there.
@@ -27,7 +30,11 @@ pub fn java(vhost: &Vhost) -> String {
             _ = writeln!(demo_calls, "        {name}(channel);");
         }
     }
-    let remarks = plan.remarks.iter().map(|it| format!("// {it}")).collect::<Vec<_>>().join("\n");
+    let mut remarks =
+        plan.remarks.iter().map(|it| format!("// {it}")).collect::<Vec<_>>().join("\n");
+    if methods.contains("\\u") {
+        remarks += ON_ESCAPES;
+    }
     super::fill(TEMPLATE, &[remarks, text(&plan.url), main_calls, demo_calls, methods])
 }
 

@@ -3,8 +3,7 @@
 use super::{Arrangement, Diagram};
 use crate::document::Vhost;
 use crate::player::{Composer, DiagramMsg, Mode, Out, Simulation};
-use crate::scene::{Adapts, Inputs, Item, Room, Scene};
-use crate::topology::Map;
+use crate::scene::{Adapts, Inputs, Item, Room, Scene, View};
 
 /// With more nodes than this, a few readable names serve better than all of them tiny.
 const MANY_NODES: usize = 60;
@@ -35,16 +34,23 @@ impl Diagram {
         }
     }
 
-    /// What is on the canvas, with nothing shortened, for a column of documentation.
-    pub(in crate::player) fn picture(&self, simulation: &Simulation, composer: &Composer) -> Scene {
-        Scene::build(Inputs {
-            messages: &composer.messages_in_use(simulation.vhost()),
-            unpinned_positions: &Map::default(),
-            plan: None,
-            removed: None,
-            room: Room::PICTURE,
-            ..self.inputs(simulation)
-        })
+    /// What a picture needs besides the vhost, to show what the canvas does.
+    pub(in crate::player) fn view(&self, simulation: &Simulation, composer: &Composer) -> View {
+        let mut view = View {
+            messages: composer.messages_in_use(simulation.vhost()),
+            closed_groups: self.closed_groups.clone(),
+            ..View::default()
+        };
+        for edge in &simulation.playback().shown().used_edges {
+            view.used_edges.push(edge.clone());
+        }
+        if let Some(focus) = &self.focus {
+            view.in_focus.push(focus.node.clone());
+            for node in self.scene.all_nodes() {
+                view.in_focus.push(node.clone());
+            }
+        }
+        view
     }
 
     /// Has the scene follow an edit of `old` by drawing only what that touches, if it can. If not,

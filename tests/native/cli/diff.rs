@@ -1,7 +1,6 @@
 //! `hoplab diff`.
 
 use super::{answer, hoplab};
-use hoplab::jobs::{Job, Task};
 use serde_json::json;
 
 const FILE: &str = "www/examples/orders.hoplab";
@@ -26,10 +25,6 @@ fn the_json_has_each_row_with_both_fates_and_is_that_of_the_job() {
         "text": "The binding from “orders” to “audit” with the key “order.#” is removed.",
     });
     assert_eq!(json["entities"][0], removed);
-
-    let job = Job { task: Task::Diff, inputs: vec![ORDERS.into(), narrowed] };
-    let of_job = Job::from_json(&job.into_json()).unwrap().run().unwrap();
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&of_job).unwrap(), json);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The command line, as a process.
 
+mod animate;
 mod caveats;
 mod check;
 mod convert;

@@ -90,7 +90,9 @@ fn routes_come_first_and_each_part_is_marked() {
         Some(1)
     );
 
-    assert!(!editor.player().picture().has(&queue("gone")), "an export has no removed part");
+    let view = editor.player().view();
+    let picture = hoplab::scene::Sketch::new(editor.vhost(), &view).finish();
+    assert!(!picture.has(&queue("gone")), "an export has no removed part");
     editor.press(Tab::Compare, "Stop comparing");
     assert!(!editor.scene().has(&queue("gone")) && marks(&editor).is_empty());
     assert!(Rc::ptr_eq(editor.document(), &document) && !editor.tabs().contains(&Tab::Compare));

@@ -8,7 +8,7 @@ use hoplab::editor::lesson::LESSONS;
 use hoplab::export::{Excerpt, Format, Owner, Scope, Snippets};
 use hoplab::formats::text::write;
 use hoplab::formats::{definitions, import, read_document};
-use hoplab::scene::{Room, Scene};
+use hoplab::scene::View;
 use std::rc::Rc;
 
 const SAMPLE: &str = include_str!("../../formats/2/lesson.hoplab");
@@ -136,7 +136,7 @@ fn an_export_for_a_broker_or_as_code_holds_no_comment_or_step() {
     let document = read_document(SAMPLE).unwrap();
     let vhost = &document.vhosts[0];
     for (format, ..) in Format::ALL {
-        let text = exported(format.write(&document, vhost, &|| Scene::of(vhost, Room::PICTURE)));
+        let text = exported(format.write(&document, vhost, &View::default()));
         for private in ["paid orders only", "Who gets"] {
             assert_eq!(text.contains(private), format == Format::Text, "{format:?}");
         }

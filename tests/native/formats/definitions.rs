@@ -75,9 +75,7 @@ fn secrets_reach_no_export_file_link_or_notice() {
     assert!(!format!("{:?}", editor.document()).contains("SECRET"));
     assert!(!editor.notice().unwrap().text.contains("SECRET"));
     let mut outputs: Vec<_> = Format::ALL
-        .map(|it| {
-            exported(it.0.write(editor.document(), editor.vhost(), &|| editor.player().picture()))
-        })
+        .map(|it| exported(it.0.write(editor.document(), editor.vhost(), &editor.player().view())))
         .into();
     for effect in editor.send(Msg::from(Action::Download).then(Action::Share)) {
         if let Effect::Download { text, .. } | Effect::MakeLink { document: text, .. } = effect {

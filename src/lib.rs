@@ -153,6 +153,9 @@ pub mod form;
 pub mod player;
 
 #[doc(hidden)]
+pub mod still;
+
+#[doc(hidden)]
 pub mod library;
 
 #[doc(hidden)]

@@ -19,7 +19,7 @@ export function themeOf(element, asked) {
   return 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? "dark" : "light";
 }
 
-/** Empties a shadow root, and gives the styled element in it that the wasm draws into.
+/** Empties a shadow root but for its picture, and gives the styled element in it that the wasm draws into.
  * @param {ShadowRoot} root @param {PlayerWasm | EditorWasm} wasm */
 export function makeMount(root, wasm) {
   const isEditor = "Editor" in wasm;
@@ -31,7 +31,7 @@ export function makeMount(root, wasm) {
   }
   const mount = Object.assign(document.createElement("div"), { className: "mount", lang: "en" });
   root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
-  root.replaceChildren(mount);
+  root.replaceChildren(...root.querySelectorAll("slot"), mount);
   return mount;
 }
 

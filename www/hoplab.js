@@ -6,7 +6,7 @@
 
 const FENCES = "code.language-hoplab, pre.hoplab, pre.language-hoplab, div.language-hoplab";
 const STYLES = `
-  :host { display: block; height: var(--height); margin-block: 1em; }
+  :host { display: block; position: relative; height: var(--height); margin-block: 1em; }
   @media (width < 560px) { :host { height: var(--narrow-height); } }
   :host([site]), :host([from-link]) { margin: 0; }
   :host([hidden]) { display: none; }
@@ -14,6 +14,11 @@ const STYLES = `
   .waiting, .failure {
     padding: 1rem; overflow: auto; border: 1px solid #8886; border-radius: var(--hoplab-radius, 10px);
     font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
+  }
+  slot { display: block; position: absolute; inset: 0; }
+  slot ~ .mount { opacity: 0; }
+  slot ~ .failure {
+    position: absolute; inset: auto 0 0; height: 84px; padding-block: 0.5rem; background: #fff0f0; color: #212529;
   }
   .waiting { display: grid; place-content: center; }
   :host([site]) > * { border: 0; }
@@ -53,9 +58,26 @@ export async function load(text, { vhost } = {}) {
   };
 }
 
+/** By whether it is the editor's. @type {Map<boolean, Promise<void>>} */
+const fetchedEarly = new Map();
+
+/** Fetches a wasm and its glue beside the scripts that will ask for them, and report any failure.
+ * @param {boolean} isEditor */
+function fetchEarly(isEditor) {
+  if (!fetchedEarly.has(isEditor)) {
+    // Each address is written out, so that a bundler finds the file.
+    const url = isEditor ? new URL("./hoplab-web_bg.wasm", import.meta.url) : new URL("./hoplab-player_bg.wasm", import.meta.url);
+    const response = fetch(url);
+    // @ts-expect-error The build makes these files.
+    Promise.allSettled([response, isEditor ? import("./hoplab-web.js") : import("./hoplab-player.js")]);
+    fetchedEarly.set(isEditor, import("./wasm.js").then((wasm) => void wasm.compileOnce(url, response)));
+  }
+  return fetchedEarly.get(isEditor);
+}
+
 // There is no HTMLElement where a bundler renders pages on a server.
 export class HopLab extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost", "focus"];
+  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost", "focus", "data-source"];
 
   #root = this.attachShadow({ mode: "open" });
   #sheet = new CSSStyleSheet();
@@ -82,7 +104,10 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     this.#life = new AbortController();
     this.#style();
     this.#root.adoptedStyleSheets = [this.#sheet];
-    this.#root.replaceChildren(make("div", { className: "waiting", textContent: "Loading the diagram…" }));
+    // The picture that src/still/ has drawn shows until the diagram is alive.
+    const isDrawn = this.dataset.source && this.#loaded === undefined;
+    const waiting = make("div", { className: "waiting", textContent: "Loading the diagram…" });
+    this.#root.replaceChildren(isDrawn ? make("slot", {}) : waiting);
     const observer = new IntersectionObserver(
       (entries) => {
         this.#isNear = entries.at(-1)?.isIntersecting ?? true;
@@ -107,19 +132,27 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     if (before === now) return;
     this.#style();
     this.#running?.followTheme();
-    if (name === "src" || name === "lesson") this.#loaded = undefined;
+    if (name === "src" || name === "lesson" || name === "data-source") this.#loaded = undefined;
     if (name === "focus" && this.#running?.followFocus()) return;
     if (this.#life && this.#starting && name !== "height" && name !== "theme") this.#restart();
   }
 
+  get #text() {
+    return this.dataset.source ?? this.textContent?.replace(/^[ \t]*\n/, "") ?? "";
+  }
+
+  /** Whether it shows the whole editor, as far as can be told before anything is fetched. */
+  get #isFull() {
+    return this.matches("[lesson], [editable]") || /^[ \t]*step\s|"lesson_steps"/im.test(this.#text);
+  }
+
   #style() {
-    const count = (/** @type {string} */ words) =>
-      this.textContent?.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
+    const count = (/** @type {string} */ words) => this.#text.match(new RegExp(`^[ \\t]*(${words})\\s`, "gim"))?.length ?? 0;
     // The text tells how many rows there will be, so the room is right before anything is loaded.
     const roomFor = (/** @type {number} */ rows) => Math.min(Math.max(150 + 88 * rows, 360), 720);
-    const isFull = this.matches("[lesson], [editable]") || count("step") || this.textContent?.includes('"lesson_steps"');
     const rows = count("exchange|queue|producer|consumer|stomp");
-    const usual = isFull ? [660, 720] : rows ? [roomFor(count("queue")), roomFor(rows)] : [460, 600];
+    const guessed = this.#isFull ? [660, 720] : rows ? [roomFor(count("queue")), roomFor(rows)] : [460, 600];
+    const usual = this.dataset.heights?.split(" ") ?? guessed;
     const asked = this.getAttribute("height")?.trim().replace(/^[\d.]+$/, "$&px") ?? "";
     const isLength = CSS.supports("height", asked) && asked !== "auto";
     const [wide, narrow] = usual.map((pixels) => (isLength ? asked : `${pixels}px`));
@@ -150,11 +183,14 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     if (!this.#life) await new Promise((resume) => this.#awaitingConnection.push(() => resume(undefined)));
     const { signal } = /** @type {AbortController} */ (this.#life);
     try {
-      const { run } = await import("./running.js");
+      // Those two are pages of Hoplab's own, whose address says what they show.
+      const early = this.matches("[site], [from-link]") || fetchEarly(this.#isFull);
+      const [{ run }] = await Promise.all([import("./running.js"), early]);
       const running = await run(this, this.#loaded, signal, (cause) =>
         this.#fail("Hoplab stopped because of a fault of its own", cause),
       );
       signal.throwIfAborted();
+      this.#root.querySelector("slot")?.remove();
       if (!this.#isNear) running.setOnScreen(false);
       return (this.#running = running);
     } catch (cause) {
@@ -170,9 +206,10 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     if (this.#root.querySelector("div.failure")) return;
     const box = make("div", { className: "failure", tabIndex: 0 });
     box.append(make("p", { role: "alert", textContent: `${what}: ${cause}` }));
+    const picture = this.#root.querySelectorAll("slot");
     if (this.hasAttribute("site")) box.append(...rescueButtons());
-    else box.append(quote(this.#loaded ?? this.textContent?.replace(/^[ \t]*\n/, "") ?? "", cause));
-    this.#root.replaceChildren(box);
+    else if (!picture.length) box.append(quote(this.#loaded ?? this.#text, cause));
+    this.#root.replaceChildren(...picture, box);
   }
 
   /** Opens a document in either form. @param {string} text */

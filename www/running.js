@@ -35,6 +35,7 @@ async function sourceOf(element) {
     if (!link) throw new Error("its address has no diagram after the #");
     return link.document;
   }
+  if (element.dataset.source) return element.dataset.source;
   if (document.readyState === "loading") {
     await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
   }

@@ -15,9 +15,10 @@
 /** By the address of the file. @type {Map<string, Promise<WebAssembly.Module>>} */
 const compiled = new Map();
 
-/** @param {string | URL} url @param {number} [tolerated] A status that the caller deals with. */
-export async function fetched(url, tolerated) {
-  const response = await fetch(url).catch(() => Promise.reject(new Error(`${url} could not be fetched`)));
+/** @param {string | URL} url @param {number} [tolerated] A status that the caller deals with.
+ * @param {Promise<Response>} [request] One that is already on its way. */
+export async function fetched(url, tolerated, request = fetch(url)) {
+  const response = await request.catch(() => Promise.reject(new Error(`${url} could not be fetched`)));
   if (!response.ok && response.status !== tolerated) throw new Error(`${url} answered ${response.status}`);
   return response;
 }
@@ -25,20 +26,16 @@ export async function fetched(url, tolerated) {
 /** The wasm throws its causes as plain strings. @param {unknown} cause */
 export const asError = (cause) => (cause instanceof Error ? cause : new Error(String(cause)));
 
-/** @param {URL} url */
-async function compile(url) {
-  try {
-    // Not streamed, since that fails on servers that do not know the type of a .wasm file.
-    return await WebAssembly.compile(await (await fetched(url)).arrayBuffer());
-  } catch (cause) {
-    compiled.delete(url.href);
-    throw cause;
+/** Compiles a wasm while it downloads. After a failure, the next call fetches it anew.
+ * @param {URL} url @param {Promise<Response>} [request] One that is already on its way. */
+export function compileOnce(url, request) {
+  if (!compiled.has(url.href)) {
+    // Some servers do not know the type of a .wasm file, without which it cannot be streamed.
+    const headers = { "Content-Type": "application/wasm" };
+    const module = WebAssembly.compileStreaming(fetched(url, 0, request).then(({ body }) => new Response(body, { headers })));
+    module.catch(() => compiled.delete(url.href));
+    compiled.set(url.href, module);
   }
-}
-
-/** @param {URL} url */
-function compileOnce(url) {
-  if (!compiled.has(url.href)) compiled.set(url.href, compile(url));
   return compiled.get(url.href);
 }
 

@@ -2,6 +2,7 @@
 //! it when either is first asked for.
 
 use hoplab::jobs::Job;
+use hoplab::still::Still;
 use hoplab::ui;
 use wasm_bindgen::prelude::*;
 
@@ -9,6 +10,12 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = runJob)]
 pub fn run_job(job: &str) -> Result<String, String> {
     Job::from_json(job).and_then(|job| job.run()).map_err(|cause| cause.to_string())
+}
+
+/// What `render` in `www/package/render.js` gives. The options are JSON.
+#[wasm_bindgen]
+pub fn render(source: &str, options: &str) -> Result<String, String> {
+    Still::render(source, options).map(|still| still.html).map_err(|cause| cause.to_string())
 }
 
 /// What `load` in `www/hoplab.js` gives. Messages and answers are JSON.

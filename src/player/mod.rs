@@ -23,7 +23,7 @@ pub mod wording;
 pub use crate::playback::samples::{Sample, Search as SampleSearch, entrances};
 pub use chrome::{Chrome, Notice, Popup};
 pub use composer::{Composer, exchange_choices};
-pub use diagram::Diagram;
+pub use diagram::{COMPACT_MARGINS, Diagram};
 pub use embed::{Embed, Mode, Options};
 pub(crate) use messages::wrap_messages;
 pub use messages::{

@@ -43,7 +43,7 @@ pub use labels::Label;
 pub use node::Node;
 pub use picture::{Sketch, View};
 pub use plan::{Adapts, Plan, Room};
-pub use viewport::{READING_ZOOM, Viewport};
+pub use viewport::{MAX_FIT_ZOOM, READING_ZOOM, Viewport};
 
 use crate::document::{Group, Vhost};
 use crate::layout::Curve;

@@ -7,7 +7,7 @@ const MAX_ZOOM: f64 = 3.0;
 /// From here on, no text is under 11 px. Fit goes no lower.
 pub const READING_ZOOM: f64 = 0.92;
 /// Fitting a small diagram does not blow it up.
-const MAX_FIT_ZOOM: f64 = 1.1;
+pub const MAX_FIT_ZOOM: f64 = 1.1;
 const NARROW: f64 = 520.0;
 /// A lesson with less height than this for its diagram shows no toolbars; see `embed.css`.
 const LOW: f64 = 240.0;

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { withBrowser } from "../browser/support/with-browser.js";
 import { edits } from "./edits.js";
+import { embedding } from "./embedding.js";
 import { frames } from "./frames.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
@@ -22,7 +23,7 @@ function commandLine(program) {
 const growth = () => commandLine("growth.py");
 const diffs = () => commandLine("diffs.py");
 
-const PARTS = { routing, indexes, opening, edits, frames, memory, runaways, size, growth, diffs };
+const PARTS = { routing, indexes, opening, edits, frames, memory, runaways, size, embedding, growth, diffs };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));

@@ -81,8 +81,9 @@ fn each_module_uses_only_those_declared_before_it() {
 #[test]
 fn the_player_knows_nothing_of_the_editor() {
     let modules = modules("lib.rs");
-    let order =
-        ["playback", "scene", "export", "jobs", "form", "player", "library", "editor", "ui"];
+    let order = [
+        "playback", "scene", "export", "jobs", "form", "player", "still", "library", "editor", "ui",
+    ];
     assert_eq!(modules[modules.len() - order.len()..], order);
     for (file, code) in [sources("player"), sources("bin/hoplab-player")].concat() {
         let used = words(&code).find(|word| ["editor", "Editor", "library"].contains(word));

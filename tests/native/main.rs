@@ -23,5 +23,6 @@ mod policies;
 mod random_exchanges;
 mod routing;
 mod shovels;
+mod still;
 mod support;
 mod topology;

@@ -1,10 +1,10 @@
-use super::input;
 use super::output::{print, warn};
+use super::{html, input};
 use hoplab::document::{Document, Vhost};
 use hoplab::export::{Animation, Format, narrowed, pretty};
 use hoplab::formats::{code, definitions, text};
 use hoplab::scene::{Room, Scene, Sketch, View, mermaid, svg};
-use hoplab::topology::Kind;
+use hoplab::topology::{Kind, NodeId};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,13 +13,14 @@ use std::process::ExitCode;
   hoplab convert definitions.json --to svg > topology.svg
   hoplab convert orders.hoplab --focus billing --to svg > billing.svg
   hoplab convert orders.hoplab --to svg --animate > moving.svg
+  hoplab convert orders.hoplab --to html --script /hoplab/hoplab.js > orders.html
   hoplab convert orders.hoplab --to definitions > for-broker.json
   hoplab convert definitions.json --vhost shop --to python > topology.py")]
 pub struct Options {
     /// The document, or - for standard input
     file: PathBuf,
     /// The form to print
-    #[arg(long, ignore_case = true, value_name = "FORMAT", value_parser = Format::ALL.map(|it| it.1))]
+    #[arg(long, ignore_case = true, value_name = "FORMAT", value_parser = formats())]
     to: String,
     /// Only this virtual host [default: all for definitions and text; otherwise the only one in use, else /]
     #[arg(long)]
@@ -30,18 +31,30 @@ pub struct Options {
     /// With --to svg: the document's messages travel their routes in a loop, or samples if it has none
     #[arg(long)]
     animate: bool,
+    #[command(flatten)]
+    html: html::Options,
+}
+
+/// Those of the playground's Export, and one that is for a site's build.
+fn formats() -> Vec<&'static str> {
+    Format::ALL.iter().map(|it| it.1).chain(["html"]).collect()
 }
 
 pub fn run(options: &Options) -> Result<ExitCode, String> {
-    let format = Format::named(&options.to).ok_or("there is no such format")?;
-    if options.animate && format != Format::Svg {
+    let format = Format::named(&options.to);
+    if format.is_some() {
+        options.html.refuse()?;
+    }
+    if options.animate && format != Some(Format::Svg) {
         return Err(format!("--animate needs --to svg, and not --to {}", options.to));
     }
     let whole = input::document_to_convert(&options.file)?;
     let mut document = whole.clone();
+    let mut focus = Vec::new();
+    let holds_all_vhosts = matches!(format, Some(Format::Definitions | Format::Text));
     if !options.focus.is_empty() {
-        document = focused(&document, options)?;
-    } else if options.vhost.is_some() || !matches!(format, Format::Definitions | Format::Text) {
+        (document, focus) = focused(&document, options)?;
+    } else if options.vhost.is_some() || !holds_all_vhosts {
         let vhost = document.choose_vhost(options.vhost.as_deref(), &|it| !it.is_empty())?.clone();
         if options.vhost.is_none() && document.vhosts.iter().filter(|it| !it.is_empty()).count() > 1
         {
@@ -49,6 +62,7 @@ pub fn run(options: &Options) -> Result<ExitCode, String> {
         }
         document = document.only(&vhost);
     }
+    let Some(format) = format else { return html::run(&document, &focus, &options.html) };
     if format == Format::Definitions {
         for caution in definitions::cautions(&document)
             .into_iter()
@@ -80,8 +94,8 @@ fn animated(part: &Document, whole: &Document) -> Result<String, String> {
     Ok(animation.svg)
 }
 
-/// The part that the nodes of `--focus` need.
-fn focused(document: &Document, options: &Options) -> Result<Document, String> {
+/// The part that the nodes of `--focus` need, and those nodes.
+fn focused(document: &Document, options: &Options) -> Result<(Document, Vec<NodeId>), String> {
     let vhost = vhost_of_focus(document, options)?;
     let mut nodes = Vec::new();
     for name in &options.focus {
@@ -100,7 +114,7 @@ fn focused(document: &Document, options: &Options) -> Result<Document, String> {
     if !document.steps.is_empty() {
         warn("a focus leaves out the lesson's steps.");
     }
-    Ok(narrowed(document, vhost, &nodes, None))
+    Ok((narrowed(document, vhost, &nodes, None), nodes))
 }
 
 /// The one that is named, or else the one that has the most of those nodes.

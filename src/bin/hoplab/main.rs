@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod expect;
 mod folder;
+mod html;
 mod input;
 mod many_keys;
 mod output;

@@ -12,6 +12,9 @@ use std::rc::Rc;
 /// What Fit shows of a canvas with nothing on it.
 const BLANK: Rect = Rect::new(-160.0, -50.0, 160.0, 50.0);
 
+/// Around a compact diagram. A scroll bar may take the right.
+pub const COMPACT_MARGINS: Insets = Insets::new(4.0, 10.0, 10.0, 12.0);
+
 /// The revisions of the simulation and of the composer that a scene was built from.
 type Revisions = ((u64, u64, u64), u64);
 
@@ -53,8 +56,7 @@ impl Diagram {
     pub(super) fn new(mode: Mode) -> Diagram {
         let mut diagram = Diagram { mode, ..Diagram::default() };
         if mode == Mode::Compact {
-            // A scroll bar may take the right.
-            diagram.viewport.margins = Insets::new(4.0, 10.0, 10.0, 12.0);
+            diagram.viewport.margins = COMPACT_MARGINS;
         }
         diagram
     }

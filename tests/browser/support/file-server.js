@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 export const DIST = path.resolve(process.env.HOPLAB_DIST || fileURLToPath(new URL("../../../dist", import.meta.url)));
 
@@ -15,6 +16,7 @@ const TYPES = {
   ".ico": "image/x-icon",
   ".js": "text/javascript; charset=utf-8",
   ".json": "application/json",
+  ".mjs": "text/javascript; charset=utf-8",
   ".png": "image/png",
   ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
@@ -33,12 +35,16 @@ function fileAt(folders, address) {
   throw new Error(`${wanted} is not served`);
 }
 
-/** @param {Record<string, string>} folders By the start of their addresses. */
-export async function serve(folders, { port = 0, headers = {} } = {}) {
+/** With `gzips`, each file is compressed once, so it must not change.
+ * @param {Record<string, string>} folders By the start of their addresses. */
+export async function serve(folders, { port = 0, headers = {}, gzips = false } = {}) {
+  const gzipped = new Map();
   const server = createServer(async (request, response) => {
     try {
       const file = fileAt(folders, request.url);
-      const body = await readFile(file);
+      if (gzips && !gzipped.has(file)) gzipped.set(file, gzipSync(await readFile(file), { level: 9 }));
+      if (gzips) response.setHeader("Content-Encoding", "gzip");
+      const body = gzipped.get(file) ?? (await readFile(file));
       const type = TYPES[path.extname(file)] ?? "application/octet-stream";
       response.writeHead(200, { ...headers, "Content-Type": type, "Content-Length": body.length }).end(body);
     } catch {

@@ -1,0 +1,2 @@
+export * from "./hoplab.js";
+export * from "./render.js";

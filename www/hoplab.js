@@ -75,9 +75,12 @@ function fetchEarly(isEditor) {
   return fetchedEarly.get(isEditor);
 }
 
+/** The attributes that say which document is shown. */
+const SOURCES = ["src", "lesson", "example", "data-source"];
+
 // There is no HTMLElement where a bundler renders pages on a server.
 export class HopLab extends (globalThis.HTMLElement ?? Object) {
-  static observedAttributes = ["height", "theme", "src", "lesson", "editable", "autoplay", "home", "vhost", "focus", "data-source"];
+  static observedAttributes = [...SOURCES, "height", "theme", "editable", "autoplay", "home", "vhost", "focus"];
 
   #root = this.attachShadow({ mode: "open" });
   #sheet = new CSSStyleSheet();
@@ -132,7 +135,7 @@ export class HopLab extends (globalThis.HTMLElement ?? Object) {
     if (before === now) return;
     this.#style();
     this.#running?.followTheme();
-    if (name === "src" || name === "lesson" || name === "data-source") this.#loaded = undefined;
+    if (SOURCES.includes(name)) this.#loaded = undefined;
     if (name === "focus" && this.#running?.followFocus()) return;
     if (this.#life && this.#starting && name !== "height" && name !== "theme") this.#restart();
   }
@@ -297,7 +300,7 @@ function upgradeFences() {
     if (standIns.has(block)) continue;
     const lab = Object.assign(document.createElement("hop-lab"), { textContent: textOfFence(block) });
     for (const part of [block, ...block.querySelectorAll("code")]) {
-      for (const name of ["editable", "autoplay", "focus", "vhost"]) {
+      for (const name of ["height", "theme", "editable", "autoplay", "focus", "vhost"]) {
         // mdBook makes a class of `focus=NAME`, and MkDocs an attribute.
         const word = [...part.classList].find((it) => it.split("=")[0] === name);
         const value = word?.slice(name.length + 1) ?? part.getAttribute(name);

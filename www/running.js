@@ -5,7 +5,7 @@ import { PendingCalls } from "./calls.js";
 import { acceptDocuments, textOf } from "./files.js";
 import { readFragment } from "./links.js";
 import { LARGE } from "./opening.js";
-import { Services, isLesson, lessonText } from "./services.js";
+import { Services, isLesson, suppliedText } from "./services.js";
 import { asError, editorWasm, fetched, playerWasm } from "./wasm.js";
 
 /** @import { Message, Reach } from "./types.js" */
@@ -27,8 +27,9 @@ function focusOf(element) {
 
 /** @param {HTMLElement} element */
 async function sourceOf(element) {
-  const [lesson, src] = [option(element, "lesson"), element.getAttribute("src")];
-  if (lesson) return lessonText(lesson);
+  const [lesson, example, src] = [option(element, "lesson"), option(element, "example"), element.getAttribute("src")];
+  if (lesson) return suppliedText("lesson", lesson);
+  if (example) return suppliedText("example", example);
   if (src) return textOf(await (await fetched(src)).blob());
   if (element.hasAttribute("from-link")) {
     const link = await readFragment(location.hash.slice(1));
@@ -139,7 +140,7 @@ export async function run(element, loaded, signal, onPanic) {
   const start = (ticket) => {
     services.ready = () => calls.answer(ticket, "");
     const first = isLarge ? "" : source;
-    const autoplays = option(element, "autoplay") !== null;
+    const autoplays = (option(element, "autoplay") ?? option(element, "example")) !== null;
     if ("Editor" in wasm) {
       editor = large ? wasm.Editor.site(services.site, large) : wasm.Editor.embedded(services.site, first, autoplays);
       lab = editor.mount(mount, services);

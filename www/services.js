@@ -16,14 +16,16 @@ const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)(?:services|run
 /** @param {string} text A document in either form. */
 export const isLesson = (text) => /^\s*step\s|"lesson_steps"\s*:\s*\[\s*\{/im.test(text);
 
-/** @param {string} name */
-export async function lessonText(name) {
+/** One of the documents that come with Hoplab.
+ * @param {string} kind `lesson` or `example`. @param {string} name */
+export async function suppliedText(kind, name) {
   const plain = name.trim().toLowerCase();
-  // Bundlers read this pattern, and take the lessons along.
-  const url = new URL(`./lessons/${plain}.hoplab`, import.meta.url);
+  // Bundlers read this pattern, and take the files along.
+  const url = new URL(`./${kind}s/${plain}.hoplab`, import.meta.url);
   const response = /^[a-z-]+$/.test(plain) && (await fetched(url, 404));
   const text = response && response.ok && (await response.text());
-  if (!text || !isLesson(text)) throw new Error(`there is no lesson “${name}”`);
+  // Some servers answer with a page of their own for a file that they lack.
+  if (!text || !text.startsWith("title ")) throw new Error(`there is no ${kind} “${name}”`);
   return text;
 }
 
@@ -136,11 +138,11 @@ export class Services {
     return url && /^https?:$/.test(url.protocol) ? url.href.replace(/#.*/, "") : "";
   }
 
-  /** @param {string} name */
-  openLesson(name) {
-    return this.#attempt("The lesson was not opened: ", async () => {
-      const text = await lessonText(name);
-      this.#editor().visit(text, "", `lesson=${name}`);
+  /** @param {string} kind @param {string} name */
+  openSupplied(kind, name) {
+    return this.#attempt(`The ${kind} was not opened: `, async () => {
+      const text = await suppliedText(kind, name);
+      this.#editor().visit(text, "", `${kind}=${name}`);
     });
   }
 
@@ -148,8 +150,9 @@ export class Services {
   openFragment() {
     const fragment = location.hash.slice(1);
     if (!fragment) return this.#editor().endVisit();
-    const lesson = new URLSearchParams(fragment).get("lesson");
-    if (lesson !== null) return this.openLesson(lesson);
+    for (const [kind, name] of new URLSearchParams(fragment)) {
+      if (kind === "lesson" || kind === "example") return this.openSupplied(kind, name);
+    }
     return this.#attempt("The link was not opened. ", async () => {
       const link = await readFragment(fragment);
       if (!link) return;

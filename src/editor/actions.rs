@@ -5,6 +5,7 @@
 pub enum Action {
     New,
     Example,
+    Examples,
     Back,
     Open,
     Download,
@@ -65,7 +66,7 @@ pub enum Action {
 }
 
 /// Each action with its label and its keys, in the order of the help sheet. `Mod` is Ctrl or ⌘.
-pub const ACTIONS: [(Action, &str, &[&str]); 58] = [
+pub const ACTIONS: [(Action, &str, &[&str]); 59] = [
     (Action::AddExchange, "Add an exchange", &["e"]),
     (Action::AddQueue, "Add a queue", &["q"]),
     (Action::AddProducer, "Add a producer", &["p"]),
@@ -111,7 +112,8 @@ pub const ACTIONS: [(Action, &str, &[&str]); 58] = [
     (Action::Share, "Share link", &["Shift+l"]),
     (Action::Help, "Help and keys", &["?"]),
     (Action::New, "New", &[]),
-    (Action::Example, "Open the example", &[]),
+    (Action::Example, "Order events", &[]),
+    (Action::Examples, "Examples…", &[]),
     (Action::Back, "Back", &[]),
     (Action::Documents, "My diagrams…", &[]),
     (Action::Paste, "Paste a document…", &[]),

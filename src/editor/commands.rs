@@ -27,6 +27,7 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::Export => DialogMsg::Open(dialogs::EXPORT).into(),
         Action::Share => DialogMsg::Open(dialogs::SHARE).into(),
         Action::Embed => DialogMsg::Open(dialogs::EMBED).into(),
+        Action::Examples => DialogMsg::Open(dialogs::EXAMPLES).into(),
         Action::Lessons => DialogMsg::Open(dialogs::LESSONS).into(),
         Action::Find => DialogMsg::Open(dialogs::FIND).into(),
         Action::Help => ChromeMsg::Open(dialogs::HELP).into(),

@@ -263,9 +263,10 @@ fn greeting(
         Source::File(name) => name,
         _ if !notes.is_empty() => "the document",
         Source::Script => return None,
-        Source::Address { .. } => {
-            let text = "A shared diagram. Your own are under File › My diagrams.";
-            return Some((Tone::Plain, text.into()));
+        Source::Address { fragment, .. } => {
+            let is_example = fragment.starts_with("example=");
+            let what = if is_example { "An example" } else { "A shared diagram" };
+            return Some((Tone::Plain, format!("{what}. Your own are under File › My diagrams.")));
         }
     };
     let mut lines = vec![format!("Opened {name}: {}.", document.inventory())];

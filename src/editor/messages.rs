@@ -5,7 +5,7 @@ use super::tickets::Asker;
 use super::workspace::{Edit, Grouping, WayBack};
 use crate::analysis::{Cause, Finding};
 use crate::document::{Mend, Move, Step};
-use crate::export::{Format, Scope};
+use crate::export::{Format, Scope, Styling};
 use crate::form::Commit;
 use crate::formats::Note;
 use crate::jobs::Job;
@@ -329,6 +329,9 @@ pub enum DialogMsg {
     /// Whether what a focus hides is shared too.
     SetIncludesHidden(bool),
     SetPublishes(bool),
+    SetStyling(Styling),
+    /// Whether the preview of an embed has the width of a phone.
+    SetPreviewsPhone(bool),
     SaveExcerpt,
     /// The browser's answer to [`Effect::MakeLink`].
     TakeLink(Result<String, String>),
@@ -419,6 +422,7 @@ pub enum Effect {
         job: Job,
     },
     OpenLesson(&'static str),
+    OpenExample(&'static str),
     /// Puts this after the `#` of the page's address.
     ShowFragment(String),
 }

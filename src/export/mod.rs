@@ -4,7 +4,9 @@ mod animation;
 mod credentials;
 mod excerpt;
 mod files;
+mod hosting;
 mod narrowing;
+mod preview;
 mod shared;
 mod snippets;
 mod view;
@@ -15,7 +17,7 @@ pub use excerpt::{Credential, Excerpt, Focusing, Owner, Scope};
 pub use files::{Content, Download, Lack, SourceFile};
 pub use narrowing::narrowed;
 pub use shared::{Choices, Shared};
-pub use snippets::{Snippets, iframe};
+pub use snippets::{Snippets, Styling, fill_iframe};
 pub use view::{read_view, write_view};
 
 use crate::topology::Value;

@@ -1,6 +1,6 @@
 //! What the Share and Embed dialogs ask the engine for, and its answer in finished sentences.
 
-use super::{Excerpt, Focusing, Scope, Snippets, wording};
+use super::{Excerpt, Focusing, Scope, Snippets, Styling, hosting, preview, snippets, wording};
 use crate::document::Document;
 use crate::formats::fields::{Fields, Object, list, parse_json};
 use crate::formats::{ReadError, read_message};
@@ -18,6 +18,8 @@ pub struct Choices<'a> {
     pub focusing: Option<Focusing<'a>>,
     /// The address of the playground, if snippets are wanted.
     pub site: Option<&'a str>,
+    /// What the snippets ask of the element.
+    pub styling: Styling,
 }
 
 impl Choices<'_> {
@@ -27,7 +29,8 @@ impl Choices<'_> {
             .with("shown", self.shown as i64)
             .with("all", self.scope == Scope::All)
             .with_some("message", self.message)
-            .with_some("site", self.site);
+            .with_some("site", self.site)
+            .with("styling", &self.styling.0);
         if let Some(Focusing { node, narrows }) = self.focusing {
             object = object.with("kind", node.kind.as_str()).with("name", &*node.name);
             object = object.with("narrows", narrows);
@@ -61,6 +64,14 @@ pub struct Shared {
     pub markdown: String,
     /// Why there are no snippets.
     pub no_snippets: String,
+    /// A page that shows the HTML snippet.
+    pub preview: String,
+    /// For [`fill_iframe`](super::fill_iframe).
+    pub iframe: String,
+    /// That readers cannot reach the playground.
+    pub warning_of_site: String,
+    /// What the snippets need of their host, one paragraph a line.
+    pub hosting: String,
 }
 
 impl Shared {
@@ -85,19 +96,28 @@ impl Shared {
         if !excerpt.credentials.is_empty() {
             shared.warning = wording::credentials_left_out(excerpt.credentials.len());
         }
-        match choices.text("site")?.map(|site| Snippets::of(&excerpt, &site)) {
-            Some(Ok(snippets)) => {
-                (shared.html, shared.markdown) = (snippets.html, snippets.markdown)
-            }
-            Some(Err(cause)) => shared.no_snippets = format!("There can be no snippet: {cause}."),
-            None => {}
+        if let Some(site) = choices.text("site")? {
+            shared.add_embeds(&excerpt, &site, &Styling(choices.table("styling")?));
         }
         let Excerpt { json, message, focus, .. } = excerpt;
         Ok(Shared { json, message, focus: focus.unwrap_or_default(), ..shared })
     }
 
+    fn add_embeds(&mut self, excerpt: &Excerpt, site: &str, styling: &Styling) {
+        match Snippets::styled(excerpt, site, styling) {
+            Ok(Snippets { html, markdown }) => {
+                self.preview = preview::page(&html);
+                (self.html, self.markdown) = (html, markdown);
+            }
+            Err(cause) => self.no_snippets = format!("There can be no snippet: {cause}."),
+        }
+        self.iframe = snippets::iframe(site, styling);
+        self.warning_of_site = hosting::warning(site).unwrap_or_default();
+        self.hosting = hosting::needs(site, styling, excerpt).join("\n");
+    }
+
     /// The texts, in the order in which they travel.
-    fn texts(&mut self) -> [&mut String; 10] {
+    fn texts(&mut self) -> [&mut String; 14] {
         [
             &mut self.json,
             &mut self.message,
@@ -109,6 +129,10 @@ impl Shared {
             &mut self.html,
             &mut self.markdown,
             &mut self.no_snippets,
+            &mut self.preview,
+            &mut self.iframe,
+            &mut self.warning_of_site,
+            &mut self.hosting,
         ]
     }
 

@@ -46,6 +46,8 @@ pub enum Content {
     Output(&'static str, String),
     /// An export, as SVG.
     Picture(String),
+    /// A live page, as HTML, and its width in pixels.
+    Page(String, &'static str),
 }
 
 /// A verdict or a finding.

@@ -66,7 +66,7 @@ impl Composer {
     /// The user's messages that make a built-in exchange appear.
     pub(super) fn messages_in_use(&self, vhost: &Vhost) -> Vec<Rc<Message>> {
         let mut messages = self.sent.clone();
-        if self.is_aimed || vhost.queue(&self.draft.routing_key).is_some() {
+        if self.is_aimed || self.is_written && vhost.queue(&self.draft.routing_key).is_some() {
             messages.push(self.draft.clone());
         }
         messages
@@ -209,6 +209,7 @@ impl Composer {
                 self.set_draft(message, out);
             }
             ComposerMsg::Suggest => self.suggest(playback, scene, out),
+            ComposerMsg::FindWay => self.find_way(playback, scene, out),
             ComposerMsg::AimIntoFocus(node) => self.aim_into_focus(&node, playback, scene, out),
             ComposerMsg::PublishDraft => match chrome.rejection_in(DRAFT) {
                 // The draft still holds the field's last good value, which is not what was typed.
@@ -274,13 +275,16 @@ impl Composer {
             exchanges.push(Name::default());
         }
         if playback.vhost().messages.contains(&self.draft) {
-            if let Some(offered) = messages_in_sight(playback, scene).first() {
+            let offered = messages_in_sight(playback, scene);
+            if let Some(offered) = offered.iter().find(|it| arrives(it, playback)) {
                 self.draft = offered.clone();
                 return out.send(TraceMsg::RelightDraft);
             }
+            // The author's headers could lead a suggestion astray.
+            Rc::make_mut(&mut self.draft).headers = Default::default();
             self.is_written = false;
         }
-        let Some(sample) = first_sample(&exchanges, playback, scene) else {
+        let Some(sample) = sample_or_by_name(&exchanges, playback, scene) else {
             if let Some(exchange) = exchanges.first() {
                 self.aim_quietly(exchange.clone(), out);
             }
@@ -300,6 +304,19 @@ impl Composer {
         self.is_aimed = true;
         Rc::make_mut(&mut self.draft).exchange = exchange;
         out.send(TraceMsg::RelightDraft);
+    }
+
+    /// The author's messages come first, then the bindings, and last the default exchange.
+    fn find_way(&mut self, playback: &Playback, scene: &Scene, out: &mut Out) {
+        if let Some(offered) = playback.vhost().messages.iter().find(|it| arrives(it, playback)) {
+            self.draft = offered.clone();
+            return out.send(TraceMsg::RelightDraft);
+        }
+        let exchanges = entrances(playback.vhost(), playback.broker()).concat();
+        if let Some(sample) = sample_or_by_name(&exchanges, playback, scene) {
+            *self = Composer::default();
+            self.take_suggestion(sample, out);
+        }
     }
 
     /// An empty key would go nowhere in most real topologies, so this takes one from a binding.
@@ -357,6 +374,21 @@ impl Composer {
         self.sent.truncate(REMEMBERED - 1);
         self.sent.insert(0, message);
     }
+}
+
+/// Whether it reaches a queue, or may.
+fn arrives(message: &Rc<Message>, playback: &Playback) -> bool {
+    playback.broker().preview(message).is_ok_and(|route| !route.is_lost())
+}
+
+/// Where no exchange has a way to a queue in sight, the default exchange still has.
+fn sample_or_by_name(
+    exchanges: &[Name],
+    playback: &Playback,
+    scene: &Scene,
+) -> Option<Rc<Message>> {
+    first_sample(exchanges, playback, scene)
+        .or_else(|| first_sample(&[Name::default()], playback, scene))
 }
 
 /// A message to the first of these exchanges that has a way to a queue in sight. Failing that, one

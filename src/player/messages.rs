@@ -158,6 +158,8 @@ pub enum ComposerMsg {
     TakeSample(Rc<Message>),
     /// Gives a draft that nobody has written a key that goes somewhere.
     Suggest,
+    /// Makes the first draft of a compact diagram one that reaches a queue, if any can.
+    FindWay,
     /// Keeps the draft from going only where the focus on this node hides it.
     AimIntoFocus(NodeId),
     PublishDraft,

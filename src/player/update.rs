@@ -89,9 +89,7 @@ impl Player {
                 let document = self.read(&source, formats::import_diagram)?.document;
                 let shown = document.main_vhost();
                 self.open(Rc::new(document), shown);
-                if self.vhost().has_many_nodes() {
-                    out.send(ComposerMsg::Suggest);
-                }
+                out.send(ComposerMsg::FindWay);
                 out.send(ChromeMsg::DismissNotice);
                 out.send(ChromeMsg::ClosePopup);
             }
@@ -99,7 +97,7 @@ impl Player {
                 let shown = self.document.vhost_to_show(name.as_deref())?;
                 if self.document.vhosts[shown].name != self.vhost().name {
                     self.open(self.document.clone(), shown);
-                    out.send(ComposerMsg::Suggest);
+                    out.send(ComposerMsg::FindWay);
                 }
             }
             Msg::FocusOn(Some(name)) => {

@@ -1,10 +1,28 @@
-//! Ways to another document: pasting one, the lessons, and one to compare with.
+//! Ways to another document: pasting one, the lessons, the examples, and one to compare with.
 
 use super::rows::asking;
 use crate::editor::lesson::LESSONS;
 use crate::editor::storage::Storage;
-use crate::editor::{CompareMsg, Context, DialogMsg, Effect, Msg, StorageMsg};
+use crate::editor::{Action, CompareMsg, Context, DialogMsg, Effect, Msg, StorageMsg};
 use crate::form::{Button, Control, Field, Row, Section};
+
+/// The ids and titles of those in `www/examples/` that are fetched on demand, in order.
+pub const EXAMPLE_TITLES: [(&str, &str); 12] = [
+    ("hello", "Hello, queue"),
+    ("work-queues", "Work queues"),
+    ("publish-subscribe", "Publish and subscribe"),
+    ("routing", "Routing by key"),
+    ("topics", "Topics"),
+    ("rpc", "Remote procedure calls"),
+    ("confirms", "Publisher confirms"),
+    ("retry", "Retry, then park"),
+    ("delay", "A delay"),
+    ("priorities", "Priorities"),
+    ("sharding", "Sharding"),
+    ("stomp-chat", "A chat over STOMP"),
+];
+/// So many of the first have the scenarios of RabbitMQ's tutorials.
+const TUTORIALS: usize = 7;
 
 pub(super) fn paste(pasted: &str) -> Vec<Section<Msg>> {
     let label = "A definitions.json, or the text form";
@@ -23,6 +41,21 @@ pub(super) fn lessons(finished: &[String]) -> Vec<Section<Msg>> {
         links.push(asking(&format!("{number}. {title}{tick}"), Effect::OpenLesson(id)));
     }
     let about = Row::note("Each takes a few minutes. Your own diagram stays as it is.");
+    let examples = Row::button(Action::Examples.label(), Action::Examples);
+    vec![Section::plain(vec![about, Row::Links(links), examples])]
+}
+
+pub(super) fn examples() -> Vec<Section<Msg>> {
+    let mut links = Vec::new();
+    for (&(id, title), number) in EXAMPLE_TITLES.iter().zip(1..) {
+        let mut link = asking(title, Effect::OpenExample(id));
+        if number <= TUTORIALS {
+            link.aside = format!("RabbitMQ tutorial {number}");
+        }
+        links.push(link);
+    }
+    links.push(Button::new(Action::Example.label(), Action::Example));
+    let about = Row::note("Change one, and it is saved. Your own diagram stays as it is.");
     vec![Section::plain(vec![about, Row::Links(links)])]
 }
 

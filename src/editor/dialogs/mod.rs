@@ -7,6 +7,7 @@ mod rows;
 mod sharing;
 mod stored;
 
+pub use documents::EXAMPLE_TITLES;
 pub use finding::find;
 
 use crate::editor::problems::ProblemsPanel;
@@ -35,10 +36,13 @@ pub const EMBED: Popup = Popup("embed");
 pub const FIND: Popup = Popup("find");
 /// The list of lessons.
 pub const LESSONS: Popup = Popup("lessons");
+/// The list of examples.
+pub const EXAMPLES: Popup = Popup("examples");
 /// Help and keys, which is no form.
 pub const HELP: Popup = Popup("help");
 
-const FORMS: [Popup; 8] = [DOCUMENTS, PASTE, COMPARE, EXPORT, SHARE, EMBED, FIND, LESSONS];
+const FORMS: [Popup; 9] =
+    [DOCUMENTS, PASTE, COMPARE, EXPORT, SHARE, EMBED, FIND, LESSONS, EXAMPLES];
 
 /// What the dialogs hold between draws.
 #[derive(Default)]
@@ -117,6 +121,11 @@ impl Dialogs {
                 self.sharing.publishes = publishes;
                 self.share(false, cx, out);
             }
+            DialogMsg::SetStyling(styling) => {
+                self.sharing.styling = styling;
+                self.share(true, cx, out);
+            }
+            DialogMsg::SetPreviewsPhone(is_phone) => self.sharing.previews_phone = is_phone,
             DialogMsg::SaveExcerpt => self.sharing.save_excerpt(cx, out),
             DialogMsg::TakeLink(link) => self.sharing.take_link(link),
             DialogMsg::TakeAnswer(ticket, answer) if ticket == self.sharing.ticket() => {
@@ -134,7 +143,7 @@ impl Dialogs {
             FIND => self.query.clear(),
             EXPORT => self.exporting.prepare(self.exporting.format, cx, out),
             SHARE | EMBED => {
-                self.sharing.start();
+                self.sharing.start(cx);
                 self.share(popup == EMBED, cx, out);
             }
             _ => {}
@@ -159,11 +168,12 @@ impl Dialogs {
             LESSONS => {
                 ("Lessons", documents::lessons(storage.map_or(&[], Storage::finished_lessons)))
             }
+            EXAMPLES => ("Examples", documents::examples()),
             PASTE => ("Paste a document", documents::paste(&self.pasted)),
             COMPARE => ("Compare with", documents::to_compare(storage, cx)),
             EXPORT => ("Export", self.exporting.sections(problems.count() > 0, cx)),
             SHARE => ("Share a link", self.sharing.link_sections(cx)),
-            EMBED => ("Embed in a page", self.sharing.embed_sections(cx)),
+            EMBED => ("Embed in a page", self.sharing.embed_sections()),
             FIND => ("Find", finding::sections(&self.query, cx)),
             _ => return None,
         };

@@ -3,7 +3,9 @@
 use super::rows::{asking, preview};
 use crate::editor::tickets::Asker;
 use crate::editor::{Action, Context, DialogMsg, Effect, Msg, Out};
-use crate::export::{self, Choices, Focusing, Scope, Shared, iframe, pretty, wording};
+use crate::export::{
+    self, Choices, Focusing, Scope, Shared, Styling, fill_iframe, pretty, wording,
+};
 use crate::form::{Button, Content, Control, Field, Look, Row, Section};
 use crate::formats::{definitions, write_message};
 use crate::jobs::{Job, Task};
@@ -22,6 +24,8 @@ pub(super) struct Sharing {
     pub publishes: bool,
     /// What the focus hides is shared too.
     pub includes_hidden: bool,
+    pub styling: Styling,
+    pub previews_phone: bool,
     /// The node in focus, if a link can name it.
     focus: Option<NodeId>,
     /// What is shared is a lesson that is being played.
@@ -39,7 +43,8 @@ pub(super) struct Sharing {
 
 impl Sharing {
     /// For a dialog that opens. Every vhost is shared only if that is asked for this time.
-    pub fn start(&mut self) {
+    pub fn start(&mut self, cx: Context) {
+        self.previews_phone = cx.player.viewport().is_narrow();
         self.scope = Scope::Shown;
         self.includes_hidden = false;
         self.shared = Shared::default();
@@ -59,6 +64,7 @@ impl Sharing {
             message: message.as_deref(),
             focusing: self.focus.as_ref().map(|node| Focusing { node, narrows }),
             site: is_embed.then(|| cx.player.embed().site()),
+            styling: self.styling.clone(),
         };
         let inputs = vec![definitions::write(document).to_string(), choices.to_json()];
         self.jobs += 1;
@@ -131,33 +137,73 @@ impl Sharing {
         sections
     }
 
-    pub fn embed_sections(&self, cx: Context) -> Vec<Section<Msg>> {
+    pub fn embed_sections(&self) -> Vec<Section<Msg>> {
         if let Some(Err(text)) = &self.outcome {
             return self.failure(text);
         }
-        let Shared { html, markdown, no_snippets, .. } = &self.shared;
+        let Shared { html, markdown, no_snippets, iframe, warning_of_site, hosting, .. } =
+            &self.shared;
         let mut sections = self.contents();
         if no_snippets.is_empty() {
-            let about = "For any page. Add editable or autoplay to <hop-lab> if you like.";
-            sections.push(copyable("HTML snippet", about, self.is_ready().then_some(html)));
-            let about = "For a docs site whose pages have that script tag.";
-            sections.push(copyable("Markdown block", about, self.is_ready().then_some(markdown)));
+            sections.push(self.preview());
+            sections.push(copyable(
+                "For any page",
+                "HTML snippet",
+                self.is_ready().then_some(html),
+            ));
+            let markdown = self.is_ready().then_some(markdown);
+            sections.push(copyable("For a docs site", "Markdown block", markdown));
         } else {
             sections.push(note(no_snippets.clone()));
         }
-        let about = if self.is_narrowed() {
-            "For a site that allows no scripts."
-        } else {
-            "For a site that allows no scripts. It keeps your positions."
-        };
+        let title = "For a site that allows no scripts";
         sections.push(match &self.link {
-            Some(Ok(fragment)) => {
-                copyable("iframe", about, Some(&iframe(cx.player.embed().site(), fragment)))
-            }
+            Some(Ok(fragment)) => copyable(title, "iframe", Some(&fill_iframe(iframe, fragment))),
             Some(Err(cause)) => note(format!("There can be no iframe. {cause}")),
-            None => copyable("iframe", about, None),
+            None => copyable(title, "iframe", None),
         });
+        let mut rows = Vec::new();
+        if !warning_of_site.is_empty() {
+            rows.push(Row::toned(Tone::Warning, warning_of_site));
+        }
+        for paragraph in hosting.split('\n') {
+            rows.push(Row::note(paragraph));
+        }
+        sections.push(Section::open("What the host must serve", rows));
         sections
+    }
+
+    /// The snippet at work in a page, under the choices that change it.
+    fn preview(&self) -> Section<Msg> {
+        let mut heights = vec![(String::new(), "Automatic".to_string())];
+        for step in 6..=16 {
+            heights.push(((step * 50).to_string(), format!("{} px", step * 50)));
+        }
+        let themes = [("", "As the page"), ("light", "Light"), ("dark", "Dark")];
+        let themes = Vec::from(themes.map(|(value, label)| (value.into(), label.into())));
+        let mut rows = Vec::new();
+        for (id, label, control) in [
+            ("theme", "Theme", Control::Choice(themes)),
+            ("height", "Height", Control::Choice(heights)),
+            ("autoplay", "Autoplay", Control::Toggle),
+        ] {
+            let styling = self.styling.clone();
+            let value = styling.0.get(id).cloned().unwrap_or(Value::Null);
+            let field = Field::new(id, label, control, value, move |value| {
+                let mut styling = styling.clone();
+                styling.0.insert(id, value.clone());
+                DialogMsg::SetStyling(styling).into()
+            });
+            rows.push(field.into());
+        }
+        let switch = |label: &str, is_phone| Button {
+            look: Look::Switch(is_phone == self.previews_phone),
+            ..Button::new(label, DialogMsg::SetPreviewsPhone(is_phone))
+        };
+        rows.push(Row::Buttons(vec![switch("Column", false), switch("Phone", true)]));
+        let width = if self.previews_phone { "390" } else { "720" };
+        rows.push(Content::Page(self.shared.preview.clone(), width).into());
+        Section::open("Preview", rows)
     }
 
     /// No button here saves a file, since that would pass for one without credentials.
@@ -239,14 +285,14 @@ impl Sharing {
 }
 
 /// With no text yet, it takes the same room.
-fn copyable(label: &'static str, about: &str, text: Option<&String>) -> Section<Msg> {
+fn copyable(title: &str, label: &'static str, text: Option<&String>) -> Section<Msg> {
     let shown = preview(label, text.map_or(wording::EXPORTING, String::as_str));
     let label = format!("Copy the {label}");
     let copy = match text {
         Some(text) => asking(&label, Effect::Copy(text.clone())),
         None => waiting(&label),
     };
-    Section::plain(vec![shown, Row::note(about), Row::Buttons(vec![copy])])
+    Section::open(title, vec![shown, Row::Buttons(vec![copy])])
 }
 
 fn waiting(label: &str) -> Button<Msg> {

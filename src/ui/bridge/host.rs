@@ -53,8 +53,8 @@ host! {
     fn make_link as makeLink(document, message, focus);
     /// Has the engine run a job, which is JSON. Answers by calling the editor's `takeAnswer`.
     fn run_job as runJob(ticket, job);
-    /// Fetches one of Hoplab's lessons, and visits it.
-    fn open_lesson as openLesson(id);
+    /// Fetches one of Hoplab's own documents, and visits it. `kind` is `lesson` or `example`.
+    fn open_supplied as openSupplied(kind, id);
     /// Puts this after the `#` of the page's address.
     fn show_fragment as showFragment(fragment);
 }

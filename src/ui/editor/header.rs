@@ -15,7 +15,7 @@ const SITE_MENU: [Action; 13] = [
     Action::Back,
     Action::Open,
     Action::Paste,
-    Action::Example,
+    Action::Examples,
     Action::Compare,
     Action::Download,
     Action::Export,

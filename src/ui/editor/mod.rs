@@ -72,7 +72,8 @@ impl Page for Editor {
                 host.make_link(&document, &message, &focus)
             }
             Effect::RunJob { ticket, job } => host.run_job(&ticket.to_string(), &job.into_json()),
-            Effect::OpenLesson(id) => host.open_lesson(id),
+            Effect::OpenLesson(id) => host.open_supplied("lesson", id),
+            Effect::OpenExample(id) => host.open_supplied("example", id),
             Effect::ShowFragment(fragment) => host.show_fragment(&fragment),
         }
         None

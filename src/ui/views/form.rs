@@ -64,6 +64,10 @@ fn content(content: Content) -> Html {
             let src = format!("data:image/svg+xml,{}", js_sys::encode_uri_component(&svg));
             html! { <img class="picture" alt="The exported picture" {src} /> }
         }
+        // Keyed, since a frame that is given another page adds a step to the browser's history.
+        Content::Page(srcdoc, width) => {
+            html! { <iframe key={&*srcdoc} title="Preview" {width} srcdoc={srcdoc.clone()} /> }
+        }
         Content::Transcript(blocks) => blocks.into_iter().map(block).collect(),
         Content::Plot(one) => plot(one),
     }

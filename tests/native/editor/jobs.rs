@@ -287,7 +287,9 @@ fn a_job_shares_what_the_document_itself_would() {
         let (shown, scope) = (rng.usize(..2), pick(rng, &[Scope::Shown, Scope::All]));
         let message = support::message(rng);
         let json = formats::write_message(&message);
-        let choices = Choices { shown, scope, message: Some(&json), focusing: None, site: None };
+        let styling = Default::default();
+        let choices =
+            Choices { shown, scope, message: Some(&json), focusing: None, site: None, styling };
         let inputs = vec![definitions::write(&document).to_string(), choices.to_json()];
         let shared = Shared::from_json(&run(Job { task: Task::Share, inputs }).unwrap()).unwrap();
         let excerpt = Excerpt::of(&document, shown, scope, Some(&message));

@@ -4,6 +4,8 @@ mod authoring;
 mod compact;
 mod comparing;
 mod editing;
+mod embedding;
+mod examples;
 mod expectations;
 mod exporting;
 mod focus;

@@ -13,6 +13,8 @@ OLD_RABBITMQ_VERSION=3.13.7
 PIKA_VERSION=1.5.2
 MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.8.3
+SPHINX_VERSION=9.0.4
+MYST_VERSION=5.2.1
 SHELLCHECK_VERSION=0.11.0
 RUFF_VERSION=0.16.9
 ACTIONLINT_VERSION=1.7.12
@@ -288,6 +290,27 @@ need_mkdocs() {
   need_python
   run python3 -m venv "$venv"
   run "$venv/bin/python" -m pip install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION"
+}
+
+# Exports GENERATORS, a folder with Docusaurus, VitePress and Sphinx in a folder each.
+need_generators() {
+  export GENERATORS=$CACHE/generators
+  local name
+  for name in docusaurus vitepress; do
+    local folder=$GENERATORS/$name lock=tests/generators/$name/package-lock.json
+    cmp -s "$lock" "$folder/installed.json" && continue
+    mkdir -p "$folder"
+    cp "tests/generators/$name/package.json" "$lock" "$folder"
+    run npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund --no-update-notifier
+    cp "$lock" "$folder/installed.json"
+  done
+  local python=$GENERATORS/sphinx/bin/python
+  "$python" -c "import sphinx, myst_parser
+assert (sphinx.__version__, myst_parser.__version__) == ('$SPHINX_VERSION', '$MYST_VERSION')" 2>/dev/null && return
+  need_python
+  run python3 -m venv "$GENERATORS/sphinx"
+  run "$python" -m pip install --quiet --disable-pip-version-check \
+    "sphinx==$SPHINX_VERSION" "myst-parser==$MYST_VERSION"
 }
 
 # Sets PYTHON to an interpreter that has pika.

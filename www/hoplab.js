@@ -4,7 +4,7 @@
 /** @import { Message, Topology } from "./types.js" */
 /** @import { Running } from "./running.js" */
 
-const FENCES = "code.language-hoplab, pre.hoplab, pre.language-hoplab, div.language-hoplab";
+const FENCES = "code.language-hoplab, pre.hoplab, pre.language-hoplab, div.language-hoplab, div.highlight-hoplab";
 const STYLES = `
   :host { display: block; position: relative; height: var(--height); margin-block: 1em; }
   @media (width < 560px) { :host { height: var(--narrow-height); } }
@@ -279,16 +279,23 @@ const standIns = new Map();
 
 /** @param {Element} block */
 function textOfFence(block) {
-  const code = block.querySelector("code") ?? block;
+  const code = block.querySelector("code") ?? block.querySelector("pre") ?? block;
   // Prism, as Docusaurus uses it, has an element for each line and no line breaks.
   const lines = [...code.querySelectorAll(".token-line")].map((line) => line.textContent);
-  return lines.length ? lines.join("\n") : code.textContent;
+  if (lines.length) return lines.join("\n");
+  // Sphinx puts line numbers among the text.
+  return [...code.childNodes].map((it) => (/** @type {Element} */ (it).className === "linenos" ? "" : it.textContent)).join("");
 }
+
+/** Docusaurus and VitePress report an error if their page changes before they have taken it over. */
+const awaitsHydration = () =>
+  document.querySelector("[data-has-hydrated=false]") || ("__VP_HASH_MAP__" in self && !("__vue_app__" in Object(document.querySelector("#app"))));
 
 /** A block is hidden and not replaced, since a framework may still think that it owns it. */
 function upgradeFences() {
   const fences = [...document.querySelectorAll(FENCES)];
-  const found = fences.map((it) => it.closest("div.language-hoplab") ?? it.closest("pre"));
+  if (fences.length && awaitsHydration()) return void setTimeout(upgradeFences, 100);
+  const found = fences.map((it) => it.closest("div.language-hoplab, div.highlight-hoplab") ?? it.closest("pre"));
   const blocks = new Set(/** @type {HTMLElement[]} */ (found.filter((it) => it && !it.closest("hop-lab"))));
   for (const [block, lab] of standIns) {
     if (blocks.has(block) && lab.parentNode === block.parentNode && lab.textContent === textOfFence(block)) continue;

@@ -1,17 +1,14 @@
-// The recipes of docs/embedding.md, run as they are written, with the real tools.
-import { execFile } from "node:child_process";
-import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
+// The recipes of docs/embedding.md and docs/generators.md, run as they are written, with the real tools.
 import { fileMenu, outputText } from "./support/documents.js";
 import {
   LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready,
   test,
 } from "./support/hosts.js";
-import { DIST } from "./support/file-server.js";
 import { PHONE, button, expect, lab, open } from "./support/page.js";
+import { run } from "./support/shell.js";
 
-const [MDBOOK, MKDOCS, NPM] = examples("sh");
+const [, MDBOOK, MKDOCS] = examples("sh", "docs/generators.md");
+const NPM = examples("sh").find((it) => it.startsWith("npm pack"));
 const fence = (info, text = LOGS) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
 const RETRY = `exchange work direct
 exchange retry fanout
@@ -24,15 +21,6 @@ publish work job`;
 const PAGE = `# Routing\n\n${examples("markdown").join("\nAnd then:\n\n")}\n${fence("hoplab", RETRY)}\n[Onward](next.md)\n`;
 
 test.describe.configure({ timeout: 120_000 });
-
-async function run(host, script) {
-  const tools = [fileURLToPath(new URL("../../node_modules/.bin", import.meta.url)), process.env.PATH];
-  if (process.env.MKDOCS) tools.unshift(path.dirname(process.env.MKDOCS));
-  const env = { ...process.env, PATH: tools.join(path.delimiter), DIST, npm_config_offline: "true", npm_config_cache: `${host.folder}/.npm` };
-  await promisify(execFile)("sh", ["-ec", script.replaceAll("$HOPLAB/dist", "$DIST")], { cwd: host.folder, env }).catch((error) => {
-    throw new Error(error.message + error.stdout);
-  });
-}
 
 /** Publishes into the manual's two Markdown examples. */
 async function readPage(page) {
@@ -75,7 +63,7 @@ test("MkDocs: dark, with instant navigation, on a desktop and a phone", async ({
   const origin = await host.serve({ "/docs/": `${host.folder}/site` });
   const theme = "theme:\n  name: material\n  font: false\n  palette: { scheme: slate }\n  features: [navigation.instant, content.code.copy]";
   await host.write({
-    "mkdocs.yml": `site_name: Docs\nsite_url: ${origin}/docs/\nstrict: true\n${theme}\n${examples("yaml")[0]}`,
+    "mkdocs.yml": `site_name: Docs\nsite_url: ${origin}/docs/\nstrict: true\n${theme}\n${examples("yaml", "docs/generators.md")[0]}`,
     "docs/index.md": PAGE,
     "docs/next.md": `# Next\n\n<div>${inline('src="../logs.hoplab"', "")}</div>\n\n${fence("{.hoplab .editable}")}`,
     "docs/logs.hoplab": LOGS,

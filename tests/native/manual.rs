@@ -6,17 +6,22 @@ use hoplab::formats::read_document;
 use std::fs;
 
 /// A page of `docs/`, the languages of its blocks in order, and the tests that run them.
-const CHECKED: [(&str, &str, &str); 9] = [
+const CHECKED: [(&str, &str, &str); 10] = [
     ("clients", "hoplab text", "native/playback/producers.rs native/playback/stomp.rs"),
     ("command-line", "console sh console sh sh", "native/cli/examples.rs"),
     // Its `sh` is RabbitMQ's own command, which nothing here runs.
     ("documents", "sh json text", "native/manual.rs browser/links.spec.js"),
     (
         "embedding",
-        "html html markdown markdown sh yaml sh css js sh ts text",
+        "html html markdown markdown css js sh ts text",
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
     ("exporting", "sh sh sh sh", "native/cli/examples.rs"),
+    (
+        "generators",
+        "sh markdown js js python rst python sh yaml sh",
+        "generators/sites.js generators/sphinx.spec.js browser/recipes.spec.js",
+    ),
     ("reviewing", "yaml sh", "native/cli/reviewing.rs"),
     ("pull", "sh console sh", "native/cli/pull/mod.rs"),
     ("shovels", "hoplab", "native/shovels.rs"),

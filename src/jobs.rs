@@ -1,7 +1,8 @@
 //! Work from text to text that few visits need, so the page's own wasm leaves its code out.
 //!
-//! The editor only describes a [`Job`]. The page then fetches a third wasm, the engine, which runs it.
-//! Nothing that the editor or the player reaches may call [`Job::run`], or the code comes back in.
+//! The editor only describes a [`Job`]. The page then fetches another wasm to run it: the painter for
+//! a picture, and otherwise the engine. Nothing that the editor or the player reaches may run a job,
+//! or the code comes back in.
 
 use crate::compare::{expectations::verdicts, page};
 use crate::document::{Document, Vhost, VhostError};
@@ -73,21 +74,35 @@ pub enum JobError {
 }
 
 impl Job {
-    /// Works out the answer.
+    /// Whether it is for [`Job::draw`], and not for [`Job::work_out`].
+    pub fn is_picture(&self) -> bool {
+        matches!(self.task, Task::Svg | Task::Animation | Task::Mermaid)
+    }
+
+    /// Gives the answer to any job.
     pub fn run(&self) -> Result<String, JobError> {
+        if self.is_picture() { self.draw() } else { self.work_out() }
+    }
+
+    /// The painter's jobs.
+    pub fn draw(&self) -> Result<String, JobError> {
+        let [source, view] = self.inputs.as_slice() else { return Err(JobError::Unknown) };
+        let document = definitions::read_unjudged(source)?.document;
+        let (vhost, title, view) = (&document.vhosts[0], document.name(), read_view(view)?);
+        let sketch = Sketch::new(vhost, &view);
+        match self.task {
+            Task::Svg => Ok(svg::write(&sketch.finish(), title)),
+            Task::Animation => Ok(Animation::new(vhost, sketch, title).svg),
+            Task::Mermaid => Ok(mermaid::write(&sketch.finish())),
+            _ => Err(JobError::Unknown),
+        }
+    }
+
+    /// The engine's jobs.
+    pub fn work_out(&self) -> Result<String, JobError> {
         match (self.task, self.inputs.as_slice()) {
             (Task::Java, [source, ..]) => Ok(code::java(&read_document(source)?.vhosts[0])),
             (Task::Python, [source, ..]) => Ok(code::python(&read_document(source)?.vhosts[0])),
-            (Task::Svg | Task::Animation | Task::Mermaid, [source, view]) => {
-                let document = definitions::read_unjudged(source)?.document;
-                let (vhost, title, view) = (&document.vhosts[0], document.name(), read_view(view)?);
-                let sketch = Sketch::new(vhost, &view);
-                Ok(match self.task {
-                    Task::Svg => svg::write(&sketch.finish(), title),
-                    Task::Animation => Animation::new(vhost, sketch, title).svg,
-                    _ => mermaid::write(&sketch.finish()),
-                })
-            }
             (Task::Expectations, [source]) => Ok(verdicts(&read_document(source)?.vhosts[0])),
             (Task::Judge, [source]) => Ok(Judgement::from(import(source)?).to_json()),
             (Task::Cautions, [export]) => {

@@ -4,7 +4,7 @@
 import { download, pngOf, textOf } from "./files.js";
 import { readFragment, writeFragment } from "./links.js";
 import { Opener } from "./opening.js";
-import { asError, engineWasm, fetched } from "./wasm.js";
+import { asError, engineWasm, fetched, painterWasm } from "./wasm.js";
 
 /** @import { PendingCalls } from "./calls.js" */
 /** @import { Editor, Host, Lab } from "./wasm.js" */
@@ -114,9 +114,10 @@ export class Services {
     if (number === this.#links) this.#editor().takeLink(typeof made === "string", asError(made).message);
   }
 
-  /** @param {string} ticket @param {string} job */
-  async runJob(ticket, job) {
-    const answer = await engineWasm().then((engine) => engine.runJob(job)).catch(asError);
+  /** @param {string} ticket @param {string} runner @param {string} job */
+  async runJob(ticket, runner, job) {
+    const wasm = runner === "painter" ? painterWasm() : engineWasm();
+    const answer = await wasm.then((it) => it.runJob(job)).catch(asError);
     if (!this.#signal.aborted) this.#editor().takeAnswer(Number(ticket), typeof answer === "string", asError(answer).message);
   }
 

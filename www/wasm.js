@@ -1,12 +1,14 @@
-// There are three wasms: one that plays a diagram, one that also edits it, and the engine, which draws
-// nothing. Each is fetched and compiled once, when it is first needed. Each user of it gets an instance
-// of its own, so that one failing leaves the others alone, and one that is dropped frees all its memory.
+// There are four wasms: one that plays a diagram, one that also edits it, the engine, which works out
+// answers, and the painter, which makes pictures. Each is fetched and compiled once, when it is first
+// needed. Each user of it gets an instance of its own, so that one failing leaves the others alone, and
+// one that is dropped frees all its memory.
 
 /**
  * `./dev test lint` has wasm-bindgen write these types from the Rust.
  * @typedef {typeof import("wasm/hoplab-player")} PlayerWasm
  * @typedef {typeof import("wasm/hoplab-web")} EditorWasm
  * @typedef {typeof import("wasm/hoplab-engine")} EngineWasm
+ * @typedef {typeof import("wasm/hoplab-painter")} PainterWasm
  * @typedef {import("wasm/hoplab-web").Editor} Editor
  * @typedef {import("wasm/hoplab-web").Host} Host
  * @typedef {import("wasm/hoplab-web").Lab} Lab
@@ -40,13 +42,25 @@ export function compileOnce(url, request) {
 }
 
 /** @template Wasm
- * @param {Promise<{ default: () => Wasm & ((options: object) => Promise<unknown>) }>} glue
- * @param {URL} url @returns {Promise<Wasm>} */
+ * @typedef {Promise<{ default: () => Wasm & ((options: object) => Promise<unknown>) }>} Glue */
+
+/** @template Wasm @param {Glue<Wasm>} glue @param {URL} url @returns {Promise<Wasm>} */
 async function instantiate(glue, url) {
   const [{ default: createGlue }, module] = await Promise.all([glue, compileOnce(url)]);
   const wasm = createGlue();
   await wasm({ module_or_path: module });
   return wasm;
+}
+
+/** For a wasm that can be asked for again after a failure. A browser may never try a failed import
+ * again, so the glue waits until the network has answered.
+ * @template Wasm @param {() => Glue<Wasm>} importGlue @param {URL} url @returns {Promise<Wasm>} */
+async function instantiateInTurn(importGlue, url) {
+  await compileOnce(url);
+  const glue = importGlue().catch(() => {
+    throw new Error(`${url.href.replace("_bg.wasm", ".js")} could not be fetched. If that goes on, reload the page`);
+  });
+  return instantiate(glue, url);
 }
 
 // Each address is written out, so that a bundler finds the file. scripts/finish-site.sh makes the glue.
@@ -64,13 +78,13 @@ export function editorWasm() {
 }
 
 /** @returns {Promise<EngineWasm>} */
-export async function engineWasm() {
-  const url = new URL("./hoplab-engine_bg.wasm", import.meta.url);
-  // A browser may never try a failed import again, so the glue waits until the network has answered.
-  await compileOnce(url);
+export function engineWasm() {
   // @ts-expect-error The build makes this file.
-  const glue = import("./hoplab-engine.js").catch(() => {
-    throw new Error("hoplab-engine.js could not be fetched. If that goes on, reload the page");
-  });
-  return instantiate(glue, url);
+  return instantiateInTurn(() => import("./hoplab-engine.js"), new URL("./hoplab-engine_bg.wasm", import.meta.url));
+}
+
+/** @returns {Promise<PainterWasm>} */
+export function painterWasm() {
+  // @ts-expect-error The build makes this file.
+  return instantiateInTurn(() => import("./hoplab-painter.js"), new URL("./hoplab-painter_bg.wasm", import.meta.url));
 }

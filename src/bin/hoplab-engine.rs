@@ -2,20 +2,13 @@
 //! it when either is first asked for.
 
 use hoplab::jobs::Job;
-use hoplab::still::Still;
 use hoplab::ui;
 use wasm_bindgen::prelude::*;
 
 /// Gives the answer to a job, which is JSON.
 #[wasm_bindgen(js_name = runJob)]
 pub fn run_job(job: &str) -> Result<String, String> {
-    Job::from_json(job).and_then(|job| job.run()).map_err(|cause| cause.to_string())
-}
-
-/// What `render` in `www/package/render.js` gives. The options are JSON.
-#[wasm_bindgen]
-pub fn render(source: &str, options: &str) -> Result<String, String> {
-    Still::render(source, options).map(|still| still.html).map_err(|cause| cause.to_string())
+    Job::from_json(job).and_then(|job| job.work_out()).map_err(|cause| cause.to_string())
 }
 
 /// What `load` in `www/hoplab.js` gives. Messages and answers are JSON.

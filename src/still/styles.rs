@@ -115,8 +115,7 @@ pub fn own(views: &Views, name: &str) -> String {
         css,
         "{element}>span{{--bar:{mouse}px}}@media (pointer:coarse){{{element}>span{{--bar:{finger}px}} }}"
     );
-    let drawing =
-        |position: usize| format!("{element} svg:nth-child({})", position + 1);
+    let drawing = |position: usize| format!("{element} svg:nth-child({})", position + 1);
     for (position, one) in views.drawings.iter().enumerate() {
         let [width, height] = [one.bounds.width(), one.bounds.height()].map(length);
         _ = write!(css, "{}{{--w:{width};--h:{height}}}", drawing(position));

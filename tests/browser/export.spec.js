@@ -60,7 +60,7 @@ test("each text format downloads what it shows", async ({ page }) => {
   }
 });
 
-test("the engine is fetched only for cautions, a picture or a program, and again if that fails", async ({ page, pageErrors }) => {
+test("the engine is fetched only for cautions or a program, and again if that fails", async ({ page, pageErrors }) => {
   let asked = 0;
   await page.route("**/hoplab-engine_bg.wasm", (route) => (++asked <= 2 ? route.abort() : route.continue()));
   await open(page, SHOP);
@@ -81,6 +81,17 @@ test("the engine is fetched only for cautions, a picture or a program, and again
   await expect(dialog(page)).toContainText("channel.queue_bind");
   expect(asked).toBe(3);
   expect(pageErrors.splice(0)).toEqual(Array(2).fill(expect.stringContaining("Failed to load resource")));
+});
+
+test("the painter is fetched only for a picture", async ({ page }) => {
+  let asked = 0;
+  page.on("request", (request) => (asked += Number(request.url().endsWith("hoplab-painter_bg.wasm"))));
+  await openExport(page, SHOP, "python");
+  await expect(dialog(page)).toContainText("channel.queue_bind");
+  expect(asked).toBe(0);
+  await dialog(page).getByLabel("Format").selectOption("mermaid");
+  await expect(dialog(page)).toContainText("flowchart");
+  expect(asked).toBe(1);
 });
 
 test("an engine whose script cannot be fetched is reported, and the other formats go on", async ({ page, pageErrors }) => {

@@ -3,17 +3,17 @@
 // @ts-expect-error The project has no types of Node's.
 import { readFileSync } from "node:fs";
 // @ts-expect-error The build makes this file.
-import createGlue from "./hoplab-engine.js";
+import createGlue from "./hoplab-painter.js";
 
 /** @type {WebAssembly.Module | undefined} */
-let engine;
+let painter;
 
 /** A new instance for each diagram, so that a failure leaves nothing behind.
- * @returns {typeof import("wasm/hoplab-engine")} */
+ * @returns {typeof import("wasm/hoplab-painter")} */
 function instantiate() {
-  engine ??= new WebAssembly.Module(readFileSync(new URL("./hoplab-engine_bg.wasm", import.meta.url)));
+  painter ??= new WebAssembly.Module(readFileSync(new URL("./hoplab-painter_bg.wasm", import.meta.url)));
   const wasm = createGlue();
-  wasm.initSync({ module: engine });
+  wasm.initSync({ module: painter });
   return wasm;
 }
 

@@ -51,8 +51,8 @@ host! {
     fn copy as copy(text);
     /// Answers by calling the editor's `takeLink`.
     fn make_link as makeLink(document, message, focus);
-    /// Has the engine run a job, which is JSON. Answers by calling the editor's `takeAnswer`.
-    fn run_job as runJob(ticket, job);
+    /// Has the `engine` or the `painter` run a job, which is JSON. Answers by calling the editor's `takeAnswer`.
+    fn run_job as runJob(ticket, runner, job);
     /// Fetches one of Hoplab's own documents, and visits it. `kind` is `lesson` or `example`.
     fn open_supplied as openSupplied(kind, id);
     /// Puts this after the `#` of the page's address.

@@ -71,7 +71,10 @@ impl Page for Editor {
             Effect::MakeLink { document, message, focus } => {
                 host.make_link(&document, &message, &focus)
             }
-            Effect::RunJob { ticket, job } => host.run_job(&ticket.to_string(), &job.into_json()),
+            Effect::RunJob { ticket, job } => {
+                let runner = if job.is_picture() { "painter" } else { "engine" };
+                host.run_job(&ticket.to_string(), runner, &job.into_json())
+            }
             Effect::OpenLesson(id) => host.open_supplied("lesson", id),
             Effect::OpenExample(id) => host.open_supplied("example", id),
             Effect::ShowFragment(fragment) => host.show_fragment(&fragment),

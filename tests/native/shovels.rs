@@ -11,7 +11,7 @@ use hoplab::export::{Format, narrowed};
 use hoplab::form::{Content, Row};
 use hoplab::formats::{definitions, import, read_document, reports, text};
 use hoplab::onward::{Onward, Step};
-use hoplab::player::SimulationMsg;
+use hoplab::player::{Model, SimulationMsg};
 use hoplab::scene::Item;
 use hoplab::topology::{Kind, Link, Message, NodeId, Set, Value};
 use serde_json::{Value as Json, json};

@@ -104,7 +104,7 @@ fn an_embed_opens_on_the_authors_message_or_else_a_binding_or_else_a_queues_name
     ] {
         let player = compact(&text);
         assert_eq!((&*player.draft().exchange, &*player.draft().routing_key), (exchange, key));
-        assert!(!player.picture().nodes.contains_key(&Kind::Exchange.named(&"".into())), "{text}");
+        assert!(!player.scene().nodes.contains_key(&Kind::Exchange.named(&"".into())), "{text}");
     }
 }
 

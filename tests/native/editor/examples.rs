@@ -6,7 +6,7 @@ use crate::support::user::{User, buttons, open};
 use hoplab::broker::{Delivery, Reception};
 use hoplab::editor::dialogs::EXAMPLE_TITLES;
 use hoplab::editor::{Action, DialogMsg, Editor, Effect, Msg};
-use hoplab::player::SimulationMsg;
+use hoplab::player::{Model, SimulationMsg};
 use std::rc::Rc;
 
 fn text(name: &str) -> &'static str {

@@ -8,7 +8,7 @@ use hoplab::export::{Format, read_view, write_view};
 use hoplab::form::{Content, Row};
 use hoplab::formats::{code, read_document};
 use hoplab::jobs::{Job, JobError, Task};
-use hoplab::player::DiagramMsg;
+use hoplab::player::{DiagramMsg, Model};
 use hoplab::scene::{Room, Scene, View, mermaid, svg};
 use hoplab::topology::{Kind, Link, Message, NodeId};
 use std::fs;

@@ -210,13 +210,12 @@ pub(crate) fn text(svg: &mut String, at: Point, look: &str, content: &str) {
     *svg += "</text>";
 }
 
-/// Keeps text as text in XML or HTML, between tags or in an attribute in double quotes.
+/// Keeps text as text between the tags of XML or HTML.
 pub fn escape(text: &str) -> String {
     let escaped = text.chars().map(super::visible).map(|letter| match letter {
         '&' => "&amp;".into(),
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
         _ => String::from(letter),
     });
     escaped.collect()

@@ -65,7 +65,7 @@ fn picture(Drawing { bounds, shapes }: &Drawing) -> String {
     let [x, y, width, height] =
         [bounds.x0, bounds.y0, bounds.width(), bounds.height()].map(styles::length);
     format!(
-        r#"<svg aria-hidden="true" viewBox="{x} {y} {width} {height}" {}>{}</svg>"#,
+        r#"<svg viewBox="{x} {y} {width} {height}" {}>{}</svg>"#,
         svg::TEXT_DEFAULTS,
         with_references(&shapes.replace('\n', ""), &[]),
     )
@@ -81,7 +81,9 @@ fn with_references(text: &str, also: &[char]) -> String {
     for letter in text.chars() {
         // The command line would print these as escapes.
         let turns_text = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if turns_text || ACTIVE.contains(&letter) || also.contains(&letter) {
+        // A minifier makes one of several spaces.
+        let repeats_space = letter == ' ' && html.ends_with(' ');
+        if turns_text || repeats_space || ACTIVE.contains(&letter) || also.contains(&letter) {
             _ = write!(html, "&#{};", u32::from(letter));
         } else {
             html.push(letter);

@@ -53,7 +53,9 @@ impl Still {
         let source = text::write(&document);
         let focus = excerpt.focus.as_deref();
         let frame = room::Frame::of(&document, attributes.editable);
-        let views = views::Views::draw(&source, focus, frame, attributes.height.as_deref())?;
+        // A player reads no lessons.
+        let diagram = text::write(&Document { steps: Default::default(), ..document });
+        let views = views::Views::draw(&diagram, focus, frame, attributes.height.as_deref())?;
         let html = markup::element(&source, focus, attributes, &views)?;
         Ok(Still { html, credentials: excerpt.credentials })
     }

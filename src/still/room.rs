@@ -29,10 +29,13 @@ impl Screen {
 
     /// Its media query.
     pub fn query(self) -> String {
-        let width = if self.is_narrow { "(max-width:559.99px)" } else { "(min-width:560px)" };
-        let not = if self.is_touched { "" } else { "not " };
-        let pointer = format!("{not}(pointer:coarse)");
-        format!("{width} and {}", if self.is_touched { pointer } else { format!("({pointer})") })
+        let pointer = if self.is_touched { "(pointer:coarse)" } else { "(not (pointer:coarse))" };
+        format!("{} and {pointer}", self.width_query())
+    }
+
+    /// That of all screens which are as wide.
+    pub fn width_query(self) -> &'static str {
+        if self.is_narrow { "(max-width:559.99px)" } else { "(min-width:560px)" }
     }
 
     /// The widths that an element is drawn for, with the most usual one first.

@@ -5,7 +5,7 @@ use super::room::{self, BORDER, Screen};
 use super::views::{Showing, Views};
 use crate::player::COMPACT_MARGINS;
 use crate::scene::{MAX_FIT_ZOOM, READING_ZOOM, svg};
-use crate::topology::{Map, decimal};
+use crate::topology::{Map, Set, decimal};
 use std::fmt::Write;
 
 /// The colours that a page can set, by their value in the light theme.
@@ -58,7 +58,7 @@ pub fn shared(pictures: &str) -> String {
            border:1px solid var(--dee2e6);border-radius:var(--hoplab-radius,10px);background:var(--fff);\
            font:13px var(--hoplab-font,Inter,system-ui,sans-serif);{by_scheme}}}\
          @supports (color:rgb(from currentColor r g b)){{.hoplab-still{{\
-           color:rgb(from currentColor {side} {side} {side});{by_text}}} }}\
+           --side:{side};color:rgb(from currentColor var(--side) var(--side) var(--side));{by_text}}} }}\
          [theme=light i]>.hoplab-still{{color:#000;color-scheme:light}}\
          [theme=dark i]>.hoplab-still{{color:#fff;color-scheme:dark}}\
          .hoplab-still *{{color:inherit}}\
@@ -120,12 +120,16 @@ pub fn own(views: &Views, name: &str) -> String {
         let [width, height] = [one.bounds.width(), one.bounds.height()].map(length);
         _ = write!(css, "{}{{--w:{width};--h:{height}}}", drawing(position));
     }
-    let mut queries = Map::<&[(u32, usize)], Vec<String>>::default();
+    let mut queries = Map::<&[(u32, usize)], Set<String>>::default();
     for Showing { screen, steps } in &views.showings {
-        queries.entry(steps).or_default().push(screen.query());
+        let mut as_wide =
+            views.showings.iter().filter(|it| it.screen.is_narrow == screen.is_narrow);
+        let is_for_any_pointer = as_wide.all(|it| it.steps == *steps);
+        let query = if is_for_any_pointer { screen.width_query().into() } else { screen.query() };
+        queries.entry(steps).or_default().insert(query);
     }
     for (steps, queries) in &queries {
-        _ = write!(css, "@media {}{{", queries.join(","));
+        _ = write!(css, "@media {}{{", Vec::from_iter(queries.iter().cloned()).join(","));
         for (at, (from, position)) in steps.iter().enumerate() {
             // The live diagram rounds its width to whole pixels.
             let inside = |width: u32| decimal((f64::from(width) - 2.0 * BORDER - 0.5).max(0.0));

@@ -20,7 +20,8 @@ queue parked
 bind orders -> billing order.*.success
 bind orders -> audit order.#
 bind payments -> parked failed
-producer shop orders order.pay.success
+producer shop -> orders
+send shop order.pay.success
 consumer biller billing
 publish orders order.pay.success`;
 

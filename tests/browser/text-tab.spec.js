@@ -133,7 +133,8 @@ test("a link with steps plays, also in an iframe's page, and leads to its text",
 });
 
 test("replacing the example draws at once, and a new title moves no button", async ({ page }) => {
-  await fileMenu(page, "example");
+  await fileMenu(page, "Examples…");
+  await button(page, "Order events").click();
   await expect.poll(() => counts(page)).toMatchObject({ audit: 1 });
   await showText(page);
   const before = await button(page, "File").boundingBox();

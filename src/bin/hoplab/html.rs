@@ -41,7 +41,8 @@ pub fn run(part: &Document, focus: &[NodeId], options: &Options) -> Result<ExitC
         warn(format!("{place}: {field}"));
     }
     if let Some(script) = &options.script {
-        print(format!(r#"<script type="module" src="{}"></script>"#, escape(script)))?;
+        let address = escape(script).replace('"', "&quot;");
+        print(format!(r#"<script type="module" src="{address}"></script>"#))?;
     }
     // Some Markdown readers take only known tags for HTML.
     print(format!("<div>{}</div>", still.html))?;

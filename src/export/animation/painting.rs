@@ -130,6 +130,8 @@ impl Painter<'_> {
 
     fn dots(&mut self, trip: &Trip, number: usize) -> String {
         let mut dots = String::new();
+        // Each step is a line of CSS, and nobody follows one dot in a crowd.
+        let most_steps = if trip.moves.len() > 40 { 12 } else { 32 };
         for (at, one) in trip.moves.iter().enumerate() {
             let node = &self.scene.nodes[one.sight.ends().1];
             let curve = match &one.sight {
@@ -149,7 +151,7 @@ impl Painter<'_> {
             let translate = |at: Point| format!("transform:translate({:.0}px,{:.0}px)", at.x, at.y);
             let until = trip.stay(at);
             let mut track = Track::shown(one.starts - DWELL / 2, until.map(|it| it.min(trip.ends)));
-            let steps = (curve.length() as u64 / 12).clamp(6, 32);
+            let steps = (curve.length() as u64 / 12).clamp(6, most_steps);
             track.ease(one.starts, one.lands, steps, &|done| translate(point(done)));
             let mut rest = point(1.0);
             if node.is_queue() {

@@ -58,8 +58,9 @@ fn the_picture_in_the_readme_is_current() {
 
 #[test]
 fn messages_take_every_kind_of_way() {
-    let source = "exchange a topic alternate-exchange=other\nexchange b fanout\nexchange other fanout
-queue behind\nqueue rest\nqueue named\nbind a -> exchange b k.*\nbind b -> behind\nbind other -> rest
+    let source =
+        "exchange a topic alternate-exchange=other\nexchange b fanout\nexchange other fanout
+queue behind\nqueue rest\nqueue named\nbind a -> b k.*\nbind b -> behind\nbind other -> rest
 publish a k.1\npublish a z\npublish \"\" named\npublish b \"\"";
     assert_eq!(
         rows(source),
@@ -90,7 +91,7 @@ fn a_long_retry_is_shortened_and_an_endless_one_ends() {
 
 #[test]
 fn a_producer_sends_again_only_where_that_shows_something_new() {
-    let source = "queue work\nproducer app -> queue work every=1s\nconsumer one work";
+    let source = "queue work\nproducer app -> work every=1s\nconsumer one work";
     assert_eq!(rows(source), ["work: → work → one"]);
     assert_eq!(
         rows(&format!("{source}\nconsumer two work")),

@@ -46,8 +46,7 @@ pub fn shared(pictures: &str) -> String {
         }
     }
     // As `themeOf` in `www/appearance.js`: white if the page's text is light, and otherwise black.
-    // `rgb()` clamps it.
-    let side = "calc((.3*r + .6*g + .1*b - 128)*9999)";
+    let side = "clamp(0,(.3*r + .6*g + .1*b - 128)*9999,255)";
     let (margins, [least, most]) = (COMPACT_MARGINS, [READING_ZOOM, MAX_FIT_ZOOM].map(decimal));
     let [left, top, bottom, across, down] =
         [margins.x0, margins.y0, margins.y1, margins.x_value(), margins.y_value()].map(decimal);

@@ -146,7 +146,7 @@ test("events tell of each publish, delivery and consumer", async ({ page, host }
 });
 
 test("the manual's script logs what it says", async ({ page, host }) => {
-  const [log, [code]] = [await logOf(page), examples("js")];
+  const [log, [, code]] = [await logOf(page), examples("js")];
   await host.show(`${inline()}<script type="module">${code}</script>`);
   await ready(lab(page));
   await expect.poll(() => log).toEqual(promisedBy(code));

@@ -10,7 +10,7 @@ import { DIST } from "./support/file-server.js";
 import { LOGS, countsOf, examples, expectToDeliver, html, test } from "./support/hosts.js";
 import { button, expect, lab } from "./support/page.js";
 import { AWKWARD, BAD_PAGE, DEFINITIONS, fence } from "./support/pages.js";
-import { run } from "./support/shell.js";
+import { DOWNLOAD, run } from "./support/shell.js";
 
 const plugin = async (name) => (await import(pathToFileURL(`${DIST}/plugins/${name}.js`).href)).default;
 const RAW = { allowDangerousHtml: true };
@@ -41,6 +41,7 @@ const MISTAKES = [
   ["1. A\n\n   - B\n\n     ~~~hoplab\n     queue a\n\n       qeueu b\n     ~~~\n", /page\.md:8:8: .*qeueu/],
   [`\`\`\`\`markdown\n${fence("hoplab", "qeueu b")}\`\`\`\`\n\n${fence("hoplab", "qeueu b")}`, /page\.md:8:1: /],
   ["Text\n\n> <div><hop-lab>\n> queue a\n> qeueu b\n> </hop-lab></div>\n", /page\.md:5:3: .*qeueu/],
+  ["Text\n\n<div><hop-lab><pre>\nqueue a\nqeueu b\n</pre></hop-lab></div>\n", /page\.md:5:1: .*qeueu/],
   ["Text\n\n<hop-lab>\nqueue caf&eacute;\n</hop-lab>\n", /page\.md:3: write the character itself in place of &eacute;/],
   [`Text\n\n${fence("hoplab fcous=a", "queue a")}`, /page\.md:3: .* no word `fcous`.*focus=/],
   [fence("hoplab,editable", "queue a"), /page\.md:1: .* no word `,editable`.*spaces between/],
@@ -126,6 +127,6 @@ test("the plugins' declarations fit their hosts", async ({ host }) => {
       // @ts-expect-error There is no such option.
       forRemark({ hoem: "/" });`,
   });
-  const install = `${examples("sh", "docs/generators.md")[0]}\nln -s "${modules}/markdown-it" "${modules}/unified" node_modules`;
+  const install = `${DOWNLOAD}\n${examples("sh", "docs/generators.md")[0]}\nln -s "${modules}/markdown-it" "${modules}/unified" node_modules`;
   expect(await run(host, `${install}\ntsc --noEmit --strict --module nodenext main.ts && echo fits`)).toContain("fits");
 });

@@ -1,14 +1,17 @@
 // The recipes of docs/embedding.md and docs/generators.md, run as they are written, with the real tools.
+import { readFile } from "node:fs/promises";
+import path from "node:path";
 import { fileMenu, outputText } from "./support/documents.js";
 import {
   LOGS, countsOf, examples, expectReadable, expectTheme, expectToDeliver, html, inline, logOf, promisedBy, ready,
   test,
 } from "./support/hosts.js";
 import { PHONE, button, expect, lab, open } from "./support/page.js";
-import { run } from "./support/shell.js";
+import { DOWNLOAD, run } from "./support/shell.js";
 
-const [, MDBOOK, MKDOCS] = examples("sh", "docs/generators.md");
-const NPM = examples("sh").find((it) => it.startsWith("npm pack"));
+const downloaded = (script) => `${DOWNLOAD}\n${script}`;
+const [, MDBOOK, MKDOCS] = examples("sh", "docs/generators.md").map(downloaded);
+const [UNPACK, CONVERT, NPM] = examples("sh").map(downloaded);
 const fence = (info, text = LOGS) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
 const RETRY = `exchange work direct
 exchange retry fanout
@@ -39,7 +42,7 @@ test("mdBook, also with the Embed dialog's Markdown block", async ({ page, host 
     "book.toml": '[book]\ntitle = "Book"',
     "src/SUMMARY.md": "- [Routing](deep/routing.md)\n- [Next](deep/next.md)",
     "src/deep/routing.md": PAGE,
-    "src/deep/next.md": `# Next\n\n${block}\n\n${fence("hoplab,editable")}`,
+    "src/deep/next.md": `# Next\n\n${block}\n\n${fence("hoplab,editable,height=640,theme=light")}`,
   });
   await run(host, MDBOOK);
   await page.goto(`${await host.serve({ "/book/": `${host.folder}/book` })}/book/deep/routing.html`);
@@ -57,6 +60,8 @@ test("mdBook, also with the Embed dialog's Markdown block", async ({ page, host 
   await expectToDeliver(lab(page).first(), "db.error", { all: 1, errors: 1 });
   await lab(page).last().scrollIntoViewIfNeeded();
   await expect(button(page, "+ Queue")).toBeVisible();
+  await expect(lab(page).last()).toHaveCSS("height", "640px");
+  await expectTheme(lab(page).last(), "light");
 });
 
 test("MkDocs: dark, with instant navigation, on a desktop and a phone", async ({ page, host }) => {
@@ -65,7 +70,7 @@ test("MkDocs: dark, with instant navigation, on a desktop and a phone", async ({
   await host.write({
     "mkdocs.yml": `site_name: Docs\nsite_url: ${origin}/docs/\nstrict: true\n${theme}\n${examples("yaml", "docs/generators.md")[0]}`,
     "docs/index.md": PAGE,
-    "docs/next.md": `# Next\n\n<div>${inline('src="../logs.hoplab"', "")}</div>\n\n${fence("{.hoplab .editable}")}`,
+    "docs/next.md": `# Next\n\n<div>${inline('src="../logs.hoplab"', "")}</div>\n\n${fence('{.hoplab .editable height="640" theme="light"}')}`,
     "docs/logs.hoplab": LOGS,
   });
   await run(host, MKDOCS);
@@ -86,7 +91,34 @@ test("MkDocs: dark, with instant navigation, on a desktop and a phone", async ({
   await expectToDeliver(lab(page).first(), "db.error", { all: 1, errors: 1 });
   await lab(page).last().scrollIntoViewIfNeeded();
   await expect(button(page, "+ Queue")).toBeVisible();
+  await expect(lab(page).last()).toHaveCSS("height", "640px");
+  await expectTheme(lab(page).last(), "light");
   expect(await page.evaluate("window.isSamePage")).toBe(true);
+});
+
+test("a release's package and command line give a page with a diagram drawn ahead", async ({ page, host }) => {
+  await host.write({ "orders.hoplab": await readFile("www/examples/orders.hoplab", "utf8") });
+  const programs = path.resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug");
+  await run(host, `${UNPACK}\nPATH="${programs}:$PATH"\n${CONVERT}`);
+  await page.goto(`${await host.serve({ "/": host.folder })}/billing.html`);
+  await expect(lab(page).locator("svg text", { hasText: "billing" }).first()).toBeAttached();
+  await lab(page).evaluate((it) => it.publish({ exchange: "orders", routing_key: "order.pay.success" }));
+  await expect(lab(page).locator(".node[data-name=billing]")).toBeVisible();
+  await expect(lab(page).locator(".node[data-name=audit]")).toHaveCount(0);
+});
+
+test("the examples for Node work there", async ({ host }) => {
+  const [rendering] = examples("js");
+  const [, routing, focusing] = examples("js", "www/package/README.md");
+  const text = examples("html", "www/package/README.md")[0].match(/<hop-lab>(.*?)<\/hop-lab>/s)[1];
+  await host.write({
+    "package.json": '{ "private": true, "type": "module" }',
+    "manual.js": rendering,
+    "readme.js": `const text = ${JSON.stringify(text)};\n${routing}\n${focusing}\nconsole.log(element)`,
+  });
+  await run(host, NPM);
+  expect([(await run(host, "node manual.js")).trim()]).toEqual(promisedBy(rendering));
+  expect(await run(host, "node readme.js")).toMatch(/^<hop-lab focus="billing".*<svg/s);
 });
 
 test("the npm package type-checks and works in a Vite app", async ({ page, host }) => {

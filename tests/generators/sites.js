@@ -5,10 +5,10 @@ import { serve } from "../browser/support/file-server.js";
 import { test as base, countsOf, examples, expectToDeliver } from "../browser/support/hosts.js";
 import { expect, lab } from "../browser/support/page.js";
 import { AWKWARD, fence } from "../browser/support/pages.js";
-import { environmentOf, run } from "../browser/support/shell.js";
+import { DOWNLOAD, environmentOf, run } from "../browser/support/shell.js";
 
 export const recipes = (language) => examples(language, "docs/generators.md");
-export const [INSTALL] = recipes("sh");
+export const INSTALL = `${DOWNLOAD}\n${recipes("sh")[0]}`;
 
 /** The manual's two blocks, and a third in a list. */
 export const BLOCKS = `${recipes("markdown")[0]}\n- In a list:\n\n${fence("hoplab", AWKWARD).replace(/^/gm, "  ")}\n`;

@@ -1,7 +1,7 @@
 import { LOGS, examples, expectTheme, expectToDeliver } from "../browser/support/hosts.js";
 import { expect, lab } from "../browser/support/page.js";
 import { BAD_PAGE, DEFINITIONS, fence } from "../browser/support/pages.js";
-import { run } from "../browser/support/shell.js";
+import { DOWNLOAD, run } from "../browser/support/shell.js";
 import { BLOCKS, INSTALL, expectDrawn, expectNoLeak, readBlocks, test } from "./sites.js";
 
 const [EXTENSION, SCRIPT_ALONE] = examples("python", "docs/generators.md");
@@ -52,7 +52,7 @@ test("Sphinx: the script alone", async ({ page, host }) => {
     "index.rst": `${INDEX}\n${codeBlock(LOGS)}`,
     "deep/myst.md": `# Routing\n\n${fence("hoplab", LOGS)}`,
   });
-  await run(host, `mkdir _static\ncp -R "$HOPLAB/dist" _static/hoplab\n${build()}`);
+  await run(host, `(mkdir _static; cd _static; ${DOWNLOAD}; ${examples("sh")[0]})\n${build()}`);
   const site = `${await host.serve({ "/site/": `${host.folder}/_build/html` })}/site`;
   for (const address of [`${site}/`, `${site}/deep/myst.html`]) {
     await page.goto(address);

@@ -13,7 +13,7 @@ const CHECKED: [(&str, &str, &str); 10] = [
     ("documents", "sh json text", "native/manual.rs browser/links.spec.js"),
     (
         "embedding",
-        "html html markdown markdown css js sh ts text",
+        "sh html html markdown markdown sh js css js sh ts text",
         "browser/embedding.spec.js browser/recipes.spec.js",
     ),
     ("exporting", "sh sh sh sh", "native/cli/examples.rs"),

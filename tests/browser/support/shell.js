@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { DIST } from "./file-server.js";
 
+/** Puts the file that a release has into the site's folder, which is where each recipe starts. */
+export const DOWNLOAD = 'npm pack --silent "$DIST"';
+
 /** @param {{ folder: string }} host */
 export function environmentOf({ folder }) {
   const tools = [`${folder}/node_modules/.bin`, fileURLToPath(new URL("../../../node_modules/.bin", import.meta.url)), process.env.PATH];
@@ -15,8 +18,8 @@ export function environmentOf({ folder }) {
 
 /** Gives all that the script printed, or rejects with it. @param {{ folder: string }} host @param {string} script */
 export async function run(host, script) {
-  const [command, options] = [script.replaceAll("$HOPLAB/dist", "$DIST"), { cwd: host.folder, env: environmentOf(host) }];
-  const { stdout, stderr } = await promisify(execFile)("sh", ["-ec", command], options).catch((error) => {
+  const options = { cwd: host.folder, env: environmentOf(host) };
+  const { stdout, stderr } = await promisify(execFile)("sh", ["-ec", script], options).catch((error) => {
     throw new Error(error.message + error.stdout);
   });
   return stdout + stderr;

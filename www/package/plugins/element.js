@@ -12,6 +12,8 @@ const ATTRIBUTE = /([^\s"'=<>/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))?
 const ELEMENT = /^<hop-lab((?:"[^"]*"|'[^']*'|[^"'>])*?)(?:\/>|>(.*)<\/hop-lab>)$/s;
 /** A comment, a script or a `<pre>` is matched only so that what it holds is passed over. */
 const ELEMENT_OR_OTHER = /<!--.*?-->|<(script|pre|textarea)\b.*?<\/\1>|<hop-lab(?:\s[^<>]*)?\/>|<hop-lab[\s>].*?(?:<\/hop-lab>|$)/gs;
+/** The attributes that name a document which is not in the element. */
+const FETCHED = ["src", "lesson", "example"];
 /** @type {Record<string, string>} */
 const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
@@ -32,8 +34,10 @@ function unescaped(html) {
 
 /** @param {string} html @param {Words} defaults */
 function draw(html, defaults) {
-  const [whole, attributes, text = ""] = html.match(ELEMENT) ?? [];
+  const [whole, attributes, content = ""] = html.match(ELEMENT) ?? [];
   if (!whole) throw new Mistake("<hop-lab> is not closed. Leave no blank line before its </hop-lab>, or write a fenced hoplab block");
+  // The Embed dialog puts the text in a <pre>.
+  const text = (content.match(/^\s*<pre>(.*)<\/pre>\s*$/s)?.[1] ?? content).replace(/^[ \t]*\n/, "");
   /** @type {Record<string, unknown>} */
   const words = { ...defaults };
   /** Such as `id` and `class`. */
@@ -42,7 +46,7 @@ function draw(html, defaults) {
   let isFinished = !text.trim() || /<\/[a-z]/i.test(text);
   for (const [attribute, name, ...values] of attributes.matchAll(ATTRIBUTE)) {
     if (/^([:@]|v-|ref$)/.test(name)) throw new Mistake(`<hop-lab> takes only plain attributes. Put \`${name}\` on a <div> around it`);
-    if (name === "src" || name === "lesson") isFinished = true;
+    if (FETCHED.includes(name)) isFinished = true;
     if (FLAGS.includes(name)) words[name] = true;
     else if (SETTINGS.includes(name)) words[name] = unescaped(values.join(""));
     else others += ` ${attribute}`;
@@ -50,11 +54,10 @@ function draw(html, defaults) {
   if (isFinished) {
     // Of two attributes with one name, HTML takes the first.
     const home = defaults.home ? ` home="${escaped(defaults.home)}"` : "";
-    return `<hop-lab${attributes}${home}>${text}</hop-lab>`;
+    return `<hop-lab${attributes}${home}>${content}</hop-lab>`;
   }
-  const lines = text.replace(/^[ \t]*\n/, "");
-  const firstLine = html.split("\n").length - lines.split("\n").length + 1;
-  return renderText(unescaped(lines), words, firstLine).replace("<hop-lab", () => `<hop-lab${others}`);
+  const firstLine = html.slice(0, html.lastIndexOf(text)).split("\n").length;
+  return renderText(unescaped(text), words, firstLine).replace("<hop-lab", () => `<hop-lab${others}`);
 }
 
 /** Cuts HTML into the elements, drawn, and what is between them.

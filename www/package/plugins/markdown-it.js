@@ -3,7 +3,7 @@
 import { OWN_LINES, drawElements, escaped } from "./element.js";
 import { drawFence, readFence } from "./fence.js";
 import { refuse } from "./place.js";
-import { SCRIPT, scriptTag } from "./script.js";
+import { SCRIPT, isScriptTag, scriptTag } from "./script.js";
 import { afterLanguage } from "./words.js";
 
 /** @import { MarkdownIt, StateBlock, Token } from "markdown-it" */
@@ -96,6 +96,10 @@ export default function hoplab(md, { home, script } = {}) {
 
   rules.html_block = (tokens, at, options, /** @type {any} */ env = {}, renderer) => {
     const { content } = tokens[at];
+    if (env.sfcBlocks && isScriptTag(content)) {
+      pages.add(tokens);
+      return "";
+    }
     const parts = OPENING_TAG.test(content) ? drawElements(blockOf(tokens[at], content, env), defaults) : [];
     if (!parts.some((it) => it.isDiagram)) return otherHtml(tokens, at, options, env, renderer);
     pages.add(tokens);

@@ -5,7 +5,7 @@ import { OWN_LINES, drawElements } from "./element.js";
 import { drawFence, readFence } from "./fence.js";
 import { astroHtml, importOf, innerHtml, literal } from "./mdx.js";
 import { refuse } from "./place.js";
-import { SCRIPT, scriptTag } from "./script.js";
+import { SCRIPT, isScriptTag, scriptTag } from "./script.js";
 import { afterLanguage } from "./words.js";
 
 /** @import { Fence } from "./fence.js" */
@@ -45,6 +45,10 @@ class Page {
   /** @param {Node} node @param {Node} parent @param {number} quotes @returns {Node[] | undefined} */
   replace(node, parent, quotes) {
     if (node.type === "code") return this.fence(node);
+    if ((this.isMdx || this.isAstro) && isScriptTag(this.sourceOf(node))) {
+      this.hasDiagram = true;
+      return [];
+    }
     const isTag = node.name === "hop-lab" || (node.type === "html" && /<hop-lab[\s>]/.test(node.value ?? ""));
     // Markdown takes an element for a paragraph if its opening tag is not alone on its line.
     const isParagraph = node.type === "paragraph" && /^<hop-lab[\s>].*<\/hop-lab>$/s.test(this.sourceOf(node));

@@ -292,11 +292,13 @@ need_mkdocs() {
   run "$venv/bin/python" -m pip install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION"
 }
 
-# Exports GENERATORS, a folder with Docusaurus, VitePress and Sphinx in a folder each.
+# Exports GENERATORS, a folder with Docusaurus, VitePress, Astro and Sphinx in a folder each.
 need_generators() {
   export GENERATORS=$CACHE/generators
+  has_node_for_astro || use_cached node
+  has_node_for_astro || conda_install node "nodejs>=24" || fail "Building with Astro needs Node.js 24 or later."
   local name
-  for name in docusaurus vitepress; do
+  for name in docusaurus vitepress astro; do
     local folder=$GENERATORS/$name lock=tests/generators/$name/package-lock.json
     cmp -s "$lock" "$folder/installed.json" && continue
     mkdir -p "$folder"
@@ -312,6 +314,8 @@ assert (sphinx.__version__, myst_parser.__version__) == ('$SPHINX_VERSION', '$MY
   run "$python" -m pip install --quiet --disable-pip-version-check \
     "sphinx==$SPHINX_VERSION" "myst-parser==$MYST_VERSION"
 }
+
+has_node_for_astro() { node --eval 'process.exit(Number(parseInt(process.versions.node) < 24))'; }
 
 # Sets PYTHON to an interpreter that has pika.
 need_pika() {

@@ -3,7 +3,10 @@ import { LOGS, countsOf, expectTheme, expectToDeliver } from "../browser/support
 import { expect, lab } from "../browser/support/page.js";
 import { BAD_PAGE, DEFINITIONS, fence } from "../browser/support/pages.js";
 import { run } from "../browser/support/shell.js";
-import { BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, readBlocks, readByHand, recipes, test } from "./sites.js";
+import {
+  BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, fromTheDialog, readBlocks, readByHand, readPasted,
+  recipes, test,
+} from "./sites.js";
 
 const configWith = (more) => recipes("js")[0].replace('baseUrl: "/",', `baseUrl: "/site/", onBrokenLinks: "ignore", ${more},`);
 const PAGES = {
@@ -17,11 +20,17 @@ const PAGES = {
 
 test("Docusaurus: a built site, a changed file and a bad block", async ({ page, browser, host, requests }) => {
   await copyGenerator(host, "docusaurus");
-  await host.write(PAGES);
+  const pasted = await fromTheDialog(page, host);
+  await host.write({ ...PAGES, "docs/pasted-mdx.mdx": pasted, "docs/pasted-md.md": pasted });
   expect(await run(host, `${INSTALL}\ndocusaurus build`)).not.toMatch(/warning.*hoplab/is);
   await expectNoLeak(host, "build");
   const site = `${await host.serve({ "/site/": `${host.folder}/build` })}/site/docs`;
   await expectDrawn(browser, `${site}/deep/routing/`);
+
+  for (const name of ["pasted-mdx", "pasted-md"]) {
+    await page.goto(`${site}/${name}/`);
+    await readPasted(page);
+  }
 
   await page.goto(`${site}/deep/routing/`);
   await readBlocks(page);

@@ -1,9 +1,10 @@
 // What the tests of the generators share: one page of diagrams, and how a reader goes through it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { serve } from "../browser/support/file-server.js";
+import { fileMenu, outputText, visit } from "../browser/support/documents.js";
+import { DIST, serve } from "../browser/support/file-server.js";
 import { test as base, countsOf, examples, expectToDeliver } from "../browser/support/hosts.js";
-import { expect, lab } from "../browser/support/page.js";
+import { expect, lab, load } from "../browser/support/page.js";
 import { AWKWARD, fence } from "../browser/support/pages.js";
 import { DOWNLOAD, environmentOf, run } from "../browser/support/shell.js";
 
@@ -72,6 +73,33 @@ export async function readByHand(page) {
   await expect(page.locator("#by-hand .canvas [data-name]")).toHaveCount(2);
 }
 
+const ODD_QUEUE = "_{{ a }}_ <b>";
+const TWO_STARS = `# Files by *country*
+exchange files topic
+queue "${ODD_QUEUE}"
+bind files -> "${ODD_QUEUE}" *.cn.*.store
+publish files files.cn.hz.store`;
+
+/** All that the Embed dialog offers for Markdown, as a writer copies it. For a second vhost, its block is an element.
+ * @param {import("@playwright/test").Page} page */
+export async function fromTheDialog(page, host) {
+  const [playground, copied] = [await host.serve({ "/": DIST }), []];
+  for (const text of [TWO_STARS, `vhost shop\n${TWO_STARS}`]) {
+    await visit(page, playground);
+    await load(page, text);
+    await fileMenu(page, "Embed");
+    copied.push(await outputText(page, "HTML snippet"), await outputText(page, "Markdown block"));
+  }
+  return `${copied.join("\n\nAnd then:\n\n")}\n`;
+}
+
+/** The page has only what `fromTheDialog` gave. @param {import("@playwright/test").Page} page */
+export async function readPasted(page) {
+  await expect(page.locator("hop-lab[data-still]")).toHaveCount(4);
+  for (const it of await lab(page).all()) await expectToDeliver(it, "files.cn.hz.store", { [ODD_QUEUE]: 1 });
+  await expect(page.locator('script[src$="/hoplab.js"]')).toHaveCount(0);
+}
+
 /** No file of a built site has what `DEFINITIONS` keeps from its readers, or a path of the machine. */
 export async function expectNoLeak(host, folder) {
   expect(await run(host, `grep -rlE 'hunter2|payroll|${host.folder}' ${folder} || true`)).toBe("");
@@ -82,5 +110,6 @@ export async function expectDrawn(browser, address) {
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(address);
   await expect(lab(page).first().locator("svg text:visible", { hasText: "paid orders" })).toHaveCount(1);
+  for (const byHand of await page.locator("#by-hand").all()) await expect(byHand.locator("svg:visible")).toHaveCount(1);
   await page.close();
 }

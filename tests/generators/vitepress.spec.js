@@ -3,7 +3,10 @@ import { LOGS, SCRIPT, expectTheme, expectToDeliver } from "../browser/support/h
 import { expect, lab } from "../browser/support/page.js";
 import { BAD_PAGE, DEFINITIONS, fence } from "../browser/support/pages.js";
 import { run } from "../browser/support/shell.js";
-import { BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, readBlocks, readByHand, recipes, test } from "./sites.js";
+import {
+  BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, fromTheDialog, readBlocks, readByHand, readPasted,
+  recipes, test,
+} from "./sites.js";
 
 const TABS = `::: code-group\n\n${fence("hoplab [Diagram]", LOGS)}\n${fence("text [Words]", "two queues")}\n:::\n`;
 const PAGES = {
@@ -17,11 +20,14 @@ const PAGES = {
 test.beforeEach(({ host }) => copyGenerator(host, "vitepress"));
 
 test("VitePress: a built site and a bad block", async ({ page, browser, host, requests }) => {
-  await host.write(PAGES);
+  await host.write({ ...PAGES, "pasted.md": await fromTheDialog(page, host) });
   expect(await run(host, `${INSTALL}\nvitepress build`)).not.toMatch(/not loaded|warn/i);
   await expectNoLeak(host, ".vitepress/dist");
   const site = `${await host.serve({ "/site/": `${host.folder}/.vitepress/dist` })}/site`;
   await expectDrawn(browser, `${site}/deep/routing.html`);
+
+  await page.goto(`${site}/pasted.html`);
+  await readPasted(page);
 
   await page.goto(`${site}/deep/routing.html`);
   await readBlocks(page);

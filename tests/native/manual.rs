@@ -19,7 +19,7 @@ const CHECKED: [(&str, &str, &str); 10] = [
     ("exporting", "sh sh sh sh", "native/cli/examples.rs"),
     (
         "generators",
-        "sh markdown js js python rst python sh yaml sh",
+        "sh markdown js js js python rst python sh yaml sh",
         "generators/sites.js generators/sphinx.spec.js browser/recipes.spec.js",
     ),
     ("reviewing", "yaml sh", "native/cli/reviewing.rs"),

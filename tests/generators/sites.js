@@ -38,6 +38,8 @@ export const test = base.extend({
   /** Starts a dev server, which ends with the test. `command` is given a port, and the answer is its origin. */
   devServer: async ({ host, page }, use) => {
     let server;
+    // Chromium asks for an icon unbidden, and logs an error if there is none.
+    await page.route("**/favicon.ico", (route) => route.fulfill({ status: 204 }));
     await use(async (command, readyLine) => {
       const { origin, close } = await serve({});
       close();
@@ -74,7 +76,7 @@ export async function readByHand(page) {
 }
 
 const ODD_QUEUE = "_{{ a }}_ <b>";
-const TWO_STARS = `# Files by *country*
+const TWO_STARS = `// Files by *country*
 exchange files topic
 queue "${ODD_QUEUE}"
 bind files -> "${ODD_QUEUE}" *.cn.*.store

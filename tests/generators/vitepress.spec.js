@@ -21,7 +21,8 @@ test.beforeEach(({ host }) => copyGenerator(host, "vitepress"));
 
 test("VitePress: a built site and a bad block", async ({ page, browser, host, requests }) => {
   await host.write({ ...PAGES, "pasted.md": await fromTheDialog(page, host) });
-  expect(await run(host, `${INSTALL}\nvitepress build`)).not.toMatch(/not loaded|warn/i);
+  await run(host, INSTALL);
+  expect(await run(host, "vitepress build")).not.toMatch(/not loaded|warn/i);
   await expectNoLeak(host, ".vitepress/dist");
   const site = `${await host.serve({ "/site/": `${host.folder}/.vitepress/dist` })}/site`;
   await expectDrawn(browser, `${site}/deep/routing.html`);

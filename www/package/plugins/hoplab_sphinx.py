@@ -80,7 +80,8 @@ def add_script(app, _name, _template, context, _doctree):
 
 def copy_package(app, error):
     if not error and is_site(app):
-        ignored = shutil.ignore_patterns("plugins")
+        # MyST would take the README for a page, where the output is within the source folder.
+        ignored = shutil.ignore_patterns("plugins", "README.md")
         target = Path(app.outdir, "_static", "hoplab")
         shutil.copytree(PLUGINS.parent, target, ignore=ignored, dirs_exist_ok=True)
 

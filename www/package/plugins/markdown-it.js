@@ -33,6 +33,11 @@ function wrapped(html, env, attributes = "") {
   return env.sfcBlocks ? `<div${attributes} v-html="${escaped(JSON.stringify(html))}"></div>` : `<div>${html}</div>`;
 }
 
+/** VitePress hides each `vp-block` that is not the active tab of such a group. @param {Token[]} tokens @param {number} at */
+function isInCodeGroup(tokens, at) {
+  return tokens.slice(0, at).findLast((it) => it.type.startsWith("container_code-group"))?.nesting === 1;
+}
+
 /** Makes one block of HTML of an element that starts a line, whatever it holds.
  * @param {StateBlock} state @param {number} start @param {number} end @param {boolean} silent */
 function elementRule(state, start, end, silent) {
@@ -91,7 +96,8 @@ export default function hoplab(md, { home, script } = {}) {
     const fence = readFence(block, words, defaults);
     if (fence.words.src) env.includes?.push(fence.words.src);
     pages.add(tokens);
-    return `${wrapped(drawFence(fence), env, ` class="vp-block${token.info.slice(info.length)}"`)}\n`;
+    const asTab = isInCodeGroup(tokens, at) ? ` class="vp-block${token.info.slice(info.length)}"` : "";
+    return `${wrapped(drawFence(fence), env, asTab)}\n`;
   };
 
   rules.html_block = (tokens, at, options, /** @type {any} */ env = {}, renderer) => {

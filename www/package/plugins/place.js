@@ -6,7 +6,8 @@ import { readFileSync } from "node:fs";
 /**
  * A fenced block or an element, as its host saw it.
  * @typedef {object} Block
- * @property {string[]} lines From its opening line on, without the marks of a list or a quote.
+ * @property {string[]} lines From its opening line on, without the marks of a list or a quote. Sphinx leaves the
+ *   opening line empty, since options and blank lines may follow it, and its own number for that line is right.
  * @property {number} line The host's number for the opening line, from 1.
  * @property {string[]} files The page's file, and then those that it includes.
  */
@@ -54,7 +55,8 @@ export function withPlace(block, work) {
     const found = locate(block);
     const [seen = "", written = ""] = [block.lines[mistake.line - 1], found.lines[mistake.line - 1]];
     const indent = written.lastIndexOf(seen.trim()) - seen.indexOf(seen.trim());
-    const [line, column] = [found.line + mistake.line - 1, mistake.column ? mistake.column + indent : undefined];
+    const line = mistake.line === 1 && !seen ? block.line : found.line + mistake.line - 1;
+    const column = mistake.column ? mistake.column + indent : undefined;
     const place = [found.file ?? "Markdown", line, column].filter(Boolean).join(":");
     throw Object.assign(new Error(`${place}: ${mistake.message}`), { line, column });
   }

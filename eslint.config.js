@@ -8,5 +8,5 @@ export default defineConfig(
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["*.js", "scripts/**/*.js", "www/package/plugins/*.js", "tests/**/*.js"], languageOptions: { globals: globals.node } },
   // A spec also holds functions that run in the page.
-  { files: ["www/**/*.js", "tests/{bench,browser,firefox}/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["www/**/*.js", "tests/{bench,browser,other-browsers}/**/*.js"], languageOptions: { globals: globals.browser } },
 );

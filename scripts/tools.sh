@@ -244,6 +244,13 @@ need_firefox() {
   has geckodriver || use_cached geckodriver
   has geckodriver || conda_install geckodriver geckodriver ||
     fail "Put geckodriver on PATH, or install micromamba to get it from conda-forge."
+  need_fonts
+}
+
+need_webkit() {
+  { has WebKitWebDriver && has Xvfb; } || apt_install webkit2gtk-driver xvfb ||
+    fail "This needs Linux, with WebKitGTK's WebKitWebDriver and Xvfb on PATH."
+  need_fonts
 }
 
 # Exports what wasm-bindgen-test-runner needs to drive Chromium.

@@ -9,9 +9,9 @@ import { asError, engineWasm, fetched, painterWasm } from "./wasm.js";
 /** @import { PendingCalls } from "./calls.js" */
 /** @import { Editor, Host, Lab } from "./wasm.js" */
 
-/** The folder that this script came from. The release build has it inside running.js. An app's
- * bundler gives it another name, and leaves the site behind. */
-const SITE = import.meta.url.match(/^(?!.*\/node_modules\/)(.*\/)(?:services|running)\.js$/)?.[1] ?? "";
+/** The folder that the wasm comes from. An app's bundler gives that file another name, and leaves the site
+ * behind. For `import.meta.url` alone, webpack would publish a path of the machine that built the app. */
+const SITE = new URL("./hoplab-web_bg.wasm", import.meta.url).href.match(/^(?!.*\/node_modules\/)(.*\/)hoplab-web_bg.wasm$/)?.[1] ?? "";
 
 /** @param {string} text A document in either form. */
 export const isLesson = (text) => /^\s*step\s|"lesson_steps"\s*:\s*\[\s*\{/im.test(text);

@@ -2,7 +2,7 @@
 //! before any script has run.
 //!
 //! A player draws it, in the room that the live element will give it. So the nodes stay where they
-//! are when the wasm takes over. Only the command line and the engine reach this module.
+//! are when the wasm takes over. Only the command line and the painter reach this module.
 
 mod markup;
 mod room;

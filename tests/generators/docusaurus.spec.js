@@ -4,8 +4,8 @@ import { expect, lab } from "../browser/support/page.js";
 import { BAD_PAGE, DEFINITIONS, fence } from "../browser/support/pages.js";
 import { run } from "../browser/support/shell.js";
 import {
-  BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, fromTheDialog, readBlocks, readByHand, readPasted,
-  recipes, test,
+  BLOCKS, BY_HAND, INSTALL, copyGenerator, expectDrawn, expectNoLeak, fromTheDialog, publishInPasted, readBlocks,
+  readByHand, readPasted, recipes, test,
 } from "./sites.js";
 
 const configWith = (more) => recipes("js")[0].replace('baseUrl: "/",', `baseUrl: "/site/", onBrokenLinks: "ignore", ${more},`);
@@ -75,11 +75,15 @@ test("Docusaurus: the dev server", async ({ page, host, devServer }) => {
   await readByHand(page);
 });
 
-test("Docusaurus: a fenced block with only the script", async ({ page, host }) => {
+test("Docusaurus: a fenced block and the dialog's snippets, with only the script", async ({ page, host }) => {
   await copyGenerator(host, "docusaurus");
   const config = { title: "Orders", url: "https://example.com", baseUrl: "/", presets: ["classic"], scripts: [{ src: "/hoplab/hoplab.js", type: "module" }] };
   await host.write({ "docusaurus.config.js": `export default ${JSON.stringify(config)}`, "docs/logs.md": "# Logs", "src/pages/index.md": fence("hoplab", LOGS) });
+  await host.write({ "docs/pasted.md": await fromTheDialog(page, host) });
   await run(host, "docusaurus build --no-minify");
-  await page.goto(await host.serve({ "/hoplab/": DIST, "/": `${host.folder}/build` }));
+  const site = await host.serve({ "/hoplab/": DIST, "/": `${host.folder}/build` });
+  await page.goto(site);
   await expectToDeliver(lab(page), "db.error", { all: 1, errors: 1 });
+  await page.goto(`${site}/docs/pasted/`);
+  await publishInPasted(page);
 });

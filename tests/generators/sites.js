@@ -85,7 +85,7 @@ publish files files.cn.hz.store`;
 /** All that the Embed dialog offers for Markdown, as a writer copies it. For a second vhost, its block is an element.
  * @param {import("@playwright/test").Page} page */
 export async function fromTheDialog(page, host) {
-  const [playground, copied] = [await host.serve({ "/": DIST }), []];
+  const [playground, copied] = [await host.serve({ "/": DIST }, { "Access-Control-Allow-Origin": "*" }), []];
   for (const text of [TWO_STARS, `vhost shop\n${TWO_STARS}`]) {
     await visit(page, playground);
     await load(page, text);
@@ -96,9 +96,15 @@ export async function fromTheDialog(page, host) {
 }
 
 /** The page has only what `fromTheDialog` gave. @param {import("@playwright/test").Page} page */
-export async function readPasted(page) {
-  await expect(page.locator("hop-lab[data-still]")).toHaveCount(4);
+export async function publishInPasted(page) {
+  await expect(lab(page)).toHaveCount(4);
   for (const it of await lab(page).all()) await expectToDeliver(it, "files.cn.hz.store", { [ODD_QUEUE]: 1 });
+}
+
+/** The same with a plugin, which draws ahead and bundles the script. @param {import("@playwright/test").Page} page */
+export async function readPasted(page) {
+  await publishInPasted(page);
+  await expect(page.locator("hop-lab[data-still]")).toHaveCount(4);
   await expect(page.locator('script[src$="/hoplab.js"]')).toHaveCount(0);
 }
 

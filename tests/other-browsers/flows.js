@@ -28,8 +28,12 @@ async function drawLogs(user) {
 function outlines(isLive) {
   const lab = document.querySelector("hop-lab");
   const found = isLive ? lab.shadowRoot.querySelectorAll(".node > .body") : lab.querySelectorAll("g > title + path");
-  const boxes = [...found, document.body].map((it) => it.getBoundingClientRect()).filter((it) => it.width > 0);
-  return boxes.flatMap(({ x, y, width, height }) => [x, y, width, height]);
+  // In Firefox, a bounding rectangle has room for the stroke's corners too.
+  const corners = [...found].filter((it) => it.getBoundingClientRect().width).flatMap((shape) => {
+    const { x, y, width, height } = shape.getBBox();
+    return [new DOMPoint(x, y), new DOMPoint(x + width, y + height)].map((it) => it.matrixTransform(shape.getScreenCTM()));
+  });
+  return [...corners.flatMap(({ x, y }) => [x, y]), document.body.offsetHeight];
 }
 
 /** In the page: whether the background of the picture, or else of the live diagram, is dark. */
@@ -73,7 +77,8 @@ function flows(name, scheme, launch) {
   }
 
   async function showPage(file, body) {
-    await writeFile(path.join(folder, file), `${HEAD}<body style="max-width: 690px"><h1>Logs</h1>${body}`);
+    // A frame is in the window's corner, since WebKit's driver measures a click from there even within the frame.
+    await writeFile(path.join(folder, file), `${HEAD}<body style="max-width: 690px; margin: 0">${body}<p>And so on.</p>`);
     await user.visit(`${host.origin}/${file}`);
   }
 

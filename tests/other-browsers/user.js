@@ -51,8 +51,7 @@ export class User {
 
   /** Types a key over the one in the field, and gives the counts once a message has landed. @param {string} key */
   async publish(key) {
-    await this.find("#routing-key");
-    await this.browser.clickElement(await this.browser.run(() => document.querySelector("hop-lab").shadowRoot.querySelector("#routing-key")));
+    await this.press("#routing-key");
     await this.browser.run(() => document.querySelector("hop-lab").shadowRoot.activeElement.select());
     await this.browser.type(key + ENTER);
     return this.browser.until(() => {

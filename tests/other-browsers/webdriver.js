@@ -56,8 +56,6 @@ export async function drive(startDriver, capabilities) {
     reload: () => send("/refresh", {}),
     enterFrame: () => send("/frame", { id: 0 }),
     click: (at) => act("pointer", [move(at), down, up]),
-    /** WebKit measures a point from the window, even within a frame. @param {object} element From `run`. */
-    clickElement: (element) => send(`/element/${Object.values(element)[0]}/click`, {}),
     drag: (from, to) => act("pointer", [move(from), down, move({ x: (from.x + to.x) / 2, y: to.y }), move(to), up]),
     type: (text) => act("key", [...text].flatMap((value) => [{ type: "keyDown", value }, { type: "keyUp", value }])),
     /** Runs a function in the page. */

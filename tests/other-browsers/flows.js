@@ -21,7 +21,9 @@ async function drawLogs(user) {
   await user.browser.drag(await user.find("[data-name=logs] .handle"), { x: 760, y: 300 });
   await user.find(".inline input");
   await user.browser.type(`*.error${ENTER}`);
-  return "queue";
+  await user.find(".inline[data-label=Name] input");
+  await user.browser.type(`errors${ENTER}`);
+  return "errors";
 }
 
 /** In the page: where the outline of each node is, in the picture or else in the live diagram, and where the page ends. */

@@ -140,19 +140,18 @@ export class Services {
   }
 
   /** @param {string} kind @param {string} name */
-  openSupplied(kind, name) {
+  #openSupplied(kind, name) {
     return this.#attempt(`The ${kind} was not opened: `, async () => {
       const text = await suppliedText(kind, name);
       this.#editor().visit(text, "", `${kind}=${name}`);
     });
   }
 
-  /** Opens what the page's address names, if anything. */
-  openFragment() {
-    const fragment = location.hash.slice(1);
+  /** Opens what a link names, if anything. By default that is the page's own address. */
+  openFragment(fragment = location.hash.slice(1)) {
     if (!fragment) return this.#editor().endVisit();
     for (const [kind, name] of new URLSearchParams(fragment)) {
-      if (kind === "lesson" || kind === "example") return this.openSupplied(kind, name);
+      if (kind === "lesson" || kind === "example") return this.#openSupplied(kind, name);
     }
     return this.#attempt("The link was not opened. ", async () => {
       const link = await readFragment(fragment);

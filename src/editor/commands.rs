@@ -2,7 +2,8 @@
 
 use super::canvas::{self, Gesture};
 use super::{
-    Action, CanvasMsg, DialogMsg, DocumentMsg, Editor, Effect, Msg, PanelMsg, Tab, dialogs,
+    Action, CanvasMsg, DialogMsg, DocumentMsg, Editor, Effect, InspectorMsg, Msg, PanelMsg, Tab,
+    dialogs,
 };
 use crate::playback::SPEEDS;
 use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Model, SimulationMsg};
@@ -82,7 +83,9 @@ pub(super) fn for_action(action: Action, editor: &Editor) -> Option<Msg> {
         Action::Inspect => PanelMsg::GoTo(Tab::Inspect).into(),
         Action::Problems => PanelMsg::GoTo(Tab::Problems).into(),
         Action::Log => PanelMsg::Show(Tab::Log).into(),
-        Action::Policies => Msg::pick(Vec::new()).then(PanelMsg::GoTo(Tab::Inspect)),
+        Action::Policies => Msg::pick(Vec::new())
+            .then(InspectorMsg::ShowPolicies)
+            .then(PanelMsg::GoTo(Tab::Inspect)),
 
         Action::Publish => ComposerMsg::PublishDraft.into(),
         Action::Send | Action::Burst => {
@@ -135,6 +138,9 @@ fn change_speed(speed: f64, steps: isize) -> Msg {
 pub(super) fn for_key(chord: &str, on_canvas: bool, editor: &Editor) -> Option<Msg> {
     if chord == "Escape" {
         return Some(escape(editor));
+    }
+    if on_canvas && let Some(msg) = editor.canvas().letters().message_for(chord) {
+        return Some(msg);
     }
     if on_canvas && let Some(msg) = on_the_canvas(chord, editor.canvas().gesture()) {
         return Some(msg.into());

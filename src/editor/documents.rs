@@ -35,6 +35,10 @@ pub(super) fn update(
 ) -> Handled {
     match msg {
         DocumentMsg::Open(text, source) => {
+            if let (Source::File(_), Some(fragment)) = (&source, fragment_of_link(&text)) {
+                out.effect(Effect::OpenLink(fragment.into()));
+                return Ok(());
+            }
             let import = match &source {
                 Source::File(name) => player
                     .read(&text, formats::import_file_unjudged)
@@ -150,6 +154,14 @@ pub(super) fn update(
         }
     }
     Ok(())
+}
+
+/// What follows the `#`, if the text is a link to a diagram, a lesson or an example.
+fn fragment_of_link(text: &str) -> Option<&str> {
+    let (address, fragment) = text.trim().split_once('#')?;
+    let (first_part, _) = fragment.split_once('=')?;
+    (address.starts_with("http") && ["v", "lesson", "example"].contains(&first_part))
+        .then_some(fragment)
 }
 
 /// An author gets their own diagram back. Anybody else gets a copy, which is saved once they edit it.

@@ -26,6 +26,8 @@ pub enum Msg {
     Attempt(Box<Msg>),
     Commit(Commit<Msg>),
     Run(Action),
+    /// Whatever this chord means on the canvas by then.
+    Key(String),
     Edit(Edit, Grouping),
     Player(player::Msg),
     /// The engine's judgement on the source of the document in this slot, or why there is none.
@@ -156,6 +158,14 @@ pub enum CanvasMsg {
         item: Item,
         is_new: bool,
     },
+    /// Has the open field lead on to the name of this new node.
+    NameNext(NodeId),
+    /// A node has just been clicked, so letters may be its new name.
+    AwaitLetters,
+    /// One of those letters, and the chord that typed it.
+    TypeLetter(char, String),
+    /// No second letter came, so the first was a shortcut.
+    EndLetters,
     SetInlineType(ExchangeType),
     /// `number` tells one editing from the next, so that a late blur writes into no other item.
     FinishInline {
@@ -247,6 +257,8 @@ pub enum InspectorMsg {
     /// Selects what a restored draft was typed about.
     ShowDraft(FieldDraft),
     DiscardTyping,
+    /// Puts the policies first, until something is selected.
+    ShowPolicies,
     FilterBindings(String),
     /// Of the list of bindings, or of members.
     ShowMore,
@@ -423,6 +435,8 @@ pub enum Effect {
     },
     OpenLesson(&'static str),
     OpenExample(&'static str),
+    /// Opens what a link has after its `#`.
+    OpenLink(String),
     /// Puts this after the `#` of the page's address.
     ShowFragment(String),
 }

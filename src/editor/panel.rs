@@ -63,6 +63,9 @@ impl Panel {
         match msg {
             PanelMsg::TurnTo(tab) => self.tab = tab,
             PanelMsg::Show(tab) => {
+                if tab != self.tab {
+                    out.send(ChromeMsg::AbandonRejection);
+                }
                 self.tab = tab;
                 out.send(ChromeMsg::SetPanelOpen(true));
             }

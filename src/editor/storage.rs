@@ -97,9 +97,9 @@ impl Storage {
         }
         match self.library.trouble(workspace.slot()) {
             Some(Trouble::Store(_) | Trouble::Conflict { has_copy: false, .. }) => "not saved",
-            _ if workspace.visiting().is_some() => "saved once you edit",
-            _ if self.library.is_saved() => "saved",
-            _ => "saving",
+            _ if !self.library.is_saved() => "saving",
+            _ if self.library.key(workspace.slot()).is_none() => "saved once you edit",
+            _ => "saved",
         }
     }
 

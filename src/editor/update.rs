@@ -78,6 +78,7 @@ impl Editor {
                     out.send(msg);
                 }
             }
+            Msg::Key(chord) => out.messages.extend(commands::for_key(&chord, true, self)),
             Msg::Edit(edit, grouping) => self.edit(edit, grouping, out)?,
             Msg::Player(player::Msg::Pointer(msg)) => {
                 self.repaint = self.repaint.max(self.canvas.pointer(msg, cx, out));
@@ -198,7 +199,6 @@ impl Editor {
         }
         for node in &applied.removed {
             self.vacancies.remember(node, self.player.scene());
-            self.player.follow_removal(node);
         }
         Ok(())
     }
@@ -266,6 +266,8 @@ impl Editor {
                 out.send(ComposerMsg::Suggest);
             }
         } else if is_changed {
+            // It was about the diagram as it stood before.
+            out.send(ChromeMsg::DismissNotice);
             self.panel.withdraw_undo();
             self.follow_change(out);
             self.canvas.end_gesture();
@@ -290,7 +292,14 @@ impl Editor {
             self.player.place_unpinned(self.vacancies.take_refilled(self.workspace.vhost()));
         }
         let was_whole = !self.player.diagram().overflows();
+        let was_in_sight = self.player.diagram().is_in_sight();
         self.player.follow(self.workspace.document().clone(), self.workspace.shown());
+        // Undo may put the nodes back where the view no longer is.
+        let diagram = self.player.diagram();
+        let is_lost = !diagram.shows_a_node() && !diagram.scene().nodes.is_empty();
+        if !self.seen.is_edited && (was_in_sight && !diagram.is_in_sight() || is_lost) {
+            out.send(DiagramMsg::Fit);
+        }
         let scene = self.player.scene();
         let is_kept = !scene.uses_places() && !scene.is_rearranged;
         // In a focus, the user may have dragged them.

@@ -114,7 +114,9 @@ impl Download {
             let name = if is_saved_as_export || is_part { suffixed(&usual, suffix) } else { usual };
             return Download { name, lacks: Vec::new() };
         };
-        lacks.splice(..0, source.left_out.iter().cloned().map(Lack::Unread));
+        for (place, part) in source.left_out.iter().enumerate() {
+            lacks.insert(place, Lack::Unread(part.clone()));
+        }
         let drops_positions =
             matches!(content, Content::Export(Format::Definitions | Format::Text, _));
         if source.has_positions && drops_positions {

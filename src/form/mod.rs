@@ -80,8 +80,6 @@ pub struct Plot {
 pub enum Look {
     Plain,
     Primary,
-    /// Plain, and deaf to the second click of a double click: it may have taken another's place.
-    Once,
     /// Greyed, while it holds the place of one that is on its way.
     Waiting,
     /// On or off.
@@ -102,6 +100,8 @@ pub struct Button<M> {
     /// Small print at its far end. May be empty.
     pub aside: String,
     pub look: Look,
+    /// It takes both clicks of a double click. Others take one, so that nothing is done twice.
+    pub repeats: bool,
     pub msg: M,
 }
 
@@ -170,7 +170,13 @@ impl<M> From<Field<M>> for Row<M> {
 impl<M> Button<M> {
     /// A plain one.
     pub fn new(label: impl Into<String>, msg: impl Into<M>) -> Self {
-        Button { label: label.into(), aside: String::new(), look: Look::Plain, msg: msg.into() }
+        Button {
+            label: label.into(),
+            aside: String::new(),
+            look: Look::Plain,
+            repeats: false,
+            msg: msg.into(),
+        }
     }
 
     /// Sets the small print at its far end.
@@ -183,13 +189,14 @@ impl<M> Button<M> {
         Button { look: Look::Primary, ..self }
     }
 
-    /// See [`Look::Once`].
-    pub fn once(self) -> Self {
-        Button { look: Look::Once, ..self }
+    /// For one that people press quickly, again and again.
+    pub fn repeating(self) -> Self {
+        Button { repeats: true, ..self }
     }
 
     fn lift<N: From<M>>(self) -> Button<N> {
-        Button { label: self.label, aside: self.aside, look: self.look, msg: self.msg.into() }
+        let Button { label, aside, look, repeats, msg } = self;
+        Button { label, aside, look, repeats, msg: msg.into() }
     }
 }
 

@@ -1,7 +1,11 @@
 //! Between typed values and what controls hold.
 
+use crate::broker::rules::MAX_TTL;
 use crate::topology::{Table, Value};
 use std::ops::RangeInclusive;
+
+/// A limit above this is named only to someone who exceeds it.
+const HIGH: i64 = 1_000_000;
 
 impl Value {
     pub fn text(&self) -> &str {
@@ -41,7 +45,13 @@ impl Value {
             (typed, low, high) => match typed.parse() {
                 Ok(number) if range.contains(&number) => Ok(Value::Int(number)),
                 _ if low == i64::MIN => Err("Type a whole number.".into()),
-                _ if high == i64::MAX => Err(format!("Type a whole number from {low} up.")),
+                Ok(number) if number > high && high == MAX_TTL => {
+                    Err("That is over ten years, which is the broker's limit.".into())
+                }
+                Ok(number) if number > high && high > HIGH => {
+                    Err(format!("Type a whole number up to {high}."))
+                }
+                _ if high > HIGH => Err(format!("Type a whole number from {low} up.")),
                 _ => Err(format!("Type a whole number from {low} to {high}.")),
             },
         }

@@ -226,14 +226,14 @@ pub(crate) fn parse_json(text: &str) -> Result<Value, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        let kind = if error.is_eof() {
-            ReadErrorKind::JsonCutOff
-        } else {
-            ReadErrorKind::InvalidJson(cause.into())
-        };
         // serde counts bytes, and an editor counts characters.
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
         let column = line.char_indices().take_while(|(at, _)| *at < error.column()).count();
+        let kind = match line.as_bytes().get(error.column().saturating_sub(1)..) {
+            _ if error.is_eof() => ReadErrorKind::JsonCutOff,
+            Some([b'/', b'/' | b'*', ..] | [b'#', ..]) => ReadErrorKind::CommentInJson,
+            _ => ReadErrorKind::InvalidJson(cause.into()),
+        };
         ReadError::at(error.line(), column.max(1), kind)
     })
 }

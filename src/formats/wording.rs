@@ -56,6 +56,9 @@ impl Display for ReadErrorKind {
             JsonAfterText => {
                 f.write_str("JSON starts here, after other text. Remove all but the JSON.")
             }
+            CommentInJson => {
+                f.write_str("JSON allows no comments, and nor does a broker. Remove this one.")
+            }
             JsonCutOff => f.write_str("the JSON ends too early; it may have been cut off"),
             InvalidJson(cause) => write!(f, "not valid JSON: {cause}"),
             Within { section, index: Some(index), error } => {

@@ -1,6 +1,6 @@
 //! What surrounds the canvas: notices, popups, the panel, and a field whose value was refused.
 
-use super::{ChromeMsg, Effect, Out};
+use super::{ChromeMsg, Effect, Out, wording};
 use crate::form::{Control, Row, Section};
 use crate::playback::Tone;
 use crate::topology::Value;
@@ -40,7 +40,7 @@ pub struct Chrome {
     notice: Option<Notice>,
     /// The messages that the action under way has cost. Whatever else it says comes after this.
     loss: Option<String>,
-    /// The notice tells of a loss, and so outlasts one dismissal that the user did not ask for.
+    /// The notice tells of a loss of messages or of typing, and so outlasts one dismissal that the user did not ask for.
     /// Leaving a field can cost messages, and the same click then does something else.
     is_notice_kept: bool,
     announcement: Option<Notice>,
@@ -111,6 +111,12 @@ impl Chrome {
                 self.rejected = Some(Rejected { field, typed, cause });
             }
             ChromeMsg::ClearRejection => self.rejected = None,
+            ChromeMsg::AbandonRejection => {
+                if let Some(Rejected { typed, cause, .. }) = self.rejected.take() {
+                    self.notify(Tone::Bad, wording::not_kept(&typed.cell(), &cause));
+                    self.is_notice_kept = true;
+                }
+            }
         }
     }
 

@@ -143,7 +143,7 @@ impl Composer {
     }
 
     /// Keeps the draft pointed at an exchange that is there.
-    pub(super) fn follow(&mut self, vhost: &Vhost) {
+    fn follow(&mut self, vhost: &Vhost) {
         let is_settled = self.is_aimed || self.suggested.is_some();
         if is_settled && vhost.any_exchange(&self.draft.exchange).is_some() {
             return;
@@ -164,11 +164,20 @@ impl Composer {
         }
     }
 
-    pub(super) fn forget_exchange(&mut self, exchange: &Name) {
-        self.sent.retain(|message| message.exchange != *exchange);
-        if self.draft.exchange == *exchange {
-            self.is_aimed = false;
+    /// Follows an exchange that an edit, or its undoing, has renamed or removed.
+    pub(super) fn follow_change(&mut self, old: &Vhost, new: &Vhost) {
+        let mut used = self.sent.clone();
+        used.push(self.draft.clone());
+        for message in used.iter().filter(|it| new.exchange(&it.exchange).is_none()) {
+            let name = &message.exchange;
+            let Some(at) = old.exchanges.iter().position(|it| it.name == *name) else { continue };
+            // One that is renamed keeps its position.
+            match new.exchanges.get(at).filter(|it| old.exchange(&it.name).is_none()) {
+                Some(renamed) => self.follow_rename(name, &renamed.name),
+                None => self.sent.retain(|it| it.exchange != *name),
+            }
         }
+        self.follow(new);
     }
 
     pub(super) fn update(
@@ -184,6 +193,7 @@ impl Composer {
         }
         if msg.is_users_own() {
             out.effect(Signal::DraftChanged);
+            out.send(ChromeMsg::DismissNotice);
         }
         match msg {
             ComposerMsg::AimAt(exchange) => self.aim_at(exchange, scene, out),

@@ -5,6 +5,7 @@ use super::{ComposerMsg, Effect, EmbedMsg, Out, Simulation, SimulationMsg};
 use crate::broker::{Event, EventKind};
 use crate::formats::fields::Object;
 use crate::formats::reports;
+use crate::playback::Tone;
 use crate::scene::Scene;
 use crate::topology::Value;
 
@@ -100,15 +101,14 @@ impl Embed {
             && !simulation.vhost().messages.is_empty()
     }
 
-    /// For a vhost that has just been opened. Gives whether to pause the clock, if that changes.
-    pub(super) fn hold_streams(&mut self, simulation: &Simulation) -> Option<bool> {
-        let was_held = self.is_held;
+    /// For a vhost that has just been opened. Gives whether its clock starts paused.
+    pub(super) fn hold_streams(&mut self, simulation: &Simulation) -> bool {
         self.is_held =
             self.mode != Mode::Site && self.autoplay.is_none() && simulation.has_streams();
-        (self.is_held != was_held).then_some(self.is_held)
+        self.is_held
     }
 
-    pub(super) fn update(&mut self, msg: EmbedMsg, out: &mut Out) {
+    pub(super) fn update(&mut self, msg: EmbedMsg, simulation: &Simulation, out: &mut Out) {
         match msg {
             EmbedMsg::SetOnScreen(is_on_screen) => self.is_off_screen = !is_on_screen,
             EmbedMsg::StopAutoplay => self.autoplay = None,
@@ -116,6 +116,8 @@ impl Embed {
             EmbedMsg::TakeOver => {
                 if self.is_held || self.mode == Mode::Compact {
                     out.send(SimulationMsg::SetPaused(false));
+                } else if simulation.playback().clock.is_paused() {
+                    out.notify(Tone::Plain, "The clock is paused. Press Play or Step.");
                 }
                 self.autoplay = None;
                 self.is_held = false;

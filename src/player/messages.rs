@@ -251,6 +251,8 @@ pub enum ChromeMsg {
         cause: String,
     },
     ClearRejection,
+    /// The field is going out of sight, so a notice says that its value was not kept.
+    AbandonRejection,
 }
 
 /// Where the keyboard's focus can be sent.

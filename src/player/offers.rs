@@ -17,14 +17,14 @@ pub fn offers(playback: &Playback, scene: &Scene) -> Vec<Button<Msg>> {
     let mut buttons = Vec::new();
     for message in messages_in_sight(playback, scene).iter().take(MAX_OFFERS) {
         let send = ComposerMsg::ComposeAndSend(message.clone());
-        buttons.push(Button::new(label(message, vhost), send));
+        buttons.push(Button::new(label(message, vhost), send).repeating());
     }
     for client in vhost.clients.iter().filter(|client| can_send(client)) {
         if scene.hidden.contains(&client.id()) {
             continue;
         }
         let send = SimulationMsg::SendFrom(client.name.clone(), 1);
-        buttons.push(Button::new(format!("Send from {}", client.name), send));
+        buttons.push(Button::new(format!("Send from {}", client.name), send).repeating());
     }
     buttons.truncate(MAX_OFFERS);
     buttons

@@ -245,3 +245,11 @@ impl Simulation {
         Ok(())
     }
 }
+
+impl SimulationMsg {
+    /// Whether a notice from before it would tell of a state that has passed.
+    pub(super) fn outdates_notice(&self) -> bool {
+        use SimulationMsg::{Reset, SendFrame, SendFrom, Step, TogglePause};
+        matches!(self, SendFrom(..) | SendFrame(..) | Reset | TogglePause | Step)
+    }
+}

@@ -121,8 +121,8 @@ impl Player {
             Msg::Commit(commit) => self.commit(commit, out),
             Msg::Opening(msg) => self.opening.update(msg),
             Msg::Simulation(msg) => {
-                if matches!(msg, SimulationMsg::SendFrom(..) | SimulationMsg::SendFrame(..)) {
-                    // Now, so that what the sending has to say stays on show.
+                if msg.outdates_notice() {
+                    // Now, so that what it has to say itself stays on show.
                     self.chrome.update(ChromeMsg::DismissNotice, out);
                 }
                 if matches!(msg, SimulationMsg::Reset) {
@@ -130,7 +130,10 @@ impl Player {
                 }
                 self.simulation.update(msg, out)?;
             }
-            Msg::Diagram(msg) => self.diagram.update(msg, out),
+            Msg::Diagram(msg) => {
+                self.diagram.set_panel_open(self.chrome.is_panel_open());
+                self.diagram.update(msg, out);
+            }
             Msg::Trace(msg) => self.trace.update(msg, &self.simulation, self.composer.draft(), out),
             Msg::Composer(msg) => {
                 let (playback, scene) = (self.simulation.playback(), self.diagram.scene());
@@ -146,7 +149,7 @@ impl Player {
             }
             Msg::AnnounceAnswer => out.announce(self.why().in_brief().1),
             Msg::Why(msg) => self.why.update(msg, self.trace.followed().is_some(), out),
-            Msg::Embed(msg) => self.embed.update(msg, out),
+            Msg::Embed(msg) => self.embed.update(msg, &self.simulation, out),
             Msg::Chrome(msg) => self.chrome.update(msg, out),
         }
         Ok(())
@@ -235,9 +238,8 @@ impl Player {
         self.why = Default::default();
         self.chrome.forget_loss();
         self.restart_with(vhost);
-        if let Some(is_paused) = self.embed.hold_streams(&self.simulation) {
-            self.simulation.set_paused(is_paused);
-        }
+        let is_held = self.embed.hold_streams(&self.simulation);
+        self.simulation.set_paused(is_held);
         self.refresh();
         self.diagram.fit();
     }
@@ -246,9 +248,9 @@ impl Player {
     pub fn follow(&mut self, document: Rc<Document>, shown: usize) {
         let vhost = document.vhosts[shown].clone();
         self.document = document;
-        self.composer.follow(&vhost);
-        if vhost.name == self.vhost().name {
-            let old = self.vhost().clone();
+        let old = self.vhost().clone();
+        self.composer.follow_change(&old, &vhost);
+        if vhost.name == old.name {
             self.simulation.follow(vhost);
             self.diagram.follow_edit(&old, &self.simulation, &self.composer);
         } else {
@@ -273,13 +275,6 @@ impl Player {
             self.composer.follow_rename(&old.name, &new.name);
         }
         self.diagram.follow_rename(old, new);
-    }
-
-    /// Says, ahead of [`Player::follow`], that a node is deleted.
-    pub fn follow_removal(&mut self, node: &NodeId) {
-        if node.kind == Kind::Exchange {
-            self.composer.forget_exchange(&node.name);
-        }
     }
 
     /// Puts nodes somewhere, ahead of [`Player::follow`], without the document.

@@ -22,3 +22,8 @@ pub fn reach(route: &Route) -> String {
         queues => plural(queues.len(), "queue"),
     }
 }
+
+/// For a value that was refused, once its field is gone.
+pub fn not_kept(typed: &str, cause: &str) -> String {
+    format!("“{typed}” was not kept. {cause}")
+}

@@ -9,8 +9,11 @@ pub const READING_ZOOM: f64 = 0.92;
 /// Fitting a small diagram does not blow it up.
 pub const MAX_FIT_ZOOM: f64 = 1.1;
 const NARROW: f64 = 520.0;
-/// A lesson with less height than this for its diagram shows no toolbars; see `embed.css`.
+/// With less height than this, a bare view has no toolbars at all; see `editor/frame.css`.
 const LOW: f64 = 240.0;
+/// With less height than this, as on a phone on its side, a wide view has its tools at the right.
+const FLAT: f64 = 350.0;
+const FLAT_MARGINS: Insets = Insets::new(10.0, 56.0, 56.0, 6.0);
 const FOCUS_BAR_BOTTOM: f64 = 114.0;
 /// Toolbars float over the top and the bottom.
 const MARGINS: Insets = Insets::new(18.0, 66.0, 18.0, 60.0);
@@ -29,7 +32,7 @@ pub struct Viewport {
     pub(crate) covered: f64,
     /// The diagram has so many nodes that a few readable names serve better than all of them tiny.
     pub(crate) is_for_many: bool,
-    /// A lesson on a phone, where no toolbar floats over the top.
+    /// A lesson or an open panel on a phone, where no toolbar floats over the top.
     pub(crate) is_bare: bool,
     /// The toolbar of a focus floats under those at the top.
     pub(crate) has_focus_bar: bool,
@@ -62,7 +65,10 @@ impl Viewport {
 
     /// The part of the screen that no toolbar covers.
     fn clear_area(&self) -> Rect {
-        let margins = if !self.is_bare {
+        let is_flat = self.size.height < FLAT && self.size.width >= 600.0;
+        let margins = if is_flat && self.margins == MARGINS {
+            FLAT_MARGINS
+        } else if !self.is_bare {
             self.margins
         } else if self.size.height < LOW {
             Insets::uniform(6.0)

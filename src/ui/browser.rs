@@ -2,7 +2,9 @@
 
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, HtmlInputElement, ShadowRoot};
+use web_sys::{
+    Element, Event, HtmlElement, HtmlInputElement, KeyboardEvent, MouseEvent, ShadowRoot,
+};
 
 pub fn reduced_motion_query() -> Option<web_sys::MediaQueryList> {
     window().match_media("(prefers-reduced-motion: reduce)").ok().flatten()
@@ -45,6 +47,17 @@ pub fn closest(event: &Event, selector: &str) -> Option<Element> {
 
 pub fn is_within(event: &Event, selector: &str) -> bool {
     closest(event, selector).is_some()
+}
+
+/// Whether a key belongs to an input method. Safari ends the composition before it tells of the Enter
+/// that ended it, and marks that only by this code.
+pub fn is_composing(event: &KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == 229
+}
+
+/// Of a double click.
+pub fn is_second_click(event: &MouseEvent) -> bool {
+    event.detail() == 2
 }
 
 /// A strict content security policy allows this, though not `style` attributes.

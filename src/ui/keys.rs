@@ -26,7 +26,10 @@ fn chord(event: &KeyboardEvent) -> String {
 
 /// `on_canvas` is false while a button or a field has the focus.
 pub fn press<T: Page>(handle: &Handle<T>, event: &KeyboardEvent, on_canvas: bool) {
-    if event.is_composing() || event.default_prevented() || browser::is_within(event, "dialog") {
+    if browser::is_composing(event)
+        || event.default_prevented()
+        || browser::is_within(event, "dialog")
+    {
         return;
     }
     let chord = chord(event);

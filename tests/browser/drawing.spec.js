@@ -54,6 +54,30 @@ test("three topic bindings and a publish take at most 12 gestures", async ({ pag
   await expect.poll(() => counts(page)).toEqual({ queue: 0, "queue-2": 1, "queue-3": 0 });
 });
 
+test("with the exchange and every queue named, they take at most 20", async ({ page }) => {
+  await open(page);
+  await startNew(page);
+  const gestures = await watchGestures(page);
+  await button(page, "+ Exchange").click();
+  await page.keyboard.type("orders\n");
+  const bindings = { billing: "order.*.success", audit: "order.#", stats: "#.success" };
+  for (const [row, [name, key]] of Object.entries(bindings).entries()) {
+    await drag(page, handle(page, "orders"), { x: 560, y: 200 + 150 * row });
+    await expect(page.locator(".inline")).toContainText("Enter, then name the queue");
+    const [field, queue] = [await page.locator(".inline input").boundingBox(), await node(page, "queue").boundingBox()];
+    expect(field.x + field.width).toBeLessThanOrEqual(queue.x + 8);
+    await page.keyboard.type(key);
+    await page.keyboard.press(row === 0 ? "Tab" : "Enter");
+    await page.keyboard.type(name);
+  }
+  await page.locator("#routing-key").click();
+  await page.keyboard.type("order.pay.failed\n");
+  const seen = await gestures.jsonValue();
+  expect(seen.length, seen.join(", ")).toBeLessThanOrEqual(20);
+  await expect(keys(page)).toHaveText(["✕ order.*.success", "✓ order.#", "✕ #.success"]);
+  await expect.poll(() => counts(page)).toEqual({ billing: 0, audit: 1, stats: 0 });
+});
+
 test("a node dragged from the palette lands there, ready to be named", async ({ page }) => {
   await open(page, PAIR);
   await drag(page, button(page, "+ Queue"), { x: 300, y: 560 });

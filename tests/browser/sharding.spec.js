@@ -19,7 +19,7 @@ test("shards are drawn with weights, and Why, the dots and Many keys agree on th
   await page.locator("#routing-key").fill("cy");
   await page.getByRole("tab", { name: "Why" }).click();
   await expect(panel(page).locator(".cells span")).toHaveText([/a.*25%/s, /b.*75%/s]);
-  await expect(panel(page)).toContainText("cy reaches a");
+  await expect(panel(page)).toContainText("Key “cy” reaches a");
   await button(page, "Publish").click();
   await expect.poll(() => counts(page)).toEqual({ a: 1, b: 0 });
 

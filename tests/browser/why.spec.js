@@ -31,7 +31,7 @@ const type = (page, key) => page.locator("#routing-key").fill(key);
 test("a key is explained word by word before it is sent, and after", async ({ page }) => {
   await open(page, SHOP);
   await type(page, "order.eu.<b>");
-  await expect(headline(page)).toHaveText("order.eu.<b> reaches audit");
+  await expect(headline(page)).toHaveText("Key “order.eu.<b>” reaches audit");
   await expect(page.locator(".label.match")).toHaveText([/order\.#/]);
   await expect(card(page, "billing").locator(".cells span")).toHaveText(["orderorder", "*eu", "paid<b>"]);
   await expect(card(page, "billing")).toContainText("Word 3 must be “paid”");
@@ -101,7 +101,7 @@ test("many keys make a table, with the unrouted on top", async ({ page }) => {
   await expect(page.getByRole("rowheader")).toHaveCount(100);
   await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
   await button(page, "refund").click();
-  await expect(headline(page)).toHaveText("refund reaches no queue");
+  await expect(headline(page)).toHaveText("Key “refund” reaches no queue");
 });
 
 test("problems are counted and badged, and go when they are mended", async ({ page }) => {
@@ -125,7 +125,7 @@ test("an example is published and explained, with its dead-lettering", async ({ 
   await expect(panel(page)).toContainText("Dropped on its return to work");
   await expect(panel(page)).toContainText("As a dead letter from retry, sent to jobs.");
   await button(page, "Back to the draft").click();
-  await expect(headline(page)).toHaveText("run reaches work");
+  await expect(headline(page)).toHaveText("Key “run” reaches work");
   await tab(page, "Log").click();
   await button(page, "Follow message 1").click();
   await panel(page).getByRole("button", { name: "Why" }).click();
@@ -153,7 +153,7 @@ for (const [name, options] of Object.entries({
       await use(button(page, "Why not…"));
       await check("why");
       await use(button(page, "Try order.eu.paid"));
-      await expect(headline(page)).toHaveText("order.eu.paid reaches audit and billing");
+      await expect(headline(page)).toHaveText("Key “order.eu.paid” reaches audit and billing");
       await use(button(page, "Many keys…"));
       await page.getByLabel("Routing keys, one a line").fill("order\nrefund");
       await expectNoViolations(page, "many keys");
@@ -180,7 +180,7 @@ test("a delayed message is explained past its first queue", async ({ page }) => 
   await expect(panel(page)).toContainText("Dead letters from wait, through out with the key “jobs”.");
 
   await type(page, "later");
-  await expect(headline(page)).toHaveText("later reaches wait");
+  await expect(headline(page)).toHaveText("Key “later” reaches wait");
   await expect(panel(page)).toContainText("It does reach jobs, after 5 s.");
   await expect(card(page, "if it is rejected, it")).toContainText("reaches parked with the key parked");
   await expect(panel(page).getByRole("button", { name: /bind/i })).toHaveCount(0);

@@ -25,10 +25,10 @@ fn why_shows_the_ring_and_offers_a_key_for_another_share() {
     let ring = "a slot 1\n25%\nb slot 2\n25%\nc slots 3–4\n50%";
     has(
         &why(&editor),
-        &["ann reaches c\n", ring, "“ann”, which hashes to slot 4 of 4", "✓ weight 2"],
+        &["Key “ann” reaches c\n", ring, "“ann”, which hashes to slot 4 of 4", "✓ weight 2"],
     );
     editor.press(Tab::Why, "Try key-9");
-    has(&why(&editor), &["key-9 reaches a\n"]);
+    has(&why(&editor), &["Key “key-9” reaches a\n"]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn the_ring_follows_the_documents_order_through_any_edit() {
                 let queues = live.preview(&message).unwrap().queues;
                 assert_eq!(queues, reloaded.preview(&message).unwrap().queues);
                 if let ("k", [queue]) = (key, &queues[..]) {
-                    has(&why(&editor), &[&format!("k reaches {queue}\n")]);
+                    has(&why(&editor), &[&format!("Key “k” reaches {queue}\n")]);
                 }
             }
         }
@@ -77,16 +77,16 @@ fn the_ring_follows_the_documents_order_through_any_edit() {
 fn swapping_lines_of_the_text_changes_the_ring_but_not_the_past() {
     let mut editor = open(&shards());
     editor.type_key("cy");
-    has(&why(&editor), &["cy reaches a\n"]);
+    has(&why(&editor), &["Key “cy” reaches a\n"]);
     let id = editor.publish(Message::new("x", "cy"));
     editor.settle();
     editor.send(PanelMsg::GoTo(Tab::Text));
     editor.send(TextMsg::Type(format!("{QUEUES}bind x -> b 1\nbind x -> a 1\nbind x -> c 2")));
     editor.send(TextMsg::Finish);
     editor.type_key("cy");
-    has(&why(&editor), &["cy reaches b\n"]);
+    has(&why(&editor), &["Key “cy” reaches b\n"]);
     editor.send(TraceMsg::Follow(id));
-    has(&why(&editor), &["cy reaches a\n"]);
+    has(&why(&editor), &["Key “cy” reaches a\n"]);
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn slots_that_outlast_their_queue_are_explained() {
     editor.send(SimulationMsg::Restart);
     editor.settle();
     editor.type_key("cy");
-    let phrases = ["cy reaches no queue", "A restart took that slot's queue"];
+    let phrases = ["Key “cy” reaches no queue", "A restart took that slot's queue"];
     has(&why(&editor), &phrases);
     let id = editor.publish(Message::new("x", "cy"));
     editor.settle();

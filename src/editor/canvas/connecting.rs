@@ -1,6 +1,6 @@
 //! What it means to join one node to another.
 
-use super::editing::new_id;
+use super::editing::{self, new_id};
 use crate::broker::rules;
 use crate::editor::{CanvasMsg, Context, Edit, Msg, Out};
 use crate::exchange_types::Terms;
@@ -177,7 +177,7 @@ pub(super) fn join(
     out.send(ChromeMsg::DismissNotice);
     out.send(Edit::All(edits));
     if new_at.is_some() {
-        out.send(DiagramMsg::Reveal(Item::Node(to.clone())));
+        editing::keep_few_in_sight(cx, out);
     } else if *cx.scene().stand_in(&to) != to {
         out.send(DiagramMsg::Approach(Item::Node(to.clone())));
     }
@@ -185,7 +185,11 @@ pub(super) fn join(
     let is_new = binding.as_ref().is_none_or(|binding| !cx.vhost().bindings.contains(binding));
     match binding {
         Some(binding) if has_terms => {
-            out.send(CanvasMsg::EditInPlace { item: Item::Binding(binding), is_new })
+            out.send(CanvasMsg::EditInPlace { item: Item::Binding(binding), is_new });
+            if new_at.is_some() {
+                out.send(DiagramMsg::Reveal(Item::Node(to.clone())));
+                out.send(CanvasMsg::NameNext(to));
+            }
         }
         _ if new_at.is_some() => out.send(CanvasMsg::EditInPlace { item: Item::Node(to), is_new }),
         Some(binding) if is_new => out.send(Msg::pick(vec![Item::Binding(binding)])),

@@ -22,12 +22,17 @@ pub(super) fn add(kind: Kind, at: Option<Point>, cx: Context, out: &mut Out) {
         Edit::AddNode(id.clone(), ExchangeType::Topic),
         Edit::Place(vec![(id.clone(), centre)]),
     ]));
-    // On a phone, panning to the new node would push the others out of sight.
-    if at.is_none() && cx.viewport().is_narrow() && (1..FEW_NODES).contains(&cx.scene().nodes.len())
-    {
-        out.send(DiagramMsg::Fit);
+    if at.is_none() {
+        keep_few_in_sight(cx, out);
     }
     out.send(CanvasMsg::EditInPlace { item: Item::Node(id), is_new: true });
+}
+
+/// On a phone, panning to a new node would push the others out of sight.
+pub(super) fn keep_few_in_sight(cx: Context, out: &mut Out) {
+    if cx.viewport().is_narrow() && (1..FEW_NODES).contains(&cx.scene().nodes.len()) {
+        out.send(DiagramMsg::Fit);
+    }
 }
 
 /// What moves when these nodes are moved. An open group's frame follows its members.

@@ -3,12 +3,12 @@
 use super::{Canvas, notes};
 use crate::editor::{CanvasMsg, Context, Edit, Grouping, Msg, Out, PanelMsg, Tab};
 use crate::exchange_types::Terms;
-use crate::exchange_types::headers::{X_MATCH, written_conditions};
+use crate::exchange_types::headers::{Mode, X_MATCH, written_conditions};
 use crate::formats::text::{read_pairs, write_pairs};
 use crate::playback::Tone;
-use crate::player::{Failure, FocusTarget};
+use crate::player::{Failure, FocusTarget, wording};
 use crate::scene::Item;
-use crate::topology::{Binding, Exchange, ExchangeType, Kind};
+use crate::topology::{Binding, Exchange, ExchangeType, Kind, NodeId};
 use std::rc::Rc;
 
 /// The field that is open over a node or a label.
@@ -21,6 +21,10 @@ pub struct Inline {
     pub hint: &'static str,
     /// What it held when it opened.
     pub text: String,
+    /// What was typed ahead of it, and takes the place of that.
+    pub typed_ahead: String,
+    /// The new node whose name is asked for next.
+    pub next: Option<NodeId>,
     pub error: Option<String>,
     grouping: Grouping,
 }
@@ -43,7 +47,7 @@ impl Inline {
             _ if typed == self.text => return Ok(None),
             Item::Edge(_) => return Ok(None),
             Item::Node(id) if id.kind == Kind::Note => return Ok(notes::rewriting(id, typed, cx)),
-            Item::Node(id) => Edit::Rename(id.clone(), typed.into()),
+            Item::Node(id) => Edit::Rename(id.clone(), typed.trim().into()),
             Item::Binding(old) => Edit::ReplaceBinding(old.clone(), retyped(old, typed, cx)?),
         };
         cx.workspace.check(&edit.clone().with_proposals_of(cx.scene()))?;
@@ -57,8 +61,12 @@ fn retyped(old: &Binding, typed: &str, cx: Context) -> Result<Binding, Failure> 
             Ok(Binding { key: typed.into(), ..old.clone() })
         }
         Terms::Conditions => {
-            let mut arguments = read_pairs(typed)?;
-            let mode = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
+            // People type what the label shows, as in `any: type=log`.
+            let labelled = typed.split_once([':', '：']).map(|(mode, rest)| (mode.trim(), rest));
+            let (mode, pairs) = labelled.filter(|(mode, _)| Mode::NAMES.contains(mode)).unzip();
+            let mut arguments = read_pairs(pairs.unwrap_or(typed))?;
+            let kept = arguments.get(X_MATCH).or(old.arguments.get(X_MATCH)).cloned();
+            let mode = mode.map(Into::into).or(kept);
             arguments.set(X_MATCH, mode);
             Ok(Binding { arguments, ..old.clone() })
         }
@@ -102,7 +110,10 @@ impl Canvas {
             if is_new { Grouping::Amend(cx.workspace.revision()) } else { Grouping::NewStep };
         self.inlines_opened += 1;
         let number = self.inlines_opened;
-        self.inline = Some(Inline { number, item, label, hint, text, error: None, grouping });
+        let typed_ahead = self.letters.take_word();
+        let (next, error) = (None, None);
+        self.inline =
+            Some(Inline { number, item, label, hint, text, typed_ahead, next, error, grouping });
     }
 
     pub(super) fn set_inline_type(&self, kind: ExchangeType, cx: Context, out: &mut Out) {
@@ -132,15 +143,19 @@ impl Canvas {
                     out.send(Msg::Edit(edit, inline.grouping));
                     out.send(CanvasMsg::AnnounceSelection);
                 }
-                if by_enter {
-                    out.focus(FocusTarget::Canvas);
+                match inline.next {
+                    _ if !by_enter => {}
+                    Some(node) => {
+                        out.send(CanvasMsg::EditInPlace { item: Item::Node(node), is_new: true })
+                    }
+                    None => out.focus(FocusTarget::Canvas),
                 }
             }
             Err(cause) if by_enter => {
                 out.announce(cause.to_string());
                 self.inline = Some(Inline { error: Some(cause.to_string()), ..inline });
             }
-            Err(cause) => out.notify(Tone::Bad, format!("“{typed}” was not kept. {}", &*cause)),
+            Err(cause) => out.notify(Tone::Bad, wording::not_kept(typed, &cause)),
         }
     }
 }

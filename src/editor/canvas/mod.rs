@@ -7,6 +7,7 @@ mod gesture;
 mod grouping;
 mod inline;
 mod keyboard;
+mod letters;
 mod notes;
 mod pointer;
 mod selection;
@@ -15,6 +16,7 @@ pub use connecting::{Wire, check_connection};
 pub use gesture::Gesture;
 pub use grouping::{groups_of, toggling};
 pub use inline::Inline;
+pub use letters::Letters;
 pub use notes::described_by;
 pub use selection::Selection;
 
@@ -36,6 +38,7 @@ pub struct Canvas {
     inline: Option<Inline>,
     /// Counts the fields that were opened in place.
     inlines_opened: u64,
+    letters: Letters,
     selects_many: bool,
 }
 
@@ -53,6 +56,11 @@ impl Canvas {
     /// The field that is open in place.
     pub fn inline(&self) -> Option<&Inline> {
         self.inline.as_ref()
+    }
+
+    /// What has been typed since a node was clicked.
+    pub fn letters(&self) -> &Letters {
+        &self.letters
     }
 
     /// Taps add to the selection and drags draw a box, for those with no Shift key.
@@ -94,6 +102,7 @@ impl Canvas {
     pub(super) fn clear(&mut self) {
         self.selection.keep_what_is_in(&Scene::default());
         self.inline = None;
+        self.letters = Letters::default();
         self.end_gesture();
     }
 
@@ -180,6 +189,14 @@ impl Canvas {
             CanvasMsg::AnnounceSelection => self.announce_selection(cx, problems, out),
             CanvasMsg::AddNote => notes::add(&self.selection, cx, out),
             CanvasMsg::EditInPlace { item, is_new } => self.edit_in_place(item, is_new, cx, out),
+            CanvasMsg::NameNext(node) => {
+                if let Some(inline) = &mut self.inline {
+                    inline.next = Some(node);
+                }
+            }
+            CanvasMsg::AwaitLetters => self.letters = Letters::awaited(),
+            CanvasMsg::TypeLetter(letter, chord) => self.letters.add(letter, chord, out),
+            CanvasMsg::EndLetters => self.letters.end(out),
             CanvasMsg::SetInlineType(kind) => self.set_inline_type(kind, cx, out),
             CanvasMsg::FinishInline { number, typed, by_enter } => {
                 self.finish_inline(number, &typed, by_enter, cx, out)
@@ -191,7 +208,8 @@ impl Canvas {
 
     fn select(&mut self, items: Vec<Item>, cx: Context, problems: &ProblemsPanel, out: &mut Out) {
         self.selection.set(items.into_iter().filter(|item| cx.scene().contains(item)).collect());
-        out.send(ChromeMsg::ClearRejection);
+        self.letters = Letters::default();
+        out.send(ChromeMsg::AbandonRejection);
         let queue = self.selection.node().filter(|id| id.kind == Kind::Queue);
         out.send(WhyMsg::SetQueue(queue.map(|id| id.name.clone())));
         self.announce_selection(cx, problems, out);

@@ -229,7 +229,14 @@ impl Canvas {
         } else if is_double {
             out.send(CanvasMsg::EditInPlace { item, is_new: false });
         } else {
+            let has_name = item
+                .node()
+                .and_then(|id| cx.scene().nodes.get(id))
+                .is_some_and(|node| node.can_be_renamed());
             out.send(Msg::pick(vec![item]));
+            if has_name {
+                out.send(CanvasMsg::AwaitLetters);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::editor::{Action, Context, DialogMsg, Edit, Msg, StorageMsg};
 use crate::form::{Button, Card, Control, Field, Row, Section};
 use crate::library::{DAYS_KEPT, StoredDocument};
 use crate::playback::Tone;
+use crate::player::ChromeMsg;
 
 /// What has been done in the dialog since it was opened.
 #[derive(Default)]
@@ -31,6 +32,10 @@ impl MyDiagrams {
         ];
         rows.extend(unsaved(storage, cx));
 
+        if storage.documents().is_empty() {
+            rows.push(Row::note("There is none yet. A diagram is saved here once you edit it."));
+        }
+
         let open_key = storage.library().key(cx.workspace.slot());
         let mut deleted = Vec::new();
         for stored in storage.documents() {
@@ -56,18 +61,24 @@ impl MyDiagrams {
         if stored.deleted.is_some() {
             return vec![card(stored, "deleted".into(), vec![restore(stored)])];
         }
-        if is_open {
-            return vec![card(stored, "open now".into(), Vec::new())];
-        }
         let key = stored.key.clone();
-        let take = if stored.summary.is_ok() {
-            Button::new("Open", StorageMsg::Open(key.clone()))
+        let mut changed = stored.changed.clone().unwrap_or_default();
+        let mut delete = Msg::from(DialogMsg::Delete(key.clone()));
+        let mut buttons = Vec::new();
+        if is_open {
+            changed += " · open now";
+            // A blank canvas takes its place, behind the dialog.
+            delete = Msg::from(Action::New)
+                .then(ChromeMsg::DismissNotice)
+                .then(Action::Documents)
+                .then(delete);
+        } else if stored.summary.is_ok() {
+            buttons.push(Button::new("Open", StorageMsg::Open(key.clone())));
         } else {
-            Button::new("Download it", StorageMsg::Download(key.clone()))
-        };
-        let delete = Button::new("Delete", DialogMsg::Delete(key.clone())).once();
-        let changed = stored.changed.clone().unwrap_or_default();
-        let mut rows = vec![card(stored, changed, vec![take, delete])];
+            buttons.push(Button::new("Download it", StorageMsg::Download(key.clone())));
+        }
+        buttons.push(Button::new("Delete", delete));
+        let mut rows = vec![card(stored, changed, buttons)];
         if self.only_erasable.as_ref() == Some(&key) {
             let text = "The browser's storage is too full to keep it among the deleted.";
             rows.push(Row::toned(Tone::Warning, text));
@@ -97,11 +108,11 @@ fn unsaved(storage: &Storage, cx: Context) -> Vec<Row<Msg>> {
 }
 
 fn restore(stored: &StoredDocument) -> Button<Msg> {
-    Button::new("Restore", StorageMsg::Restore(stored.key.clone())).once()
+    Button::new("Restore", StorageMsg::Restore(stored.key.clone()))
 }
 
 fn erase(stored: &StoredDocument) -> Button<Msg> {
-    Button::new("Delete for good", StorageMsg::Erase(stored.key.clone())).once()
+    Button::new("Delete for good", StorageMsg::Erase(stored.key.clone()))
 }
 
 fn deleted_on(stored: &StoredDocument) -> String {

@@ -71,11 +71,11 @@ pub(super) fn deliveries(
                 ("Reject", Settlement::Reject),
                 ("Requeue", Settlement::Requeue),
             ];
-            let buttons = choices.map(|(label, settlement)| {
+            for (place, (label, settlement)) in choices.into_iter().enumerate() {
                 let holder = delivery.consumer.client.clone();
-                Button::new(label, SimulationMsg::Settle(holder, delivery.tag, settlement))
-            });
-            card.buttons.splice(..0, buttons);
+                let settle = SimulationMsg::Settle(holder, delivery.tag, settlement);
+                card.buttons.insert(place, Button::new(label, settle));
+            }
         }
         held.push(card);
     }

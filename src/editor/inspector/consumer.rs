@@ -89,7 +89,9 @@ pub(super) fn sections(
     sections.extend(client::deliveries(&client.name, consumer.behaviour == Behaviour::Manual, cx));
     // The buttons that settle by hand stay near the top.
     let place = if consumer.behaviour == Behaviour::Manual { sections.len() } else { after_load };
-    sections.splice(place..place, acts::sections(&form, consumer, cx));
+    let mut below = sections.split_off(place);
+    sections.extend(acts::sections(&form, consumer, cx));
+    sections.append(&mut below);
     sections
 }
 

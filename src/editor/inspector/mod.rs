@@ -41,13 +41,14 @@ pub(super) struct Inspector {
     typing: Typing,
     /// The document's count of changes when the typing was last looked at.
     changes: u64,
-    /// The revision of the selection that the next three are about.
+    /// The revision of the selection that the next four are about.
     selection: u64,
     binding_filter: String,
     /// How often more bindings or members were asked for.
     pages: usize,
     /// The answers so far, while "Add a retry loop" asks its questions.
     retry: Option<RetryPlan>,
+    shows_policies: bool,
     /// What the STOMP console holds.
     frame: String,
 }
@@ -58,6 +59,7 @@ impl Inspector {
         if is_new_selection {
             self.binding_filter.clear();
             self.retry = None;
+            self.shows_policies = false;
             self.pages = 0;
         }
         // The field then shows the document's value again.
@@ -107,6 +109,7 @@ impl Inspector {
                 self.binding_filter = filter;
                 self.pages = 0;
             }
+            InspectorMsg::ShowPolicies => self.shows_policies = true,
             InspectorMsg::ShowMore => self.pages += 1,
             InspectorMsg::SetFrame(text) => self.frame = text,
             InspectorMsg::SendFrame(client) => stomp::send_pasted(&client, &self.frame, cx, out)?,
@@ -155,7 +158,7 @@ impl Inspector {
             }
             Some(Item::Binding(binding)) => binding::sections(binding, cx),
             Some(Item::Edge(id)) => binding::edge_sections(id, self, cx),
-            None if count == 0 => return document_sections(cx),
+            None if count == 0 => return document_sections(self.shows_policies, cx),
             None => {
                 let title = format!("{} selected", plural(count, "item"));
                 vec![Section::open(title, vec![Row::note("Drag one to move them all.")])]
@@ -205,7 +208,7 @@ fn leaving(action: Action) -> Button<Msg> {
     Button::new(action.label(), Msg::from(action).then(ChromeMsg::Focus(FocusTarget::Canvas)))
 }
 
-fn document_sections(cx: Context) -> Vec<Section<Msg>> {
+fn document_sections(has_policies_first: bool, cx: Context) -> Vec<Section<Msg>> {
     let title =
         Field::new("title", "Title", Control::Text("Untitled"), &*cx.document().title, |value| {
             Edit::SetTitle(value.text().into()).into()
@@ -229,7 +232,11 @@ fn document_sections(cx: Context) -> Vec<Section<Msg>> {
         Section::open("Diagram", vec![title.into(), hint, add_note]),
         Section::folded("STOMP settings", vec![topic.into()]),
     ];
+    let own = sections.len();
     sections.extend(policies::sections(cx));
+    if has_policies_first {
+        sections.rotate_left(own);
+    }
     sections
 }
 

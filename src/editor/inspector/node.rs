@@ -41,7 +41,8 @@ pub(super) fn sections(node: &Node, inspector: &Inspector, cx: Context) -> Vec<S
 
 pub(super) fn name_field(id: &NodeId) -> Row<Msg> {
     let named = id.clone();
-    let rename = move |value: &Value| Edit::Rename(named.clone(), value.text().into()).into();
+    let rename =
+        move |value: &Value| Edit::Rename(named.clone(), value.text().trim().into()).into();
     Field::new("name", "Name", Control::Text(""), &*id.name, rename).into()
 }
 

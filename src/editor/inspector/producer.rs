@@ -23,8 +23,8 @@ pub(super) fn sections(
     head.rows.extend([
         client::link_field(("sends-to", "Sends to"), client, cx),
         Row::Buttons(vec![
-            Button::new(Action::Send.label(), Action::Send),
-            Button::new(format!("Send {}", producer.burst), Action::Burst),
+            Button::new(Action::Send.label(), Action::Send).repeating(),
+            Button::new(format!("Send {}", producer.burst), Action::Burst).repeating(),
         ]),
         form.row(
             ("every", "Every (ms)"),

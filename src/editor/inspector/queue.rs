@@ -38,24 +38,23 @@ pub(super) fn sections(
     {
         head.rows.extend(retry::rows(name, inspector.retry, cx));
     }
-    if declared.is_some() {
-        head.rows.push(Row::button("Add a shovel", InspectorMsg::AddShovel(name.clone())));
-    }
 
     let destination = Destination::Queue(name.clone());
     let incoming = cx.vhost().bindings.iter().filter(|binding| binding.destination == destination);
     let bindings = binding_list::section(incoming.collect(), Some(Kind::Queue), inspector, cx);
     let mut sections = vec![head];
     sections.extend(super::load::section(name, None, cx));
-    sections.push(bindings);
-    if let Some(queue) = declared {
-        sections.extend(queue_settings::sections(queue, cx));
-    }
     if let Some(shown) = shown {
-        sections.extend(policies::of_queue(&shown.declared, cx));
         sections.push(message_list(name, shown, cx));
         sections.extend(held_list(name, shown, cx));
     }
+    sections.push(bindings);
+    if let Some(queue) = declared {
+        sections.extend(queue_settings::sections(queue, cx));
+        let add_shovel = Row::button("Add a shovel", InspectorMsg::AddShovel(name.clone()));
+        sections.push(Section::plain(vec![add_shovel]));
+    }
+    sections.extend(shown.and_then(|shown| policies::of_queue(&shown.declared, cx)));
     sections
 }
 

@@ -4,7 +4,7 @@ use super::{Inspector, client};
 use crate::broker::stomp::subscription_tag;
 use crate::document::{Client, Role, Stomp};
 use crate::editor::{Action, Context, Edit, InspectorMsg, Msg, Out};
-use crate::form::{Binder, Content, Control, Field, Row, Section};
+use crate::form::{Binder, Button, Content, Control, Field, Row, Section};
 use crate::formats::frames;
 use crate::playback::{Tone, destinations};
 use crate::player::{ChromeMsg, Handled, SimulationMsg};
@@ -120,7 +120,7 @@ fn send_sections(
         form.row(("body", "Body"), "", Control::Text(""), (*frame.body).into(), |frame, value| {
             frame.body = value.text().into()
         }),
-        Row::button(Action::Send.label(), Action::Send),
+        Row::Buttons(vec![Button::new(Action::Send.label(), Action::Send).repeating()]),
     ];
     let headers =
         headers_field(&form, frame, "Such as persistent, or reply-to with a /temp-queue/.");

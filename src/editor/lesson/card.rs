@@ -76,6 +76,9 @@ impl LessonRun {
                 ways.push(Button::new(format!("Next: {title}"), open).primary());
             }
         }
+        if let Some(missed) = self.done.iter().position(|is_done| !is_done) {
+            buttons.push(return_to(&format!("Try step {} again", missed + 1), missed));
+        }
         buttons.push(return_to("Start again", 0));
         let done = self.done.iter().filter(|is_done| **is_done).count();
         LessonCard {
@@ -119,7 +122,9 @@ fn return_to(label: &str, at: usize) -> Button<Msg> {
 }
 
 fn move_buttons(step: &Step) -> impl Iterator<Item = Button<Msg>> {
-    step.buttons.iter().map(|(label, action)| Button::new(label, LessonMsg::Make(action.clone())))
+    step.buttons
+        .iter()
+        .map(|(label, action)| Button::new(label, LessonMsg::Make(action.clone())).repeating())
 }
 
 fn asks_for_publish(step: &Step) -> bool {

@@ -62,6 +62,7 @@ impl LessonRun {
     fn finish_step(&mut self, praise: &str, out: &mut Out) {
         self.done[self.at] = true;
         self.attempt.is_solved = true;
+        self.note_if_finished(out);
         self.reply(Tone::Good, format!("{} {}", praise.trim_end(), self.steps[self.at].moral), out);
     }
 
@@ -131,7 +132,7 @@ pub(super) fn wrong_key(queues: &[Name]) -> String {
 }
 
 pub(super) fn wrong_prediction(queues: &[Name], moral: &str) -> String {
-    format!("Not quite: it reaches {}. {moral}", reach(queues))
+    format!("Not quite: it reaches {}. {moral} Change your pick to try again.", reach(queues))
 }
 
 fn reach(queues: &[Name]) -> String {

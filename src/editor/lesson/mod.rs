@@ -155,12 +155,7 @@ impl LessonRun {
     fn set_up(&mut self, at: usize, cx: Context, out: &mut Out) {
         self.at = at;
         self.attempt = Attempt::default();
-        if let Some(id) = self.id
-            && at == self.steps.len()
-            && !self.done.contains(&false)
-        {
-            out.send(StorageMsg::FinishLesson(id));
-        }
+        self.note_if_finished(out);
         let step = self.step().cloned().unwrap_or_default();
         let declarations =
             step.setup.iter().take_while(|it| matches!(it, Move::Declare(_))).count();
@@ -185,6 +180,12 @@ impl LessonRun {
         out.send(ChromeMsg::SetPanelOpen(false));
         make_all(others, out);
         out.send(LessonMsg::Ready);
+    }
+
+    fn note_if_finished(&self, out: &mut Out) {
+        if let Some(id) = self.id.filter(|_| !self.done.contains(&false)) {
+            out.send(StorageMsg::FinishLesson(id));
+        }
     }
 
     fn ready(&mut self, cx: Context, out: &mut Out) {

@@ -3,7 +3,7 @@
 use super::{Problem, ProblemsPanel, badged_node, feeds};
 use crate::analysis::{Finding, Missing, Severity, Subject};
 use crate::document::Mend;
-use crate::editor::{CanvasMsg, Context, Edit, Msg, PanelMsg, ProblemsMsg, Tab};
+use crate::editor::{Action, CanvasMsg, Context, Edit, Msg, PanelMsg, ProblemsMsg, Tab};
 use crate::form::{Button, Card, Row, Section};
 use crate::player::{ChromeMsg, ComposerMsg, FocusTarget};
 use crate::scene::Item;
@@ -203,8 +203,7 @@ fn show_button(subject: &Subject) -> Option<Button<Msg>> {
     let select = match subject {
         Subject::Node(id) => CanvasMsg::GoTo(Item::Node(id.clone())),
         Subject::Binding(binding) => CanvasMsg::GoTo(Item::Binding(binding.clone())),
-        // The inspector has the policies while nothing is selected.
-        Subject::Policy(_) => CanvasMsg::Select(Vec::new()),
+        Subject::Policy(_) => return Some(Button::new("Show", Action::Policies)),
         Subject::Entry(_) => return None,
     };
     Some(Button::new("Show", Msg::from(select).then(PanelMsg::GoTo(Tab::Inspect))))

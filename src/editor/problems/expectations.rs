@@ -94,7 +94,7 @@ impl Expectations {
 
 fn card(expectation: &Rc<Expectation>, failure: Option<Failure>) -> Row<Msg> {
     let remove = mend("Remove the expectation", Change::RemoveExpectation(expectation.clone()));
-    let mut buttons = vec![Button::new("Remove", remove).once()];
+    let mut buttons = vec![Button::new("Remove", remove)];
     let (mut tone, mut mark, mut aside, mut text) = (Tone::Good, "✓", "", String::new());
     if let Some((why, see_why)) = failure {
         (tone, mark, aside, text) = (Tone::Bad, "✕", "error: expectation-failed", why);

@@ -105,18 +105,25 @@ fn last_row(key: &[&str], row: &mut Vec<u32>) {
 /// 0 for a match. `row` is only room to work in.
 pub(super) fn distance(pattern: &str, key: &[&str], row: &mut Vec<u32>) -> usize {
     last_row(key, row);
+    let mut shares_a_word = false;
+    let mut align = |part: &str| {
+        shares_a_word = shares_a_word || key.iter().any(|word| word.eq_ignore_ascii_case(part));
+        prepend(part, key, row);
+    };
     // `rsplit` would take as long as the comparing, and this runs for every binding at each keystroke.
     let mut end = pattern.len();
     for (at, &byte) in pattern.as_bytes().iter().enumerate().rev() {
         if byte == b'.' {
-            prepend(&pattern[at + 1..end], key, row);
+            align(&pattern[at + 1..end]);
             end = at;
         }
     }
     if !pattern.is_empty() {
-        prepend(&pattern[..end], key, row);
+        align(&pattern[..end]);
     }
-    row[0] as usize
+    // `#.eu` is one word from any key, and yet was hardly meant for it.
+    let is_stranger = row[0] > 0 && !shares_a_word;
+    (row[0] + if is_stranger { GAP } else { 0 }) as usize
 }
 
 impl Alignment {

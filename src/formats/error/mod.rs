@@ -65,6 +65,8 @@ pub enum ReadErrorKind {
     JsonAfterText,
     /// The JSON ends before its brackets are closed.
     JsonCutOff,
+    /// A comment stands in the JSON.
+    CommentInJson,
     /// The text is no JSON. This holds the parser's own message.
     InvalidJson(String),
     /// A part of the JSON is wrong.

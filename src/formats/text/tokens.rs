@@ -112,8 +112,24 @@ pub fn read_pairs(line: &str) -> Result<Table, ReadError> {
         Some(value) => Ok((token.text, value)),
         None => Err(SyntaxError::NotAPair(token.text).into()),
     };
-    let (tokens, _) = tokenize(line, 1).map_err(ReadError::without_place)?;
+    let spaced = with_spaces_for_commas(line);
+    let (tokens, _) = tokenize(&spaced, 1).map_err(ReadError::without_place)?;
     tokens.into_iter().map(pair).collect()
+}
+
+/// A comma, a Chinese one too, parts two pairs if a name and `=` follow it outside quotes.
+fn with_spaces_for_commas(line: &str) -> String {
+    let (mut spaced, mut is_quoted) = (String::new(), false);
+    let mut letters = line.chars();
+    while let Some(letter) = letters.next() {
+        is_quoted ^= letter == '"' && !spaced.ends_with('\\');
+        let mut after = letters.as_str().trim_start().chars();
+        let parts_pairs = matches!(letter, ',' | '，' | '、')
+            && !is_quoted
+            && after.find(|next| "=,，、\" ".contains(*next)) == Some('=');
+        spaced.push(if parts_pairs { ' ' } else { letter });
+    }
+    spaced
 }
 
 /// The opposite of [`read_pairs`].

@@ -50,6 +50,7 @@ pub struct Diagram {
     removed: Option<Rc<crate::document::Vhost>>,
     mode: Mode,
     is_lesson: bool,
+    is_panel_open: bool,
 }
 
 impl Diagram {
@@ -126,6 +127,11 @@ impl Diagram {
             self.viewport.is_bare = is_lesson && self.viewport.is_narrow();
             self.arrange_anew();
         }
+    }
+
+    /// The next change of size leaves room for the toolbars that go with that.
+    pub(super) fn set_panel_open(&mut self, is_open: bool) {
+        self.is_panel_open = is_open && self.mode != Mode::Compact;
     }
 
     pub(super) fn show_removed(&mut self, removed: Option<Rc<crate::document::Vhost>>) {

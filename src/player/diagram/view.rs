@@ -9,6 +9,8 @@ use kurbo::{Point, Rect, Size};
 
 /// So few nodes are taken in at a glance, and need no minimap.
 const FEW_NODES: usize = 9;
+/// A phone's open panel leaves less height than this.
+const SQUEEZED: f64 = 420.0;
 
 impl Diagram {
     pub(in crate::player) fn fit(&mut self) {
@@ -23,7 +25,13 @@ impl Diagram {
         }
     }
 
-    pub(super) fn shows_a_node(&self) -> bool {
+    /// Whether all of it is on screen.
+    pub fn is_in_sight(&self) -> bool {
+        self.viewport.shows_all_of(self.bounds())
+    }
+
+    /// Whether any node is on screen.
+    pub fn shows_a_node(&self) -> bool {
         let visible = self.viewport.visible();
         self.scene.nodes.values().any(|node| visible.overlaps(node.area))
     }
@@ -32,7 +40,8 @@ impl Diagram {
         let before = self.viewport.size;
         if size.min_side() > 0.0 {
             self.viewport.size = size;
-            self.viewport.is_bare = self.is_lesson && self.viewport.is_narrow();
+            let is_squeezed = self.is_panel_open && size.height < SQUEEZED;
+            self.viewport.is_bare = (self.is_lesson || is_squeezed) && self.viewport.is_narrow();
             if size != before && self.follows_room(size.width != before.width) {
                 self.arrange_anew();
             }
@@ -110,7 +119,7 @@ impl Diagram {
     /// stretched, since it would otherwise be a line.
     pub fn minimap_size(&self) -> Option<Size> {
         let bounds = self.bounds();
-        let is_all_there = !self.overflows() || self.viewport.shows_all_of(bounds);
+        let is_all_there = !self.overflows() || self.is_in_sight();
         if is_all_there
             || self.mode == Mode::Compact
             || self.scene.all_nodes().nth(FEW_NODES).is_none()

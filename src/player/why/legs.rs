@@ -57,8 +57,14 @@ impl Leg {
             || self.onward.step_to(queue).is_some()
     }
 
+    /// A key may be the name of a queue too, so it is marked as a key.
     pub fn headline(&self) -> String {
-        wording::headline(&self.explanation, &self.caveats)
+        let (line, key) =
+            (wording::headline(&self.explanation, &self.caveats), &self.explanation.key);
+        match line.strip_prefix(&**key) {
+            Some(rest) if !key.is_empty() => format!("Key “{key}”{rest}"),
+            _ => line,
+        }
     }
 
     pub fn fate(&self) -> Option<&'static str> {

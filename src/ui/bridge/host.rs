@@ -53,8 +53,8 @@ host! {
     fn make_link as makeLink(document, message, focus);
     /// Has the `engine` or the `painter` run a job, which is JSON. Answers by calling the editor's `takeAnswer`.
     fn run_job as runJob(ticket, runner, job);
-    /// Fetches one of Hoplab's own documents, and visits it. `kind` is `lesson` or `example`.
-    fn open_supplied as openSupplied(kind, id);
+    /// Visits the lesson, the example or the diagram that a link has after its `#`.
+    fn open_fragment as openFragment(fragment);
     /// Puts this after the `#` of the page's address.
     fn show_fragment as showFragment(fragment);
 }

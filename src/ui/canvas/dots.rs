@@ -4,7 +4,7 @@ use crate::broker::MessageId;
 use crate::layout::Curve;
 use crate::playback::{Fate, Path};
 use crate::player::Player;
-use crate::scene::Viewport;
+use crate::scene::{Mark, Viewport};
 use crate::topology::{EdgeId, Map, NodeId};
 use kurbo::Point;
 use std::f64::consts::TAU;
@@ -22,8 +22,6 @@ const DETAILED_DOTS: usize = 60;
 const ROUND_DOTS: usize = 500;
 /// No more lines of chips are painted at once.
 const MAX_ROUTES: usize = 20;
-/// Further out, words would be wider than their node, so a mark is its sign alone.
-const WORDED_ZOOM: f64 = 0.45;
 
 pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
     let Ok(Some(pen)) = canvas.get_context("2d") else { return };
@@ -78,15 +76,14 @@ pub fn paint(canvas: &HtmlCanvasElement, player: &Player) {
     let radius = if scene.is_compact() { 6.0 } else { 9.5 };
     paint_dots(&pen, &dots, (radius * view.zoom).clamp(3.5, 10.0));
     for (id, (fate, progress)) in ends {
-        if let Some(node) = scene.nodes.get(id) {
-            let top = view.to_screen(Point::new(node.area.center().x, node.area.y0));
-            // A mark shrinks with its node, down to the smallest size that can be read.
-            let scale = view.zoom.clamp(0.67, 1.0);
-            let at = top - (0.0, (14.0 + 10.0 * progress) * scale);
-            let [scale, x, y] = [scale, at.x, at.y].map(|it| it * density);
-            pen.set_transform(scale, 0.0, 0.0, scale, x, y).ok();
-            paint_end(&pen, fate, progress, view.zoom >= WORDED_ZOOM);
-        }
+        let Some(node) = scene.nodes.get(id).filter(|it| it.area.overlaps(view.drawn())) else {
+            continue;
+        };
+        let mark = scene.mark_for(node, fate, progress, view.zoom);
+        let at = view.to_screen(mark.centre);
+        let [scale, x, y] = [mark.scale, at.x, at.y].map(|it| it * density);
+        pen.set_transform(scale, 0.0, 0.0, scale, x, y).ok();
+        paint_end(&pen, fate, progress, &mark);
     }
 }
 
@@ -137,7 +134,7 @@ fn paint_dots(pen: &Pen, dots: &[(MessageId, Point)], radius: f64) {
     }
 }
 
-fn paint_end(pen: &Pen, fate: Fate, progress: f64, has_words: bool) {
+fn paint_end(pen: &Pen, fate: Fate, progress: f64, mark: &Mark) {
     let colour = match fate {
         Fate::Dropped | Fate::Lost | Fate::Unsent => "#c92a2a",
         Fate::Nacked => "#a61e4d",
@@ -148,17 +145,16 @@ fn paint_end(pen: &Pen, fate: Fate, progress: f64, has_words: bool) {
         Fate::Returned | Fate::Overflowed | Fate::Held => "#9a5b00",
         Fate::NoMatch | Fate::Unknown => "#5c636a",
     };
-    let label = if has_words { fate.label() } else { fate.sign() };
-    let half = if has_words { label.chars().count() as f64 * 3.2 } else { 0.5 };
+    let half = mark.length / 2.0;
     pen.set_global_alpha(((1.0 - progress) * 4.0).min(1.0));
     pen.set_stroke_style_str(colour);
     pen.set_line_cap("round");
-    pen.set_line_width(22.0);
+    pen.set_line_width(Mark::HEIGHT);
     pen.begin_path();
     pen.move_to(-half, 0.0);
     pen.line_to(half, 0.0);
     pen.stroke();
     pen.set_font("600 12px system-ui, sans-serif");
     pen.set_fill_style_str("#fff");
-    pen.fill_text(label, 0.0, 0.5).ok();
+    pen.fill_text(mark.text, 0.0, 0.5).ok();
 }

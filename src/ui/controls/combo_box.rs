@@ -70,7 +70,7 @@ pub fn combo_box(
 }
 
 fn press_key(event: &KeyboardEvent, field: BarField, list: ListState) -> Option<SuggestionsMsg> {
-    if event.is_composing() {
+    if browser::is_composing(event) {
         return None;
     }
     let msg = match (&*event.key(), list.active) {

@@ -19,8 +19,8 @@ impl<'a> Popups<'a> {
         Popups { open: player.chrome().popup(), send }
     }
 
-    pub fn popover(self, popup: Popup, label: &str, content: impl FnOnce() -> Html) -> Html {
-        self.anchored(popup, "popup", html!(label), (self.open == Some(popup)).then(content))
+    pub fn popover(self, popup: Popup, label: Html, content: impl FnOnce() -> Html) -> Html {
+        self.anchored(popup, "popup", label, (self.open == Some(popup)).then(content))
     }
 
     pub fn menu(self, popup: Popup, label: &str, items: impl FnOnce() -> Html) -> Html {
@@ -92,7 +92,9 @@ fn move_in_menu(event: KeyboardEvent) {
 
 /// From a search field, Enter takes the first result, and the arrows move through them.
 fn move_to_links(event: KeyboardEvent) {
-    let Some(here) = browser::target(&event).filter(|_| !event.is_composing()) else { return };
+    let Some(here) = browser::target(&event).filter(|_| !browser::is_composing(&event)) else {
+        return;
+    };
     let first =
         here.closest("dialog").ok().flatten().and_then(|it| browser::find(&it, ".links button"));
     let (is_field, is_link) = (here.tag_name() == "INPUT", browser::is_within(&event, ".links"));

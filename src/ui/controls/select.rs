@@ -1,3 +1,4 @@
+use wasm_bindgen::prelude::*;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -44,8 +45,28 @@ pub fn Select(props: &SelectProps) -> Html {
             aria-label={&props.label}
             aria-describedby={&props.described_by}
             {onchange}
+            onkeydown={props.value.is_empty().then(|| Callback::from(open_list))}
         >
             {(*options).clone()}
         </select>
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Picker;
+
+    #[wasm_bindgen(method, catch, js_name = showPicker)]
+    fn show(this: &Picker) -> Result<(), JsValue>;
+}
+
+/// On a closed list, most browsers take an arrow or a letter for a choice, which would act at once.
+fn open_list(event: KeyboardEvent) {
+    let key = event.key();
+    let chooses = key.starts_with("Arrow") || key == "End" || key == "PageDown" || key.len() == 1;
+    let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+    let Some(list) = event.target().filter(|_| chooses && !is_shortcut) else { return };
+    if list.unchecked_into::<Picker>().show().is_ok() {
+        event.prevent_default();
     }
 }

@@ -69,7 +69,14 @@ impl Component for TableEditor {
     fn changed(&mut self, context: &Context<Self>, old: &TableProps) -> bool {
         let table = &context.props().table;
         if *table != old.table && *table != self.table() {
-            self.rows = rows_of(table);
+            // A table is sorted, and the rows that are on show stay where they are.
+            let shown = std::mem::replace(&mut self.rows, rows_of(table));
+            for (name, _) in shown.iter().rev() {
+                if let Some(at) = self.rows.iter().position(|row| row.0 == *name) {
+                    let row = self.rows.remove(at);
+                    self.rows.insert(0, row);
+                }
+            }
         }
         true
     }

@@ -1,10 +1,10 @@
 //! The bar along the top.
 
 use super::{Ui, buttons};
-use crate::editor::{Action, DocumentMsg};
-use crate::player::{Model, Popup};
+use crate::editor::{Action, DocumentMsg, Msg};
+use crate::player::{ChromeMsg, Model, Popup};
 use crate::ui::controls::{Icon, Select};
-use yew::{Html, html};
+use yew::{Html, classes, html};
 
 const FILE_MENU: Popup = Popup("file");
 
@@ -51,7 +51,7 @@ pub fn view(ui: Ui) -> Html {
             <p class="title">
                 <span>{workspace.document().name()}</span>
                 if let Some(status) = status {
-                    <span class="status">{status}</span>
+                    <span class={classes!("status", (status.len() > 12).then_some("long"))}>{status}</span>
                 }
             </p>
             {vhosts(ui).unwrap_or_default()}
@@ -74,7 +74,9 @@ fn vhosts(ui: Ui) -> Option<Html> {
     }
     let names = vhosts.iter().map(|vhost| &vhost.name);
     let choices: Vec<_> = names.map(|name| (name.to_string(), format!("vhost {name}"))).collect();
-    let on_choose = ui.send.reform(|name: String| DocumentMsg::ShowVhost(Some(name.into())).into());
+    let on_choose = ui.send.reform(|name: String| {
+        Msg::from(ChromeMsg::DismissNotice).then(DocumentMsg::ShowVhost(Some(name.into())))
+    });
     let value = workspace.vhost().name.to_string();
     Some(html! { <Select label="Virtual host" {choices} {value} {on_choose} /> })
 }

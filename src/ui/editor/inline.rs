@@ -28,6 +28,9 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     if is_compact && inline.item.node().is_none() {
         centre.x -= (width - area.width() * zoom).max(0.0) / 2.0;
     }
+    if let Some(next) = inline.next.as_ref().and_then(|id| cx.scene().nodes.get(id)) {
+        centre.x = centre.x.min(cx.viewport().to_screen(next.area.origin()).x - width / 2.0 - 4.0);
+    }
     Some(html! {
         <InlineField
             key={inline.number}
@@ -56,7 +59,7 @@ struct InlineProps {
 fn InlineField(props: &InlineProps) -> Html {
     let InlineProps { handle, inline, kind, centre, width, room } = props;
     let (frame, input, number) = (use_node_ref(), use_node_ref(), inline.number);
-    let has_lines = inline.has_lines();
+    let (has_lines, has_next) = (inline.has_lines(), inline.next.is_some());
     use_effect({
         let (frame, centre, width, room) = (frame.clone(), *centre, *width, *room);
         move || {
@@ -66,7 +69,7 @@ fn InlineField(props: &InlineProps) -> Html {
         }
     });
     use_effect_with((input.clone(), number), {
-        let text = inline.text.clone();
+        let (text, typed_ahead) = (inline.text.clone(), inline.typed_ahead.clone());
         move |(input, _)| {
             text_box::show(input, has_lines, &text);
             if let Some(input) = input.cast() {
@@ -74,6 +77,9 @@ fn InlineField(props: &InlineProps) -> Html {
             }
             if has_lines && let Some(area) = input.cast::<HtmlTextAreaElement>() {
                 area.select();
+            }
+            if !typed_ahead.is_empty() {
+                text_box::show(input, has_lines, &typed_ahead);
             }
         }
     });
@@ -89,9 +95,15 @@ fn InlineField(props: &InlineProps) -> Html {
         let (finish, handle) = (finish.clone(), handle.clone());
         move |event: KeyboardEvent| {
             match &*event.key() {
-                _ if event.is_composing() => return,
+                _ if browser::is_composing(&event) => return,
                 "Enter" if has_lines && event.shift_key() => return,
-                "Enter" if browser::is_within(&event, "input, textarea") => finish.emit(true),
+                "Tab" if has_next && !event.shift_key() => finish.emit(true),
+                "Enter" => {
+                    if let Some(kind) = browser::closest(&event, "button") {
+                        kind.unchecked_into::<HtmlElement>().click();
+                    }
+                    finish.emit(true);
+                }
                 "Escape" => handle.send(
                     Msg::from(CanvasMsg::CloseInline).then(ChromeMsg::Focus(FocusTarget::Canvas)),
                 ),
@@ -109,9 +121,12 @@ fn InlineField(props: &InlineProps) -> Html {
             finish.emit(false);
         }
     };
-    let about = inline.error.as_deref().unwrap_or(inline.hint);
+    let mut about = inline.error.as_deref().unwrap_or(inline.hint).to_string();
+    if has_next {
+        about += "\nEnter, then name the queue";
+    }
     html! {
-        <div class="inline" ref={frame} {onkeydown} {onfocusout}>
+        <div class="inline" data-label={inline.label} ref={frame} {onkeydown} {onfocusout}>
             <@{if has_lines { "textarea" } else { "input" }}
                 ref={input}
                 aria-label={inline.label}
@@ -120,11 +135,11 @@ fn InlineField(props: &InlineProps) -> Html {
                 autocomplete="off"
                 autocapitalize="off"
                 spellcheck="false"
-                enterkeyhint="done"
+                enterkeyhint={if has_next { "next" } else { "done" }}
                 {onchange}
             />
             {kind.as_ref().map(|kind| types(&handle.sender(), kind))}
-            <p id="inline-about" class={classes!("note", inline.error.is_some().then_some("bad"))}>{about}</p>
+            <p id="inline-about" class={classes!("note", inline.error.is_some().then_some("bad"))}>{about.trim()}</p>
         </div>
     }
 }
@@ -154,7 +169,7 @@ fn place(frame: &HtmlElement, centre: Point, field_width: f64, room: Size) {
     browser::set_style(frame, "--field-width", &format!("{}px", decimal(field_width)));
     let (width, height) = (f64::from(frame.offset_width()), f64::from(frame.offset_height()));
     let left = (centre.x - width / 2.0).min(room.width - width - 4.0).max(4.0);
-    let top = (centre.y - 16.0).min(room.height - height - 4.0).max(4.0);
+    let top = (centre.y - 16.0).min(room.height - height - 4.0).max(26.0);
     browser::set_style(frame, "left", &format!("{}px", decimal(left)));
     browser::set_style(frame, "top", &format!("{}px", decimal(top)));
 }

@@ -75,8 +75,9 @@ impl Page for Editor {
                 let runner = if job.is_picture() { "painter" } else { "engine" };
                 host.run_job(&ticket.to_string(), runner, &job.into_json())
             }
-            Effect::OpenLesson(id) => host.open_supplied("lesson", id),
-            Effect::OpenExample(id) => host.open_supplied("example", id),
+            Effect::OpenLesson(id) => host.open_fragment(&format!("lesson={id}")),
+            Effect::OpenExample(id) => host.open_fragment(&format!("example={id}")),
+            Effect::OpenLink(fragment) => host.open_fragment(&fragment),
             Effect::ShowFragment(fragment) => host.show_fragment(&fragment),
         }
         None
@@ -115,6 +116,7 @@ fn workspace(ui: Ui, handle: &Handle<Editor>, canvas: Html) -> Html {
                         {toolbars::palette(ui, handle)}
                         {canvas}
                         {toolbars::focus(ui).unwrap_or_default()}
+                        {toolbars::peek(ui).unwrap_or_default()}
                         {toolbars::clock(ui)}
                         {toolbars::view_tools(ui)}
                     </div>

@@ -1,6 +1,6 @@
 //! Sends the messages that wait for time to pass, or for the tab to go. It draws nothing.
 
-use crate::editor::{CompareMsg, Editor, ProblemsMsg, StorageMsg, TextMsg};
+use crate::editor::{CanvasMsg, CompareMsg, Editor, ProblemsMsg, StorageMsg, TextMsg};
 use crate::player::{Model, Repaint};
 use crate::ui::Handle;
 use gloo::events::{EventListener, EventListenerOptions};
@@ -14,6 +14,8 @@ use yew::prelude::*;
 const ANALYSIS_DELAY_MILLIS: u32 = 120;
 const ANALYSIS_SLICE_MILLIS: f64 = 6.0;
 const TYPING_PAUSE_MILLIS: u32 = 500;
+/// The next letter of a word comes sooner than this.
+const LETTER_MILLIS: u32 = 400;
 /// A run of edits, such as a held arrow key, is written once.
 const SAVE_DELAY_MILLIS: u32 = 150;
 
@@ -38,6 +40,7 @@ impl Debounce {
 
 pub struct Timers {
     typing: Debounce,
+    letter: Debounce,
     saving: Debounce,
     comparing: Debounce,
     analysis: Option<Timeout>,
@@ -54,6 +57,7 @@ impl Component for Timers {
         let saves = handle.read().storage().is_some();
         Timers {
             typing: Debounce::default(),
+            letter: Debounce::default(),
             saving: Debounce::default(),
             comparing: Debounce::default(),
             analysis: None,
@@ -84,6 +88,9 @@ impl Component for Timers {
         let unread = Some(editor.text().unread()).filter(|keystrokes| *keystrokes > 0);
         let reader = handle.clone();
         self.typing.follow(unread, TYPING_PAUSE_MILLIS, move || reader.send(TextMsg::Read));
+        let letter = editor.canvas().letters().is_undecided().then_some(0);
+        let typist = handle.clone();
+        self.letter.follow(letter, LETTER_MILLIS, move || typist.send(CanvasMsg::EndLetters));
 
         let unsaved = editor.storage().filter(|storage| storage.needs_saving());
         let revision = unsaved.map(|storage| storage.library().revision());

@@ -1,14 +1,15 @@
 //! What floats over the canvas.
 
 use super::{Ui, buttons};
+use crate::editor::canvas::Gesture;
 use crate::editor::{Action, CanvasMsg, Editor};
 use crate::playback::{SPEEDS, time_of_day};
 use crate::player::{Model, PointerMsg, Popup, SimulationMsg};
 use crate::topology::{Kind, decimal};
 use crate::ui::canvas::pointer;
 use crate::ui::controls::{Icon, Select};
-use crate::ui::{Handle, click, views};
-use yew::{Html, PointerEvent, classes, html};
+use crate::ui::{Handle, browser, click, views};
+use yew::{Html, MouseEvent, PointerEvent, classes, html};
 
 const BROKER_MENU: Popup = Popup("broker");
 
@@ -36,6 +37,18 @@ fn palette_button(ui: Ui, handle: &Handle<Editor>, kind: Kind, label: &'static s
             send.emit(CanvasMsg::PressPalette(kind, pointer::of(&event)).into());
         }
     };
+    let add = click(ui.send, CanvasMsg::ClickPalette(kind));
+    // A double click adds one node, and leaves the focus in its name.
+    let onclick = move |event: MouseEvent| {
+        if !browser::is_second_click(&event) {
+            add.emit(event);
+        }
+    };
+    let onmousedown = |event: MouseEvent| {
+        if browser::is_second_click(&event) {
+            event.prevent_default();
+        }
+    };
     html! {
         <button
             type="button"
@@ -45,7 +58,8 @@ fn palette_button(ui: Ui, handle: &Handle<Editor>, kind: Kind, label: &'static s
             onpointermove={pointer::on_move(handle, ui.to_player.clone())}
             onpointerup={ui.send.reform(|event| PointerMsg::Release(pointer::of(&event)).into())}
             onpointercancel={ui.send.reform(|_| PointerMsg::Cancel.into())}
-            onclick={click(ui.send, CanvasMsg::ClickPalette(kind))}
+            {onmousedown}
+            {onclick}
         >
             <span>{"+ "}</span>{label}
         </button>
@@ -61,6 +75,19 @@ pub fn focus(ui: Ui) -> Option<Html> {
     };
     let tools = vec![html! { <span>{about}</span> }, buttons::text(ui, Action::ShowAll, "quiet")];
     Some(toolbar("focus", "Focus", tools))
+}
+
+/// On a phone the panel is folded away, so this says what a tap has selected, and leads to the rest.
+pub fn peek(ui: Ui) -> Option<Html> {
+    let (player, canvas) = (ui.editor.player(), ui.editor.canvas());
+    let is_busy = canvas.inline().is_some() || *canvas.gesture() != Gesture::Idle;
+    let item = canvas.selection().only().filter(|_| !is_busy)?;
+    let about = player.scene().describe(item, player.playback());
+    Some(html! {
+        <button type="button" class="toolbar peek" onclick={click(ui.send, Action::Inspect)}>
+            <span>{about}</span>{Icon::Up.view()}
+        </button>
+    })
 }
 
 pub fn clock(ui: Ui) -> Html {

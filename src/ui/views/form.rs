@@ -6,7 +6,7 @@ use crate::form::{
 use crate::playback::Tone;
 use crate::topology::{Table, Value};
 use crate::ui::controls::{self, Select, TableEditor, TextBox};
-use crate::ui::{aria, click, tone_class};
+use crate::ui::{aria, browser, click, tone_class};
 use std::rc::Rc;
 use yew::{Callback, Html, MouseEvent, classes, html};
 
@@ -113,33 +113,35 @@ fn facts(all: Vec<(String, String)>) -> Html {
 
 pub fn buttons<M: FormMsg>(send: &Callback<M>, class: &'static str, all: Vec<Button<M>>) -> Html {
     let count = all.len();
-    let all = all.into_iter().enumerate().map(|(place, Button { label, aside, look, msg })| {
-        // The focus stays with a key. A list grows at its end, and a row ends with its main button.
-        let key = if class == "links" { place } else { count - place };
-        let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
-        let is_open = if let Look::Branch(is_open) = look { Some(aria(is_open)) } else { None };
-        let is_waiting = (look == Look::Waiting).then_some("true");
-        let class = match look {
-            Look::Primary => Some("primary"),
-            Look::Key => Some("is-key"),
-            Look::More => Some("is-more"),
-            Look::Leaf => Some("is-leaf"),
-            _ => None,
-        };
-        let press = click::<M>(send, msg);
-        let onclick = move |event: MouseEvent| {
-            if look != Look::Once || event.detail() < 2 {
-                press.emit(event);
+    let all =
+        all.into_iter().enumerate().map(|(place, Button { label, aside, look, repeats, msg })| {
+            // The focus stays with a key. A list grows at its end, and a row ends with its main button.
+            let key = if class == "links" { place } else { count - place };
+            let is_on = if let Look::Switch(is_on) = look { Some(aria(is_on)) } else { None };
+            let is_open = if let Look::Branch(is_open) = look { Some(aria(is_open)) } else { None };
+            let is_waiting = (look == Look::Waiting).then_some("true");
+            let class = match look {
+                Look::Primary => Some("primary"),
+                Look::Key => Some("is-key"),
+                Look::More => Some("is-more"),
+                Look::Leaf => Some("is-leaf"),
+                _ => None,
+            };
+            let press = click::<M>(send, msg);
+            let repeats = repeats || is_on.is_some() || is_open.is_some();
+            let onclick = move |event: MouseEvent| {
+                if repeats || !browser::is_second_click(&event) {
+                    press.emit(event);
+                }
+            };
+            html! {
+                <button {key} type="button" {class} aria-pressed={is_on} aria-expanded={is_open}
+                    aria-disabled={is_waiting} {onclick}>
+                    {controls::wrapping(label)}
+                    if !aside.is_empty() { <small>{aside}</small> }
+                </button>
             }
-        };
-        html! {
-            <button {key} type="button" {class} aria-pressed={is_on} aria-expanded={is_open}
-                aria-disabled={is_waiting} {onclick}>
-                {controls::wrapping(label)}
-                if !aside.is_empty() { <small>{aside}</small> }
-            </button>
-        }
-    });
+        });
     html! { <div {class}>{for all}</div> }
 }
 

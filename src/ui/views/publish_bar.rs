@@ -18,10 +18,12 @@ pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
         event.prevent_default();
         ComposerMsg::PublishDraft.into()
     });
-    let extras = match composer.extras() {
-        0 => "Body, headers…".into(),
-        count => format!("Body, headers ({count})"),
+    let count = match composer.extras() {
+        0 => "…".into(),
+        count => format!(" ({count})"),
     };
+    // A small phone hides the middle.
+    let extras = html! { <span>{"Body"}<span class="spare">{", headers"}</span>{count}</span> };
     let earlier = composer.ready_made(player.vhost());
     let again = || earlier.iter().map(|message| send_button(send, message)).collect();
     html! {
@@ -33,7 +35,7 @@ pub fn view(player: &Player, send: &Callback<Msg>) -> Html {
                 {suggesting(BarField::Key, player.draft().routing_key.to_string(), player, send)}
             </form>
             <span id="forecast" class={classes!("forecast", tone_class(tone))}>{forecast}</span>
-            {popups.popover(Popup::MESSAGE, &extras, || form::view(send, composer.form(player.playback(), player.chrome())))}
+            {popups.popover(Popup::MESSAGE, extras, || form::view(send, composer.form(player.playback(), player.chrome())))}
             if !earlier.is_empty() && player.embed().mode() != Mode::Compact {
                 {popups.menu(Popup::AGAIN, "Again", again)}
             }

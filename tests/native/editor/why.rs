@@ -41,7 +41,7 @@ fn an_offer_is_applied_in_one_step_that_can_be_undone() {
     editor.undo();
     shows(editor.sections(Tab::Why), &["reaches audit\n"]);
     editor.press(Tab::Why, "Try order.eu.paid");
-    shows(editor.sections(Tab::Why), &["order.eu.paid reaches audit and billing"]);
+    shows(editor.sections(Tab::Why), &["Key “order.eu.paid” reaches audit and billing"]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_past_message_is_explained_against_the_topology_that_it_met() {
     shows(
         editor.sections(Tab::Why),
         &[
-            "order.new reaches audit\n",
+            "Key “order.new” reaches audit\n",
             "✓ order.# ",
             "✕ order.*.paid ",
             "between orders and billing",
@@ -77,7 +77,7 @@ fn a_past_message_is_explained_against_the_topology_that_it_met() {
     shows(editor.sections(Tab::Why), &["did not exist at the time"]);
     editor.press(Tab::Why, "Back to the draft");
     editor.type_key("order.new");
-    shows(editor.sections(Tab::Why), &["order.new reaches billing\n"]);
+    shows(editor.sections(Tab::Why), &["Key “order.new” reaches billing\n"]);
 }
 
 #[test]

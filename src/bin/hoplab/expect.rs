@@ -6,7 +6,8 @@ use hoplab::analysis::Finding;
 use hoplab::compare::expectations::{Checker, Failure};
 use hoplab::document::{Document, Expectation, Vhost, VhostError};
 use hoplab::formats::fields::Object;
-use hoplab::formats::text::read_rules;
+use hoplab::formats::text::{Rule, read_rules};
+use hoplab::formats::{self, ReadError};
 use hoplab::topology::{Map, Name, listed, plural};
 use std::path::PathBuf;
 
@@ -36,12 +37,13 @@ impl Outcome {
         }
         for file in files {
             let name = input::name(file);
-            let rules = read_rules(&input::read(file)?).map_err(|it| format!("{name}: {it}"))?;
+            let rules = rules_in(&input::read(file)?).map_err(|it| format!("{name}: {it}"))?;
             if rules.is_empty() {
                 warn(format!("{name}: there is no expectation in it."));
             }
             for rule in rules {
-                let (expectation, place) = (&rule.expectation, Some((name.clone(), rule.line)));
+                let place = (rule.line > 0).then(|| (name.clone(), rule.line));
+                let expectation = &rule.expectation;
                 // Above any `vhost` line, it is about the vhost that `route` would choose.
                 let named = rule.vhost.as_deref().or(only);
                 match document.vhost_with_exchange(named, &expectation.message.exchange) {
@@ -110,6 +112,21 @@ impl Outcome {
         }
         Ok(())
     }
+}
+
+/// Those of a file of expectations, or of a diagram that the page has saved. JSON gives no lines.
+fn rules_in(source: &str) -> Result<Vec<Rule>, ReadError> {
+    if !formats::is_json(source) {
+        return read_rules(source);
+    }
+    let mut rules = Vec::new();
+    for vhost in &formats::read_document(source)?.vhosts {
+        for expectation in vhost.expectations.iter() {
+            let expectation = (**expectation).clone();
+            rules.push(Rule { vhost: Some(vhost.name.clone()), expectation, line: 0 });
+        }
+    }
+    Ok(rules)
 }
 
 fn lacks_vhost(cause: &VhostError) -> String {

@@ -6,6 +6,15 @@ use serde_json::json;
 const CHECK: &str = "check www/examples/orders.hoplab --expect -";
 
 #[test]
+fn a_diagram_that_the_page_has_saved_serves_as_the_file() {
+    let text = "exchange orders topic\nqueue audit\nexpect orders order.x -> audit\nexpect orders order.y ->";
+    let saved = hoplab::formats::definitions::write(&hoplab::read_document(text).unwrap());
+    let (status, report) = answer(&format!("{CHECK} --json"), &format!("\u{feff}{saved}"));
+    assert_eq!(report["expectations"], json!({"held": 1, "failed": 1, "skipped": 0}));
+    assert_eq!((status, &report["findings"][0]["line"]), (1, &json!(null)));
+}
+
+#[test]
 fn a_failure_names_its_line_and_has_an_example() {
     let rules = "\u{feff}// Billing.\r\nexpect-all orders order.*.success -> billing\r\n\r\n\
                  expect-none orders order.pay.* -> billing\r\n";

@@ -20,6 +20,8 @@ pub(super) struct Capacity<'a> {
     pub best: Option<(&'a Rc<Client>, f64)>,
     /// Messages pile up in a consumer with no prefetch limit, where no limit of the queue applies.
     pub is_unlimited: bool,
+    /// No message is worked on more often, since each worker gives up by then.
+    pub most_attempts: f64,
     /// The queue lets only one consumer work.
     pub is_exclusive: bool,
 }
@@ -54,6 +56,9 @@ impl Playback {
             capacity.is_exclusive |=
                 subscription.exclusive && queue.settings.kind == QueueType::Classic;
             capacity.ideal_rate += rate;
+            let giving_up = worker.filter(|it| it.acts.attempts > 0 && !it.requeue);
+            let attempts = giving_up.map_or(f64::INFINITY, |it| it.acts.attempts.into());
+            capacity.most_attempts = capacity.most_attempts.max(attempts);
             all.push((worker.and(Some(client)), priority, rate));
         }
         for (worker, priority, rate) in all.into_iter().filter(|it| it.1 >= floor) {

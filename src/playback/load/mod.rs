@@ -119,6 +119,9 @@ fn trend(meter: &Meter, totals: Totals, queue: &LiveQueue, capacity: &Capacity) 
         0 => f64::INFINITY,
         finished => totals.settled as f64 / finished as f64,
     };
+    // Under a backlog few messages finish, which makes that far too high.
+    let attempts =
+        if capacity.consumers > 0 { attempts.min(capacity.most_attempts) } else { attempts };
     let demand = (totals.arrived - doubt) as f64 / totals.time as f64 * attempts * ROUNDING;
 
     let in_hand = capacity.consumers as u64;

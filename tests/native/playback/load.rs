@@ -239,6 +239,25 @@ fn what_comes_back_is_work_too() {
 }
 
 #[test]
+fn workers_that_give_up_are_never_needed_for_more_than_their_attempts() {
+    let to = |queue| format!("x-dead-letter-exchange=\"\" x-dead-letter-routing-key={queue}");
+    let mut playback = start(&format!(
+        "queue q {}\nqueue wait x-message-ttl=5000 {}\nqueue parked\nproducer p -> q every=200ms
+        consumer w q work=1s count=3 behaviour=reject attempts=3 park=parked",
+        to("wait"),
+        to("q")
+    ));
+    let mut answers = Vec::new();
+    for seconds in (20..=120).step_by(10) {
+        run_to(&mut playback, seconds * 1000);
+        answers.extend(needs(&playback));
+    }
+    // 5/s × 3 attempts × 1 s.
+    assert_eq!(answers.iter().max(), Some(&15), "{answers:?}");
+    assert_eq!(answers.last(), Some(&15), "{answers:?}");
+}
+
+#[test]
 fn no_figure_depends_on_speed() {
     for_seeds(15, |rng| {
         let mut vhost = system(rng);

@@ -1,7 +1,7 @@
 //! The line of an edge, and the plain shapes that it can take between two boxes.
 
 use kurbo::common::solve_quadratic;
-use kurbo::{CubicBez, ParamCurve, ParamCurveNearest, Point, Rect, Vec2};
+use kurbo::{CubicBez, Line, ParamCurve, ParamCurveNearest, Point, Rect, Vec2};
 
 /// Cubics, end to end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,9 +97,17 @@ impl Curve {
     }
 
     pub fn squared_distance(&self, point: Point) -> f64 {
-        // The accuracy is a fraction of the part, not a length.
-        let each = self.own_parts().iter().map(|part| part.nearest(point, 1e-6).distance_sq);
-        each.fold(f64::INFINITY, f64::min)
+        // Chords are near enough for a pointer, and the exact way would add 2 kB to the wasm.
+        const CHORDS: u8 = 32;
+        let mut least = f64::INFINITY;
+        for part in self.own_parts() {
+            for chord in 0..CHORDS {
+                let [from, to] = [chord, chord + 1].map(|it| f64::from(it) / f64::from(CHORDS));
+                let line = Line::new(part.eval(from), part.eval(to));
+                least = least.min(line.nearest(point, 0.0).distance_sq);
+            }
+        }
+        least
     }
 }
 

@@ -49,7 +49,7 @@ const fn minified<const ROOM: usize>(css: &[u8]) -> ([u8; ROOM], usize) {
             }
             _ if is_in_comment => after,
             [b' ' | b'\n', ..] if follows_punctuation => after,
-            [b' ', b'{', ..] | [b';', b' ', b'}', ..] => after,
+            [b' ', b'{' | b'}', ..] | [b';', b' ', b'}', ..] => after,
             _ => {
                 kept[length] = *byte;
                 length += 1;

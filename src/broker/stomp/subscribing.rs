@@ -38,7 +38,9 @@ fn stream_header(frame: &Frame) -> Result<Option<&'static str>, Fault> {
     const UNFILTERED: &str = "x-stream-match-unfiltered";
     let offset = frame.header(OFFSET).unwrap_or_default();
     let number = offset.strip_prefix("offset=").or(offset.strip_prefix("timestamp="));
-    if number.is_some_and(|number| number.parse::<i128>().is_err()) {
+    // Erlang's integers have no limit.
+    let digits = number.map(|number| number.strip_prefix(['+', '-']).unwrap_or(number));
+    if digits.is_some_and(|it| it.is_empty() || !it.bytes().all(|byte| byte.is_ascii_digit())) {
         return Err(Fault::unreadable(OFFSET, HeaderFormat::StreamOffset));
     }
     Ok(if number.is_some() || ["first", "last", "next"].contains(&offset) {

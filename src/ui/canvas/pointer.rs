@@ -77,7 +77,9 @@ pub fn on_wheel(mode: Mode, surface: &HtmlElement, send: Callback<Msg>) -> Optio
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { LINE };
         let by = Vec2::new(event.delta_x(), event.delta_y()) * -unit;
         let msg = if event.ctrl_key() || event.meta_key() {
-            DiagramMsg::ZoomAt(position(event), (by.y.clamp(-25.0, 25.0) / 100.0).exp())
+            // A step back undoes a step on exactly.
+            let step = by.y.clamp(-25.0, 25.0);
+            DiagramMsg::ZoomAt(position(event), (200.0 + step) / (200.0 - step))
         } else if mode == Mode::Site {
             DiagramMsg::Pan(by)
         } else {

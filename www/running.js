@@ -145,7 +145,9 @@ export async function run(element, loaded, signal, onPanic) {
       editor = large ? wasm.Editor.site(services.site, large) : wasm.Editor.embedded(services.site, first, autoplays);
       lab = editor.mount(mount, services);
     } else {
-      lab = wasm.mountPlayer(mount, services, services.site, first, autoplays);
+      const picture = [...element.querySelectorAll("svg")].find((it) => it.getClientRects().length);
+      const [width = 0, height = 0] = picture?.dataset.room?.split(" ").map(Number) ?? [];
+      lab = wasm.mountPlayer(mount, services, services.site, first, autoplays, width, height);
     }
   };
   try {

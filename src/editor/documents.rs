@@ -231,6 +231,9 @@ fn open_import(
         Source::Address { fragment, message, focus } => {
             workspace.mark_visit(&fragment);
             out.send(DocumentMsg::ShowVhost(None));
+            if fragment.starts_with("example=") {
+                out.send(ComposerMsg::FindWay);
+            }
             if focus.is_some() {
                 out.send(Msg::Attempt(Box::new(player::Msg::FocusOn(focus).into())));
             }

@@ -14,6 +14,7 @@ use crate::playback::Tone;
 use crate::player::{self, ChromeMsg, ComposerMsg, DiagramMsg, FocusTarget, Handled, Model};
 use crate::player::{Output, Player, Repaint, Signal, Surroundings, Update};
 use crate::scene::Item;
+use crate::topology::Kind;
 use std::rc::Rc;
 
 /// What the last refresh saw.
@@ -257,6 +258,9 @@ impl Editor {
         let is_opened = self.seen.openings != self.workspace.openings();
         let is_changed = is_opened || self.seen.changes != self.workspace.changes();
         if is_opened {
+            if self.seen.slot != self.workspace.slot() {
+                self.player.end_pause();
+            }
             self.player.open(self.workspace.document().clone(), self.workspace.shown());
             self.canvas.clear();
             self.overview.clear();
@@ -342,6 +346,11 @@ impl Editor {
         self.player.follow_pins(self.workspace.document().clone(), self.workspace.shown());
     }
 
+    fn inspects_consumer(&self) -> bool {
+        let selected = self.canvas.selection().node();
+        self.panel.tab() == Tab::Inspect && selected.is_some_and(|id| id.kind == Kind::Consumer)
+    }
+
     /// Answers the player's signals, and gives the events that its picture has got to.
     fn hear_player(&mut self, out: &mut Out) -> Vec<Event> {
         let (outputs, repaint) = self.player.take_outputs();
@@ -351,6 +360,8 @@ impl Editor {
             match output {
                 Output::Effect(effect) => out.effect(Effect::Player(effect)),
                 Output::Signal(Signal::Shown(events)) => news.extend(events),
+                // Its Ack buttons are about to be needed.
+                Output::Signal(Signal::Sent { .. }) if self.inspects_consumer() => {}
                 Output::Signal(signal) => out.messages.extend(answer(signal, self.panel.tab())),
             }
         }

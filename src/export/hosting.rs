@@ -29,7 +29,9 @@ pub fn needs(site: &str, styling: &Styling, excerpt: &Excerpt) -> Vec<String> {
          editable to <hop-lab> for the whole editor."
     );
     let mut markdown =
-        "The Markdown block needs the snippet's script tag in each page.".to_string();
+        "The Markdown block needs Hoplab's plugin for Docusaurus, VitePress, Astro or \
+        Sphinx, or else the snippet's script tag in each page."
+            .to_string();
     let words = styling.words("\"");
     if !words.is_empty() {
         let words = words.join(" ").replace("autoplay", ".autoplay");

@@ -1,11 +1,10 @@
 //! Behaviour when embedded: playing by itself, resting off screen, and telling the page.
 
 use super::offers::messages_in_sight;
-use super::{ComposerMsg, Effect, EmbedMsg, Out, Simulation, SimulationMsg};
+use super::{ComposerMsg, Effect, EmbedMsg, Msg, Out, Simulation, SimulationMsg};
 use crate::broker::{Event, EventKind};
 use crate::formats::fields::Object;
 use crate::formats::reports;
-use crate::playback::Tone;
 use crate::scene::Scene;
 use crate::topology::Value;
 
@@ -36,6 +35,8 @@ pub struct Options {
     pub site: String,
     pub autoplays: bool,
     pub reduced_motion: bool,
+    /// What a picture that was drawn ahead was arranged to fit.
+    pub first_room: Option<kurbo::Size>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,14 +102,15 @@ impl Embed {
             && !simulation.vhost().messages.is_empty()
     }
 
-    /// For a vhost that has just been opened. Gives whether its clock starts paused.
-    pub(super) fn hold_streams(&mut self, simulation: &Simulation) -> bool {
+    /// For a vhost that has just been opened. Gives whether to pause the clock, if that is its say.
+    pub(super) fn hold_streams(&mut self, simulation: &Simulation) -> Option<bool> {
+        let was_held = self.is_held;
         self.is_held =
             self.mode != Mode::Site && self.autoplay.is_none() && simulation.has_streams();
-        self.is_held
+        (self.is_held || was_held).then_some(self.is_held)
     }
 
-    pub(super) fn update(&mut self, msg: EmbedMsg, simulation: &Simulation, out: &mut Out) {
+    pub(super) fn update(&mut self, msg: EmbedMsg, out: &mut Out) {
         match msg {
             EmbedMsg::SetOnScreen(is_on_screen) => self.is_off_screen = !is_on_screen,
             EmbedMsg::StopAutoplay => self.autoplay = None,
@@ -116,8 +118,8 @@ impl Embed {
             EmbedMsg::TakeOver => {
                 if self.is_held || self.mode == Mode::Compact {
                     out.send(SimulationMsg::SetPaused(false));
-                } else if simulation.playback().clock.is_paused() {
-                    out.notify(Tone::Plain, "The clock is paused. Press Play or Step.");
+                } else {
+                    out.send(Msg::TellOfPause);
                 }
                 self.autoplay = None;
                 self.is_held = false;

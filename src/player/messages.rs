@@ -26,6 +26,8 @@ pub enum Msg {
     EndIdleFocus,
     /// Has screen readers say where the draft goes.
     AnnounceAnswer,
+    /// Says why a message that was just sent stands still, unless a notice has more to say.
+    TellOfPause,
     /// Starts the broker anew, and says so.
     Reset,
     OpenInSite,
@@ -158,7 +160,7 @@ pub enum ComposerMsg {
     TakeSample(Rc<Message>),
     /// Gives a draft that nobody has written a key that goes somewhere.
     Suggest,
-    /// Makes the first draft of a compact diagram one that reaches a queue, if any can.
+    /// Makes the first draft of a compact diagram or an example one that reaches a queue, if any can.
     FindWay,
     /// Keeps the draft from going only where the focus on this node hides it.
     AimIntoFocus(NodeId),

@@ -77,7 +77,7 @@ impl Player {
         Player {
             document: Rc::default(),
             simulation: Simulation::new(reduced_motion),
-            diagram: Diagram::new(options.mode),
+            diagram: Diagram::new(options.mode, options.first_room),
             trace: Trace::default(),
             composer: Composer::default(),
             suggestions: Suggestions::default(),

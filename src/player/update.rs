@@ -106,6 +106,11 @@ impl Player {
             }
             Msg::EndIdleFocus if !self.scene().hidden.is_empty() => {}
             Msg::FocusOn(None) | Msg::EndIdleFocus => out.send(DiagramMsg::Unfocus),
+            Msg::TellOfPause => {
+                if self.playback().clock.is_paused() && self.chrome.notice().is_none() {
+                    out.notify(Tone::Plain, "The clock is paused. Press Play or Step.");
+                }
+            }
             Msg::Reset => {
                 out.send(SimulationMsg::Reset);
                 out.announce("The broker was reset, and its queues are empty.");
@@ -149,7 +154,7 @@ impl Player {
             }
             Msg::AnnounceAnswer => out.announce(self.why().in_brief().1),
             Msg::Why(msg) => self.why.update(msg, self.trace.followed().is_some(), out),
-            Msg::Embed(msg) => self.embed.update(msg, &self.simulation, out),
+            Msg::Embed(msg) => self.embed.update(msg, out),
             Msg::Chrome(msg) => self.chrome.update(msg, out),
         }
         Ok(())
@@ -238,10 +243,16 @@ impl Player {
         self.why = Default::default();
         self.chrome.forget_loss();
         self.restart_with(vhost);
-        let is_held = self.embed.hold_streams(&self.simulation);
-        self.simulation.set_paused(is_held);
+        if let Some(is_paused) = self.embed.hold_streams(&self.simulation) {
+            self.simulation.set_paused(is_paused);
+        }
         self.refresh();
         self.diagram.fit();
+    }
+
+    /// Says, ahead of [`Player::open`], that the vhost is of another diagram.
+    pub fn end_pause(&mut self) {
+        self.simulation.set_paused(false);
     }
 
     /// Shows a later or an earlier version of the document.

@@ -2,6 +2,7 @@
 
 use super::{Node, Scene};
 use crate::playback::Fate;
+use crate::topology::Kind;
 use kurbo::{Point, Rect};
 
 /// Further out, words would be wider than their node, so a mark is its sign alone.
@@ -57,8 +58,8 @@ impl Scene {
             mark.centre.y -= (LIFT + RISE * progress) * unit;
             return mark;
         }
-        // A busy consumer acks all the time, and its name must stay readable.
-        if fate == Fate::Acked {
+        // A busy queue or consumer has a mark all the time, and its name must stay readable.
+        if node.id.kind != Kind::Exchange {
             return Mark::new(fate.sign(), Point::new(node.area.x0, node.area.center().y), zoom);
         }
         Mark { centre: node.area.center(), ..mark }

@@ -61,11 +61,13 @@ pub fn element(
     Ok(html)
 }
 
-fn picture(Drawing { bounds, shapes }: &Drawing) -> String {
+fn picture(Drawing { room, bounds, shapes, .. }: &Drawing) -> String {
     let [x, y, width, height] =
         [bounds.x0, bounds.y0, bounds.width(), bounds.height()].map(styles::length);
     format!(
-        r#"<svg viewBox="{x} {y} {width} {height}" {}>{}</svg>"#,
+        r#"<svg viewBox="{x} {y} {width} {height}" data-room="{} {}" {}>{}</svg>"#,
+        decimal(room.width),
+        decimal(room.height),
         svg::TEXT_DEFAULTS,
         with_references(&shapes.replace('\n', ""), &[]),
     )

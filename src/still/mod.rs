@@ -1,8 +1,8 @@
 //! A `<hop-lab>` element with its diagram already drawn inside it, so that a page shows the diagram
 //! before any script has run.
 //!
-//! A player draws it, in the room that the live element will give it. So the nodes stay where they
-//! are when the wasm takes over. Only the command line and the painter reach this module.
+//! A player draws it, and each drawing tells the live element which room it was arranged for. So the
+//! nodes stay where they are when the wasm takes over. Only the command line and the painter reach this module.
 
 mod markup;
 mod room;

@@ -1,4 +1,4 @@
-//! The room that a live element gives its diagram, on each kind of screen. The lengths are those of
+//! The room that a live element gives its diagram. The lengths are those of
 //! `www/styles/`, and `tests/browser/still.spec.js` holds the two together.
 
 use crate::document::Document;
@@ -8,44 +8,13 @@ use crate::player::Failure;
 pub const BORDER: f64 = 1.0;
 /// The widths of a column of documentation, and of one on a phone.
 pub const COLUMN: u32 = 690;
-pub const PHONE: u32 = 358;
+pub const PHONE: u32 = 328;
+/// The others that a diagram is drawn for, with the most usual one first.
+pub const OTHER_WIDTHS: [u32; 6] = [800, 358, 580, 940, 440, 280];
 
-/// What the height of the element, and that of its controls, depend on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Screen {
-    pub is_narrow: bool,
-    /// Its controls are larger.
-    pub is_touched: bool,
-}
-
-impl Screen {
-    /// The most usual ones first.
-    pub const ALL: [Screen; 4] = [
-        Screen { is_narrow: false, is_touched: false },
-        Screen { is_narrow: true, is_touched: true },
-        Screen { is_narrow: true, is_touched: false },
-        Screen { is_narrow: false, is_touched: true },
-    ];
-
-    /// Its media query.
-    pub fn query(self) -> String {
-        let pointer = if self.is_touched { "(pointer:coarse)" } else { "(not (pointer:coarse))" };
-        format!("{} and {pointer}", self.width_query())
-    }
-
-    /// That of all screens which are as wide.
-    pub fn width_query(self) -> &'static str {
-        if self.is_narrow { "(max-width:559.99px)" } else { "(min-width:560px)" }
-    }
-
-    /// The widths that an element is drawn for, with the most usual one first.
-    pub fn widths(self) -> &'static [u32] {
-        if self.is_narrow {
-            &[PHONE, 328, 398, 288, 520]
-        } else {
-            &[COLUMN, 800, 600, 960, 480, PHONE, 1280]
-        }
-    }
+/// Whether an element of this width is most likely on a phone, where it is higher.
+pub fn is_phone(width: u32) -> bool {
+    width < 480
 }
 
 /// What surrounds the diagram in an element.
@@ -62,8 +31,8 @@ impl Frame {
 }
 
 /// The height of all that is under a compact diagram.
-pub fn bar(screen: Screen, has_offers: bool) -> f64 {
-    let control = if screen.is_touched { 38.0 } else { 32.0 };
+pub fn bar(is_touched: bool, has_offers: bool) -> f64 {
+    let control = if is_touched { 38.0 } else { 32.0 };
     let offers = if has_offers { 8.0 + control } else { 0.0 };
     let (publish, footer) = (12.0 + control, 4.0 + control);
     BORDER + offers + publish + footer

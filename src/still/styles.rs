@@ -1,11 +1,11 @@
 //! The style sheet of a picture. It is in the page's own DOM, so each rule either holds for every
 //! picture alike, or names one element.
 
-use super::room::{self, BORDER, Screen};
-use super::views::{Showing, Views};
+use super::room::{self, BORDER};
+use super::views::Views;
 use crate::player::COMPACT_MARGINS;
 use crate::scene::{MAX_FIT_ZOOM, READING_ZOOM, svg};
-use crate::topology::{Map, Set, decimal};
+use crate::topology::decimal;
 use std::fmt::Write;
 
 /// The colours that a page can set, by their value in the light theme.
@@ -107,37 +107,20 @@ pub fn own(views: &Views, name: &str) -> String {
             "{waiting}{{height:{wide}px}}@media (max-width:559.99px){{{waiting}{{height:{narrow}px}} }}"
         ),
     };
-    let [mouse, finger] = [false, true].map(|is_touched| {
-        decimal(room::bar(Screen { is_touched, is_narrow: false }, views.has_offers))
-    });
+    let [mouse, finger] = [false, true].map(|it| decimal(room::bar(it, views.has_offers)));
     _ = write!(
         css,
         "{element}>span{{--bar:{mouse}px}}@media (pointer:coarse){{{element}>span{{--bar:{finger}px}} }}"
     );
-    let drawing = |position: usize| format!("{element} svg:nth-child({})", position + 1);
     for (position, one) in views.drawings.iter().enumerate() {
+        let drawing = format!("{element} svg:nth-child({})", position + 1);
         let [width, height] = [one.bounds.width(), one.bounds.height()].map(length);
-        _ = write!(css, "{}{{--w:{width};--h:{height}}}", drawing(position));
-    }
-    let mut queries = Map::<&[(u32, usize)], Set<String>>::default();
-    for Showing { screen, steps } in &views.showings {
-        let mut as_wide =
-            views.showings.iter().filter(|it| it.screen.is_narrow == screen.is_narrow);
-        let is_for_any_pointer = as_wide.all(|it| it.steps == *steps);
-        let query = if is_for_any_pointer { screen.width_query().into() } else { screen.query() };
-        queries.entry(steps).or_default().insert(query);
-    }
-    for (steps, queries) in &queries {
-        _ = write!(css, "@media {}{{", Vec::from_iter(queries.iter().cloned()).join(","));
-        for (at, (from, position)) in steps.iter().enumerate() {
-            // The live diagram rounds its width to whole pixels.
-            let inside = |width: u32| decimal((f64::from(width) - 2.0 * BORDER - 0.5).max(0.0));
-            let to = steps.get(at + 1).map(|(next, _)| inside(*next));
-            let to = to.map_or(String::new(), |to| format!(" and (not (min-width:{to}px))"));
-            let (from, shown) = (inside(*from), drawing(*position));
-            _ = write!(css, "@container (min-width:{from}px){to}{{{shown}{{display:block}} }}");
-        }
-        css += " }";
+        _ = write!(css, "{drawing}{{--w:{width};--h:{height}}}");
+        let inside = |width: u32| decimal(f64::from(width) - 2.0 * BORDER);
+        let from = if position == 0 { "0".into() } else { inside(one.width) };
+        let to = views.drawings.get(position + 1).map(|next| inside(next.width));
+        let to = to.map_or(String::new(), |to| format!(" and (not (min-width:{to}px))"));
+        _ = write!(css, "@container (min-width:{from}px){to}{{{drawing}{{display:block}} }}");
     }
     css
 }

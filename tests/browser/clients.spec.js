@@ -107,8 +107,7 @@ test("the console takes pasted frames, and shows answers and errors", async ({ p
 
 test("keys alone build a system, send, step and skip, and it is saved", async ({ page }) => {
   await openBlank(page);
-  await page.keyboard.type("psource\nb\nin\nb\n#\n");
-  await page.keyboard.press("ArrowRight");
+  await page.keyboard.type("psource\nb\nin\nb\n#\n\n");
   await page.keyboard.type("b\nworker\n");
   for (let left = 0; left < 6; left++) await page.keyboard.press("ArrowLeft");
   await expect(node(page, "source")).toHaveClass(/selected/);

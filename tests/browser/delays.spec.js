@@ -15,7 +15,7 @@ test("a message waits at a delayed exchange, and then goes to one of two queues"
 
   await page.locator("#routing-key").fill("job");
   await page.getByRole("tab", { name: "Why" }).click();
-  await expect(panel(page)).toContainText("job goes to one of a and b at random");
+  await expect(panel(page)).toContainText("Key “job” goes to one of a and b at random");
   await button(page, "Body, headers…").click();
   await page.getByLabel("Delay (ms)").fill("60000");
   await button(page, "Done").click();

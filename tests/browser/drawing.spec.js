@@ -31,6 +31,18 @@ test("the first visit shows an example at work, and New a hint", async ({ page }
   await expect(page.locator(".hint")).toContainText(/exchange/i);
 });
 
+/** As the release at c36886b had, at each size. */
+for (const [width, height, most] of [[1366, 768, 41], [390, 844, 28]]) {
+  test(`the first screen has at most ${most} controls at ${width}×${height}`, async ({ page }) => {
+    await page.setViewportSize({ width, height });
+    await open(page);
+    await expect.poll(() => counts(page)).toMatchObject({ audit: 1 });
+    const controls = page.locator(".app :is(button, select, input, textarea, summary, a[href]):visible");
+    const names = await controls.evaluateAll((all) => all.map((it) => it.ariaLabel ?? (it.id || it.textContent)));
+    expect(names.length, names.join(", ")).toBeLessThanOrEqual(most);
+  });
+}
+
 test("three topic bindings and a publish take at most 12 gestures", async ({ page }) => {
   test.slow();
   await open(page);

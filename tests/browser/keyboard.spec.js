@@ -12,10 +12,10 @@ test("keys alone draw, bind and publish, however slowly the page draws", async (
   const cdp = await page.context().newCDPSession(page);
   await cdp.send("Emulation.setCPUThrottlingRate", { rate: 4 });
   // Each line starts with a shortcut, and goes on in the field that it focuses.
-  await page.keyboard.type("eevents\n" + "b\nquake.#\n" + "kquake.big\n");
+  await page.keyboard.type("eevents\n" + "b\nquake.#\nquakes\n" + "kquake.big\n");
   await expect(node(page, "events")).toBeVisible();
   await expect(keys(page)).toHaveText(["✓ quake.#"]);
-  await expect.poll(() => counts(page)).toEqual({ queue: 1 });
+  await expect.poll(() => counts(page)).toEqual({ quakes: 1 });
 });
 
 test("arrows choose the target of a binding, and Escape cancels it", async ({ page }) => {

@@ -30,7 +30,7 @@ for (const [width, height] of SIZES) {
       await button(page, "queue audit, 1 message").tap();
       await expect(page.getByLabel("Name", { exact: true })).toHaveValue("audit");
       await expect(node(page, "audit")).toBeInViewport({ ratio: 1 });
-      await expect(page.locator(".palette")).toBeHidden();
+      await expect(page.locator(".palette")).toBeVisible({ visible: height > 800 });
       await button(page, "Hide the panel").tap();
       await expect(page.locator(".palette")).toBeVisible();
     });

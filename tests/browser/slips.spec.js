@@ -42,7 +42,7 @@ test("a double click adds one node and acks one message", async ({ page }) => {
   await open(page, SHOP);
   await button(page, "+ Queue").dblclick();
   await page.keyboard.type("fresh\n");
-  expect(Object.keys(await counts(page))).toEqual(["billing", "audit", "fresh"]);
+  expect(await counts(page)).toEqual({ billing: 0, audit: 0, fresh: 0 });
   for (let sent = 0; sent < 3; sent++) await publish(page, { exchange: "orders", routing_key: "order.paid" });
   await click(page, node(page, "clerk"));
   await expect(panel(page)).toContainText("Unacked: 3");
@@ -128,7 +128,7 @@ test("a first visit is not called saved, and the open diagram can be deleted and
   await button(page, "File").click();
   await button(page, "My diagrams…").click();
   await expect(page.getByRole("dialog")).toContainText(/\d.* · open now/);
-  await button(page, "Delete").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.locator(".node")).toHaveCount(0);
   await expect(page.locator(".banner")).toHaveCount(0);
   await button(page, "Restore").click();

@@ -69,7 +69,7 @@ const SAMPLES = () => [
   render(readFileSync("tests/layouts/shop.hoplab", "utf8")),
 ];
 
-for (const width of [690, 780, 500]) {
+for (const width of [690, 780, 500, 1100]) {
   test(`it comes alive with each node where it was, in a column of ${width} px`, ({ page, host }) => expectNoJump(page, host, width, SAMPLES()));
 }
 

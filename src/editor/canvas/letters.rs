@@ -23,7 +23,7 @@ impl Letters {
         // A shortcut may well be pressed twice, and hardly any name starts so.
         let is_part_of_name = |letter: &char| match self.typed.chars().next() {
             Some(first) => first != *letter,
-            None => self.is_awaited && letter.is_alphanumeric(),
+            None => self.is_awaited && (letter.is_alphabetic() || letter.is_ascii_digit()),
         };
         match letter_of(chord).filter(is_part_of_name) {
             Some(letter) => Some(CanvasMsg::TypeLetter(letter, chord.into()).into()),

@@ -58,6 +58,13 @@ impl Canvas {
         self.inline.as_ref()
     }
 
+    /// What is selected, if a tap did that and nothing else is under way.
+    pub fn tapped(&self) -> Option<&Item> {
+        let (item, _) = self.last_tap.as_ref()?;
+        let is_idle = self.inline.is_none() && matches!(self.gesture, Gesture::Idle);
+        self.selection.only().filter(|selected| is_idle && *selected == item)
+    }
+
     /// What has been typed since a node was clicked.
     pub fn letters(&self) -> &Letters {
         &self.letters

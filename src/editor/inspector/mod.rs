@@ -82,6 +82,7 @@ impl Inspector {
             let show_vhost = DocumentMsg::ShowVhost(Some(draft.vhost.as_str().into()));
             out.send(Msg::from(show_vhost).then(InspectorMsg::ShowDraft(draft)));
         }
+        self.shows_policies = false;
         self.typing = Typing { is_restored: draft.is_some(), draft };
     }
 

@@ -5,8 +5,10 @@ use super::message_card::message_card;
 use crate::document::{Client, Producer, Role};
 use crate::editor::{Action, Context, Msg};
 use crate::form::{Binder, Button, Control, Row, Section, message_fields};
-use crate::playback::{ShownClient, wording};
-use crate::topology::{Destination, Value};
+use crate::playback::{ShownClient, Tone, wording};
+use crate::player::SampleSearch;
+use crate::topology::{Destination, Message, Name, Value};
+use std::rc::Rc;
 
 const ANSWERS_LISTED: usize = 10;
 
@@ -111,6 +113,12 @@ fn message_sections(
                 (*message.routing_key).into(),
                 |message, value| message.routing_key = value.text().into(),
             ));
+            if let Some(key) = key_that_arrives(producer, message, cx) {
+                keys.push(Row::toned(Tone::Warning, "With an empty key, it reaches no queue."));
+                let label = format!("Use {key}");
+                let mend = fields.button(&label, |message| message.routing_key = key.clone());
+                keys.push(Row::Buttons(vec![mend]));
+            }
         }
         let mut rows = message_fields(&fields, message, meets_delay);
         if producer.messages.len() > 1 {
@@ -128,4 +136,16 @@ fn message_sections(
     });
     details.insert(0, Section::open("Messages, sent in turn", keys).with(Row::Buttons(vec![add])));
     details
+}
+
+/// A key from a binding, for a message that nobody has given one and that is dropped for that.
+fn key_that_arrives(producer: &Producer, message: &Message, cx: Context) -> Option<Name> {
+    let Some(Destination::Exchange(exchange)) = &producer.target else { return None };
+    let broker = cx.playback().broker();
+    let sent = Rc::new(Message { exchange: exchange.clone(), ..message.clone() });
+    if !message.routing_key.is_empty() || !broker.preview(&sent).ok()?.is_lost() {
+        return None;
+    }
+    let samples = SampleSearch { exchange, text: "", is_wanted: &|_| true, most: 1 }.run(broker);
+    Some(samples.first()?.message.routing_key.clone()).filter(|key| !key.is_empty())
 }

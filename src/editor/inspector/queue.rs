@@ -65,11 +65,9 @@ fn message_list(name: &Name, queue: &ShownQueue, cx: Context) -> Section<Msg> {
         rows.push(Content::Plot(depth_plot(queue, cx.playback().time_at(name))).into());
     }
     if queue.ready.is_empty() {
-        return Section::open(title, rows).with(Row::note(if queue.held.is_empty() {
-            "The queue is empty."
-        } else {
-            "None is ready."
-        }));
+        let is_empty = queue.held.is_empty() && queue.unacked == 0;
+        let text = if is_empty { "The queue is empty." } else { "None is ready." };
+        return Section::open(title, rows).with(Row::note(text));
     }
     let mut cards = Vec::new();
     for (place, copy) in queue.ready.iter().take(LISTED).enumerate() {

@@ -7,8 +7,9 @@ use crate::editor::{Context, Edit, InspectorMsg, Msg, Out};
 use crate::form::{Button, Control, Field, Look, Row};
 use crate::playback::{Tone, duration};
 use crate::player::{DiagramMsg, FocusTarget};
-use crate::scene::Item;
-use crate::topology::{Kind, Name, Value, listed, plural};
+use crate::scene::{Item, Port};
+use crate::topology::{Kind, Name, NodeId, Value, listed, plural};
+use kurbo::Point;
 
 /// The button, and under it the questions while there is a `plan`.
 pub(super) fn rows(queue: &Name, plan: Option<RetryPlan>, cx: Context) -> Vec<Row<Msg>> {
@@ -48,12 +49,38 @@ pub(super) fn rows(queue: &Name, plan: Option<RetryPlan>, cx: Context) -> Vec<Ro
 pub(super) fn add(queue: Name, plan: RetryPlan, cx: Context, out: &mut Out) {
     let retry = RetryLoop::for_queue(&queue, plan, cx.vhost());
     let about = about(&retry);
-    out.send(Edit::AddRetryLoop(retry));
+    let places = places(&queue, &retry, cx).unwrap_or_default();
+    out.send(Edit::All(vec![Edit::AddRetryLoop(retry), Edit::Place(places)]));
     out.send(DiagramMsg::Fit);
     out.send(InspectorMsg::ShowRetryLoop(queue.clone()));
     out.send(Msg::pick(vec![Item::Node(Kind::Queue.named(&queue))]));
     out.notify(Tone::Plain, about);
     out.focus(FocusTarget::Canvas);
+}
+
+/// In a diagram that was drawn by hand, the loop gets a row under all else and the parking a row
+/// above, so that no lines cross. Any other is arranged anew.
+fn places(queue: &Name, retry: &RetryLoop, cx: Context) -> Option<Vec<(NodeId, Point)>> {
+    const COLUMN: f64 = 280.0;
+    let (scene, queue) = (cx.scene(), Kind::Queue.named(queue));
+    if !scene.uses_places() || scene.is_compact() || cx.vhost().places.is_empty() {
+        return None;
+    }
+    let (x, bounds) = (scene.nodes.get(&queue)?.area.center().x, scene.bounds()?);
+    let (above, below) = (bounds.y0 - 110.0, bounds.y1 + 120.0);
+    let mut places = vec![
+        (Kind::Exchange.named(&retry.again), Point::new(x - COLUMN, below)),
+        (Kind::Exchange.named(&retry.retry), Point::new(x, below)),
+        (Kind::Queue.named(&retry.wait), Point::new(x + COLUMN, below)),
+    ];
+    if retry.attempts > 0 {
+        places.push((Kind::Exchange.named(&Name::default()), Point::new(x, above)));
+        places.push((Kind::Queue.named(&retry.parked), Point::new(x + COLUMN, above)));
+        let worker = Kind::Consumer.named(&retry.consumers[0]);
+        places.push((worker, scene.room_after(&queue, Port::Onward)));
+    }
+    places.retain(|(id, _)| !scene.nodes.contains_key(id));
+    Some(places)
 }
 
 fn about(retry: &RetryLoop) -> String {

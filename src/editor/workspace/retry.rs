@@ -26,10 +26,12 @@ impl RetryPlan {
 #[derive(Clone, Debug)]
 pub struct RetryLoop {
     queue: Name,
-    retry: Name,
+    /// The exchange on the way to the wait.
+    pub retry: Name,
     /// The queue in which a message waits.
     pub wait: Name,
-    again: Name,
+    /// The exchange on the way back.
+    pub again: Name,
     /// How many milliseconds it waits there.
     pub delay: i64,
     /// 0 is no limit. Then there is no parking queue, and no consumer changes.

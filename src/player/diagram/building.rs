@@ -17,7 +17,7 @@ impl Diagram {
         } else {
             Adapts::Never
         };
-        Room { size: self.viewport.room(), adapts, is_picture: false }
+        Room { size: self.first_room.unwrap_or(self.viewport.room()), adapts, is_picture: false }
     }
 
     fn inputs<'a>(&'a self, simulation: &'a Simulation) -> Inputs<'a> {

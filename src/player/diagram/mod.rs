@@ -6,7 +6,7 @@ mod view;
 use super::{ChromeMsg, ComposerMsg, DiagramMsg, Mode, Out};
 use crate::scene::{Focus, Item, Plan, Scene, Viewport};
 use crate::topology::{Kind, Map, Message, Name, NodeId};
-use kurbo::{Insets, Point, Rect};
+use kurbo::{Insets, Point, Rect, Size};
 use std::rc::Rc;
 
 /// What Fit shows of a canvas with nothing on it.
@@ -38,6 +38,8 @@ pub struct Diagram {
     revision: u64,
     viewport: Viewport,
     is_measured: bool,
+    /// The room of a picture that it takes the place of. It holds until the view changes its size.
+    first_room: Option<Size>,
     arrangement: Arrangement,
     /// The groups that the reader has opened or closed, where the document says otherwise or nothing.
     closed_groups: Map<Name, bool>,
@@ -54,8 +56,8 @@ pub struct Diagram {
 }
 
 impl Diagram {
-    pub(super) fn new(mode: Mode) -> Diagram {
-        let mut diagram = Diagram { mode, ..Diagram::default() };
+    pub(super) fn new(mode: Mode, first_room: Option<Size>) -> Diagram {
+        let mut diagram = Diagram { mode, first_room, ..Diagram::default() };
         if mode == Mode::Compact {
             diagram.viewport.margins = COMPACT_MARGINS;
         }

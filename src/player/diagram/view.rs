@@ -9,8 +9,8 @@ use kurbo::{Point, Rect, Size};
 
 /// So few nodes are taken in at a glance, and need no minimap.
 const FEW_NODES: usize = 9;
-/// A phone's open panel leaves less height than this.
-const SQUEEZED: f64 = 420.0;
+/// A small phone's open panel leaves less height than this.
+const SQUEEZED: f64 = 320.0;
 
 impl Diagram {
     pub(in crate::player) fn fit(&mut self) {
@@ -40,6 +40,7 @@ impl Diagram {
         let before = self.viewport.size;
         if size.min_side() > 0.0 {
             self.viewport.size = size;
+            self.first_room.take_if(|_| self.is_measured && size != before);
             let is_squeezed = self.is_panel_open && size.height < SQUEEZED;
             self.viewport.is_bare = (self.is_lesson || is_squeezed) && self.viewport.is_narrow();
             if size != before && self.follows_room(size.width != before.width) {

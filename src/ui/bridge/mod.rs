@@ -16,9 +16,15 @@ use js_sys::Function;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
+/// It is smaller than Rust's own.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// What the page has said, with what the reader has asked of their browser.
 pub fn options(mode: Mode, site: String, autoplays: bool) -> Options {
-    Options { mode, site, autoplays, reduced_motion: super::browser::prefers_reduced_motion() }
+    let reduced_motion = super::browser::prefers_reduced_motion();
+    Options { mode, site, autoplays, reduced_motion, first_room: None }
 }
 
 /// How many times wider the reader's font is than the canvas has room for. `measure` gives the

@@ -145,7 +145,7 @@ fn NodeView(
             if let Some(activity) = activity {
                 {face(node, activity)}
             }
-            {badge.as_ref().map(|badge| badge_view(node, badge))}
+            {badge.as_ref().map(|badge| badge_view(node, badge)).unwrap_or_default()}
         </g>
     }
 }

@@ -19,7 +19,7 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     let mut centre = cx.viewport().to_screen(area.center());
     let (zoom, is_compact) = (cx.viewport().zoom, cx.scene().is_compact());
     // A node's handle stays free beside the field, so that binding can come next.
-    let width = match inline.item {
+    let mut width = match inline.item {
         _ if inline.has_lines() => 240.0,
         Item::Node(_) => (area.width() * zoom - if is_compact { 10.0 } else { 28.0 }).max(108.0),
         _ => 190.0,
@@ -28,8 +28,14 @@ pub fn view(editor: &Editor, handle: &Handle<Editor>) -> Option<Html> {
     if is_compact && inline.item.node().is_none() {
         centre.x -= (width - area.width() * zoom).max(0.0) / 2.0;
     }
-    if let Some(next) = inline.next.as_ref().and_then(|id| cx.scene().nodes.get(id)) {
-        centre.x = centre.x.min(cx.viewport().to_screen(next.area.origin()).x - width / 2.0 - 4.0);
+    // The key of a new queue leaves that queue in sight and, if it can, the handle for the next.
+    if let (Some(edge), Some(_)) = (inline.item.edge(), &inline.next)
+        && let (Some(from), Some(to)) =
+            (cx.scene().nodes.get(&edge.from), cx.scene().nodes.get(&edge.to))
+        && from.area.x0 < to.area.x0
+    {
+        width = width.min((to.area.x0 - from.area.x1) * zoom - 18.0).max(120.0);
+        centre.x = cx.viewport().to_screen(to.area.origin()).x - width / 2.0 - 4.0;
     }
     Some(html! {
         <InlineField

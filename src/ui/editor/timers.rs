@@ -40,7 +40,8 @@ impl Debounce {
 
 pub struct Timers {
     typing: Debounce,
-    letter: Debounce,
+    /// While a letter waits for a second. A press of the pointer ends that too.
+    letter: Option<(Timeout, EventListener)>,
     saving: Debounce,
     comparing: Debounce,
     analysis: Option<Timeout>,
@@ -57,7 +58,7 @@ impl Component for Timers {
         let saves = handle.read().storage().is_some();
         Timers {
             typing: Debounce::default(),
-            letter: Debounce::default(),
+            letter: None,
             saving: Debounce::default(),
             comparing: Debounce::default(),
             analysis: None,
@@ -88,9 +89,17 @@ impl Component for Timers {
         let unread = Some(editor.text().unread()).filter(|keystrokes| *keystrokes > 0);
         let reader = handle.clone();
         self.typing.follow(unread, TYPING_PAUSE_MILLIS, move || reader.send(TextMsg::Read));
-        let letter = editor.canvas().letters().is_undecided().then_some(0);
-        let typist = handle.clone();
-        self.letter.follow(letter, LETTER_MILLIS, move || typist.send(CanvasMsg::EndLetters));
+        if !editor.canvas().letters().is_undecided() {
+            self.letter = None;
+        } else if self.letter.is_none() {
+            let end = handle.sender().reform(|()| CanvasMsg::EndLetters.into());
+            let (on_press, first) = (end.clone(), EventListenerOptions::run_in_capture_phase());
+            let listener =
+                EventListener::new_with_options(&window(), "pointerdown", first, move |_| {
+                    on_press.emit(())
+                });
+            self.letter = Some((Timeout::new(LETTER_MILLIS, move || end.emit(())), listener));
+        }
 
         let unsaved = editor.storage().filter(|storage| storage.needs_saving());
         let revision = unsaved.map(|storage| storage.library().revision());

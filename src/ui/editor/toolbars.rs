@@ -1,7 +1,6 @@
 //! What floats over the canvas.
 
 use super::{Ui, buttons};
-use crate::editor::canvas::Gesture;
 use crate::editor::{Action, CanvasMsg, Editor};
 use crate::playback::{SPEEDS, time_of_day};
 use crate::player::{Model, PointerMsg, Popup, SimulationMsg};
@@ -79,12 +78,10 @@ pub fn focus(ui: Ui) -> Option<Html> {
 
 /// On a phone the panel is folded away, so this says what a tap has selected, and leads to the rest.
 pub fn peek(ui: Ui) -> Option<Html> {
-    let (player, canvas) = (ui.editor.player(), ui.editor.canvas());
-    let is_busy = canvas.inline().is_some() || *canvas.gesture() != Gesture::Idle;
-    let item = canvas.selection().only().filter(|_| !is_busy)?;
+    let (player, item) = (ui.editor.player(), ui.editor.canvas().tapped()?);
     let about = player.scene().describe(item, player.playback());
     Some(html! {
-        <button type="button" class="toolbar peek" onclick={click(ui.send, Action::Inspect)}>
+        <button type="button" class="peek" onclick={click(ui.send, Action::Inspect)}>
             <span>{about}</span>{Icon::Up.view()}
         </button>
     })

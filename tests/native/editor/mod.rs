@@ -3,6 +3,7 @@
 mod authoring;
 mod compact;
 mod comparing;
+mod designing;
 mod editing;
 mod embedding;
 mod examples;

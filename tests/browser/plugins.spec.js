@@ -31,7 +31,7 @@ const HOSTS = {
 };
 
 async function convert(name, host, text, options) {
-  await host.write({ "deep/page.md": text, "deep/definitions.json": DEFINITIONS, "deep/bad.hoplab": "queue a\nqeueu b" });
+  await host.write({ "deep/page.md": text, "deep/definitions.json": DEFINITIONS, "deep/bad.hoplab": "queue a\nqeueu b", "deep/latin1.hoplab": Buffer.from("queue café", "latin1") });
   return HOSTS[name](text, `${host.folder}/deep/page.md`, options);
 }
 
@@ -57,6 +57,7 @@ const MISTAKES = [
   [fence("hoplab src=definitions.json", "queue a"), /page\.md:1: .* must be empty/],
   [fence("hoplab src=https://example.com/a.json", ""), /page\.md:1: .* not an address/],
   [fence("hoplab src=gone.json", ""), /page\.md:1: .*gone\.json: there is no such file/],
+  [fence("hoplab src=latin1.hoplab", ""), /page\.md:1: .*latin1\.hoplab: this is not UTF-8/],
   [fence("hoplab src=bad.hoplab", ""), /page\.md:1: .*bad\.hoplab: line 2.*qeueu/],
 ];
 

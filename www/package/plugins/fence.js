@@ -14,6 +14,12 @@ import { readWords } from "./words.js";
  * @typedef {{ block: Block, words: Words }} Fence
  */
 
+/** By the codes of Node's errors. @type {Record<string, string>} */
+const CAUSES = {
+  ENOENT: "there is no such file",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "this is not UTF-8 text. Save it as UTF-8",
+};
+
 /** `render`, whose errors are mistakes in a block.
  * @param {string} text @param {Words} words @param {number} firstLine Where the text starts in its block. */
 export function renderText(text, words, firstLine) {
@@ -29,10 +35,10 @@ export function renderText(text, words, firstLine) {
 /** @param {string} file @param {Words} words */
 function renderFile(file, words) {
   try {
-    return render(readFileSync(file, "utf8"), words);
+    return render(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)), words);
   } catch (cause) {
     const { message, code } = /** @type {Error & { code?: string }} */ (cause);
-    throw new Mistake(`${file}: ${code === "ENOENT" ? "there is no such file" : message}`);
+    throw new Mistake(`${file}: ${CAUSES[code ?? ""] ?? message}`);
   }
 }
 

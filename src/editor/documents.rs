@@ -48,7 +48,7 @@ pub(super) fn update(
                 }
             };
             clear_chrome(out);
-            open_import(import, text, source, player.viewport().is_narrow(), workspace, out);
+            open_import(import, text, source, player.viewport().is_small(), workspace, out);
         }
         DocumentMsg::OpenStored(loaded) => {
             workspace.open(loaded.slot, loaded.work);
@@ -82,7 +82,7 @@ pub(super) fn update(
             let has_ghost =
                 !scene.absent.is_empty() || scene.nodes.values().any(|node| node.ghost.is_some());
             // On a phone the panel is folded away, and the notice has little room for buttons.
-            if player.viewport().is_narrow() {
+            if player.viewport().is_small() {
                 out.send(PanelMsg::Offer(Action::Overview));
             } else if has_ghost {
                 out.send(PanelMsg::Offer(Action::Problems));

@@ -154,7 +154,7 @@ impl Editor {
         }
         // On a phone the overview is folded away, so the notice repeats the warning.
         let mut text = verdict.to_string();
-        if !self.player.viewport().is_narrow() {
+        if !self.player.viewport().is_small() {
             return out.announce(text);
         }
         let chrome = self.player.chrome();

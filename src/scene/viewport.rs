@@ -65,8 +65,7 @@ impl Viewport {
 
     /// The part of the screen that no toolbar covers.
     fn clear_area(&self) -> Rect {
-        let is_flat = self.size.height < FLAT && self.size.width >= 600.0;
-        let margins = if is_flat && self.margins == MARGINS {
+        let margins = if self.is_flat() && self.margins == MARGINS {
             FLAT_MARGINS
         } else if !self.is_bare {
             self.margins
@@ -83,6 +82,15 @@ impl Viewport {
 
     pub fn is_narrow(&self) -> bool {
         self.size.width < NARROW
+    }
+
+    fn is_flat(&self) -> bool {
+        self.size.height < FLAT && self.size.width >= 600.0
+    }
+
+    /// Whether it is that of a phone, upright or on its side, where the panel is folded away.
+    pub fn is_small(&self) -> bool {
+        self.is_narrow() || self.is_flat()
     }
 
     pub fn visible(&self) -> Rect {

@@ -29,7 +29,8 @@ pub fn editor() -> String {
         "editor/panel",
         "why",
         "embed",
-        "editor/embed"
+        "editor/embed",
+        "editor/sideways"
     );
     String::from_utf8_lossy(css).into()
 }

@@ -146,11 +146,15 @@ test("a wrong answer gets its reason, and does not count", async ({ page }) => {
   await visit(page, "./#lesson=direct");
   await predict("west")(page);
   await expect(reply(page)).toContainText("Not quite: it reaches east");
+  await expect(reply(page)).toContainText("Change your pick to try again.");
   await press("Next")(page);
   await send("north")(page);
   await expect(reply(page)).toContainText("Not yet: that one reaches north");
   await press("Show me", "Next", "Skip", "Skip")(page);
   await expect(card(page)).toContainText("you did 1 of 4");
+  await press("Try step 1 again")(page);
+  await predict("east")(page);
+  await expect(card(page).locator(".pips .done")).toHaveCount(2);
 });
 
 test("the chosen answer is marked, and a button to try is not among the answers", async ({ page }) => {

@@ -49,8 +49,40 @@ for (const [width, height] of SIZES) {
   });
 }
 
+test.describe("on its side", () => {
+  test.use({ ...PHONE, viewport: { width: 720, height: 360 } });
+
+  test("a file with many exchanges leaves Publish in reach, and says that a broker would refuse it", { tag: "@layout" }, async ({ page }) => {
+    const exchanges = Array.from({ length: 8 }, (_, at) => ({ name: `exchange-${at}`, type: "topic", durable: true, auto_delete: false, arguments: {} }));
+    await open(page);
+    const buffer = Buffer.from(JSON.stringify({ exchanges: [...exchanges, { ...exchanges[0], name: "odd", type: "topik" }] }));
+    await page.locator("input[type=file]").setInputFiles({ name: "many.json", mimeType: "application/json", buffer });
+    await expect(page.locator(".notice")).toContainText("would refuse");
+    const bar = await page.locator(".publish").boundingBox();
+    const publish = await button(page, "Publish").boundingBox();
+    expect(publish.x + publish.width).toBeLessThanOrEqual(bar.x + bar.width);
+  });
+
+  test("the File menu is whole, and a header has room beside the panel", { tag: "@layout" }, async ({ page }) => {
+    await open(page);
+    await button(page, "File").tap();
+    await expect(page.locator(".menu button").last()).toBeInViewport({ ratio: 1 });
+    await button(page, "File").tap();
+    await page.getByRole("tab", { name: "Why" }).tap();
+    await button(page, "Body, headers…").tap();
+    expect((await page.getByLabel("Headers 1 name").boundingBox()).width).toBeGreaterThan(80);
+  });
+});
+
 test.describe("with no keyboard", () => {
   test.use(PHONE);
+
+  test("a tap on a queue takes the place of a notice", async ({ page }) => {
+    await open(page);
+    const { x, y } = await centre(node(page, "stats").locator(".name"));
+    await page.touchscreen.tap(x, y);
+    await expect(button(page, "queue stats, 0 messages")).toBeVisible();
+  });
 
   test("a menu lists no keys", async ({ page }) => {
     await open(page);

@@ -234,6 +234,10 @@ impl Canvas {
                 .and_then(|id| cx.scene().nodes.get(id))
                 .is_some_and(|node| node.can_be_renamed());
             out.send(Msg::pick(vec![item]));
+            if cx.viewport().is_small() {
+                // It stands where the line about the selection goes.
+                out.send(ChromeMsg::DismissNotice);
+            }
             if has_name {
                 out.send(CanvasMsg::AwaitLetters);
             }

@@ -132,7 +132,7 @@ pub(super) fn wrong_key(queues: &[Name]) -> String {
 }
 
 pub(super) fn wrong_prediction(queues: &[Name], moral: &str) -> String {
-    format!("Not quite: it reaches {}. {moral} Change your pick to try again.", reach(queues))
+    format!("Not quite: it reaches {}. Change your pick to try again. {moral}", reach(queues))
 }
 
 fn reach(queues: &[Name]) -> String {

@@ -43,7 +43,7 @@ fn rows(source: &str) -> Vec<String> {
 
 #[test]
 fn the_picture_in_the_readme_is_current() {
-    let (svg, errors) = animated(&read("docs/demo.hoplab"), "");
+    let (svg, errors) = animated(read("docs/demo.hoplab"), "");
     assert!(svg == read("docs/demo.svg"), "make it again as docs/demo.hoplab says");
     assert_eq!(errors, "");
     assert!(read("README.md").contains("(docs/demo.svg)"));
@@ -164,7 +164,7 @@ fn much_traffic_stays_within_bounds_and_says_what_is_missing() {
     assert!(errors.contains("leaves out 490 more") && errors.contains("--focus"), "{errors}");
     assert!(svg.len() < 3_000_000 && svg.contains("further than is drawn"), "{}", svg.len());
     for runaway in ["multiplying-loop", "skip"] {
-        let (svg, _) = animated(&read(&format!("tests/runaways/{runaway}.hoplab")), "");
+        let (svg, _) = animated(read(&format!("tests/runaways/{runaway}.hoplab")), "");
         assert!(svg.len() < 1_000_000 && !legend(&svg).is_empty(), "{runaway}");
     }
 }

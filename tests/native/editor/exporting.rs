@@ -68,7 +68,7 @@ fn picture(editor: &Editor, format: Format) -> String {
 fn a_job_draws_the_same_pictures_as_the_command_line() {
     let placed = r#"{"queues": [{"name": "a", "vhost": "/"}], "hoplab": {"format": 1,
         "positions": [{"vhost": "/", "kind": "queue", "name": "a", "x": 900, "y": 700}]}}"#;
-    for source in [&read("tests/layouts/shop.hoplab"), &read("docs/demo.hoplab"), placed] {
+    for source in [read("tests/layouts/shop.hoplab"), read("docs/demo.hoplab"), placed] {
         let editor = Editor::with_document(read_document(source).unwrap());
         let scene = Scene::of(editor.vhost(), Room::PICTURE);
         assert_eq!(picture(&editor, Format::Svg), svg::write(&scene, editor.document().name()));

@@ -9,7 +9,12 @@ use std::rc::Rc;
 pub(super) type Touched = Set<NodeId>;
 
 pub(super) fn is_at(edge: &EdgeId, nodes: &Touched) -> bool {
-    nodes.contains(&edge.to) || nodes.contains(&edge.from)
+    is_among(&edge.to, nodes) || is_among(&edge.from, nodes)
+}
+
+/// An edit asks this of every edge, and comparing a few names is quicker than hashing one.
+fn is_among(id: &NodeId, nodes: &Set<NodeId>) -> bool {
+    if nodes.len() <= 8 { nodes.iter().any(|node| node == id) } else { nodes.contains(id) }
 }
 
 /// `None` if the edit may change any node, as a policy, a STOMP client, a link or a reply can.
@@ -76,7 +81,7 @@ pub(super) fn add_moved(old: &Map<NodeId, Point>, new: &Map<NodeId, Point>, touc
 
 /// The touched nodes with their bindings, and their `neighbours`, whose settings may lead to them.
 pub(super) fn excerpt(vhost: &Vhost, touched: &Touched, neighbours: &Set<NodeId>) -> Vhost {
-    let is_wanted = |id: NodeId| touched.contains(&id) || neighbours.contains(&id);
+    let is_wanted = |id: NodeId| is_among(&id, touched) || is_among(&id, neighbours);
     let built_in = touched.iter().filter(|id| id.is_predeclared());
     let places = built_in.filter_map(|id| Some((id.clone(), *vhost.places.get(id)?)));
     Vhost {

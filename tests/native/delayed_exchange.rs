@@ -162,7 +162,7 @@ fn waiting_messages_are_shown_skipped_to_and_explained() {
     let mut editor = open(LATER);
     editor.type_key("job.a");
     editor.press(Tab::Why, "Try x-delay=5000");
-    has(&why(&editor), &["job.a waits 5 s at x\n"]);
+    has(&why(&editor), &["Key “job.a” waits 5 s at x\n"]);
     let id = editor.publish(delayed(Value::Int(60_000)));
     for _ in 0..40 {
         editor.tick(50.0);
@@ -179,7 +179,7 @@ fn waiting_messages_are_shown_skipped_to_and_explained() {
     editor.send(TraceMsg::Follow(id));
     editor.send(WhyMsg::AskWhyNot(Some("mail".into())));
     let phrases =
-        ["waits 1 min at x\n", "job.a reaches jobs\nAfter its wait", "between x and mail"];
+        ["waits 1 min at x\n", "Key “job.a” reaches jobs\nAfter its wait", "between x and mail"];
     has(&why(&editor), &phrases);
 }
 

@@ -19,6 +19,7 @@ pub struct Token {
 /// As Mermaid writes `->`, and as word processors correct it.
 const OTHER_ARROWS: [&str; 2] = ["-->", "→"];
 const WRONG_QUOTES: [char; 5] = ['“', '”', '‘', '’', '\''];
+const COMMAS: [char; 3] = [',', '，', '、'];
 
 /// A line may end with LF, CRLF or CR.
 pub fn lines(source: &str) -> impl Iterator<Item = &str> {
@@ -119,12 +120,13 @@ pub fn read_pairs(line: &str) -> Result<Table, ReadError> {
 
 /// A comma, a Chinese one too, parts two pairs if a name and `=` follow it outside quotes.
 fn with_spaces_for_commas(line: &str) -> String {
-    let (mut spaced, mut is_quoted) = (String::new(), false);
+    let (mut spaced, mut is_quoted, mut is_escaped) = (String::new(), false, false);
     let mut letters = line.chars();
     while let Some(letter) = letters.next() {
-        is_quoted ^= letter == '"' && !spaced.ends_with('\\');
+        is_quoted ^= letter == '"' && !is_escaped;
+        is_escaped = is_quoted && letter == '\\' && !is_escaped;
         let mut after = letters.as_str().trim_start().chars();
-        let parts_pairs = matches!(letter, ',' | '，' | '、')
+        let parts_pairs = COMMAS.contains(&letter)
             && !is_quoted
             && after.find(|next| "=,，、\" ".contains(*next)) == Some('=');
         spaced.push(if parts_pairs { ' ' } else { letter });
@@ -134,7 +136,9 @@ fn with_spaces_for_commas(line: &str) -> String {
 
 /// The opposite of [`read_pairs`].
 pub fn write_pairs(table: &Table) -> String {
-    table.iter().map(|(name, value)| pair(&word(name), value)).collect::<Vec<_>>().join(" ")
+    // A bare comma in a name would part two pairs.
+    let name = |it: &str| if it.contains(COMMAS) { Value::from(it).to_string() } else { word(it) };
+    table.iter().map(|(it, value)| pair(&name(it), value)).collect::<Vec<_>>().join(" ")
 }
 
 fn is_plain(text: &str) -> bool {
@@ -168,6 +172,6 @@ pub fn word(text: &str) -> String {
 
 pub fn pair(name: &str, value: &Value) -> String {
     let typed = value.to_typed();
-    let is_bare = is_plain(&typed) && !typed.starts_with(['[', '{']) && !typed.ends_with(',');
+    let is_bare = is_plain(&typed) && !typed.starts_with(['[', '{']) && !typed.ends_with(COMMAS);
     format!("{name}={}", if is_bare { typed } else { value.to_string() })
 }

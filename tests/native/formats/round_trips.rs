@@ -70,6 +70,18 @@ fn typed_pairs_read_back_as_they_were() {
 }
 
 #[test]
+fn commas_and_backslashes_in_pairs_read_back_as_they_were() {
+    let texts = ["a,b", "a，b", "a、", ",", "a b\\", "a\\", "x,y=z", "\"a,b=c"];
+    for (name, value) in texts.iter().flat_map(|name| texts.map(|value| (name, value))) {
+        let mut table = Table::default();
+        table.insert(name, value);
+        table.insert("z", "x,y=z");
+        let text = write_pairs(&table);
+        assert_eq!(read_pairs(&text), Ok(table), "{text}");
+    }
+}
+
+#[test]
 fn pairs_keep_their_types() {
     let table: Table = read_pairs(r#"a=1, b=1.0 c="1" d=true e=text"#).unwrap();
     let values: Vec<_> = table.iter().map(|(_, value)| value.clone()).collect();

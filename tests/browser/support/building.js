@@ -37,8 +37,18 @@ export async function add(page, kind, name, at) {
   await typeInPlace(page, name);
 }
 
-/** @param {Page} page @param {string} name */
-export const select = (page, name) => click(page, node(page, name).locator(".name"));
+const DOUBLE_CLICK_MILLIS = 400;
+
+/** @type {WeakMap<Page, string>} */
+const lastSelected = new WeakMap();
+
+/** A test can come back to a node so soon that its two clicks would be a double click.
+ * @param {Page} page @param {string} name */
+export async function select(page, name) {
+  if (lastSelected.get(page) === name) await page.waitForTimeout(DOUBLE_CLICK_MILLIS);
+  lastSelected.set(page, name);
+  await click(page, node(page, name).locator(".name"));
+}
 
 /** @param {Page} page @param {string} from @param {string} to @param {string} [handle] */
 export const connect = (page, from, to, handle = ".handle") =>

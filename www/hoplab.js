@@ -287,9 +287,11 @@ function textOfFence(block) {
   return [...code.childNodes].map((it) => (/** @type {Element} */ (it).className === "linenos" ? "" : it.textContent)).join("");
 }
 
-/** Docusaurus and VitePress report an error if their page changes before they have taken it over. */
+/** Docusaurus and VitePress report an error if their page changes before they have taken it over.
+ * Docusaurus's attribute goes from "false" to empty, and is "true" once it has made its blocks anew. */
 const awaitsHydration = () =>
-  document.querySelector("[data-has-hydrated=false]") || ("__VP_HASH_MAP__" in self && !("__vue_app__" in Object(document.querySelector("#app"))));
+  document.querySelector("[data-has-hydrated]:not([data-has-hydrated=true])") ||
+  ("__VP_HASH_MAP__" in self && !("__vue_app__" in Object(document.querySelector("#app"))));
 
 /** A block is hidden and not replaced, since a framework may still think that it owns it. */
 function upgradeFences() {

@@ -98,6 +98,14 @@ test("fenced blocks become diagrams, also those that come, change and go later",
   await expect(lab(page)).toHaveCount(0);
 });
 
+test("a fenced block waits while Docusaurus is between hydrating and making its blocks anew", async ({ page, host }) => {
+  await host.show(`<main data-has-hydrated=""><pre><code class="language-hoplab">${LOGS}</code></pre></main>`);
+  await page.evaluate("customElements.whenDefined('hop-lab').then(() => {})");
+  await expect(lab(page)).toHaveCount(0);
+  await page.locator("main").evaluate((main) => (main.dataset.hasHydrated = "true"));
+  await expectToDeliver(lab(page), "db.error", { all: 1, errors: 1 });
+});
+
 test("the theme follows the page and not the system, unless one is set", async ({ page, host }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await host.show(inline() + inline('theme="light"'));
